@@ -1,0 +1,1 @@
+"""One module a client: its wire format and its settings."""

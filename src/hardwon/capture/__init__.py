@@ -1,0 +1,1 @@
+"""How lessons come in."""

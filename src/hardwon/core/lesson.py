@@ -1,0 +1,107 @@
+"""The lesson record, and the version that a review covers."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from hardwon.core.guard import Guard
+from hardwon.core.text import digest, shorten, unix_lines
+
+KINDS = ("fact", "constraint", "decision")
+SEVERITIES = ("must", "should", "prefer")
+STATUSES = ("synced", "retracted", "proposed", "admitted", "rejected", "expired")
+
+# What changes an agent's context or a guard's verdict. The rest may be edited without a review.
+REVIEWED_FIELDS = (
+    "text",
+    "kind",
+    "severity",
+    "rationale",
+    "alternatives",
+    "name",
+    "description",
+    "workflow",
+    "paths",
+    "watch",
+    "required",
+    "guard",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A lesson, or with kind `skill` a skill: the two share scopes, reviews and delivery."""
+
+    id: str
+    text: str
+    kind: str = "fact"
+    severity: str | None = None
+    rationale: str | None = None
+    alternatives: tuple[str, ...] = ()
+    name: str | None = None
+    description: str | None = None
+    workflow: str | None = None
+    paths: tuple[str, ...] = ()  # Globs from the repository's root; none means everywhere.
+    watch: tuple[str, ...] = ()
+    required: bool = False
+    guard: Guard | None = None
+    tags: tuple[str, ...] = ()
+    refs: tuple[str, ...] = ()
+    pinned: bool = False
+    author: str | None = None
+    source: str | None = None
+    branch: str | None = None
+    attempt: str | None = None
+    created: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict)  # Front matter that this release does not know.
+    # Where it was read. Not stored in the file.
+    scope: str = "repo"
+    source_path: str | None = None
+    line: int = 1
+    heading: str | None = None
+    context: str | None = None  # The titles above a section; searched, never shown.
+    on_request: bool = False  # Its own tool loads it only when it fits the task.
+
+    @property
+    def title(self) -> str:
+        if self.heading or self.kind == "skill":
+            return self.heading or self.name or self.id
+        return shorten(self.text.strip().partition("\n")[0].lstrip("# "), 80)
+
+    @property
+    def version(self) -> str:
+        stored = self.to_dict()
+        covered = {name: stored[name] for name in REVIEWED_FIELDS if name in stored}
+        covered["text"] = canonical(self.text)
+        return digest(json.dumps(covered, sort_keys=True))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Only the fields that differ from their default, so that a new field changes no version."""
+        data: dict[str, Any] = {}
+        for name, default in _DEFAULTS.items():
+            value = getattr(self, name)
+            if isinstance(value, Guard):
+                data[name] = value.to_dict()
+            elif value != default and value != {}:
+                data[name] = list(value) if isinstance(value, tuple) else value
+        return data
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Lesson:
+        known: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in data.items()
+            if name in _DEFAULTS
+        }
+        if known.get("guard"):
+            known["guard"] = Guard.from_dict(known["guard"])
+        return cls(**known)
+
+
+_DEFAULTS = {each.name: each.default for each in fields(Lesson)}
+
+
+def canonical(text: str) -> str:
+    return "\n".join(line.rstrip() for line in unix_lines(text).split("\n")).strip("\n")

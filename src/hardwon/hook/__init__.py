@@ -1,0 +1,1 @@
+"""The program that agents start at each event."""

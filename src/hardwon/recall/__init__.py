@@ -1,0 +1,1 @@
+"""Finding lessons by path, words and meaning."""

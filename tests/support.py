@@ -1,0 +1,95 @@
+"""Scratch repositories, driven as a user and an agent would drive them."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from click.testing import CliRunner
+
+BIN = Path(sys.executable).parent
+PAYLOADS = Path(__file__).with_name("payloads")
+
+
+def clean_environment(home):
+    home.mkdir(exist_ok=True)
+    return {
+        "PATH": os.pathsep.join([str(BIN), "/usr/local/bin", "/usr/bin", "/bin"]),
+        "HOME": str(home),
+        "LANG": "C.UTF-8",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "HARDWON_EMBEDDINGS": "off",
+    }
+
+
+@dataclass
+class Repo:
+    root: Path
+    env: dict
+
+    @classmethod
+    def create(cls, root, env):
+        root.mkdir()
+        repo = cls(root.resolve(), env)
+        repo.git("init", "--initial-branch=main")
+        repo.git("config", "user.name", "Test")
+        repo.git("config", "user.email", "test@example.org")
+        return repo
+
+    def git(self, *args):
+        done = subprocess.run(["git", *args], cwd=self.root, env=self.env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def commit(self, message="Change"):
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def snapshot(self):
+        """Every file of the work tree, with its bytes."""
+        files = (path for path in self.root.rglob("*") if ".git" not in path.parts and path.is_file())
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
+
+    def run(self, *args, status=0, env=None, input=None):
+        """A command, in this process for speed. The result has `stdout` and `stderr`."""
+        from hardwon.cli.main import cli
+
+        arguments = ["-C", str(self.root), *map(str, args)]
+        result = CliRunner().invoke(cli, arguments, env=env, input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def ids(self, *args):
+        return [lesson["id"] for lesson in self.json(*args)["lessons"]]
+
+    def admit(self, text, *options):
+        lesson = self.json("add", text, *options)["id"]
+        self.run("review", "admit", lesson)
+        return lesson
+
+    def hook(self, payload, *args, env=None):
+        """One real `hardwon-hook` process. Returns its answer; silence is an empty mapping."""
+        done = subprocess.run(
+            [BIN / "hardwon-hook", *(args or ["claude-code"])],
+            input=payload if isinstance(payload, bytes) else json.dumps(payload).encode(),
+            cwd=self.root,
+            env=self.env | (env or {}),
+            capture_output=True,
+            timeout=60,
+        )
+        assert done.returncode == 0, done.stderr
+        assert b"Traceback" not in done.stderr
+        return json.loads(done.stdout or "{}")
