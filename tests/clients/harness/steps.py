@@ -1,0 +1,66 @@
+"""What the scripted model does, in no client's words. Paths are relative to the repository's root."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Read:
+    path: str
+
+
+@dataclass
+class Write:
+    """Creates a file."""
+
+    path: str
+    text: str
+
+
+@dataclass
+class Edit:
+    """Replaces text. Some clients refuse unless the same agent has read the file."""
+
+    path: str
+    old: str
+    new: str
+
+
+@dataclass
+class Shell:
+    command: str
+
+
+@dataclass
+class Mcp:
+    server: str
+    tool: str
+    arguments: dict
+
+
+@dataclass
+class Child:
+    """Starts a subagent and waits for it."""
+
+    steps: list
+    prompt: str = "Help out."
+
+
+@dataclass
+class Compact:
+    """Runs a command that does nothing and reports a full context window, so that the client compacts."""
+
+
+@dataclass
+class Say:
+    """Ends the agent's turn. A script that runs out of steps ends with one."""
+
+    text: str
+
+
+@dataclass
+class Call:
+    """A tool call in one client's own words. Text as `arguments` makes it a free-form call."""
+
+    tool: str
+    arguments: dict | str
+    namespace: str | None = None
