@@ -1,0 +1,106 @@
+"""What a change adds: its new matches and its new lines. The hook imports this."""
+
+from __future__ import annotations
+
+from zlib import crc32
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    Match = tuple[int, int, str]  # First line and last line, from 0, and the matched text.
+
+_MAX_DIFF_LINES = 4000
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def line_hash(line: str) -> str:
+    """Survives indenting and spacing, so a line is still traced after a formatter ran."""
+    return f"{crc32(squeezed(line).encode(errors='replace')):08x}"
+
+
+def added_lines(before: str, after: str) -> list[int]:
+    """The lines of `after`, from 0, that `before` does not have as often."""
+    old_lines, new_lines = before.split("\n"), after.split("\n")
+    start, end = _unchanged_ends(old_lines, new_lines)
+    old = [squeezed(line) for line in old_lines[start : len(old_lines) - end]]
+    numbers = list(range(start, len(new_lines) - end))
+    return _unpaired(old, [squeezed(new_lines[number]) for number in numbers], numbers)
+
+
+def added_hashes(before: str, after: str) -> list[str]:
+    """Lines with nothing but punctuation say nothing about who wrote them."""
+    lines = after.split("\n")
+    added = (lines[number] for number in added_lines(before, after))
+    return list(dict.fromkeys(line_hash(line) for line in added if line.strip(" \t{}()[];,")))
+
+
+def new_matches(before: str, old: Sequence[Match], after: str, new: Sequence[Match]) -> list[Match]:
+    """The matches that a change adds. One that moved, was indented or had its line edited is not new."""
+    old_lines, new_lines = before.split("\n"), after.split("\n")
+    start, end = _unchanged_ends(old_lines, new_lines)
+
+    def touched(matches: Sequence[Match], lines: list[str]) -> list[Match]:
+        # Untouched ones pair up first, so that of two equal lines the added one is blamed.
+        return sorted(matches, key=lambda match: match[1] >= start and match[0] < len(lines) - end)
+
+    def same_lines(match: Match, lines: list[str]) -> object:
+        return squeezed(match[2]), squeezed(lines[match[0]][:2000])
+
+    def same_opening(match: Match, lines: list[str]) -> object:
+        return squeezed(lines[match[0]][:2000]) if match[1] > match[0] else object()
+
+    old, new = touched(old, old_lines), touched(new, new_lines)
+    for key in (same_lines, same_opening):
+        old, new = _drop_pairs(old, [key(m, old_lines) for m in old], new, [key(m, new_lines) for m in new])
+    if old and new:
+        old_hunk, new_hunk = _hunks(old_lines, new_lines, start, end)
+        old_keys = [(old_hunk(match[0]), squeezed(match[2])) for match in old]
+        old, new = _drop_pairs(old, old_keys, new, [(new_hunk(m[0]), squeezed(m[2])) for m in new])
+    return sorted(new)
+
+
+def _unchanged_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    shortest = min(len(old), len(new))
+    start = next((i for i in range(shortest) if old[i] != new[i]), shortest)
+    return start, next((i for i in range(shortest - start) if old[~i] != new[~i]), shortest - start)
+
+
+def _unpaired(others: Sequence[object], keys: Sequence[object], numbers: Sequence[int]) -> list[int]:
+    spare: dict[object, int] = {}
+    for key in others:
+        spare[key] = spare.get(key, 0) + 1
+    left = []
+    for number, key in zip(numbers, keys, strict=True):
+        if spare.get(key):
+            spare[key] -= 1
+        else:
+            left.append(number)
+    return left
+
+
+def _drop_pairs(
+    old: Sequence[Match], old_keys: Sequence[object], new: Sequence[Match], new_keys: Sequence[object]
+) -> tuple[list[Match], list[Match]]:
+    return (
+        [old[i] for i in _unpaired(new_keys, old_keys, range(len(old)))],
+        [new[i] for i in _unpaired(old_keys, new_keys, range(len(new)))],
+    )
+
+
+def _hunks(
+    old: list[str], new: list[str], start: int, end: int
+) -> tuple[Callable[[int], int | None], Callable[[int], int | None]]:
+    """For each side, the number of the diff's hunk that holds a line."""
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    spans = [(0, len(old), 0, len(new))]
+    if 2 < len(old) + len(new) <= _MAX_DIFF_LINES:
+        from difflib import SequenceMatcher
+
+        spans = [opcode[1:] for opcode in SequenceMatcher(None, old, new).get_opcodes()]
+    old_hunks = {start + line: n for n, span in enumerate(spans) for line in range(span[0], span[1])}
+    new_hunks = {start + line: n for n, span in enumerate(spans) for line in range(span[2], span[3])}
+    return old_hunks.get, new_hunks.get

@@ -1,0 +1,70 @@
+"""A lesson together with its status: what every list and page shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hardwon.core.lesson import REVIEWED_FIELDS, Lesson
+from hardwon.core.review import Standing
+
+SEARCHABLE = ("synced", "proposed", "admitted")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    lesson: Lesson  # When admitted: the content in force, whatever the file says now.
+    status: str
+    pending: str | None = None  # How an admitted lesson's file differs: edited, deleted or unreadable.
+    conflict: bool = False
+    needs_revision: str | None = None
+    stale: str | None = None
+    off: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        flags = {
+            "unreviewed": self.status == "proposed",
+            "revision pending": self.pending,
+            "reviews conflict": self.conflict,
+            "needs revision": self.needs_revision,
+            "stale": self.stale,
+            "off": self.off,
+            "required": self.lesson.required,
+            "pinned": self.lesson.pinned,
+        }
+        return [label for label, holds in flags.items() if holds]
+
+    def to_json(self) -> dict[str, Any]:
+        lesson = self.lesson
+        shown = (*REVIEWED_FIELDS, "tags", "refs", "pinned", "scope", "source_path", "line")
+        values = {name: getattr(lesson, name) for name in (*shown, *_PROVENANCE)}
+        return {
+            "id": lesson.id,
+            "title": lesson.title,
+            "status": self.status,
+            "version": lesson.version,
+            **{name: list(value) if isinstance(value, tuple) else value for name, value in values.items()},
+            "guard": lesson.guard.to_dict() if lesson.guard else None,
+            "labels": self.labels,
+        }
+
+
+_PROVENANCE = ("author", "source", "branch", "attempt", "created")
+
+
+def entry_of(written: Lesson | None, standing: Standing, *, unreadable: bool = False) -> Entry | None:
+    """Join a lesson's file, which may be missing, with its reviews."""
+    if standing.decided is None:
+        return Entry(written, "proposed", conflict=standing.conflict) if written else None
+    reviewed = standing.decided.content
+    edited = written is not None and written.version != reviewed.version
+    if written and edited and standing.status == "rejected":
+        return Entry(written, "proposed", conflict=standing.conflict)
+    lesson = reviewed
+    if written:
+        lesson = replace(written, **{name: getattr(reviewed, name) for name in REVIEWED_FIELDS})
+    if standing.status != "admitted":
+        return Entry(lesson, standing.status, conflict=standing.conflict)
+    pending = "edited" if edited else None if written else "unreadable" if unreadable else "deleted"
+    return Entry(lesson, "admitted", pending, standing.conflict, standing.needs_revision, off=standing.off)

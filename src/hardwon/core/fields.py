@@ -1,0 +1,90 @@
+"""Makes a lesson from fields that came from outside: a file, an import, options or an agent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from hardwon.core import front_matter, globs
+from hardwon.core.errors import HardwonError
+from hardwon.core.guard import MODES, TYPES, Guard
+from hardwon.core.lesson import KINDS, SEVERITIES, Lesson, canonical
+from hardwon.core.text import shorten, unix_lines, well_formed
+
+MAX_FIELD_CHARS = 100_000
+ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+
+_WORDS = ("rationale", "name", "description", "workflow", "author", "source", "branch", "attempt", "created")
+_LISTS = ("alternatives", "paths", "watch", "tags", "refs")
+_SWITCHES = ("required", "pinned")
+STORED_FIELDS = ("id", "text", "kind", "severity", "guard", *_WORDS, *_LISTS, *_SWITCHES)
+
+
+def lesson_from(data: Mapping[str, Any], *, id: str) -> Lesson:
+    """Keys that this release does not know are kept in `extra`."""
+    text = canonical(_words(data, "text") or "")
+    if not text.strip():
+        raise HardwonError("The lesson has no text.", "Say what to do, and why.")
+    values: dict[str, Any] = {name: (_words(data, name) or "").strip() or None for name in _WORDS}
+    values |= {name: _list(data, name) for name in _LISTS}
+    values |= {name: _switch(data, name) for name in _SWITCHES}
+    guard = guard_from(data["guard"]) if data.get("guard") else None
+    severity = _choice(data, "severity", SEVERITIES)
+    kind = _choice(data, "kind", (*KINDS, "skill")) or ("constraint" if severity or guard else "fact")
+    globs.expand(values["paths"])
+    if kind == "skill" and not SLUG.fullmatch(values["name"] or ""):
+        raise HardwonError(
+            f"`{values['name'] or ''}` is no skill name.", "Use lower-case words joined by hyphens."
+        )
+    extra = {name: value for name, value in data.items() if name not in STORED_FIELDS}
+    return Lesson(id=id, text=text, kind=kind, severity=severity, guard=guard, extra=extra, **values)
+
+
+def guard_from(data: object) -> Guard:
+    given = [name for name in TYPES if data.get(name)] if isinstance(data, dict) else []
+    if not isinstance(data, dict) or len(given) != 1:
+        raise HardwonError("A guard needs exactly one check.", f"Give it one of: {', '.join(TYPES)}.")
+    type = given[0]
+    is_rule = type == "ast" and isinstance(data[type], dict)
+    return Guard(
+        type,
+        front_matter.dump(data[type]) if is_rule else _words(data, type) or "",
+        (_words(data, "language") or "").lower() or None,
+        _words(data, "bad") or "",
+        _words(data, "good") or "",
+        _choice(data, "mode", MODES) or "warn",
+    )
+
+
+def _words(data: Mapping[str, Any], name: str) -> str | None:
+    value = data.get(name)
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        raise HardwonError(f"`{name}` is not text.", "Give it as a string.")
+    if len(value) > MAX_FIELD_CHARS:
+        raise HardwonError(f"`{name}` has more than {MAX_FIELD_CHARS:,} characters.", "Shorten it.")
+    return unix_lines(well_formed(value)).replace("\0", "").lstrip("\ufeff")
+
+
+def _list(data: Mapping[str, Any], name: str) -> tuple[str, ...]:
+    value = data.get(name) or []
+    items = value if isinstance(value, list | tuple) else [value]
+    words = ((_words({name: item}, name) or "").strip() for item in items)
+    return tuple(dict.fromkeys(filter(None, words)))
+
+
+def _switch(data: Mapping[str, Any], name: str) -> bool:
+    value = str(data.get(name) or "false").lower()
+    if value not in ("true", "yes", "false", "no"):
+        raise HardwonError(f"`{name}` is `{shorten(value, 40)}`.", "Make it true or false.")
+    return value in ("true", "yes")
+
+
+def _choice(data: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> str | None:
+    value = (_words(data, name) or "").strip().lower()
+    if value and value not in choices:
+        raise HardwonError(f"`{shorten(value, 40)}` is no {name}.", f"Use one of: {', '.join(choices)}.")
+    return value or None

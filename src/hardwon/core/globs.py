@@ -1,0 +1,39 @@
+"""Globs as people type them, made into the plain form that `core.paths` matches."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+
+import bracex
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.paths import is_literal
+
+MAX_EXPANSIONS = 256
+_EVERYTHING = {"", ".", "*", "**", "**/*"}
+
+
+def expand(globs: Iterable[str]) -> list[str]:
+    """Brace-free globs. A wildcard with no slash, such as `*.py`, matches at any depth."""
+    plain: list[str] = []
+    everywhere = False
+    for typed in globs:
+        sign = "!" if typed.startswith("!") else ""
+        for glob in _without_braces(typed.removeprefix("!")):
+            glob = posixpath.normpath(glob).strip("/").removesuffix("/**/*").removesuffix("/**")
+            if glob in _EVERYTHING:
+                everywhere = everywhere or not sign
+            else:
+                plain.append(sign + (glob if "/" in glob or is_literal(glob) else f"**/{glob}"))
+    return [glob for glob in dict.fromkeys(plain) if not everywhere or glob[0] == "!"]
+
+
+def _without_braces(glob: str) -> list[str]:
+    glob = glob.replace("\\", "/")
+    try:
+        return bracex.expand(glob, limit=MAX_EXPANSIONS) if "{" in glob else [glob]
+    except (bracex.ExpansionLimitException, RecursionError):
+        raise HardwonError(
+            f"The glob {glob[:80]} stands for more than {MAX_EXPANSIONS} globs.", "Use a wildcard instead."
+        ) from None

@@ -1,0 +1,230 @@
+"""What an attempt is told, and why the rest is not. Delivery and `preview` share this; the hook imports it."""
+
+from __future__ import annotations
+
+from hardwon.core import fence
+from hardwon.core.text import counted, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterable, Sequence
+    from typing import Any
+
+SCOPES = ("org", "repo", "workflow", "user")  # Farthest first.
+MIN_BUDGET = 1000
+_SEVERITY_ORDER = {"must": 0, "should": 1, None: 1, "prefer": 2}
+_INTRO = "Lessons kept for this repository, {}. When one shapes your work, cite its [id]."
+_OMISSION_ROOM = 300
+
+
+class Item:
+    """A lesson or skill as delivery sees it. The names are columns of the index."""
+
+    __slots__ = (
+        "id", "version", "twin", "heading", "body", "kind", "severity", "status", "scope", "name",
+        "description", "workflow", "required", "off", "stale", "native", "guard_mode", "location",
+    )  # fmt: skip
+
+    id: str
+    version: str
+    twin: str  # Equal for identical text.
+    heading: str | None
+    body: str
+    kind: str
+    severity: str | None
+    status: str
+    scope: str
+    name: str | None
+    description: str | None
+    workflow: str | None
+    required: bool
+    off: bool
+    stale: str | None
+    native: str  # The agents that load this text by themselves, separated by spaces.
+    guard_mode: str | None
+    location: str  # Where an agent can read the whole of it.
+
+    def __init__(self, values: Iterable[Any]) -> None:
+        for name, value in zip(self.__slots__, values, strict=True):
+            setattr(self, name, value)
+
+
+class Audience:
+    """Who is to be told, and how much."""
+
+    __slots__ = ("agent", "budget", "workflow", "admitted_only", "lessons_only", "told")
+
+    def __init__(
+        self,
+        agent: str,
+        budget: int,
+        *,
+        workflow: str | None = None,
+        admitted_only: bool = False,
+        lessons_only: bool = False,
+        told: Container[str] = (),
+    ) -> None:
+        self.agent = agent
+        self.budget = budget
+        self.workflow = workflow
+        self.admitted_only = admitted_only
+        self.lessons_only = lessons_only
+        self.told = told  # Twins that this attempt already has.
+
+
+class Manifest:
+    __slots__ = ("selected", "left_out", "text", "digest")
+
+    def __init__(self) -> None:
+        self.selected: list[tuple[Item, str]] = []  # With its form: whole, cut or summary.
+        self.left_out: list[tuple[Item, str]] = []  # With the reason.
+        self.text = ""
+        self.digest = ""
+
+
+def build(
+    candidates: Sequence[Item],
+    namesakes: Sequence[Item],
+    audience: Audience,
+    occasion: str,
+    limit: int | None = None,
+) -> Manifest:
+    """Candidates come closest or best first. Namesakes are all items that share a name with one of them."""
+    manifest = Manifest()
+    winners = closest_by_name(namesakes, audience.workflow)
+    reasons = {item.id: reason_to_withhold(item, winners, audience) for item in candidates}
+    eligible = [item for item in candidates if not reasons[item.id]]
+    # Of identical texts, the one that a person admitted is served.
+    served = {item.twin: item for item in sorted(eligible[::-1], key=lambda it: it.status == "admitted")}
+    reasons |= {item.id: "duplicate" for item in eligible if served[item.twin] is not item}
+    eligible = [item for item in eligible if not reasons[item.id]]
+    if limit is not None:
+        reasons |= {item.id: "better matches" for item in eligible[limit:]}
+        eligible = eligible[:limit]
+    manifest.left_out = [(item, reason) for item in candidates if (reason := reasons[item.id])]
+    if eligible:
+        _fill(manifest, eligible, _INTRO.format(fence.inert(shorten(occasion, 120))), audience.budget)
+    return manifest
+
+
+def closest_by_name(items: Iterable[Item], workflow: str | None) -> dict[tuple[bool, str], Item]:
+    """The item that each name stands for: a required one, or else the closest."""
+
+    def strength(item: Item) -> tuple[bool, int, str]:
+        closeness = SCOPES.index(item.scope)
+        return bool(item.required), -closeness if item.required else closeness, item.id
+
+    in_force = (item for item in items if item.status == "admitted" and item.workflow in (None, workflow))
+    return {(item.kind == "skill", item.name): item for item in sorted(in_force, key=strength) if item.name}
+
+
+def reason_to_withhold(item: Item, winners: dict[tuple[bool, str], Item], audience: Audience) -> str | None:
+    is_skill = item.kind == "skill"
+    if item.status == "proposed":
+        return "draft" if is_skill else "unreviewed"
+    if item.status not in ("synced", "admitted"):
+        return item.status
+    if is_skill and audience.lessons_only:
+        return "lessons only"
+    if item.status == "synced" and is_skill:
+        return "native"
+    if item.status == "synced" and audience.admitted_only:
+        return "unreviewed"
+    if item.workflow not in (None, audience.workflow):
+        return "other workflow"
+    winner = winners.get((is_skill, item.name or ""), item)
+    if winner.off and not winner.required:
+        return "off"
+    if winner.id != item.id:
+        return "shadowed"
+    if item.stale and not item.required and item.severity != "must":
+        return "stale"
+    if audience.agent in item.native.split():
+        return "native"
+    return "already told" if item.twin in audience.told else None
+
+
+def render(item: Item, form: str = "whole", room: int = 0) -> str:
+    labels = [
+        "skill" if item.kind == "skill" else item.severity,
+        "required" if item.required else None,
+        {"block": "a guard refuses repeats", "warn": "a guard warns of repeats"}.get(item.guard_mode or ""),
+        "stale: check that it still holds" if item.stale else None,
+    ]
+    label = ", ".join(filter(None, labels))
+    head = f"[{item.id}]" + (f" ({label})" if label else "")
+    head = fence.inert(f"{head} {shorten(item.heading, 200)}" if item.heading else head)
+    if form == "summary":
+        return head + fence.inert(f"\n{item.description or ''}\nRead it when it applies: {item.location}")
+    body = fence.inert(item.body)
+    if form == "cut":
+        rest = fence.inert(f"\n(Cut for space. The whole text: {item.location})")
+        body = fence.cut(body, room - fence.size(head + rest) - 1) + rest
+    return head + ("\n" if item.heading else " ") + body
+
+
+def room_for_items(budget: int) -> int:
+    """What is always left for items, whatever the occasion and the omissions."""
+    return budget - fence.OVERHEAD - len(_INTRO) - 240 - _OMISSION_ROOM
+
+
+def _fill(manifest: Manifest, items: list[Item], intro: str, budget: int) -> None:
+    def importance(item: Item) -> tuple[bool, bool, int]:
+        return not item.required, item.kind == "skill", _SEVERITY_ORDER.get(item.severity, 1)
+
+    items = sorted(items, key=importance)
+    room = budget - fence.OVERHEAD - fence.size(intro)
+    # What comes last here is trimmed first: org, then repo, then workflow.
+    by_claim = sorted(items, key=lambda item: (not item.required, -SCOPES.index(item.scope)))
+    blocks = _fit(by_claim, room, patient=False)
+    if len(blocks) < len(items):
+        blocks = _fit(by_claim, room - _OMISSION_ROOM, patient=True)
+    omitted = [item for item in items if item.id not in blocks]
+    manifest.selected = [(item, blocks[item.id][0]) for item in items if item.id in blocks]
+    manifest.left_out += [(item, "over budget") for item in omitted]
+    if blocks:
+        parts = [intro, *(blocks[item.id][1] for item in items if item.id in blocks)]
+        manifest.text, manifest.digest = fence.fenced("\n\n".join(parts + _omission(omitted)))
+
+
+def _fit(items: list[Item], room: int, *, patient: bool) -> dict[str, tuple[str, str]]:
+    """Each item that fits, with its form and text. Unless patient, it gives up at the first that does not."""
+    blocks: dict[str, tuple[str, str]] = {}
+    whole_room = room
+    # A skill goes whole only if those after it can still be named.
+    summaries = {item.id: render(item, "summary") for item in items if item.kind == "skill"}
+    reserved = sum(fence.size(text) + 2 for text in summaries.values())
+    oversized = []
+    for item in items:
+        if room < 40:
+            break
+        form, text = "whole", render(item)
+        if item.kind == "skill":
+            reserved -= fence.size(summaries[item.id]) + 2
+            if not item.required and fence.size(text) + 2 > room - reserved:
+                form, text = min((form, text), ("summary", summaries[item.id]), key=lambda it: len(it[1]))
+        if fence.size(text) + 2 <= room:
+            blocks[item.id] = form, text
+            room -= fence.size(text) + 2
+        elif not patient:
+            break
+        elif fence.size(text) + 2 > whole_room:
+            oversized.append(item)
+    # A lesson that could never fit gets what is left, so that it crowds out no other.
+    if oversized and room > 400:
+        text = render(oversized[0], "cut", room - 2)
+        if fence.size(text) + 2 <= room:
+            blocks[oversized[0].id] = "cut", text
+    return blocks
+
+
+def _omission(omitted: list[Item]) -> list[str]:
+    if not omitted:
+        return []
+    note = f"Left out for space: {counted(len(omitted), 'more lesson')}. `hardwon show ID` prints one:"
+    for item in omitted:
+        name = f" [{fence.inert(item.id)}]"
+        if fence.size(note + name) + 4 > _OMISSION_ROOM:
+            return [note + " …"]
+        note += name
+    return [note]

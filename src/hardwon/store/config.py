@@ -1,0 +1,128 @@
+"""The repository's config.toml and the user's own."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from typing import Any
+
+from hardwon.core.errors import HardwonError, StoreError
+from hardwon.core.manifest import MIN_BUDGET
+from hardwon.store import files
+from hardwon.store.layout import Layout, user_folder
+
+FORMAT = 1
+_MAX_BYTES = 256 * 1024
+
+# Keys are `table.key`. A default also fixes the type.
+DEFAULTS: dict[str, Any] = {
+    "id": "",
+    "sync.max_file_kb": 512,
+    "sync.max_files": 4000,
+    "sync.max_total_mb": 40,
+    "deliver.max_chars": 9000,
+    "deliver.prompt_lessons": 3,
+    "deliver.admitted_only": False,
+    "org.folder": "",
+}
+USER_DEFAULTS: dict[str, Any] = {
+    "embeddings.folder": "",
+    "org.folder": "",
+}
+_RANGES = {"deliver.max_chars": (MIN_BUDGET, 9000)}
+
+_TEMPLATE = """\
+format = {format}
+id = "{id}"
+
+# The defaults:
+#
+# [sync]
+# max_file_kb = 512
+# max_files = 4000
+# max_total_mb = 40
+#
+# [deliver]
+# max_chars = 9000
+# prompt_lessons = 3
+# admitted_only = false
+"""
+
+
+class NewerFormatError(StoreError):
+    code = "newer_format"
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} was written by a newer release.", "Upgrade hardwon.")
+
+
+def read_config(layout: Layout) -> dict[str, Any]:
+    return _read(layout.config, DEFAULTS)
+
+
+def user_config_path() -> str:
+    return os.path.join(user_folder(), "config.toml")
+
+
+def read_user_config() -> dict[str, Any]:
+    return _read(user_config_path(), USER_DEFAULTS)
+
+
+def new_config(layout: Layout) -> str:
+    """The text of a first config.toml. A repository that is set up again keeps its id."""
+    memo = os.path.join(layout.shared, "repository.json")
+    id = files.read_state(memo).get("id") or files.random_id(16)
+    try:
+        files.write_state(memo, {"id": id})
+    except OSError:
+        pass
+    return _TEMPLATE.format(format=FORMAT, id=id)
+
+
+def ensure_config(layout: Layout) -> None:
+    if not os.path.exists(layout.config):
+        files.write_atomically(layout.config, new_config(layout).encode())
+
+
+def set_config(layout: Layout, key: str, value: Any) -> None:
+    """Change one setting, and leave the rest of the file as its authors wrote it."""
+    import tomlkit
+
+    read_config(layout)
+    ensure_config(layout)
+    document = tomlkit.parse(files.read_text(layout.config, _MAX_BYTES))
+    table, name = key.split(".")
+    document.setdefault(table, tomlkit.table())[name] = value
+    files.write_atomically(layout.config, tomlkit.dumps(document).encode())
+
+
+def _read(path: str, defaults: dict[str, Any]) -> dict[str, Any]:
+    try:
+        document = tomllib.loads(files.read_text(path, _MAX_BYTES))
+    except (FileNotFoundError, NotADirectoryError):
+        return dict(defaults)
+    except (tomllib.TOMLDecodeError, HardwonError, OSError, RecursionError) as error:
+        cause = error.problem if isinstance(error, HardwonError) else f"{error}."
+        raise HardwonError(f"{path} cannot be read: {cause}", "Mend it, or restore it with git.") from None
+    if isinstance(format := document.get("format"), int) and format > FORMAT:
+        raise NewerFormatError(path)
+    return {key: _setting(path, document, key, default) for key, default in defaults.items()}
+
+
+def _setting(path: str, document: dict[str, Any], key: str, default: Any) -> Any:
+    table, _, name = key.rpartition(".")
+    holder = document.get(table, {}) if table else document
+    value = holder.get(name, default) if isinstance(holder, dict) else None
+    if isinstance(default, list):
+        valid = isinstance(value, list) and all(isinstance(item, str) and item for item in value)
+        expected = "a list of strings"
+    elif type(default) is int:
+        low, high = _RANGES.get(key, (0, 10**9))
+        valid = type(value) in (int, float) and low <= value <= high  # type: ignore[operator]
+        expected = f"a number from {low:,} to {high:,}"
+    else:
+        valid = type(value) is type(default)
+        expected = "true or false" if isinstance(default, bool) else "a string"
+    if not valid:
+        raise HardwonError(f"`{key}` in {path} is not {expected}.", "Correct it, or delete the line.")
+    return value

@@ -1,0 +1,84 @@
+"""Whole lessons out of the index, for everything but the hook."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.lesson import Lesson
+from hardwon.store.index import Index
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Within one filter any value will do, except that every tag must be there."""
+
+    statuses: Sequence[str] = ()
+    kinds: Sequence[str] = ()
+    scopes: Sequence[str] = ()
+    tags: Sequence[str] = ()
+
+    def allow(self, entry: Entry) -> bool:
+        lesson = entry.lesson
+        return (
+            entry.status in (self.statuses or SEARCHABLE)
+            and (not self.kinds or lesson.kind in self.kinds)
+            and (not self.scopes or lesson.scope in self.scopes)
+            and {tag.casefold() for tag in self.tags} <= {tag.casefold() for tag in lesson.tags}
+        )
+
+
+def all_entries(index: Index) -> list[Entry]:
+    return _where(index, "1")
+
+
+def waiting_entries(index: Index) -> list[Entry]:
+    return _where(index, "waiting")
+
+
+def shelved_entries(index: Index) -> list[Entry]:
+    """Those that have a file of their own, and reviews."""
+    return _where(index, "status != 'synced'")
+
+
+def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:
+    found = dict(index.among("SELECT n, entry FROM lessons WHERE n IN ?", rows))
+    return [decode_entry(found[row]) for row in rows]
+
+
+def entries_starting(index: Index, prefix: str) -> list[Entry]:
+    """The one with exactly this id, or else all whose id starts so."""
+    return _where(index, "id = ?", prefix) or _where(index, "id > ?1 AND id < ?1 || char(1114111)", prefix)
+
+
+def without_twins(index: Index, rows: Sequence[int]) -> list[int]:
+    """Identical text is served once: in the place of the first, and as the admitted one if there is one."""
+    sql = "SELECT n, twin, status FROM lessons WHERE n IN ?"
+    known = {row: (twin, status) for row, twin, status in index.among(sql, rows)}
+    served: dict[str, int] = {}
+    for row in rows:
+        twin, status = known[row]
+        if twin not in served or _TRUST.get(status, 0) > _TRUST.get(known[served[twin]][1], 0):
+            served[twin] = row
+    return list(served.values())
+
+
+_TRUST = {"admitted": 2, "synced": 1}
+
+
+def _where(index: Index, condition: str, *values: object) -> list[Entry]:
+    order = "status = 'synced', CASE status WHEN 'synced' THEN source_path ELSE json_extract(entry, '$.lesson.created') END"
+    sql = f"SELECT entry FROM lessons WHERE {condition} ORDER BY {order}, line, id"
+    return [decode_entry(entry) for (entry,) in index.db.execute(sql, values)]
+
+
+def encode_entry(entry: Entry) -> str:
+    values = {each.name: value for each in fields(Entry) if (value := getattr(entry, each.name))}
+    return json.dumps(values | {"lesson": entry.lesson.to_dict()})
+
+
+def decode_entry(encoded: str) -> Entry:
+    values = json.loads(encoded)
+    return Entry(**values | {"lesson": Lesson.from_dict(values["lesson"])})

@@ -1,0 +1,118 @@
+"""Reading, stamping and atomically writing files. The hook imports this."""
+
+from __future__ import annotations
+
+import json
+import os
+import stat
+import time
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def stamp(path: str) -> str:
+    """Changes whenever the file does. Empty if there is none."""
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_ino}"
+
+
+def read_bytes(path: str, limit: int) -> bytes:
+    found = os.stat(path)
+    if not stat.S_ISREG(found.st_mode):  # Opening a pipe would wait for ever.
+        raise HardwonError("It is not a regular file.", "Name a file.")
+    if found.st_size > limit:
+        raise HardwonError(f"It is larger than {limit // 1024:,} KB.", "Split it.")
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def read_text(path: str, limit: int) -> str:
+    return decode(read_bytes(path, limit))
+
+
+def read_state(path: str) -> dict[str, Any]:
+    """A JSON file that only we write and can do without: empty when missing or damaged."""
+    try:
+        with open(path, "rb") as file:
+            state = json.loads(file.read())
+    except (OSError, ValueError):
+        return {}
+    return state if isinstance(state, dict) else {}
+
+
+def write_state(path: str, state: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(state).encode(), durable=False)
+
+
+def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
+    """A reader sees the old bytes or the new. A link is written through, and the file keeps its mode."""
+    path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    aside = name_aside(path)
+    try:
+        with open(aside, "xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if os.path.exists(path):
+            os.chmod(aside, stat.S_IMODE(os.stat(path).st_mode))
+        replace(aside, path)
+    except BaseException:
+        remove(aside)
+        raise
+
+
+def name_aside(path: str) -> str:
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}.{random_id(8)}.tmp")
+
+
+def replace(source: str, target: str) -> None:
+    for _ in range(50 if os.name == "nt" else 0):  # Windows refuses while a reader has the target open.
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.02)
+    return os.replace(source, target)
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def remove_empty_folders(folder: str, *, below: str) -> None:
+    try:
+        while folder.startswith(os.path.join(below, "")):
+            os.rmdir(folder)
+            folder = os.path.dirname(folder)
+    except OSError:
+        pass
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder) if name[0] != ".")
+    except OSError:
+        return []
+
+
+def random_id(length: int = 12) -> str:
+    return os.urandom(length // 2).hex()
+
+
+def now() -> str:
+    """UTC, to the millisecond, in a form that sorts."""
+    moment = time.time()
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment)) + f".{int(moment % 1 * 1000):03d}Z"

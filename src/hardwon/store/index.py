@@ -1,0 +1,98 @@
+"""Reading the worktree's index. The hook imports this.
+
+An index is never changed in place: sync builds the next one aside and renames it. Readers take no lock.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+
+from hardwon import __version__
+from hardwon.core.manifest import Item
+from hardwon.core.paths import applies, folders_above
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+FORMAT = f"1/{__version__}"  # Any other is rebuilt.
+_ITEM = ", ".join(Item.__slots__)
+
+
+def open_index(path: str) -> Index | None:
+    """None if it is missing, damaged or from another release."""
+    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23").replace(os.sep, "/")
+    try:
+        index = Index(sqlite3.connect(f"file:{escaped}?immutable=1&mode=ro", uri=True))
+    except (sqlite3.Error, ValueError, TypeError):
+        return None
+    return index if index.summary.get("format") == FORMAT else None
+
+
+class Index:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.summary: dict[str, Any] = self.meta("summary") or {}
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        settings: dict[str, Any] = self.summary["settings"]
+        return settings
+
+    def meta(self, key: str) -> Any:
+        row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def among(self, sql: str, values: Iterable[object]) -> list[Any]:
+        """Run a query whose one `IN ?` takes any number of values."""
+        query = sql.replace("IN ?", "IN (SELECT value FROM json_each(?))")
+        return self.db.execute(query, (json.dumps(list(values)),)).fetchall()
+
+    def stamps_in(self, folders: Sequence[str], most: int) -> dict[str, str]:
+        """What the index knows of the instruction files that serve these folders."""
+        sql = f"SELECT path, stamp FROM stamps WHERE folder IN ? ORDER BY bulk LIMIT {most:d}"
+        return dict(self.among(sql, folders))
+
+    def items(self, rows: Sequence[int]) -> list[Item]:
+        """In the order asked for."""
+        found = {row[0]: row[1:] for row in self.among(f"SELECT n, {_ITEM} FROM lessons WHERE n IN ?", rows)}
+        return [Item(found[row]) for row in rows]
+
+    def namesakes(self, items: Iterable[Item]) -> list[Item]:
+        names = {item.name for item in items if item.name}
+        rows = self.among(f"SELECT {_ITEM} FROM lessons WHERE name IN ?", names) if names else []
+        return [Item(row) for row in rows]
+
+    def rows_everywhere(self, *, on_request: bool = False) -> list[int]:
+        """Lessons and skills for the whole repository: admitted ones, then sections as they stand."""
+        sql = "SELECT n FROM lessons WHERE everywhere AND on_request <= ? ORDER BY everywhere, source_path, line"
+        return [row for (row,) in self.db.execute(sql, (on_request,))]
+
+    def rows_on(self, path: str, *, on_request: bool = False) -> list[int]:
+        """Lessons whose paths cover this one, closest first. Those for everywhere are not among them."""
+        sql = (
+            "SELECT n, globs FROM places JOIN lessons USING (n) "
+            f"WHERE prefix IN ? AND on_request <= {on_request:d} "
+            "ORDER BY length(prefix) DESC, narrowed DESC, status = 'synced', source_path, line"
+        )
+        rows = self.among(sql, [path, *folders_above(path)])
+        covers = {globs: applies(json.loads(globs), path) for globs in {globs for _, globs in rows}}
+        return list(dict.fromkeys(row for row, globs in rows if covers[globs]))
+
+    def guard_rows(self, path: str | None = None) -> list[Any]:
+        """Row, globs, type, language and literals of each guard in force that may cover the path."""
+        sql = "SELECT n, globs, type, language, literals FROM guards"
+        if path is None:
+            return self.db.execute(sql).fetchall()
+        return self.among(
+            f"{sql} WHERE n IN (SELECT n FROM guard_places WHERE prefix IN ?)", [path, *folders_above(path)]
+        )
+
+    def guard_spec(self, row: int) -> dict[str, Any]:
+        spec: dict[str, Any] = json.loads(
+            self.db.execute("SELECT spec FROM guards WHERE n = ?", (row,)).fetchone()[0]
+        )
+        return spec

@@ -1,0 +1,178 @@
+"""Writing the next index, aside from the one that hooks are reading."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from hardwon.core import globs
+from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.lesson import Lesson
+from hardwon.core.paths import fixed_prefix, is_literal
+from hardwon.store import files, words
+from hardwon.store.entries import decode_entry, encode_entry
+from hardwon.store.index import Index, open_index
+
+_SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE stamps (folder TEXT, bulk INT, path TEXT, stamp TEXT, PRIMARY KEY (folder, bulk, path)) WITHOUT ROWID;
+CREATE TABLE lessons (
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, gone INT NOT NULL DEFAULT 0,
+    status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
+    everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
+    location, heading, description, body, entry
+);
+CREATE INDEX lessons_unit ON lessons (unit);
+CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
+CREATE INDEX lessons_everywhere ON lessons (everywhere) WHERE everywhere;
+CREATE TABLE places (prefix, n, narrowed, PRIMARY KEY (prefix, n)) WITHOUT ROWID;
+CREATE INDEX places_n ON places (n);
+CREATE TABLE guards (n INTEGER PRIMARY KEY, globs, type, language, literals, spec);
+CREATE TABLE guard_places (prefix, n, PRIMARY KEY (prefix, n)) WITHOUT ROWID;
+"""
+
+
+class IndexBuilder:
+    """Starts from a copy of the last index. Without a path it works in memory."""
+
+    def __init__(self, last: Index | None, path: str | None) -> None:
+        self._path = path
+        self._aside = f"{path}.next" if path else None  # One name will do: sync holds a lock.
+        if self._aside:
+            files.remove(self._aside)
+        self.db = sqlite3.connect(self._aside or ":memory:")
+        self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        if last:
+            last.db.backup(self.db)
+        else:
+            self.db.executescript(_SCHEMA + words.SCHEMA)
+
+    def set_meta(self, key: str, value: Any) -> None:
+        self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+
+    def set_stamps(self, rows: Iterable[tuple[str, int, str, str]]) -> None:
+        self.db.execute("DELETE FROM stamps")
+        self.db.executemany("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?)", rows)
+
+    def versions_in(self, unit: str) -> dict[str, tuple[str, str | None]]:
+        """Version and heading by id. A unit is an instruction file, or one record on a shelf."""
+        rows = self.db.execute("SELECT id, version, heading FROM lessons WHERE unit = ?", (unit,))
+        return {id: (version, heading) for id, version, heading in rows}
+
+    def put(self, unit: str, entry: Entry, *, twin: str, location: str) -> None:
+        lesson = entry.lesson
+        self.delete(lesson.id)
+        plain = globs.expand(lesson.paths)
+        is_page = entry.status == "synced" and lesson.kind == "skill"
+        placed = entry.status in SEARCHABLE and not is_page
+        row = {
+            "id": lesson.id,
+            "unit": unit,
+            "status": entry.status,
+            "off": entry.off,
+            "stale": entry.stale,
+            "guard_mode": lesson.guard.mode if lesson.guard else None,
+            "waiting": _is_waiting(entry),
+            # Also the order at an attempt's start.
+            "everywhere": 0 if plain or not placed else 2 if entry.status == "synced" else 1,
+            "globs": json.dumps(plain),
+            "version": lesson.version,
+            "twin": twin,
+            "location": location,
+            "heading": lesson.title if lesson.heading or lesson.kind == "skill" else None,
+            "body": _body(lesson),
+            "entry": encode_entry(entry),
+        } | {name: getattr(lesson, name) for name in _COPIED}
+        sql = f"INSERT INTO lessons ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        n = self.db.execute(sql, tuple(row.values())).lastrowid
+        assert n is not None
+        if placed and plain:
+            self.db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", _places(plain, n))
+        if entry.status in SEARCHABLE:
+            words.add(self.db, n, lesson)
+
+    def delete(self, id: str) -> None:
+        if row := self.db.execute("SELECT n FROM lessons WHERE id = ?", (id,)).fetchone():
+            words.remove(self.db, row[0])
+            for table in ("lessons", "places"):
+                self.db.execute(f"DELETE FROM {table} WHERE n = ?", row)
+
+    def mark_gone(self, ids: Iterable[str]) -> None:
+        self.db.executemany("UPDATE lessons SET gone = 1 WHERE id = ?", ((id,) for id in ids))
+
+    def take_gone(self) -> list[Entry]:
+        gone = [decode_entry(entry) for (entry,) in self.db.execute("SELECT entry FROM lessons WHERE gone")]
+        for entry in gone:
+            self.delete(entry.lesson.id)
+        return gone
+
+    def count(self, condition: str) -> int:
+        return int(self.db.execute(f"SELECT count(*) FROM lessons WHERE {condition}").fetchone()[0])
+
+    def texts(self) -> list[tuple[int, str, str, str, str, str]]:
+        """Row, status, source path, twin, globs and native agents of each lesson."""
+        return self.db.execute("SELECT n, status, source_path, twin, globs, native FROM lessons").fetchall()
+
+    def set_native(self, agents_by_row: Mapping[int, str]) -> None:
+        changes = ((agents, row) for row, agents in agents_by_row.items())
+        self.db.executemany("UPDATE lessons SET native = ? WHERE n = ?", changes)
+
+    def guarded(self) -> list[tuple[int, Entry]]:
+        """Lessons whose guard is in force. Only the repository's own lesson displaces an organisation's."""
+        rows = self.db.execute(
+            """SELECT n, entry FROM lessons AS this
+               WHERE guard_mode IS NOT NULL AND status = 'admitted' AND (required OR NOT off)
+               AND NOT (scope = 'org' AND NOT required AND EXISTS (
+                   SELECT 1 FROM lessons
+                   WHERE name = this.name AND scope = 'repo' AND status = 'admitted' AND kind != 'skill'))
+               ORDER BY id"""
+        )
+        return [(row, decode_entry(entry)) for row, entry in rows]
+
+    def set_guards(self, guards: Iterable[tuple[int, Lesson, Sequence[str], dict[str, Any]]]) -> None:
+        self.db.execute("DELETE FROM guards")
+        self.db.execute("DELETE FROM guard_places")
+        for n, lesson, literals, spec in guards:
+            assert lesson.guard
+            plain = globs.expand(lesson.paths)
+            row = (n, json.dumps(plain), lesson.guard.type, lesson.guard.language, "\n".join(literals))
+            self.db.execute("INSERT INTO guards VALUES (?, ?, ?, ?, ?, ?)", (*row, json.dumps(spec)))
+            places = (place[:2] for place in _places(plain, n))
+            self.db.executemany("INSERT OR IGNORE INTO guard_places VALUES (?, ?)", places)
+
+    def finish(self) -> Index:
+        self.db.commit()
+        if self._aside and self._path:
+            self.db.close()
+            with open(self._aside, "rb+") as file:
+                os.fsync(file.fileno())
+            files.replace(self._aside, self._path)
+            placed = open_index(self._path)
+            assert placed
+            return placed
+        return Index(self.db)
+
+
+_COPIED = (
+    "scope", "kind", "severity", "name", "workflow", "required", "pinned", "on_request", "source_path", "line",
+    "description",
+)  # fmt: skip
+
+
+def _places(plain: list[str], n: int) -> list[tuple[str, int, bool]]:
+    wanted = [glob for glob in plain if glob[0] != "!"]
+    return [(fixed_prefix(glob), n, not is_literal(glob)) for glob in wanted] or [("", n, False)]
+
+
+def _is_waiting(entry: Entry) -> bool:
+    flags = (entry.pending, entry.conflict, entry.needs_revision, entry.stale)
+    return entry.status == "proposed" or any(flags)
+
+
+def _body(lesson: Lesson) -> str:
+    why = f"\nWhy: {lesson.rationale}" if lesson.rationale else ""
+    rejected = f"\nRejected: {'; '.join(lesson.alternatives)}" if lesson.alternatives else ""
+    return lesson.text + why + rejected

@@ -1,0 +1,94 @@
+"""Where a repository's stores are. The hook imports this, so it finds them without running git."""
+
+from __future__ import annotations
+
+import os
+import sys
+from os.path import join
+
+from hardwon.core.errors import NotARepositoryError
+
+FOLDER = ".hardwon"
+
+
+class Layout:
+    __slots__ = ("root", "git_dir", "common_dir", "shelf", "config", "local", "index", "shared")
+
+    def __init__(self, root: str, git_dir: str, common_dir: str) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.common_dir = common_dir
+        self.shelf = join(root, FOLDER)
+        self.config = join(self.shelf, "config.toml")
+        self.local = join(git_dir, "hardwon")  # This worktree's.
+        self.index = join(self.local, "index.db")
+        self.shared = join(common_dir, "hardwon")  # All worktrees'.
+
+    @property
+    def worktree(self) -> str:
+        """Git's name for this worktree, which survives a move. The main one's is empty."""
+        return "" if self.git_dir == self.common_dir else os.path.basename(self.git_dir)
+
+    def relative(self, path: str, start: str) -> str | None:
+        """A POSIX path from the root, or None if it lies outside. The file need not exist."""
+        absolute = os.path.abspath(join(start, path))
+        for candidate in (absolute, os.path.realpath(absolute)):
+            if candidate == self.root:
+                return ""
+            if os.path.normcase(candidate).startswith(os.path.normcase(join(self.root, ""))):
+                return candidate[len(join(self.root, "")) :].replace(os.sep, "/")
+        return None
+
+
+def layouts_above(start: str) -> list[Layout]:
+    """The repositories that hold a path, innermost first."""
+    found = []
+    folder = os.path.realpath(start)
+    while True:
+        if layout := _layout_at(folder):
+            found.append(layout)
+        folder, name = os.path.split(folder)
+        if not name:
+            return found
+
+
+def find_layout(start: str) -> Layout:
+    if not os.path.isdir(start):
+        raise NotARepositoryError(f"{start} is not a folder.", "Give -C a folder of a git repository.")
+    if found := layouts_above(start):
+        return found[0]
+    raise NotARepositoryError(
+        f"{os.path.abspath(start)} is not in a git repository.",
+        "Go to one, name one with -C DIR, or run `git init`.",
+    )
+
+
+def _layout_at(folder: str) -> Layout | None:
+    git_dir = join(folder, ".git")
+    if os.path.isfile(git_dir):  # A linked worktree or a submodule.
+        git_dir = os.path.realpath(join(folder, _pointer(git_dir).removeprefix("gitdir: ")))
+    if not os.path.isfile(join(git_dir, "HEAD")):
+        return None
+    common = _pointer(join(git_dir, "commondir"))
+    return Layout(folder, git_dir, os.path.realpath(join(git_dir, common)) if common else git_dir)
+
+
+def _pointer(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096).strip())
+    except OSError:
+        return ""
+
+
+def user_folder() -> str:
+    """Where each system keeps a user's data. platformdirs agrees, but costs the hook too much to import."""
+    if chosen := os.environ.get("HARDWON_HOME"):
+        return os.path.abspath(os.path.expanduser(chosen))
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")
+    elif sys.platform == "darwin":
+        base = os.path.expanduser("~/Library/Application Support")
+    else:
+        base = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return join(base, "hardwon")

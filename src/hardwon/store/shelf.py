@@ -1,0 +1,146 @@
+"""A folder of lesson, skill and review files: the repository's, the user's or the organisation's."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hardwon.core import front_matter
+from hardwon.core.errors import HardwonError, StoreError
+from hardwon.core.fields import lesson_from
+from hardwon.core.lesson import Lesson
+from hardwon.core.review import Review
+from hardwon.store import files
+from hardwon.store.config import NewerFormatError
+
+REVIEW_FORMAT = 1
+_MAX_BYTES = 1024 * 1024
+_CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
+_NOT_IN_HEADER = ("text", "extra", "scope", "source_path", "line", "heading", "context", "on_request")
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    scope: str
+    folder: str
+    shown_as: str  # The folder as messages name it.
+
+    def path_of(self, id: str, *, skill: bool | None = None) -> str:
+        """The record's file, from the shelf. Without `skill`, whichever kind is there."""
+        page = f"skills/{id}/SKILL.md"
+        if skill is None:
+            skill = os.path.exists(os.path.join(self.folder, page))
+        return page if skill else f"lessons/{id}.md"
+
+    def read(self, id: str) -> Lesson | None:
+        path = self.path_of(id)
+        try:
+            return self._placed(parse_lesson(files.read_text(self._inside(path), _MAX_BYTES), id))
+        except FileNotFoundError:
+            return None
+        except HardwonError as error:
+            raise HardwonError(f"{self.shown_as}/{path}: {error.problem}", error.next_action) from None
+        except OSError as error:
+            raise StoreError(f"{self.shown_as}/{path}: {error.strerror}.", "Make it readable.") from None
+
+    def write(self, lesson: Lesson) -> Lesson:
+        path = self._inside(self.path_of(lesson.id, skill=lesson.kind == "skill"))
+        files.write_atomically(path, format_lesson(lesson).encode())
+        return self._placed(lesson)
+
+    def delete(self, id: str) -> None:
+        path = os.path.join(self.folder, self.path_of(id))
+        files.remove(path)
+        files.remove_empty_folders(os.path.dirname(path), below=self.folder)
+
+    def reviews(self, id: str) -> tuple[list[Review], list[HardwonError]]:
+        """The reviews that can be read, and what is wrong with the others."""
+        found, problems = [], []
+        for name in files.names_in(os.path.join(self.folder, "reviews", id)):
+            if not name.endswith(".json"):
+                continue
+            path = f"reviews/{id}/{name}"
+            try:
+                data = json.loads(files.read_text(self._inside(path), _MAX_BYTES))
+                found.append(self._review(name.removesuffix(".json"), id, data))
+            except NewerFormatError as error:
+                problems.append(error)
+            except (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError):
+                problem = f"{self.shown_as}/{path} is damaged or was edited, so it does not count."
+                problems.append(StoreError(problem, "Restore it with git."))
+        return sorted(found, key=lambda review: (review.at, review.id)), problems
+
+    def add_review(self, review: Review) -> None:
+        data = {
+            "format": REVIEW_FORMAT,
+            "lesson": review.content.id,
+            "decision": review.decision,
+            "by": review.by,
+            "at": review.at,
+            "reason": review.reason,
+            "version": review.content.version,
+            "keeps": review.keeps,
+            "supersedes": list(review.supersedes),
+            "fingerprints": review.fingerprints,
+            "content": stored_fields(review.content),
+        }
+        path = self._inside(f"reviews/{review.content.id}/{review.id}.json")
+        files.write_atomically(path, (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode())
+        # Hooks stat this one folder, not each lesson's.
+        os.utime(os.path.join(self.folder, "reviews"))
+
+    def _review(self, name: str, lesson: str, data: dict[str, Any]) -> Review:
+        if data["format"] > REVIEW_FORMAT:
+            raise NewerFormatError(f"{self.shown_as}/reviews/{lesson}/{name}.json")
+        content = lesson_from(dict(data["content"]), id=lesson)
+        if content.version != data["version"] or data["lesson"] != lesson:
+            raise ValueError("not the content that was reviewed")
+        return Review(
+            id=name,
+            decision=str(data["decision"]),
+            by=str(data["by"]),
+            at=str(data["at"]),
+            content=self._placed(content),
+            reason=data.get("reason"),
+            supersedes=tuple(map(str, data["supersedes"])),
+            keeps=data.get("keeps"),
+            fingerprints=dict(data.get("fingerprints") or {}),
+        )
+
+    def _placed(self, lesson: Lesson) -> Lesson:
+        path = self.path_of(lesson.id, skill=lesson.kind == "skill")
+        scope = "workflow" if lesson.workflow and self.scope == "repo" else self.scope
+        return replace(lesson, scope=scope, source_path=f"{self.shown_as}/{path}")
+
+    def _inside(self, path: str) -> str:
+        """A clone can hold a link to anywhere, and we neither read nor write through one."""
+        full = os.path.join(self.folder, path)
+        if self.scope == "repo":
+            holder = os.path.join(os.path.dirname(self.folder), "")
+            if not os.path.realpath(full).startswith(holder):
+                raise StoreError(f"{full} is a link out of the repository.", "Put the file itself there.")
+        return full
+
+
+def stored_fields(lesson: Lesson) -> dict[str, Any]:
+    known = {name: value for name, value in lesson.to_dict().items() if name not in _NOT_IN_HEADER}
+    return {"id": lesson.id, "kind": lesson.kind, **known, **lesson.extra, "text": lesson.text}
+
+
+def format_lesson(lesson: Lesson) -> str:
+    header = stored_fields(lesson) | {"id": front_matter.Quoted(lesson.id)}
+    return front_matter.join(header, header.pop("text"))
+
+
+def parse_lesson(text: str, id: str) -> Lesson:
+    conflict = _CONFLICT.search(text)
+    if conflict and "\n>>>>>>>" in text[conflict.end() :]:
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise HardwonError(f"It has merge conflict markers at line {line}.", "Resolve the conflict.")
+    header, body = front_matter.split(text)
+    if header is None and text.lstrip("\n").startswith("---"):
+        raise HardwonError("Its front matter is not closed.", "End it with a line of three hyphens.")
+    return lesson_from(front_matter.load(header or "") | {"text": body}, id=id)

@@ -1,0 +1,55 @@
+"""An open repository: its stores, and an index that matches the work tree."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.text import shorten, well_formed
+from hardwon.store.entries import entries_starting
+from hardwon.store.index import Index
+from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.shelf import Shelf
+
+
+@dataclass(slots=True)
+class Workspace:
+    layout: Layout
+    index: Index
+    start: str  # The folder that relative paths start from.
+
+    def shelf(self, scope: str) -> Shelf:
+        scope = "repo" if scope == "workflow" else scope
+        folder = self.index.summary["shelves"].get(scope)
+        if folder is None:
+            raise HardwonError(
+                "No folder is set for the organisation's lessons.",
+                "Set `folder` under [org] in .hardwon/config.toml.",
+            )
+        return shelf_at(scope, folder)
+
+    def find(self, prefix: str) -> Entry:
+        """The lesson that an id, or a unique start of one, names."""
+        prefix = well_formed(prefix).strip().removeprefix("[").removesuffix("]") or prefix
+        found = entries_starting(self.index, prefix) if prefix else []
+        if not found:
+            raise NotFoundError(f"No lesson has the id `{shorten(prefix, 80)}`.", "See `hardwon list`.")
+        if len(found) > 1:
+            some = ", ".join(entry.lesson.id for entry in found[:4]) + (", …" if found[4:] else "")
+            raise HardwonError(f"`{prefix}` starts {len(found)} ids: {some}.", "Give more of the id.")
+        return found[0]
+
+    def relative(self, path: str) -> str:
+        found = self.layout.relative(well_formed(path).replace("\\", "/").replace("\0", ""), self.start)
+        if found is None:
+            raise HardwonError(f"{path} is outside the repository.", f"Name a path in {self.layout.root}.")
+        return found
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(os.path.join(self.layout.root, path))
+
+
+def shelf_at(scope: str, folder: str) -> Shelf:
+    return Shelf(scope, folder, FOLDER if scope == "repo" else folder)
