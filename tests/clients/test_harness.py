@@ -1,6 +1,11 @@
 """The harness itself, without hardwon: a scripted step really happens in each client."""
 
-from tests.clients.harness import Child, Compact, Edit, Read, Say, Shell, Write, only
+import fcntl
+import json
+import os
+import tempfile
+
+from tests.clients.harness import Child, Compact, Edit, Read, Say, Shell, Write, only, sandbox
 
 
 def test_each_step_happens_in_the_real_client(client, repo):
@@ -42,8 +47,54 @@ def test_a_resumed_session_keeps_its_history(client, repo):
     assert "The second request" in run.first
 
 
-def test_compaction_drops_what_was_read(client, repo):
+@only("claude-code", "copilot")
+def test_the_compact_command_drops_what_was_read(client, repo):
+    repo.write("notes.txt", "soon forgotten\n")
+    assert "soon forgotten" in client.run(repo, "Read the notes", [Read("notes.txt")]).last
+    assert client.run(repo, "/compact", resume=True).housekeeping
+    assert "soon forgotten" not in client.run(repo, "Go on", resume=True).first
+
+
+@only("codex", "opencode")
+def test_a_full_window_drops_what_was_read(client, repo):
     repo.write("notes.txt", "soon forgotten\n")
     run = client.run(repo, "Read the notes", [Read("notes.txt"), Shell("echo later"), Compact()])
     assert "soon forgotten" in run.after(0)
     assert "soon forgotten" not in run.after(2)
+
+
+LOOK_AROUND = """
+import fcntl, json, os, subprocess, sys
+
+lock = open("lock", "w")
+fcntl.flock(lock, fcntl.LOCK_EX)
+subprocess.Popen(["sleep", "60"], pass_fds=[lock.fileno()], start_new_session=True)
+print(json.dumps({
+    "interfaces": subprocess.check_output([sys.argv[1], "-brief", "link", "show", "up"], text=True),
+    "environment": sorted(os.environ),
+    "outside": os.path.exists(sys.argv[2]),
+    "home": os.stat(sys.argv[3]).st_dev,
+}))
+"""
+
+
+@only("claude-code")
+def test_the_sandbox_shuts_the_machine_out_and_leaves_no_process(client, repo, tmp_path):
+    real_home = min(sandbox.REAL_HOMES)
+    with tempfile.NamedTemporaryFile(dir="/tmp") as outside:
+        status, output = sandbox.run(
+            ["python", "-c", LOOK_AROUND, sandbox.find("ip"), outside.name, real_home],
+            cwd=repo.root,
+            env=repo.env,
+            folders=[tmp_path],
+            route=None,
+            timeout=60,
+        )
+    assert status == 0, output
+    seen = json.loads(output)
+    assert [line.split()[0] for line in seen["interfaces"].splitlines()] == ["lo"]
+    assert seen["environment"] == sorted([*repo.env, "PWD", "TMPDIR"])
+    assert not seen["outside"]
+    assert seen["home"] != os.stat(real_home).st_dev
+    with open(repo.root / "lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # Raises while `sleep` lives.

@@ -18,7 +18,7 @@ class Driver:
 
     name: str
     program: str  # Under the client's node_modules.
-    full_window = 990_000  # A token count at which the client compacts.
+    full_window = None  # A reported token count that makes the client compact at once.
 
     def configure(self):
         """Writes the settings, and returns the environment that points the client at the scripted model."""
@@ -67,6 +67,7 @@ class Driver:
             case Call():
                 yield Reply(call=step)
             case Compact():
+                assert self.full_window, f"{self.name} cannot be made to compact within a turn."
                 yield Reply(call=self.call(Shell("true")), tokens=self.full_window)
             case _:
                 call = self.call(step)

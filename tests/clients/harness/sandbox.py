@@ -23,7 +23,7 @@ MODEL_URL = f"http://127.0.0.1:{PORT}"
 TMPDIR = "/tmp/client"  # Codex refuses one that holds the home folder.
 
 # Read at import, before the `repo` fixture clears the environment.
-REAL_HOMES = {pwd.getpwuid(os.getuid()).pw_dir, str(Path.home())}
+REAL_HOMES = set(filter(os.path.isdir, [pwd.getpwuid(os.getuid()).pw_dir, str(Path.home())]))
 SEARCH_PATH = os.pathsep.join([str(CLIENTS / "tools/bin"), os.environ["PATH"], "/usr/sbin", "/sbin"])
 
 

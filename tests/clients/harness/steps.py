@@ -47,7 +47,10 @@ class Child:
 
 @dataclass
 class Compact:
-    """Runs a command that does nothing and reports a full context window, so that the client compacts."""
+    """Codex and OpenCode: runs `true` and reports a full context window, so that the client compacts.
+
+    Claude Code and Copilot compact between turns instead: `client.run(repo, "/compact", resume=True)`.
+    """
 
 
 @dataclass
@@ -64,3 +67,11 @@ class Call:
     tool: str
     arguments: dict | str
     namespace: str | None = None
+
+
+def mcp_servers(steps):
+    for step in steps:
+        if isinstance(step, Mcp):
+            yield step.server
+        elif isinstance(step, Child):
+            yield from mcp_servers(step.steps)

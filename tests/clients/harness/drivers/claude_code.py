@@ -1,32 +1,23 @@
 from tests.clients.harness.driver import ARCH, KEY, Driver
 from tests.clients.harness.sandbox import MODEL_URL
-from tests.clients.harness.steps import Call, Child, Edit, Mcp, Read, Shell, Write
-
-
-def servers(steps):
-    for step in steps:
-        if isinstance(step, Mcp):
-            yield f"mcp__{step.server}"
-        elif isinstance(step, Child):
-            yield from servers(step.steps)
+from tests.clients.harness.steps import Call, Child, Edit, Mcp, Read, Shell, Write, mcp_servers
 
 
 class ClaudeCode(Driver):
     name = "claude-code"
     program = f"@anthropic-ai/claude-code-linux-{ARCH}/claude"
-    full_window = 190_000
 
     def configure(self):
         return {
             "ANTHROPIC_BASE_URL": MODEL_URL,
             "ANTHROPIC_API_KEY": KEY,
-            "ANTHROPIC_MODEL": "claude-sonnet-4-5",
+            "ANTHROPIC_MODEL": "claude-opus-5-6",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
         }
 
     def arguments(self, prompt, steps, resume):
-        allowed = ",".join(["Bash", *servers(steps)])
+        allowed = ",".join(["Bash", *(f"mcp__{server}" for server in mcp_servers(steps))])
         session = ["--continue"] if resume else []
         return ["--allowedTools", allowed, "--permission-mode", "acceptEdits", *session, "-p", prompt]
 

@@ -6,7 +6,7 @@ import tomlkit
 from tests.clients.harness.driver import KEY, Driver
 from tests.clients.harness.protocols import Reply
 from tests.clients.harness.sandbox import MODEL_URL
-from tests.clients.harness.steps import Call, Child, Edit, Mcp, Read, Shell, Write
+from tests.clients.harness.steps import Call, Child, Edit, Mcp, Read, Shell, Write, mcp_servers
 
 
 def patch(*lines):
@@ -44,7 +44,11 @@ class Codex(Driver):
     def arguments(self, prompt, steps, resume):
         session = ["resume", "--last"] if resume else []
         trust = ["--dangerously-bypass-hook-trust"] if self.trust_hooks else []
-        return ["exec", *session, *trust, prompt]
+        # Nobody is there to approve a tool that is not marked read-only.
+        approved = [
+            f"-cmcp_servers.{name}.default_tools_approval_mode=approve" for name in mcp_servers(steps)
+        ]
+        return ["exec", *session, *trust, *approved, prompt]
 
     def replies(self, step, agent):
         yield from super().replies(step, agent)

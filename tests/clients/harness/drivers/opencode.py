@@ -6,6 +6,7 @@ from tests.clients.harness.steps import Call, Child, Edit, Mcp, Read, Shell, Wri
 class OpenCode(Driver):
     name = "opencode"
     program = f"opencode-linux-{ARCH}/bin/opencode"
+    full_window = 399_000
 
     def configure(self):
         provider = {
