@@ -73,7 +73,7 @@ print(json.dumps({
     "interfaces": subprocess.check_output([sys.argv[1], "-brief", "link", "show", "up"], text=True),
     "environment": sorted(os.environ),
     "outside": os.path.exists(sys.argv[2]),
-    "home": os.stat(sys.argv[3]).st_dev,
+    "home": os.path.exists(sys.argv[3]) and os.stat(sys.argv[3]).st_dev,
 }))
 """
 
