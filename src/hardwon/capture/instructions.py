@@ -1,0 +1,76 @@
+"""An instruction file's text, read as lessons."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from hardwon.capture.applicability import applies_to
+from hardwon.capture.header import Header, read_header
+from hardwon.capture.mentions import mentions
+from hardwon.capture.sections import Section, split_sections, without_code_blocks, without_comments
+from hardwon.capture.slugs import unique_slugs
+from hardwon.core.lesson import Lesson
+from hardwon.core.text import unix_lines
+
+_CODE_SPAN = re.compile(r"``[^`\n]*+(?:`[^`\n]++){0,8}``|`[^`\n]++`")
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s#])++)")
+
+
+def read_instructions(path: str, text: str) -> list[Lesson]:
+    """`path` is relative to the repository's root, with forward slashes."""
+    text = _clean(text)
+    found, body = read_header(text)
+    header = found or Header()
+    if header.generated_by == "hardwon":
+        return []
+    folder, file_name = posixpath.split(path)
+    is_skill = file_name == "SKILL.md"
+    name = header.name or (posixpath.basename(folder) if is_skill else None)
+    sections = split_sections(body, first_line=1 + text.count("\n") - body.count("\n"))
+    if is_skill and header.description and not sections:
+        sections = [Section(None, header.description, 1)]
+    # An untitled opening is named after the file, so that rewording the description keeps its id.
+    stem = posixpath.splitext(file_name)[0]
+    slugs = unique_slugs([stem if each.heading is None else each.heading for each in sections])
+    paths = applies_to(path, header.globs)
+    on_request = _is_on_request(file_name, found)
+    return [
+        Lesson(
+            id=f"{path}#{slug}",
+            text=section.text,
+            kind="skill" if is_skill else "fact",
+            name=name if is_skill else None,
+            description=header.description if is_skill else None,
+            paths=paths,
+            refs=tuple(mentions(f"{section.heading or ''}\n\n{section.text}")),
+            source_path=path,
+            line=section.line,
+            heading=section.heading or header.description or name or file_name,
+            context="\n".join(filter(None, (name, header.description, *section.above))) or None,
+            on_request=on_request,
+        )
+        for section, slug in zip(sections, slugs, strict=True)
+    ]
+
+
+def imports(path: str, text: str) -> list[str]:
+    """What `@path` names inside the repository. `@alice` looks the same, so a target may not exist."""
+    prose = _CODE_SPAN.sub("code", without_comments(without_code_blocks(read_header(_clean(text))[1])))
+    targets = []
+    for written in _IMPORT.findall(prose):
+        relative = written.replace("\\ ", " ").rstrip(".,;:!?)")
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+        if relative and relative[0] not in "/~" and target.partition("/")[0] not in (".", ".."):
+            targets.append(target)
+    return list(dict.fromkeys(targets))
+
+
+def _clean(text: str) -> str:
+    return unix_lines(text.lstrip("\ufeff"))
+
+
+def _is_on_request(file_name: str, header: Header | None) -> bool:
+    if file_name.endswith(".instructions.md"):
+        return not (header and header.globs)
+    return file_name.endswith(".mdc") and header is not None and not (header.globs or header.always_apply)
