@@ -1,19 +1,124 @@
-"""The index's tables for finding lessons by their words."""
+"""The index's tables for finding lessons by their words and by what they cite. The hook imports this."""
 
 from __future__ import annotations
+
+import json
+
+from hardwon.core.text import digest, well_formed
+from hardwon.store.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
+    from collections.abc import Iterable, Sequence
 
     from hardwon.core.lesson import Lesson
+    from hardwon.store.index import Index
 
-SCHEMA = "CREATE VIRTUAL TABLE words USING fts5(title, body, tokenize = 'porter unicode61');"
+# `spread` counts the lessons that hold each term, which FTS5 can only tell by reading all their rows.
+SCHEMA = """
+CREATE VIRTUAL TABLE words USING fts5(title, context, body, tokenize = 'ascii');
+CREATE TABLE spread (term TEXT PRIMARY KEY, lessons INT NOT NULL) WITHOUT ROWID;
+CREATE TABLE totals (lessons INT NOT NULL, length INT NOT NULL);
+INSERT INTO totals VALUES (0, 0);
+CREATE TABLE contents (n INTEGER PRIMARY KEY, digest TEXT NOT NULL, is_page INT NOT NULL);
+CREATE TABLE refs (n INT, ref TEXT, name TEXT, PRIMARY KEY (n, ref)) WITHOUT ROWID;
+CREATE INDEX refs_name ON refs (name);
+"""
+
+
+def searched_text(lesson: Lesson) -> tuple[str, str, str]:
+    """Title, context and body. A lesson without a heading has only its tags for a title."""
+    title = (lesson.heading, lesson.name if not lesson.heading else None, *lesson.tags)
+    context = (lesson.context or lesson.description, *_place(lesson))
+    body = (lesson.text, lesson.rationale, *lesson.alternatives)
+    return _lines(title), _lines(context), _lines(body)
 
 
 def add(db: sqlite3.Connection, row: int, lesson: Lesson) -> None:
-    db.execute("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)", (row, lesson.title, lesson.text))
+    text = searched_text(lesson)
+    refs = {path for ref in lesson.refs if (path := _cited_path(ref))}
+    cited = "" if lesson.heading else " ".join(sorted(refs))  # A section's are in its text.
+    fields = terms(text[0]), terms(f"{text[1]} {cited}"), terms(text[2])
+    db.execute("INSERT INTO words (rowid, title, context, body) VALUES (?, ?, ?, ?)", (row, *fields))
+    _count(db, fields, 1)
+    is_page = lesson.kind == "skill" and lesson.heading is not None
+    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (row, digest("\0".join(text), 24), is_page))
+    db.executemany("INSERT INTO refs VALUES (?, ?, ?)", [(row, ref, ref.rpartition("/")[2]) for ref in refs])
 
 
 def remove(db: sqlite3.Connection, row: int) -> None:
-    db.execute("DELETE FROM words WHERE rowid = ?", (row,))
+    if fields := db.execute("SELECT title, context, body FROM words WHERE rowid = ?", (row,)).fetchone():
+        _count(db, fields, -1)
+        for table, key in (("words", "rowid"), ("contents", "n"), ("refs", "n")):
+            db.execute(f"DELETE FROM {table} WHERE {key} = ?", (row,))
+
+
+def totals(index: Index) -> tuple[int, int]:
+    """How many lessons can be searched, and the length of all their bodies' terms."""
+    lessons, length = index.db.execute("SELECT lessons, length FROM totals").fetchone()
+    return lessons, length
+
+
+def spread(index: Index, wanted: Iterable[str]) -> dict[str, int]:
+    """How many lessons hold each term. One that none holds is left out."""
+    sql = "SELECT term, lessons FROM json_each(?) CROSS JOIN spread ON term = value WHERE lessons"
+    return dict(index.db.execute(sql, (json.dumps(list(wanted)),)))
+
+
+def best_rows(
+    index: Index, wanted: Sequence[str], most: int, *, among: Iterable[int] | None = None, pages: bool = True
+) -> list[int]:
+    """The lessons that hold any of the terms, best first by BM25."""
+    if not wanted:
+        return []
+    sql = "SELECT rowid FROM words WHERE words MATCH ?"
+    values = [" OR ".join(f'"{term}"' for term in wanted)]  # A term holds no punctuation.
+    if among is not None:
+        sql += " AND +rowid IN (SELECT value FROM json_each(?))"
+        values.append(json.dumps(list(among)))
+    if not pages:
+        sql += " AND NOT (SELECT is_page FROM contents WHERE n = words.rowid)"
+    sql += f" ORDER BY bm25(words, 3, 1, 1), rowid DESC LIMIT {most:d}"
+    return [row for (row,) in index.db.execute(sql, values)]
+
+
+def fields_at(index: Index, rows: Iterable[int]) -> list[tuple[int, str, str, str]]:
+    """Row, and the terms of its title, context and body."""
+    return index.among("SELECT rowid, title, context, body FROM words WHERE rowid IN ?", rows)
+
+
+def _count(db: sqlite3.Connection, fields: Sequence[str], change: int) -> None:
+    db.execute(
+        "INSERT INTO spread SELECT value, ?1 FROM json_each(?2) WHERE 1 "
+        "ON CONFLICT (term) DO UPDATE SET lessons = lessons + ?1",
+        (change, json.dumps(list(set("".join(fields).split())))),
+    )
+    db.execute(
+        "UPDATE totals SET lessons = lessons + ?, length = length + ?", (change, change * len(fields[2]))
+    )
+
+
+def _place(lesson: Lesson) -> Sequence[str]:
+    """What a path says of the subject: not the folders and names that every instruction file has."""
+    if not (lesson.heading and lesson.source_path):
+        return lesson.paths
+    *folders, name = lesson.source_path.split("/")
+    stem = name.lstrip(".").partition(".")[0]
+    return [" ".join(part for part in (*folders, stem) if part[:1] != "." and part not in _USUAL_NAMES)]
+
+
+_USUAL_NAMES = (
+    "AGENTS", "CLAUDE", "GEMINI", "SKILL", "LEARNINGS", "CORRAL", "copilot-instructions", "cursorrules",
+    "clinerules", "windsurfrules", "instructions", "learnings", "rules", "skills", "src",
+)  # fmt: skip
+
+
+def _lines(parts: Iterable[str | None]) -> str:
+    return well_formed("\n".join(filter(None, parts)))
+
+
+def _cited_path(ref: str) -> str:
+    """Without the symbol, line or anchor."""
+    path = well_formed(ref).replace("\\", "/").removeprefix("mdc:").removeprefix("@")
+    return "" if "://" in path else path.partition(":")[0].partition("#")[0].strip().rstrip("/")

@@ -1,0 +1,94 @@
+"""What a query or prompt asks for: its terms, each weighed by how much it says. The hook imports this."""
+
+from __future__ import annotations
+
+from math import log
+
+from hardwon.store import words
+from hardwon.store.terms import is_unspaced, stems, word_groups
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardwon.store.index import Index
+
+_MOST_CHARACTERS = 10_000
+_MOST_WORDS = 400
+
+# Words of any request to a programmer. A small store cannot tell by counting that they say little.
+_PLAIN = """
+able add allow appear apply ask back bad best better big bit break bring broke broken call carry case change
+check code come continue correct create current different doing easy end enough example exist explain far
+file find fine finish first fix follow found full function get give good happen help idea implement inside
+issue keep kind know last later leave left like line little long look lot made make making mean method move
+need new next number old open part people place point possible problem proceed project proper put question
+ready real repo repository result return right run said say second see seem set show similar simple single
+small sound start step stop stuff support take talk tell text thing think three time today told top try turn
+two understand update use used user using value wait way whole work write writing wrong wrote
+一下 一个 什么 怎么 如何 为什 可以 需要 应该 使用 添加 增加 修改 问题 代码 文件 继续 谢谢 帮忙 现在 一些
+没有 追加 修正 変更 方法 問題 くだ ださ さい して てく した たい する ます しま です ませ せん ない てい
+いる あり りが がと とう
+"""
+_plain = frozenset(_PLAIN.split())
+_PLAIN_WEIGHT = 0.35
+_PART_WEIGHT = 0.5  # Of an identifier's parts, and of pairs of characters, which overlap.
+_PRIOR_LESSONS = 20  # Rarity is judged as if the store held this many more, on other subjects.
+
+
+class Query:
+    __slots__ = ("weights", "spread", "plain", "unknown", "usual_length")
+
+    def __init__(self, index: Index, text: str, most_terms: int) -> None:
+        lessons, length = words.totals(index)
+        emphasis = _emphasis(text)
+        self.usual_length = max(length / max(lessons, 1), 1)
+        self.spread = words.spread(index, emphasis)
+        size = lessons + _PRIOR_LESSONS
+        weights = {
+            term: emphasis[term] * log((size + 1) / (count + 0.5)) / log((size + 1) / 1.5)
+            for term, count in self.spread.items()
+        }
+        kept = sorted(weights, key=weights.__getitem__, reverse=True)[:most_terms]
+        # From 1, for a word that one lesson holds, towards 0. Heaviest first.
+        self.weights = {term: weights[term] for term in kept}
+        self.plain = {term for term in kept if emphasis[term] == _PLAIN_WEIGHT}
+        # Words that no lesson holds show that the query is about something else.
+        self.unknown = sum(
+            weight * (_PART_WEIGHT if is_unspaced(term) else 1)  # Most such pairs straddle two words.
+            for term, weight in emphasis.items()
+            if term not in weights
+        )
+        if weights:
+            self.unknown *= len(kept) / len(weights)
+
+    def rarest(self, most_rows: int) -> list[str]:
+        """The terms to fetch candidates by, which bounds the work in a large store."""
+        chosen: list[str] = []
+        for term in self.weights:
+            if self.spread[term] <= most_rows or not chosen:
+                chosen.append(term)
+                most_rows -= self.spread[term]
+        return chosen
+
+
+def clipped(text: str) -> str:
+    """People put the request before or after what they paste."""
+    half = _MOST_CHARACTERS // 2
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+
+
+def _emphasis(text: str) -> dict[str, float]:
+    groups = word_groups(clipped(text))
+    listed = [(word, at > 0) for group in groups for at, word in enumerate(group)]
+    if len(listed) > _MOST_WORDS:
+        del listed[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
+    stem = stems(word for word, _ in listed)
+    found: dict[str, float] = {}
+    for word, is_part in listed:
+        term = stem[word]
+        if word in _plain or term in _plain or f"{term}e" in _plain or word.isdigit():
+            weight = _PLAIN_WEIGHT
+        else:
+            weight = _PART_WEIGHT if is_part or is_unspaced(word) else 1
+        if weight > found.get(term, 0):
+            found[term] = weight
+    return found

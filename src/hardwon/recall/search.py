@@ -1,0 +1,121 @@
+"""Search: literal text, words and meaning, fused."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from hardwon.core.entry import Entry
+from hardwon.core.text import well_formed
+from hardwon.recall.embedding import Embeddings, Progress
+from hardwon.recall.matching import Match, matches
+from hardwon.recall.model_files import NoModelError, model_files
+from hardwon.recall.query import Query, clipped
+from hardwon.store import lookups, words
+from hardwon.store.entries import Filters, entries_at, without_twins
+from hardwon.store.index import Index
+from hardwon.store.terms import is_unspaced
+from hardwon.store.workspace import Workspace
+
+EMBEDDING_SECONDS = 20.0  # What one search spends on lessons that are not embedded yet.
+_MOST_TERMS = 32
+_MOST_ROWS_READ = 20_000
+_CANDIDATES = 100
+_LITERAL_WORDS, _LITERAL_CHARACTERS = 4, 200
+_NO_FILTERS = Filters()
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    entries: list[Entry]
+    by_meaning: bool
+    notice: str | None = None
+
+
+def search(
+    workspace: Workspace,
+    query: str,
+    *,
+    filters: Filters = _NO_FILTERS,
+    limit: int = 10,
+    progress: Progress | None = None,
+) -> Found:
+    index = workspace.index
+    text = well_formed(clipped(query)).replace("\0", " ").strip()
+    allowed = lookups.allowed_rows(index, filters)
+    if not text or limit < 1 or allowed == set() or not words.totals(index)[0]:
+        return Found([], by_meaning=False)
+    most = _CANDIDATES + min(limit, words.totals(index)[0])
+    wanted = Query(index, text, _MOST_TERMS)
+    rows = words.best_rows(index, wanted.rarest(_MOST_ROWS_READ), most, among=allowed)
+    literal = _literal_rows(index, text, allowed, rows, most)
+    closeness, notice = _closeness(workspace, text, allowed, rows, progress)
+    closest = sorted(closeness, key=closeness.__getitem__, reverse=True)[:most]
+    candidates = list(dict.fromkeys([*literal, *rows, *closest]))
+    by_words = {match.row: match for match in matches(index, wanted, candidates)}
+    scores = _fused(candidates, by_words, closeness)
+    exact = set(literal)
+    relevant = [
+        row for row in candidates if row in exact or _is_relevant(by_words.get(row), closeness.get(row))
+    ]
+    pinned = lookups.pinned_rows(index, relevant)
+    relevant.sort(key=lambda row: (row not in pinned, row not in exact, -scores[row]))
+    return Found(entries_at(index, without_twins(index, relevant)[:limit]), bool(closeness), notice)
+
+
+def _literal_rows(
+    index: Index, text: str, allowed: set[int] | None, first: list[int], most: int
+) -> list[int]:
+    """Where a short query stands as it is written, and not inside a longer word."""
+    literal = text.strip("\"'`") or text
+    if len(literal) > _LITERAL_CHARACTERS or (literal == text and len(text.split()) > _LITERAL_WORDS):
+        return []
+    before, after = (edge.isalnum() and not is_unspaced(edge) for edge in (literal[0], literal[-1]))
+    letter = "[0-9a-z\u00c0-\u052f]"
+    alone = re.compile(
+        f"(?<!{letter})" * before + re.escape(literal) + f"(?!{letter})" * after, re.IGNORECASE
+    )
+    place = {row: at for at, row in enumerate(first)}
+    found = []
+    for row, body in sorted(lookups.texts_holding(index, literal), key=lambda pair: place.get(pair[0], most)):
+        if (allowed is None or row in allowed) and alone.search(body):
+            found.append(row)
+            if len(found) == most:
+                break
+    return found
+
+
+def _closeness(
+    workspace: Workspace, text: str, allowed: set[int] | None, first: list[int], progress: Progress | None
+) -> tuple[dict[int, float], str | None]:
+    try:
+        model_files()
+        digests = lookups.digests(workspace.index)
+        # What the words found is embedded first, so that running out of time costs little.
+        rows = (row for row in (*first, *digests) if allowed is None or row in allowed)
+        embeddings = Embeddings(workspace, {row: digests[row] for row in rows})
+    except NoModelError as error:
+        return {}, f"Searched by words alone: {error}"
+    letters = [each for each in text if each.isalpha()]
+    if sum(each < "\u0250" for each in letters) * 2 <= len(letters):  # It finds all such texts alike.
+        return {}, "Searched by words alone: the model reads only Latin script." if letters else None
+    embeddings.fill(progress, EMBEDDING_SECONDS)
+    return embeddings.closeness(text), embeddings.notice
+
+
+def _fused(rows: list[int], by_words: dict[int, Match], closeness: dict[int, float]) -> dict[int, float]:
+    """Each side counts as a part of its own best score."""
+    best_words = max((match.score for match in by_words.values()), default=1)
+    best_meaning = max(0.1, max(closeness.values(), default=0))
+    scores = {}
+    for row in rows:
+        words_part = by_words[row].score / best_words if row in by_words else 0
+        scores[row] = words_part + (closeness[row] / best_meaning if row in closeness else words_part)
+    return scores
+
+
+def _is_relevant(match: Match | None, closeness: float | None) -> bool:
+    share = match.share if match else 0
+    if closeness is None:
+        return share >= 0.25
+    return share >= 0.5 or share + closeness >= 0.5 or closeness >= 0.35
