@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten
@@ -25,6 +25,16 @@ _RECIPE = 1  # Of `passages`. Vectors made by another are not used.
 _PASSAGE_CHARACTERS = 600
 _MOST_PASSAGES = 40
 _BATCH = 16
+
+
+class Closeness(NamedTuple):
+    closest: float
+    opening: float
+
+    @property
+    def overall(self) -> float:
+        """The closest passage alone favours long lessons. The opening says what a lesson is about."""
+        return (self.closest + self.opening) / 2
 
 
 class Embeddings:
@@ -58,10 +68,10 @@ class Embeddings:
                 self._vectors |= made
                 self._unsaved = self._unsaved or not self._store.write(made)
 
-    def closeness(self, query: str) -> dict[int, float]:
+    def closeness(self, query: str) -> dict[int, Closeness]:
         """By row. A lesson that is not embedded yet is left out."""
         found = self._model.closeness(query, self._vectors)
-        return {row: found[digest] for row, digest in self._digests.items() if digest in found}
+        return {row: Closeness(*found[digest]) for row, digest in self._digests.items() if digest in found}
 
     @property
     def notice(self) -> str | None:

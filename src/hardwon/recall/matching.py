@@ -13,30 +13,37 @@ if TYPE_CHECKING:
 
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's usual k1 and b.
 _TITLE_WEIGHT = 3
+_REPEATED = 3
+_LEAST_SHARE, _LEAST_SUPPORT = 0.25, 1.25
 _STRIDE = 150  # A passage is two strides of terms: about three sentences.
 _LONGEST_BODY = 200 * _STRIDE
 
 
 class Match:
-    __slots__ = ("row", "score", "evidence", "share", "terms")
+    __slots__ = ("row", "score", "evidence", "share", "subject")
 
-    def __init__(self, row: int, score: float, evidence: float, share: float, terms: int) -> None:
+    def __init__(self, row: int, score: float, evidence: float, share: float, subject: float) -> None:
         self.row = row
-        self.score = score  # For ordering only.
+        self.score = score  # BM25, with the titles as fields of their own. For ordering only.
         self.evidence = evidence  # The weight of the terms that stand in one passage or the titles above it.
         self.share = share  # That, as a part of the whole query's weight.
-        self.terms = terms  # How many of the query's telling terms the lesson holds.
+        self.subject = subject  # The weight of the terms that the lesson is about, and not just mentions.
+
+    @property
+    def is_convincing(self) -> bool:
+        """One word in passing is chance, however rare: it takes a second, or to be the lesson's subject."""
+        return self.share >= _LEAST_SHARE and self.evidence + self.subject >= _LEAST_SUPPORT
 
 
 def matches(index: Index, query: Query, rows: Iterable[int]) -> list[Match]:
-    """Best first. A lesson that holds no term is left out."""
+    """A lesson that holds no term is left out."""
     wanted = [(f" {term} ", weight, term not in query.plain) for term, weight in query.weights.items()]
     whole = sum(query.weights.values()) + query.unknown
     found = []
     for row, title, context, body in words.fields_at(index, rows):
         length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * len(body) / query.usual_length
-        bm25 = above = 0.0
-        telling = 0
+        bm25 = above = subject = 0.0
+        is_brief = len(body) <= 2 * _STRIDE
         passages: dict[int, float] = {}
         for term, weight, tells in wanted:
             in_body = body.count(term)
@@ -45,7 +52,8 @@ def matches(index: Index, query: Query, rows: Iterable[int]) -> list[Match]:
                 continue
             frequency = in_titles + in_body / length
             bm25 += weight * frequency * (_SATURATION + 1) / (frequency + _SATURATION)
-            telling += tells
+            if tells and (in_titles or is_brief or in_body >= _REPEATED or term.strip() in query.names):
+                subject += weight
             if in_titles:
                 above += weight
             else:
@@ -53,8 +61,8 @@ def matches(index: Index, query: Query, rows: Iterable[int]) -> list[Match]:
                     passages[passage] = passages.get(passage, 0) + weight
         if bm25:
             evidence = above + max(passages.values(), default=0)
-            found.append(Match(row, bm25 + evidence, evidence, evidence / whole, telling))
-    return sorted(found, key=lambda match: -match.score)
+            found.append(Match(row, bm25, evidence, evidence / whole, subject))
+    return found
 
 
 def _passages_holding(body: str, term: str) -> set[int]:

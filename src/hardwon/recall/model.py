@@ -51,8 +51,8 @@ class Model:
     def is_whole(self, data: object) -> bool:
         return isinstance(data, bytes) and len(data) > 0 and len(data) % self.width == 0
 
-    def closeness(self, query: str, encoded: Mapping[str, bytes]) -> dict[str, float]:
-        """The cosine between the query and the closest passage of each text."""
+    def closeness(self, query: str, encoded: Mapping[str, bytes]) -> dict[str, tuple[float, float]]:
+        """The cosine between the query and each text's closest passage, and its first."""
         if not encoded:
             return {}
         wanted = self._embed(query)
@@ -63,7 +63,9 @@ class Model:
             lengths = np.sqrt(np.einsum("ij,ij->i", block, block)).clip(min=1)
             cosines.append(np.einsum("ij,j->i", block, wanted) / lengths)
         starts = np.cumsum([0, *(len(data) // self.width for data in encoded.values())])[:-1]
-        return dict(zip(encoded, np.maximum.reduceat(np.concatenate(cosines), starts).tolist(), strict=True))
+        every = np.concatenate(cosines)
+        pairs = zip(np.maximum.reduceat(every, starts).tolist(), every[starts].tolist(), strict=True)
+        return dict(zip(encoded, pairs, strict=True))
 
     def _embed(self, text: str) -> NDArray[np.float32]:
         # One at a time: in a quantised model, a text's vector depends on the rest of its batch.

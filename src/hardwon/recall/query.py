@@ -16,30 +16,35 @@ _MOST_WORDS = 400
 
 # Words of any request to a programmer. A small store cannot tell by counting that they say little.
 _PLAIN = """
-able add allow appear apply ask back bad best better big bit break bring broke broken call carry case change
-check code come continue correct create current different doing easy end enough example exist explain far
-file find fine finish first fix follow found full function get give good happen help idea implement inside
-issue keep kind know last later leave left like line little long look lot made make making mean method move
-need new next number old open part people place point possible problem proceed project proper put question
-ready real repo repository result return right run said say second see seem set show similar simple single
-small sound start step stop stuff support take talk tell text thing think three time today told top try turn
-two understand update use used user using value wait way whole work write writing wrong wrote
+able add agree allow answer appear apply approach ask awesome back bad best better big bit break bring broke
+broken call careful carefully carry case change check clear code come continue cool correct create current
+describe detail difference different doing earlier easy end enough exactly example excellent exist explain
+far fast feel file find fine finish first fix follow forget found full function get give good guess happen
+hard help idea implement inside issue keep kind know last later leave left less like line little long longer
+look lot made make making mean method mind moment morning move need new next number old open opinion part
+people perfect place point possible previous probably problem proceed project proper put question quick
+quickly ready real reason redo repo repository result return right run said say second see seem set shorter
+show similar simple single slow slowly small sound start step stop stuff suggest summarise summarize support
+take talk tell text thing think three time today told tomorrow top tried try turn two understand undo update
+use used user using value wait way whole wonder work write writing wrong wrote yesterday
 一下 一个 什么 怎么 如何 为什 可以 需要 应该 使用 添加 增加 修改 问题 代码 文件 继续 谢谢 帮忙 现在 一些
 没有 追加 修正 変更 方法 問題 くだ ださ さい して てく した たい する ます しま です ませ せん ない てい
 いる あり りが がと とう
 """
 _plain = frozenset(_PLAIN.split())
-_PLAIN_WEIGHT = 0.35
-_PART_WEIGHT = 0.5  # Of an identifier's parts, and of pairs of characters, which overlap.
+_PLAIN_WEIGHT = 0.4
+_PART_WEIGHT = 0.5  # Of an identifier's parts, and of pairs of kana or letters, which overlap.
+_PAIR_WEIGHT = 0.75  # Two ideographs or Korean syllables are often a whole word.
+_FIRST_IDEOGRAPH = "\u3400"
 _PRIOR_LESSONS = 20  # Rarity is judged as if the store held this many more, on other subjects.
 
 
 class Query:
-    __slots__ = ("weights", "spread", "plain", "unknown", "usual_length")
+    __slots__ = ("weights", "spread", "plain", "names", "unknown", "usual_length")
 
     def __init__(self, index: Index, text: str, most_terms: int) -> None:
         lessons, length = words.totals(index)
-        emphasis = _emphasis(text)
+        emphasis, self.names = _emphasis(text)
         self.usual_length = max(length / max(lessons, 1), 1)
         self.spread = words.spread(index, emphasis)
         size = lessons + _PRIOR_LESSONS
@@ -76,7 +81,8 @@ def clipped(text: str) -> str:
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
 
 
-def _emphasis(text: str) -> dict[str, float]:
+def _emphasis(text: str) -> tuple[dict[str, float], set[str]]:
+    """A weight for each term, and the terms that are whole identifiers."""
     groups = word_groups(clipped(text))
     listed = [(word, at > 0) for group in groups for at, word in enumerate(group)]
     if len(listed) > _MOST_WORDS:
@@ -87,8 +93,11 @@ def _emphasis(text: str) -> dict[str, float]:
         term = stem[word]
         if word in _plain or term in _plain or f"{term}e" in _plain or word.isdigit():
             weight = _PLAIN_WEIGHT
+        elif is_unspaced(word):
+            weight = _PAIR_WEIGHT if word >= _FIRST_IDEOGRAPH else _PART_WEIGHT
         else:
-            weight = _PART_WEIGHT if is_part or is_unspaced(word) else 1
+            weight = _PART_WEIGHT if is_part else 1
         if weight > found.get(term, 0):
             found[term] = weight
-    return found
+    names = {stem.get(group[0], "") for group in groups if group[1:] and group[0] == "".join(group[1:])}
+    return found, names

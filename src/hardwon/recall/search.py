@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hardwon.core.entry import Entry
 from hardwon.core.text import well_formed
-from hardwon.recall.embedding import Embeddings, Progress
+from hardwon.recall.embedding import Closeness, Embeddings, Progress
 from hardwon.recall.matching import Match, matches
 from hardwon.recall.model_files import NoModelError, model_files
 from hardwon.recall.query import Query, clipped
@@ -22,6 +22,9 @@ _MOST_TERMS = 32
 _MOST_ROWS_READ = 20_000
 _CANDIDATES = 100
 _LITERAL_WORDS, _LITERAL_CHARACTERS = 4, 200
+_MEANING_WEIGHT = 1.5  # Cosines lie closer together than BM25's scores.
+_UNRELATED, _CLOSE = 0.15, 0.35
+_ENOUGH_SHARE_ALONE, _ENOUGH_TOGETHER = 0.3, 0.5
 _NO_FILTERS = Filters()
 
 
@@ -50,15 +53,15 @@ def search(
     rows = words.best_rows(index, wanted.rarest(_MOST_ROWS_READ), most, among=allowed)
     literal = _literal_rows(index, text, allowed, rows, most)
     closeness, notice = _closeness(workspace, text, allowed, rows, progress)
-    closest = sorted(closeness, key=closeness.__getitem__, reverse=True)[:most]
-    candidates = list(dict.fromkeys([*literal, *rows, *closest]))
+    closest = sorted(closeness, key=lambda row: -closeness[row].closest)[:most]
+    pinned = {row for row in lookups.pinned_rows(index) if allowed is None or row in allowed}
+    candidates = list(dict.fromkeys([*literal, *rows, *closest, *pinned]))
     by_words = {match.row: match for match in matches(index, wanted, candidates)}
     scores = _fused(candidates, by_words, closeness)
     exact = set(literal)
     relevant = [
         row for row in candidates if row in exact or _is_relevant(by_words.get(row), closeness.get(row))
     ]
-    pinned = lookups.pinned_rows(index, relevant)
     relevant.sort(key=lambda row: (row not in pinned, row not in exact, -scores[row]))
     return Found(entries_at(index, without_twins(index, relevant)[:limit]), bool(closeness), notice)
 
@@ -87,7 +90,7 @@ def _literal_rows(
 
 def _closeness(
     workspace: Workspace, text: str, allowed: set[int] | None, first: list[int], progress: Progress | None
-) -> tuple[dict[int, float], str | None]:
+) -> tuple[dict[int, Closeness], str | None]:
     try:
         model_files()
         digests = lookups.digests(workspace.index)
@@ -103,19 +106,23 @@ def _closeness(
     return embeddings.closeness(text), embeddings.notice
 
 
-def _fused(rows: list[int], by_words: dict[int, Match], closeness: dict[int, float]) -> dict[int, float]:
-    """Each side counts as a part of its own best score."""
+def _fused(rows: list[int], by_words: dict[int, Match], closeness: dict[int, Closeness]) -> dict[int, float]:
+    """Each side counts as a part of its own best score. Words stand in for a missing embedding."""
     best_words = max((match.score for match in by_words.values()), default=1)
-    best_meaning = max(0.1, max(closeness.values(), default=0))
+    best_meaning = max([0.1, *(closeness[row].overall for row in rows if row in closeness)])
     scores = {}
     for row in rows:
         words_part = by_words[row].score / best_words if row in by_words else 0
-        scores[row] = words_part + (closeness[row] / best_meaning if row in closeness else words_part)
+        meaning_part = closeness[row].overall / best_meaning if row in closeness else words_part
+        scores[row] = words_part + _MEANING_WEIGHT * meaning_part
     return scores
 
 
-def _is_relevant(match: Match | None, closeness: float | None) -> bool:
+def _is_relevant(match: Match | None, closeness: Closeness | None) -> bool:
+    """By words, by meaning, or by some of each. Words that the model finds beside the point need more."""
     share = match.share if match else 0
+    is_convincing = match is not None and match.is_convincing
     if closeness is None:
-        return share >= 0.25
-    return share >= 0.5 or share + closeness >= 0.5 or closeness >= 0.35
+        return is_convincing or share >= _ENOUGH_SHARE_ALONE
+    cosine = closeness.closest
+    return cosine >= _CLOSE or share + cosine >= _ENOUGH_TOGETHER or (is_convincing and cosine >= _UNRELATED)

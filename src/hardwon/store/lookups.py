@@ -40,8 +40,8 @@ def texts_holding(index: Index, literal: str) -> list[tuple[int, str]]:
     return index.db.execute(sql, (pattern,)).fetchall()
 
 
-def pinned_rows(index: Index, rows: Sequence[int]) -> set[int]:
-    return {row for (row,) in index.among("SELECT n FROM lessons WHERE n IN ? AND pinned", rows)}
+def pinned_rows(index: Index) -> set[int]:
+    return {row for (row,) in index.db.execute("SELECT n FROM contents WHERE pinned")}
 
 
 def served_rows(index: Index, rows: Sequence[int]) -> set[int]:

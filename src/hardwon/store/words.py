@@ -21,7 +21,7 @@ CREATE VIRTUAL TABLE words USING fts5(title, context, body, tokenize = 'ascii');
 CREATE TABLE spread (term TEXT PRIMARY KEY, lessons INT NOT NULL) WITHOUT ROWID;
 CREATE TABLE totals (lessons INT NOT NULL, length INT NOT NULL);
 INSERT INTO totals VALUES (0, 0);
-CREATE TABLE contents (n INTEGER PRIMARY KEY, digest TEXT NOT NULL, is_page INT NOT NULL);
+CREATE TABLE contents (n INTEGER PRIMARY KEY, digest TEXT, is_page INT, pinned INT);
 CREATE TABLE refs (n INT, ref TEXT, name TEXT, PRIMARY KEY (n, ref)) WITHOUT ROWID;
 CREATE INDEX refs_name ON refs (name);
 """
@@ -43,7 +43,8 @@ def add(db: sqlite3.Connection, row: int, lesson: Lesson) -> None:
     db.execute("INSERT INTO words (rowid, title, context, body) VALUES (?, ?, ?, ?)", (row, *fields))
     _count(db, fields, 1)
     is_page = lesson.kind == "skill" and lesson.heading is not None
-    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (row, digest("\0".join(text), 24), is_page))
+    content = (row, digest("\0".join(text), 24), is_page, lesson.pinned)
+    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", content)
     db.executemany("INSERT INTO refs VALUES (?, ?, ?)", [(row, ref, ref.rpartition("/")[2]) for ref in refs])
 
 

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+
+from hardwon.capture.sync import open_workspace
+from hardwon.core.entry import Entry
+from hardwon.core.lesson import Lesson
+from hardwon.core.text import digest
+from hardwon.recall.model_files import model_files
+from hardwon.store.index_builder import IndexBuilder
+from hardwon.store.layout import find_layout
+from hardwon.store.workspace import Workspace
+
+
+@pytest.fixture
+def holding(repo):
+    """A workspace of lessons by id: each a text, or a lesson's fields and `status`."""
+
+    def build(**lessons):
+        builder = IndexBuilder(None, None)
+        for id, given in lessons.items():
+            values = {"text": given} if isinstance(given, str) else dict(given)
+            status = values.pop("status", "admitted")
+            builder.put(id, Entry(Lesson(id, **values), status), twin=digest(values["text"]), location=id)
+        return Workspace(find_layout(str(repo.root)), builder.finish(), str(repo.root))
+
+    return build
+
+
+@pytest.fixture
+def synced(repo):
+    """The workspace after these files are written."""
+
+    def build(files):
+        for path, content in files.items():
+            repo.write(path, content)
+        return open_workspace(str(repo.root))
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    """Downloaded by name, before `repo` clears the environment."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HARDWON_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("HARDWON_EMBEDDINGS", raising=False)
+        return os.path.dirname(model_files()[0])
+
+
+@pytest.fixture
+def model(model_folder, repo, monkeypatch):
+    monkeypatch.delenv("HARDWON_EMBEDDINGS")
+    monkeypatch.setenv("HARDWON_MODEL_DIR", model_folder)
