@@ -76,7 +76,7 @@ class Manifest:
     __slots__ = ("selected", "left_out", "text", "digest")
 
     def __init__(self) -> None:
-        self.selected: list[tuple[Item, str]] = []  # With its form: whole, cut or summary.
+        self.selected: list[tuple[Item, str, str]] = []  # With its form (whole, cut, summary) and its text.
         self.left_out: list[tuple[Item, str]] = []  # With the reason.
         self.text = ""
         self.digest = ""
@@ -95,7 +95,9 @@ def build(
     reasons = {item.id: reason_to_withhold(item, winners, audience) for item in candidates}
     eligible = [item for item in candidates if not reasons[item.id]]
     # Of identical texts, the one that a person admitted is served.
-    served = {item.twin: item for item in sorted(eligible[::-1], key=lambda it: it.status == "admitted")}
+    served: dict[str, Item] = {}
+    for item in sorted(eligible, key=lambda item: item.status != "admitted"):
+        served.setdefault(item.twin, item)
     reasons |= {item.id: "duplicate" for item in eligible if served[item.twin] is not item}
     eligible = [item for item in eligible if not reasons[item.id]]
     if limit is not None:
@@ -180,10 +182,10 @@ def _fill(manifest: Manifest, items: list[Item], intro: str, budget: int) -> Non
     if len(blocks) < len(items):
         blocks = _fit(by_claim, room - _OMISSION_ROOM, patient=True)
     omitted = [item for item in items if item.id not in blocks]
-    manifest.selected = [(item, blocks[item.id][0]) for item in items if item.id in blocks]
+    manifest.selected = [(item, *blocks[item.id]) for item in items if item.id in blocks]
     manifest.left_out += [(item, "over budget") for item in omitted]
     if blocks:
-        parts = [intro, *(blocks[item.id][1] for item in items if item.id in blocks)]
+        parts = [intro, *(text for _, _, text in manifest.selected)]
         manifest.text, manifest.digest = fence.fenced("\n\n".join(parts + _omission(omitted)))
 
 

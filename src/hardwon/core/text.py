@@ -33,6 +33,14 @@ def decode(data: bytes) -> str:
     return unix_lines(text.lstrip("\ufeff"))
 
 
+def source_text(data: bytes) -> str | None:
+    """For guards, which can still judge the ASCII in a file of unknown encoding. None if it is binary."""
+    try:
+        return decode(data)
+    except UndecodableError:
+        return None if b"\0" in data else unix_lines(data.decode(errors="replace"))
+
+
 def _decode(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

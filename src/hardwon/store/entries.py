@@ -43,6 +43,11 @@ def shelved_entries(index: Index) -> list[Entry]:
     return _where(index, "status != 'synced'")
 
 
+def counts_by_status(index: Index) -> dict[str, int]:
+    counts = dict(index.db.execute("SELECT status, count(*) FROM lessons GROUP BY status"))
+    return dict.fromkeys(SEARCHABLE, 0) | counts
+
+
 def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:
     found = dict(index.among("SELECT n, entry FROM lessons WHERE n IN ?", rows))
     return [decode_entry(found[row]) for row in rows]
@@ -69,7 +74,7 @@ _TRUST = {"admitted": 2, "synced": 1}
 
 
 def _where(index: Index, condition: str, *values: object) -> list[Entry]:
-    order = "status = 'synced', CASE status WHEN 'synced' THEN source_path ELSE json_extract(entry, '$.lesson.created') END"
+    order = "status = 'synced', iif(status = 'synced', source_path, json_extract(entry, '$.lesson.created'))"
     sql = f"SELECT entry FROM lessons WHERE {condition} ORDER BY {order}, line, id"
     return [decode_entry(entry) for (entry,) in index.db.execute(sql, values)]
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-FORMAT = f"2/{__version__}"  # Any other is rebuilt.
+FORMAT = f"3/{__version__}"  # Any other is rebuilt.
 _ITEM = ", ".join(Item.__slots__)
 
 
@@ -42,6 +42,12 @@ class Index:
         settings: dict[str, Any] = self.summary["settings"]
         return settings
 
+    def is_sound(self) -> bool:
+        try:
+            return bool(self.db.execute("PRAGMA quick_check").fetchone()[0] == "ok")
+        except (sqlite3.Error, ValueError):
+            return False
+
     def meta(self, key: str) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return json.loads(row[0]) if row else None
@@ -60,6 +66,12 @@ class Index:
         """In the order asked for."""
         found = {row[0]: row[1:] for row in self.among(f"SELECT n, {_ITEM} FROM lessons WHERE n IN ?", rows)}
         return [Item(found[row]) for row in rows]
+
+    def item(self, id: str) -> Item:
+        return Item(self.db.execute(f"SELECT {_ITEM} FROM lessons WHERE id = ?", (id,)).fetchone())
+
+    def all_items(self) -> list[Item]:
+        return [Item(row) for row in self.db.execute(f"SELECT {_ITEM} FROM lessons ORDER BY id")]
 
     def namesakes(self, items: Iterable[Item]) -> list[Item]:
         names = {item.name for item in items if item.name}

@@ -32,7 +32,7 @@ class Layout:
     def relative(self, path: str, start: str) -> str | None:
         """A POSIX path from the root, or None if it lies outside. The file need not exist."""
         absolute = os.path.abspath(join(start, path))
-        for candidate in (absolute, os.path.realpath(absolute)):
+        for candidate in (os.path.realpath(absolute), absolute):
             if candidate == self.root:
                 return ""
             if os.path.normcase(candidate).startswith(os.path.normcase(join(self.root, ""))):

@@ -58,7 +58,8 @@ class Shelf:
 
     def reviews(self, id: str) -> tuple[list[Review], list[HardwonError]]:
         """The reviews that can be read, and what is wrong with the others."""
-        found, problems = [], []
+        found: list[Review] = []
+        problems: list[HardwonError] = []
         for name in files.names_in(os.path.join(self.folder, "reviews", id)):
             if not name.endswith(".json"):
                 continue

@@ -60,20 +60,26 @@ def terms(text: str) -> str:
     return " " + "".join([_known.get(token, "") for token in tokens])
 
 
-def word_groups(text: str) -> list[list[str]]:
-    """The words in each distinct token, unstemmed. An identifier comes whole, then in parts."""
-    return [found for token in dict.fromkeys(_tokens(text)) if (found := _words(token))]
+def word_groups(text: str, most: int) -> list[list[str]]:
+    """The words in each distinct token, unstemmed. An identifier comes whole, then in parts.
+
+    Past `most` tokens, the middle is left out.
+    """
+    tokens = list(dict.fromkeys(_tokens(text)))
+    del tokens[most // 2 : -most // 2]
+    return [found for token in tokens if (found := _words(token))]
 
 
 def stems(words: Iterable[str]) -> dict[str, str]:
     """By SQLite's Porter stemmer, which only an FTS table can reach."""
-    distinct = list(set(words))
+    same = {word: word for word in words}
+    distinct = [word for word in same if "a" <= word[-1] <= "z"]  # It changes no other ending.
     if not distinct:
-        return {}
+        return same
     db = _stemmer()
     try:
         db.execute("INSERT INTO given VALUES (?)", (" ".join(distinct),))
-        return {distinct[at]: stem for at, stem in db.execute("SELECT offset, term FROM stemmed")}
+        return same | {distinct[at]: stem for at, stem in db.execute("SELECT offset, term FROM stemmed")}
     finally:
         db.rollback()
 

@@ -1,0 +1,145 @@
+"""Writes lessons. Whatever is written here is only proposed, or a pending revision."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hardwon.capture.sync import refresh
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import GuardError, HardwonError, RefusedError
+from hardwon.core.fields import lesson_from
+from hardwon.core.lesson import Lesson
+from hardwon.core.paths import is_literal
+from hardwon.core.secrets import without_secrets
+from hardwon.git import facts
+from hardwon.guards.proof import prove
+from hardwon.recall.similar import near_duplicates
+from hardwon.store import files
+from hardwon.store.config import ensure_config
+from hardwon.store.entries import shelved_entries
+from hardwon.store.shelf import stored_fields
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    entry: Entry
+    redacted: bool
+    similar: list[Entry]
+    changed: bool = True
+
+
+def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope: str = "repo") -> Written:
+    """`fields` are those of a lesson file, with paths from the repository's root."""
+    lesson, redacted = checked({**provenance(workspace, actor), **fields}, files.random_id())
+    _check_name(workspace, lesson, scope)
+    similar = near_duplicates(workspace, lesson.text)
+    save(workspace, [lesson], scope)
+    return Written(workspace.find(lesson.id), redacted, similar)
+
+
+def update(workspace: Workspace, id: str, changes: Mapping[str, Any]) -> Written:
+    """Fields that are given replace the old ones; a guard's are merged. None clears one."""
+    entry = workspace.find(id)
+    current = written_lesson(workspace, entry) or entry.lesson
+    if entry.status == "expired":
+        raise RefusedError(f"{current.id} has expired.", f"Run `hardwon review repropose {current.id}`.")
+    fields = stored_fields(current)
+    merged = fields | dict(changes)
+    if changes.get("guard") and current.guard:
+        merged["guard"] = _merged_guard(current.guard.to_dict(), current.guard.type, changes["guard"])
+    lesson, redacted = checked(merged, current.id)
+    if (lesson.kind == "skill") != (current.kind == "skill"):
+        raise RefusedError("A skill and a lesson cannot turn into each other.", "Add a new one.")
+    _check_name(workspace, lesson, current.scope)
+    changed = stored_fields(lesson) != fields or entry.pending == "deleted"
+    if changed:
+        save(workspace, [lesson], current.scope)
+    similar = near_duplicates(workspace, lesson.text) if lesson.text != current.text else []
+    others = [each for each in similar if each.lesson.id != lesson.id]
+    return Written(workspace.find(lesson.id), redacted, others, changed)
+
+
+def written_lesson(workspace: Workspace, entry: Entry) -> Lesson | None:
+    """What the lesson's file says now, which may not be what is in force."""
+    lesson = entry.lesson
+    if entry.status in ("synced", "retracted"):
+        raise RefusedError(
+            f"{lesson.id} is a section of an instruction file, which hardwon never changes.",
+            f"Edit {lesson.source_path} at line {lesson.line}.",
+        )
+    written = workspace.shelf(lesson.scope).read(lesson.id)
+    return written and without_secrets(written)
+
+
+def checked(fields: Mapping[str, Any], id: str) -> tuple[Lesson, bool]:
+    """A valid lesson with no secrets and a guard that works, and whether anything was redacted."""
+    given = lesson_from(fields, id=id)
+    lesson = without_secrets(given)
+    try:
+        if lesson.guard:
+            prove(lesson.guard)
+    except GuardError as error:
+        if lesson.guard == given.guard:
+            raise
+        problem = f"{error.problem} Part of the guard looked like a secret, and was redacted first."
+        raise GuardError(problem, "Use an example that is plainly not a real secret.") from None
+    return lesson, lesson != given
+
+
+def provenance(workspace: Workspace, actor: Actor) -> dict[str, Any]:
+    branch = facts.branch(workspace.layout.root)
+    return {"author": actor.name, "attempt": actor.attempt, "branch": branch, "created": files.now()}
+
+
+def save(workspace: Workspace, lessons: Iterable[Lesson], scope: str) -> None:
+    shelf = workspace.shelf(scope)
+    for lesson in lessons:
+        shelf.write(lesson)
+        if shelf.scope == "repo":
+            ensure_config(workspace.layout)
+    refresh(workspace)
+
+
+def rooted(workspace: Workspace, globs: Iterable[str]) -> list[str]:
+    """Paths and globs as typed in some folder, written from the root."""
+    here = workspace.relative(".")
+    found = []
+    for glob in globs:
+        sign, glob = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+        if here and "/" not in glob and not is_literal(glob):
+            glob = f"**/{glob}"
+        found.append(sign + (workspace.relative(glob) or "**"))
+    return found
+
+
+def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) -> dict[str, Any]:
+    if new.keys() - {"language", "bad", "good", "mode", old_type}:  # Another type of guard.
+        old = {key: value for key, value in old.items() if key not in (old_type, "language")}
+    return {**old, **new}
+
+
+def _check_name(workspace: Workspace, lesson: Lesson, scope: str) -> None:
+    if scope == "workflow" and not lesson.workflow:
+        raise HardwonError(
+            "The workflow scope needs a workflow.", "Give --workflow, or set HARDWON_WORKFLOW."
+        )
+    placed = replace(lesson, scope="workflow" if lesson.workflow and scope == "repo" else scope)
+
+    def place(each: Lesson) -> tuple[object, ...]:
+        return each.name, each.kind == "skill", each.scope, each.workflow
+
+    for entry in shelved_entries(workspace.index) if lesson.name else ():
+        other = entry.lesson
+        if (
+            other.id != lesson.id
+            and entry.status in ("proposed", "admitted")
+            and place(other) == place(placed)
+        ):
+            raise RefusedError(
+                f"{other.id} already has the name `{lesson.name}` in the {placed.scope} scope.",
+                "Change that one, or choose another name.",
+            )

@@ -1,0 +1,92 @@
+"""Lessons as JSON Lines, out and in."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.capture.authoring import checked, provenance, save
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError
+from hardwon.core.fields import ID
+from hardwon.core.lesson import Lesson
+from hardwon.store import files
+from hardwon.store.entries import shelved_entries
+from hardwon.store.shelf import stored_fields
+from hardwon.store.workspace import Workspace
+
+MAX_IMPORT_BYTES = 40 * 1024 * 1024
+# Derived here, so nothing that a file claims of them counts.
+_DERIVED = ("title", "status", "version", "labels", "scope", "source_path", "line")
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    where: str  # File and line, for messages.
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportPlan:
+    new: list[Lesson]
+    known: int
+    redacted: int
+
+
+def exported(entry: Entry) -> dict[str, Any]:
+    return stored_fields(entry.lesson) | {"paths": list(entry.lesson.paths), "status": entry.status}
+
+
+def json_lines(name: str, text: str) -> Iterator[Incoming]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            fields = json.loads(line) if line.count("[") + line.count("{") < 10_000 else None
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise HardwonError(
+                f"{name}, line {number}, is not a JSON object. Nothing was imported.",
+                'Give one lesson a line, such as {"text": "..."}.',
+            )
+        yield Incoming(f"{name}, line {number}", fields)
+
+
+def plan_import(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming]) -> ImportPlan:
+    """Checks every lesson before any is written. What is here already, in any status, is not added again."""
+    present = [entry.lesson for entry in shelved_entries(workspace.index)]
+    versions, taken = {lesson.version for lesson in present}, {lesson.id for lesson in present}
+    defaults = provenance(workspace, actor)
+    new, redactions = [], 0
+    for each in incoming:
+        fields = {
+            name: value for name, value in each.fields.items() if name not in _DERIVED and value is not None
+        }
+        id = str(fields.get("id", ""))
+        try:
+            lesson, redacted = checked(
+                defaults | fields, id if ID.fullmatch(id) and id not in taken else files.random_id()
+            )
+        except HardwonError as error:
+            raise type(error)(
+                f"{each.where}: {error.problem} Nothing was imported.", error.next_action
+            ) from None
+        except RecursionError:
+            raise HardwonError(
+                f"{each.where} nests too deeply. Nothing was imported.", "Flatten it."
+            ) from None
+        if lesson.version not in versions:
+            new.append(lesson)
+            versions.add(lesson.version)
+            taken.add(lesson.id)
+            redactions += redacted
+    return ImportPlan(new, len(incoming) - len(new), redactions)
+
+
+def apply_import(workspace: Workspace, plan: ImportPlan, *, scope: str = "repo") -> list[str]:
+    save(workspace, plan.new, scope)
+    return [lesson.id for lesson in plan.new]

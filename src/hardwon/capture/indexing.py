@@ -1,0 +1,135 @@
+"""Puts instruction files and shelved lessons into the next index."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from graphlib import CycleError
+from typing import Any
+
+from hardwon.agents import registry
+from hardwon.capture.instructions import imports, read_instructions
+from hardwon.capture.mentions import mentions
+from hardwon.core import globs
+from hardwon.core.entry import Entry, entry_of
+from hardwon.core.errors import HardwonError
+from hardwon.core.fields import ID
+from hardwon.core.lesson import Lesson
+from hardwon.core.redact import redact
+from hardwon.core.review import Standing, standing
+from hardwon.core.secrets import without_secrets
+from hardwon.core.text import digest
+from hardwon.guards.proof import activate
+from hardwon.store import files
+from hardwon.store.index_builder import IndexBuilder
+from hardwon.store.layout import Layout
+from hardwon.store.shelf import Shelf
+
+
+def index_source(
+    builder: IndexBuilder, layout: Layout, path: str, last: Mapping[str, Any], limit: int
+) -> tuple[dict[str, Any], list[str]]:
+    """What to remember of the file, and the ids that are new or changed."""
+    try:
+        text = files.read_text(os.path.join(layout.root, path), limit)
+        if digest(text) == last.get("digest"):
+            return {**last, "problem": None}, []
+        lessons = _read(path, text)
+        for paths in {lesson.paths for lesson in lessons}:
+            globs.expand(paths)
+    except (HardwonError, OSError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+        return {**last, "problem": f"{cause} Its earlier lessons stay."}, []
+    before = builder.versions_in(path)
+    twins: set[str] = set()
+    for lesson in lessons:
+        # Within one file, the same words under another heading say another thing.
+        twin = twin_of(lesson.text)
+        twin = twin_of(f"{lesson.heading} {lesson.text}") if twin in twins else twin
+        twins.add(twin)
+        builder.put(path, Entry(lesson, "synced"), twin=twin, location=f"{path}:{lesson.line}")
+    builder.mark_gone(before.keys() - {lesson.id for lesson in lessons})
+    changed = [lesson.id for lesson in lessons if before.get(lesson.id) != (lesson.version, lesson.heading)]
+    return {"digest": digest(text), "imports": imports(path, text) if "@" in text else []}, changed
+
+
+def _read(path: str, text: str) -> list[Lesson]:
+    clean = redact(text)
+    lessons = read_instructions(path, clean)
+    if clean.count("\n") != text.count("\n"):  # A key took several lines.
+        placed = read_instructions(path, text)
+        if len(placed) == len(lessons):
+            lessons = [replace(lesson, line=at.line) for lesson, at in zip(lessons, placed, strict=True)]
+    return lessons
+
+
+def twin_of(text: str) -> str:
+    return digest(" ".join(text.split()))
+
+
+def index_shelved(builder: IndexBuilder, shelf: Shelf, id: str) -> list[str]:
+    """Returns what is wrong with its files. A broken file never takes admitted content out of force."""
+    if not ID.fullmatch(id):
+        return [f"{shelf.shown_as}: {id!a} is no id. Name the file with letters, digits and hyphens."]
+    reviews, problems = shelf.reviews(id)
+    written, unreadable = None, False
+    try:
+        written = shelf.read(id)
+    except HardwonError as error:
+        problems.append(error)
+        unreadable = True
+    try:
+        reviewed = standing(reviews)
+    except CycleError:
+        problems.append(HardwonError(f"The reviews of {id} supersede each other.", "Restore them with git."))
+        reviewed = Standing()
+    entry = entry_of(written and without_secrets(written), reviewed, unreadable=unreadable)
+    if entry is None:
+        builder.delete(id)
+    else:
+        lesson = entry.lesson
+        entry = replace(entry, lesson=replace(lesson, refs=lesson.refs or tuple(mentions(lesson.text))))
+        in_file = lesson.source_path if not entry.pending and lesson.kind == "skill" else None
+        # Two guards may share their words; each is still its own lesson.
+        twin = twin_of(lesson.text + (id if lesson.guard else ""))
+        builder.put(f"{shelf.scope}/{id}", entry, twin=twin, location=in_file or f"`hardwon show {id}`")
+    return [str(problem) for problem in problems]
+
+
+def index_guards(builder: IndexBuilder) -> tuple[str, list[str]]:
+    """The guards in force as JSON, which receipts name by its digest, and those that cannot run."""
+    rows, named, problems = [], [], []
+    for row, entry in builder.guarded():
+        try:
+            active = activate(entry.lesson)
+        except HardwonError as error:
+            problems.append(f"The guard of {entry.lesson.id} cannot run. {error}")
+            continue
+        rows.append((row, replace(entry.lesson, guard=active.guard), active.literals, active.to_dict()))
+        scope = {"type": active.guard.type, "language": active.guard.language, "globs": active.globs}
+        named.append({"lesson": active.lesson, "version": active.version, "mode": active.guard.mode, **scope})
+    builder.set_guards(rows)
+    return json.dumps(named), problems
+
+
+def mark_native(builder: IndexBuilder, sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> None:
+    """Note for each lesson which agents load it, or the same text for the same paths, by themselves."""
+    everything = {**sources, **{link: sources.get(target, []) for link, target in aliases.items()}}
+    loaders = defaultdict(set)
+    for agent in registry.NAMES:
+        for path in registry.client(agent).native(everything):
+            loaders[aliases.get(path, path)].add(agent)
+    texts = builder.texts()
+    loaded: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for _, status, path, twin, paths, _ in texts:
+        if status == "synced":
+            loaded[twin, paths] |= loaders[path]
+    changes = {}
+    for row, _, _, twin, paths, marked in texts:
+        agents = " ".join(sorted(loaded[twin, paths] | loaded[twin, "[]"]))
+        if agents != marked:
+            changes[row] = agents
+    builder.set_native(changes)

@@ -1,0 +1,105 @@
+"""Builds the next index from the last one and what has changed since."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.capture import indexing
+from hardwon.capture.selection import Selection, select
+from hardwon.capture.sources import INSTRUCTIONS, PRIVATE_FILES, PROBES, served_folder, source_rank
+from hardwon.capture.state import TreeState
+from hardwon.core.entry import Entry
+from hardwon.core.text import digest, well_formed
+from hardwon.store.index import FORMAT, Index
+from hardwon.store.index_builder import IndexBuilder
+from hardwon.store.layout import Layout
+from hardwon.store.workspace import shelf_at
+
+
+@dataclass(frozen=True, slots=True)
+class Rebuilt:
+    index: Index
+    upserted: list[str]
+    retracted: list[Entry]
+    guard_set: str
+
+
+def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str | None) -> Rebuilt:
+    builder = IndexBuilder(last, path)
+    selection = select(layout, state.sources, set(state.listed), state.settings)
+    known = (last and last.meta("sources")) or {}
+    sources, upserted = _update_sources(builder, layout, state, selection, known)
+    retracted = [] if selection.truncated else builder.take_gone()
+    shelved = _update_shelves(builder, state, (last and last.meta("shelved")) or {})
+    imported = {path: source.get("imports", []) for path, source in sources.items()}
+    private: dict[str, list[str]] = {name: [] for name in PRIVATE_FILES if name in state.sources}
+    indexing.mark_native(builder, imported | private, selection.aliases)
+    guard_set, guard_problems = indexing.index_guards(builder)
+
+    builder.set_meta("sources", sources)
+    builder.set_meta("shelved", shelved)
+    builder.set_meta("paths", selection.read)
+    builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
+    unread = {path: sources[path]["problem"] for path in selection.read if sources[path].get("problem")}
+    builder.set_meta("skipped", selection.skipped | unread)
+    shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
+    builder.set_meta("problems", state.problems + shelf_problems + guard_problems)
+    summary = {
+        "format": FORMAT,
+        "settings": state.settings,
+        "shelves": state.shelves,
+        "surveyed": state.digests,
+        "guards": digest(guard_set),
+        "files": len(selection.read) - len(unread),
+        "entries": builder.count("status = 'synced'"),
+        "waiting": builder.count("waiting"),
+        "truncated": selection.truncated,
+    }
+    builder.set_meta("summary", summary)
+    return Rebuilt(builder.finish(), upserted, retracted, guard_set)
+
+
+def _update_sources(
+    builder: IndexBuilder, layout: Layout, state: TreeState, selection: Selection, known: Mapping[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
+    sources, upserted = {}, []
+    limit = int(state.settings["sync.max_file_kb"] * 1024)
+    for path in selection.read:
+        source = known.get(path, {})
+        if source.get("stamp") != state.sources[path]:
+            source, changed = indexing.index_source(builder, layout, path, source, limit)
+            upserted += changed
+        sources[path] = source | {"stamp": state.sources[path]}
+    for path in known.keys() - sources.keys():
+        builder.mark_gone(builder.versions_in(path))
+    return sources, upserted
+
+
+def _update_shelves(builder: IndexBuilder, state: TreeState, known: Mapping[str, Any]) -> dict[str, Any]:
+    # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
+    owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
+    for key in known.keys() - set(owners.values()):
+        builder.delete(key.partition("/")[2])
+    shelved = {}
+    for id, key in sorted(owners.items()):
+        scope = key.partition("/")[0]
+        stamp = f"{state.shelves[scope]} {state.shelved[key]}"
+        if known.get(key, {}).get("stamp") == stamp:
+            shelved[key] = known[key]
+        else:
+            problems = indexing.index_shelved(builder, shelf_at(scope, state.shelves[scope]), id)
+            shelved[key] = {"stamp": stamp, "problems": problems}
+    return shelved
+
+
+def _is_watched(path: str) -> bool:
+    return path not in PRIVATE_FILES and well_formed(path) == path
+
+
+def _stamp_row(path: str, stamp: str) -> tuple[str, int, str, str]:
+    folder = served_folder(path)
+    probed = os.path.relpath(path, folder or ".").replace(os.sep, "/") in PROBES
+    return folder, 0 if probed else source_rank(path) or INSTRUCTIONS, path, stamp

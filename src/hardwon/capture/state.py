@@ -1,0 +1,67 @@
+"""One look at the work tree, the shelves and the settings."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.capture import freshness, survey
+from hardwon.core.errors import HardwonError
+from hardwon.git.run import listed_files
+from hardwon.store import config
+from hardwon.store.index import Index
+from hardwon.store.layout import Layout, user_folder
+
+
+@dataclass(frozen=True, slots=True)
+class TreeState:
+    settings: dict[str, Any]
+    shelves: dict[str, str]  # Folders by scope.
+    problems: list[str]
+    signals: dict[str, str]
+    listed: list[str]
+    sources: dict[str, str]
+    shelved: dict[str, str]
+    digests: dict[str, str]
+
+
+def look(layout: Layout, last: Index | None) -> TreeState:
+    """Stamps are taken before what they stand for is read, so a change in between is seen next time."""
+    home = user_folder()
+    settings_stamps = survey.survey_settings(layout, home)
+    problems: list[str] = []
+    settings = _settings(layout, last, problems)
+    shelves = {"repo": layout.shelf, **_org_shelf(layout, settings, problems), "user": home}
+    signals = freshness.signals(layout, shelves) | settings_stamps
+    listed = listed_files(layout.root)
+    sources, shelved = survey.survey_sources(layout, listed), survey.survey_shelves(shelves)
+    parts = {"settings": settings_stamps, "sources": sources, "shelves": shelved}
+    digests = {name: survey.summed(stamps) for name, stamps in parts.items()}
+    return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests)
+
+
+def _settings(layout: Layout, last: Index | None, problems: list[str]) -> dict[str, Any]:
+    try:
+        return config.read_config(layout)
+    except config.NewerFormatError:
+        raise
+    except HardwonError as error:
+        problems.append(f"{error} Until then, the {'last good' if last else 'default'} settings hold.")
+        return last.settings if last else dict(config.DEFAULTS)
+
+
+def _org_shelf(layout: Layout, settings: dict[str, Any], problems: list[str]) -> dict[str, str]:
+    try:
+        named = config.read_user_config()["org.folder"] or settings["org.folder"]
+    except HardwonError as error:
+        problems.append(str(error))
+        named = settings["org.folder"]
+    if not named:
+        return {}
+    folder = os.path.normpath(os.path.join(layout.root, os.path.expanduser(named)))
+    if not os.path.isdir(folder):
+        problems.append(f"The organisation's folder {folder} is not there. Clone it, or change org.folder.")
+    # It may be a repository of its own, which keeps its lessons as any other does.
+    inner = os.path.join(folder, ".hardwon")
+    return {"org": inner if os.path.isdir(inner) else folder}

@@ -1,0 +1,64 @@
+"""Stamps of everything that the index is built from. The hook imports this."""
+
+from __future__ import annotations
+
+import json
+import os
+from os.path import join
+
+from hardwon.capture.sources import IGNORE_FILE, PRIVATE_FILES, may_link_to_sources, source_rank
+from hardwon.core.text import digest
+from hardwon.git.run import listed_files
+from hardwon.store.files import names_in, stamp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from hardwon.store.layout import Layout
+
+_LIKELY = (".md", "rules", "learnings", "corral")
+
+
+def survey_sources(layout: Layout, listed: list[str] | None = None) -> dict[str, str]:
+    """Instruction files and ignore files, by path. A link that leads nowhere has an empty stamp."""
+    listed = listed_files(layout.root) if listed is None else listed
+    stamps: dict[str, str] = {}
+    for path in listed:
+        if not (path.endswith(_LIKELY) or path[0] == "." or "/." in path):
+            continue
+        file = join(layout.root, path)
+        if may_link_to_sources(path) and os.path.islink(file) and os.path.isdir(file):
+            linked = (each for each in _through_link(layout, path, listed) if source_rank(each))
+            stamps |= {each: stamp(join(layout.root, each)) for each in linked}
+        elif (source_rank(path) or path.rpartition("/")[2] == IGNORE_FILE) and os.path.lexists(file):
+            stamps[path] = stamp(file)
+    return stamps | {name: "there" for name in PRIVATE_FILES if os.path.exists(join(layout.root, name))}
+
+
+def _through_link(layout: Layout, link: str, listed: list[str]) -> Iterator[str]:
+    target = os.path.realpath(join(layout.root, link))
+    inside = layout.relative(target, layout.root)
+    if inside and not f"{link}/".startswith(f"{inside}/"):
+        yield from (link + path[len(inside) :] for path in listed if path.startswith(f"{inside}/"))
+
+
+def survey_shelves(shelves: Mapping[str, str]) -> dict[str, str]:
+    """Each lesson or skill with its reviews, by `scope/id`."""
+    stamps = {}
+    for scope, folder in shelves.items():
+        lessons = [name[:-3] for name in names_in(join(folder, "lessons")) if name.endswith(".md")]
+        written = {id: stamp(f"{folder}/lessons/{id}.md") for id in lessons}
+        written |= {id: stamp(f"{folder}/skills/{id}/SKILL.md") for id in names_in(join(folder, "skills"))}
+        reviewed = {id: stamp(f"{folder}/reviews/{id}") for id in names_in(join(folder, "reviews"))}
+        for id in written | reviewed:
+            stamps[f"{scope}/{id}"] = f"{written.get(id, '')} {reviewed.get(id, '')}"
+    return stamps
+
+
+def survey_settings(layout: Layout, home: str) -> dict[str, str]:
+    return {path: stamp(path) for path in (layout.config, join(home, "config.toml"))}
+
+
+def summed(stamps: Mapping[str, str]) -> str:
+    return digest(json.dumps(stamps, sort_keys=True), 16)

@@ -1,0 +1,108 @@
+"""Keeps the index in step with the work tree. Every command starts here."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hardwon.capture import freshness
+from hardwon.capture.state import TreeState, look
+from hardwon.store import files, spool
+from hardwon.store.index import Index, open_index
+from hardwon.store.layout import Layout, find_layout
+from hardwon.store.locks import Locked
+from hardwon.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hardwon.capture.rebuild import Rebuilt
+
+
+@dataclass(frozen=True, slots=True)
+class Synced:
+    index: Index
+    upserted: int = 0
+    retracted: int = 0
+
+    def to_json(self) -> dict[str, object]:
+        summary = self.index.summary
+        return {
+            "files": summary["files"],
+            "entries": summary["entries"],
+            "upserted": self.upserted,
+            "unchanged": summary["entries"] - self.upserted,
+            "retracted": self.retracted,
+            "truncated": summary["truncated"] or False,
+            "paths": self.index.meta("paths"),
+            "skipped": [{"path": path, "reason": why} for path, why in self.index.meta("skipped").items()],
+        }
+
+
+def open_workspace(start: str) -> Workspace:
+    layout = find_layout(start)
+    return Workspace(layout, sync(layout).index, os.path.realpath(start))
+
+
+def refresh(workspace: Workspace) -> None:
+    """After a write, so that the next hook has nothing to catch up on."""
+    workspace.index = sync(workspace.layout).index
+
+
+def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
+    last, state = _look(layout)
+    if last and _matches(last, state):
+        if not dry_run:
+            _note_seen(layout, state)
+        return Synced(last)
+    if not dry_run:
+        try:
+            with Locked(os.path.join(layout.local, "sync.lock")):
+                return _sync_on_disk(layout)
+        except (OSError, sqlite3.OperationalError):
+            pass  # A read-only .git or a full disk: this process still gets its answer.
+    rebuilt = _rebuild(layout, last, state, None)
+    return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted))
+
+
+def _sync_on_disk(layout: Layout) -> Synced:
+    from hardwon.deliver.installed import record_installed
+
+    last, state = _look(layout)  # Whoever held the lock may have done the work.
+    if last and _matches(last, state):
+        return Synced(last)
+    rebuilt = _rebuild(layout, last, state, layout.index)
+    _note_seen(layout, state)
+    spool.keep_text(layout, rebuilt.index.summary["guards"], rebuilt.guard_set)
+    with spool.Spool(layout, None) as events:
+        for entry in rebuilt.retracted:
+            lesson = entry.lesson
+            about = {"lesson": lesson.id, "version": lesson.version, "worktree": layout.worktree}
+            events.append("retracted", **about, content=lesson.to_dict())
+    record_installed(layout, rebuilt.index)
+    return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted))
+
+
+def _rebuild(layout: Layout, last: Index | None, state: TreeState, path: str | None) -> Rebuilt:
+    from hardwon.capture.rebuild import rebuild  # Its parsers are slow to import, and seldom needed.
+
+    return rebuild(layout, last, state, path=path)
+
+
+def _look(layout: Layout) -> tuple[Index | None, TreeState]:
+    last = open_index(layout.index)
+    if last and files.stamp(layout.index) != freshness.last_seen(layout).get("index") and not last.is_sound():
+        last = None
+    return last, look(layout, last)
+
+
+def _matches(index: Index, state: TreeState) -> bool:
+    return bool((index.summary["surveyed"], index.summary["shelves"]) == (state.digests, state.shelves))
+
+
+def _note_seen(layout: Layout, state: TreeState) -> None:
+    freshness.note_seen(layout, state.signals | {"index": files.stamp(layout.index)})
+
+
+if __name__ == "__main__":  # The hook starts this, detached, when it finds the index behind.
+    sync(find_layout(os.getcwd()))

@@ -1,0 +1,142 @@
+"""`add`, `update` and `forget`."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import click
+
+from hardwon.capture import authoring
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.options import together, yes_option
+from hardwon.core.errors import HardwonError
+from hardwon.core.guard import MODES, TYPES
+from hardwon.core.lesson import KINDS, SEVERITIES
+from hardwon.core.manifest import SCOPES
+from hardwon.review import decisions
+
+guard_options = together(
+    click.option("--guard-regex", "regex", metavar="RE", help="Guard with an RE2 pattern."),
+    click.option(
+        "--guard-ast", "ast", metavar="PATTERN", help="Guard with an ast-grep pattern, or a rule in YAML."
+    ),
+    click.option("--language", metavar="L", help="The guard's language, such as python."),
+    click.option("--bad", metavar="CODE", help="An example that the guard must fire on."),
+    click.option("--good", metavar="CODE", help="An example that it must not fire on."),
+    click.option(
+        "--mode", type=click.Choice(MODES), help="warn (the default) tells the agent; block refuses."
+    ),
+)
+_lesson_options = together(
+    click.option(
+        "--path", "paths", multiple=True, metavar="GLOB", help="Where it applies. Default: everywhere."
+    ),
+    click.option(
+        "--kind", type=click.Choice(KINDS), help="Default: constraint with a severity or guard, else fact."
+    ),
+    click.option("--severity", type=click.Choice(SEVERITIES)),
+    click.option("--rationale", metavar="TEXT", help="Why it was decided."),
+    click.option("--alternative", "alternatives", multiple=True, metavar="TEXT", help="What was rejected."),
+    click.option("--tag", "tags", multiple=True, metavar="TAG"),
+    click.option("--ref", "refs", multiple=True, metavar="PATH[::SYMBOL]", help="What it cites."),
+    click.option("--watch", multiple=True, metavar="WHAT", help="What it depends on."),
+    click.option("--scope", type=click.Choice(SCOPES), help="Default: repo."),
+    click.option("--workflow", metavar="NAME", help="Only for this workflow."),
+    click.option("--name", metavar="NAME", help="Of lessons with one name, the closest scope's wins."),
+    click.option("--required/--not-required", default=None, help="Never shadowed, switched off or trimmed."),
+    click.option("--source", metavar="TEXT", help="Where it was learned, such as a link."),
+    click.option("--pin/--unpin", "pinned", default=None, help="Put it first in search results."),
+    guard_options,
+)
+
+
+@click.command("add")
+@click.argument("text")
+@_lesson_options
+@with_console
+def add_command(console: Console, scope: str | None, **options: Any) -> None:
+    """Propose a lesson. Agents get it once a person has admitted it. TEXT `-` reads standard input.
+
+    \b
+    hardwon add "Give every request a timeout: without one it hangs the worker." \\
+      --path src --guard-ast 'requests.get($URL)' --language python --mode block \\
+      --bad 'requests.get(url)' --good 'requests.get(url, timeout=5)'
+    """
+    if scope == "workflow":
+        options["workflow"] = options["workflow"] or os.environ.get("HARDWON_WORKFLOW")
+    written = authoring.add(
+        console.workspace, console.actor, _fields(console, options), scope=scope or "repo"
+    )
+    id = written.entry.lesson.id
+    console.say(f"Proposed {id}. Agents get it after: hardwon review admit {id}")
+    report_written(console, written)
+
+
+@click.command("update")
+@click.argument("id")
+@click.argument("text", required=False)
+@click.option("--text", "new_text", hidden=True)
+@_lesson_options
+@click.option("--no-guard", is_flag=True, help="Take the guard away.")
+@with_console
+def update_command(
+    console: Console, id: str, scope: str | None, no_guard: bool, new_text: str | None, **options: Any
+) -> None:
+    """Change a lesson. An option replaces the old value, and an empty one clears it.
+
+    What was admitted stays in force until a person admits the change.
+    """
+    options["text"] = options["text"] if new_text is None else new_text
+    changes = _fields(console, options) | ({"guard": None} if no_guard else {})
+    if not changes and not scope:
+        raise HardwonError("Nothing to change was given.", "Give new text or an option; see --help.")
+    if scope:
+        id = decisions.rescope(console.workspace, console.actor, id, scope, changes).lesson.id
+    written = authoring.update(console.workspace, id, changes)
+    id = written.entry.lesson.id
+    if written.entry.pending:
+        console.say(f"Revised {id}. The admitted version stays in force until: hardwon review admit {id}")
+    else:
+        console.say(f"Updated {id}." if written.changed or scope else f"{id} already says that.")
+    report_written(console, written)
+
+
+@click.command("forget")
+@click.argument("id")
+@click.option("--reason", metavar="TEXT")
+@yes_option
+@with_console
+def forget_command(console: Console, id: str, reason: str | None, yes: bool) -> None:
+    """Delete a lesson's file. One that was ever reviewed stays in its reviews, as expired."""
+    lesson = console.workspace.find(id).lesson
+    if console.can_ask and not yes and not lesson.heading:
+        console.say(lesson.text)
+        console.confirm(f"Forget {lesson.id}?")
+    decisions.forget(console.workspace, console.actor, lesson.id, reason=reason)
+    console.say(f"Forgot {lesson.id}.")
+    console.result({"id": lesson.id})
+
+
+def report_written(console: Console, written: authoring.Written) -> None:
+    if written.redacted:
+        console.warn_of(["something in it looked like a secret, and was stored as [REDACTED]."])
+    console.warn_of([f"near-duplicate of {it.lesson.id}: {it.lesson.title}" for it in written.similar[:3]])
+    similar = [each.lesson.id for each in written.similar]
+    console.result(written.entry.to_json() | {"near_duplicates": similar, "redacted": written.redacted})
+
+
+def guard_fields(options: dict[str, Any]) -> dict[str, Any]:
+    """Takes the guard's options out of the others."""
+    given = {name: options.pop(name) for name in (*TYPES, "language", "bad", "good", "mode")}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _fields(console: Console, options: dict[str, Any]) -> dict[str, Any]:
+    guard = guard_fields(options)
+    fields = {name: value for name, value in options.items() if value not in (None, ())}
+    if fields.get("text") == "-":
+        fields["text"] = console.read("-", 1024 * 1024)
+    if "paths" in fields:
+        fields["paths"] = authoring.rooted(console.workspace, filter(None, fields["paths"]))
+    return fields | ({"guard": guard} if guard else {})

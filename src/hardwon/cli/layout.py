@@ -1,0 +1,74 @@
+"""Text for a terminal."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+
+import click
+
+from hardwon.core.text import counted
+
+# Control characters and direction overrides: with these a lesson could hide text from its reviewer.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+class Styled(str):
+    """Text that is already safe to print, and may hold our own colours."""
+
+
+def printable(text: str) -> str:
+    return text if isinstance(text, Styled) else _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> Styled:
+    return Styled(click.style(printable(text), fg=colour, bold=bold or None, dim=dim or None))
+
+
+def line(*parts: str, gap: str = " ") -> Styled:
+    return Styled(gap.join(printable(part) for part in parts if part))
+
+
+def indented(text: str, by: int = 2) -> list[str]:
+    return [" " * by + each if each else "" for each in text.split("\n")]
+
+
+def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> list[Styled]:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    if header and cells:
+        cells.insert(0, [style(title, dim=True) for title in header])
+    widths = [min(48, max(map(_width, column))) for column in zip(*cells, strict=True)]
+    padded = (
+        [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        for row in cells
+    )
+    return [Styled("  ".join(row).rstrip()) for row in padded]
+
+
+def _width(cell: str) -> int:
+    plain = click.unstyle(cell)
+    return (
+        len(plain)
+        if plain.isascii()
+        else sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in plain)
+    )
+
+
+def ago(at: str) -> str:
+    seconds = (datetime.now(UTC) - datetime.fromisoformat(at)).total_seconds()
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
+
+
+def clock(at: str) -> str:
+    """In the reader's time zone."""
+    try:
+        return datetime.fromisoformat(at).astimezone().strftime("%Y-%m-%d %H:%M:%S")
+    except ValueError:
+        return at

@@ -1,0 +1,61 @@
+"""`list` and `show`."""
+
+from __future__ import annotations
+
+import click
+
+from hardwon.cli.cards import card, difference, status_of, strength_of
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import clock, style, table
+from hardwon.cli.options import filter_options
+from hardwon.core.text import counted, shorten
+from hardwon.evidence.catalogue import list_lessons
+from hardwon.review.dossier import dossier
+from hardwon.store.entries import Filters
+
+
+@click.command("list")
+@filter_options
+@with_console
+def list_command(console: Console, **filters: tuple[str, ...]) -> None:
+    """List lessons. Rejected, expired and retracted ones show only with --status."""
+    entries = list_lessons(console.workspace, Filters(**filters))
+    rows = (
+        (
+            status_of(entry),
+            strength_of(entry.lesson),
+            style(entry.lesson.id, "cyan"),
+            shorten(entry.lesson.title, 70),
+        )
+        for entry in entries
+    )
+    console.say(*table(rows))
+    if not entries:
+        console.say(
+            "No lesson fits." if any(filters.values()) else "No lessons yet. Write one with `hardwon add`."
+        )
+    console.result({"lessons": [entry.to_json() for entry in entries]})
+
+
+@click.command("show")
+@click.argument("id")
+@with_console
+def show_command(console: Console, id: str) -> None:
+    """Show one lesson, its pending revision and its reviews. ID may be cut to a unique start."""
+    found = dossier(console.workspace, id)
+    console.say(*card(found.entry))
+    if found.revision:
+        console.say(
+            "",
+            style("Pending revision, not in force", "yellow"),
+            *difference(found.entry.lesson, found.revision),
+        )
+    if found.reviews:
+        rows = (
+            ("", clock(it.at), it.decision, it.content.version, it.by, it.reason or "")
+            for it in found.reviews
+        )
+        console.say("", style("reviews", dim=True), *table(rows))
+    if found.reached is not None:
+        console.say("", f"It has reached {counted(found.reached, 'attempt')}.")
+    console.result(found.to_json())

@@ -1,0 +1,79 @@
+"""`hardwon`. A command's module is imported only when it runs."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+
+import click
+
+from hardwon import __version__
+
+# By section of the help: name, module and summary.
+COMMANDS = {
+    "Set up": [
+        ("init", "setup", "Index this repository and wire its agents."),
+        ("uninstall", "setup", "Take hardwon out of the agents' settings."),
+        ("status", "status", "Show lessons, receipts and the last hook seen."),
+        ("sync", "sync", "Read the instruction files now, and say what changed."),
+    ],
+    "Find": [
+        ("near", "recall", "List the lessons for a path, closest first."),
+        ("search", "recall", "Find lessons by words and meaning."),
+        ("list", "lessons", "List lessons."),
+        ("show", "lessons", "Show one lesson with its reviews."),
+        ("preview", "preview", "Show what an agent would be told."),
+    ],
+    "Write": [
+        ("add", "authoring", "Propose a lesson, with or without a guard."),
+        ("update", "authoring", "Change a lesson."),
+        ("forget", "authoring", "Remove a lesson."),
+        ("import", "exchange", "Propose lessons from files."),
+        ("export", "exchange", "Write lessons as JSON Lines."),
+    ],
+    "Decide and enforce": [
+        ("review", "review", "Decide what waits in the inbox."),
+        ("check", "check", "Run the guards on changes or on the tree."),
+    ],
+    "Evidence": [
+        ("receipt", "receipts", "See what reached whom."),
+    ],
+}
+_MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"hardwon.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), summary) for name, _, summary in section])
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, prog_name="hardwon")
+@click.option("-C", "folder", metavar="DIR", help="Run as if started in DIR.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.pass_context
+def cli(context: click.Context, /, folder: str | None, as_json: bool) -> None:
+    """Memory for coding agents that shows whether it worked. Start with `hardwon init`."""
+    context.meta.update(folder=folder or ".", as_json=as_json)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A lesson may hold letters that the terminal lacks.
+            stream.reconfigure(errors="replace")
+    cli(prog_name="hardwon", windows_expand_args=False)

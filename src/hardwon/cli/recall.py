@@ -1,0 +1,57 @@
+"""`near` and `search`."""
+
+from __future__ import annotations
+
+import click
+
+from hardwon.cli.cards import brief
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.options import filter_options
+from hardwon.store.entries import Filters
+
+
+@click.command("near")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N lessons. Default: all.")
+@with_console
+def near_command(console: Console, paths: tuple[str, ...], limit: int | None) -> None:
+    """List the lessons for a path, closest first. The file need not exist yet.
+
+    After those on the file and the folders above it come those that cite it, and those on files that it imports.
+    """
+    from hardwon.recall.near import near
+
+    workspace = console.workspace
+    found = near(workspace, [workspace.relative(path) for path in paths])
+    shown = found[:limit]
+    for each in shown:
+        console.say(*brief(each.entry, each.why))
+    if len(found) > len(shown):
+        console.say(f"{len(found) - len(shown):,} more are left out by --limit.")
+    elif not found:
+        console.say("No lesson applies there. Write one with `hardwon add TEXT --path PATH`.")
+    lessons = [each.entry.to_json() | {"why": each.why} for each in shown]
+    console.result({"lessons": lessons, "omitted": len(found) - len(shown)})
+
+
+@click.command("search", context_settings={"ignore_unknown_options": True})
+@click.argument("query", nargs=-1, required=True, metavar="QUERY")
+@click.option("--limit", type=click.IntRange(1, 10**6), default=10, show_default=True, metavar="N")
+@filter_options
+@with_console
+def search_command(console: Console, query: tuple[str, ...], limit: int, **filters: tuple[str, ...]) -> None:
+    """Find lessons by words and meaning."""
+    from hardwon.recall.search import search
+
+    progress = console.progress("Embedding")
+    found = search(
+        console.workspace, " ".join(query), filters=Filters(**filters), limit=limit, progress=progress
+    )
+    for entry in found.entries:
+        console.say(*brief(entry))
+    if not found.entries:
+        console.say("No lesson is about that.")
+    if found.notice:
+        console.notice(found.notice)
+    lessons = [entry.to_json() for entry in found.entries]
+    console.result({"lessons": lessons, "by_meaning": found.by_meaning, "notice": found.notice})

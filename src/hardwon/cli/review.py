@@ -1,0 +1,68 @@
+"""`review`, and its decisions."""
+
+from __future__ import annotations
+
+import click
+
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import style, table
+from hardwon.cli.options import yes_option
+from hardwon.cli.review_walk import review_card, walk
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import shorten
+from hardwon.review.inbox import find_request, inbox, settle
+
+_DECISIONS = {
+    "admit": "Put lessons or revisions in force, or grant an agent's request.",
+    "reject": "Turn down lessons, revisions or requests. Of a revision, the admitted version stays.",
+    "flag": "Mark admitted lessons as needing revision. Their guards keep running.",
+}
+
+
+@click.group("review", invoke_without_command=True)
+@click.option("--list", "only_list", is_flag=True, help="List the inbox instead of walking it.")
+@with_console
+def review_command(console: Console, only_list: bool) -> None:
+    """Walk the inbox in a terminal, one key a decision. Elsewhere, list it."""
+    if click.get_current_context().invoked_subcommand:
+        return
+    items = inbox(console.workspace)
+    if not items:
+        console.say("Nothing waits for review.")
+    elif console.can_ask and not only_list:
+        walk(console, items)
+    else:
+        console.say(*table((style(item.id, "cyan"), item.kind, shorten(item.title, 100)) for item in items))
+        console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
+    console.result({"items": [item.to_json() for item in items]})
+
+
+def _add_decision(decision: str, summary: str) -> None:
+    @review_command.command(decision, help=summary)
+    @click.argument("ids", nargs=-1, required=True, metavar="ID...")
+    @click.option("--reason", metavar="TEXT", help="Why. It is kept in the review.")
+    @click.option(
+        "--version", metavar="DIGEST", help="Refuse unless this is still the version that you read."
+    )
+    @yes_option
+    @with_console
+    def command(
+        console: Console, ids: tuple[str, ...], reason: str | None, version: str | None, yes: bool
+    ) -> None:
+        workspace = console.workspace
+        lessons = [id for id in ids if not find_request(workspace, id)]
+        if version and len(lessons) != 1:
+            raise HardwonError("--version is about one lesson.", "Name just that one.")
+        seen = {workspace.find(lessons[0]).lesson.id: version} if version else {}
+        if decision == "admit" and lessons and console.can_ask and not yes:
+            entries = [entry for entry in map(workspace.find, lessons) if entry.status != "synced"]
+            seen = {entry.lesson.id: review_card(console, entry) for entry in entries} | seen
+            if entries:
+                console.confirm("Admit?")
+        settled = settle(workspace, console.actor, decision, ids, reason=reason, seen=seen)
+        console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
+        console.result({"ids": [each["id"] for each in settled], "decided": settled})
+
+
+for _decision, _summary in _DECISIONS.items():
+    _add_decision(_decision, _summary)

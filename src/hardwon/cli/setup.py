@@ -1,0 +1,91 @@
+"""`init` and `uninstall`."""
+
+from __future__ import annotations
+
+import click
+
+from hardwon.agents import registry
+from hardwon.capture.sync import sync
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import style, table
+from hardwon.cli.options import yes_option
+from hardwon.cli.sync import warn_of_gaps
+from hardwon.core.text import counted
+from hardwon.deliver.install import FileChange, install, uninstall
+from hardwon.deliver.installed import record_installed
+from hardwon.review.gate import pass_gate
+
+_MOST_FILES = 8
+
+
+@click.command("init")
+@click.option(
+    "--agent", "agents", multiple=True, type=click.Choice(registry.NAMES), help="Default: those in use."
+)
+@yes_option
+@with_console
+def init_command(console: Console, agents: tuple[str, ...], yes: bool) -> None:
+    """Index this repository and add hardwon's hooks to its agents' settings.
+
+    Your own settings stay as they are, and running it again changes nothing.
+    """
+    installed = install(console.layout, agents)
+    synced = sync(console.layout)
+    record_installed(console.layout, synced.index)
+    found = synced.to_json()
+    paths = synced.index.meta("paths")
+    items = [item for item in synced.index.all_items() if item.status == "synced"]
+    if paths:
+        console.say(f"Found {counted(len(items), 'lesson')} in {counted(len(paths), 'file')}:")
+        console.say(*(f"  {path}" for path in paths[:_MOST_FILES]))
+        if paths[_MOST_FILES:]:
+            console.say(f"  … and {len(paths) - _MOST_FILES:,} more (`hardwon sync --dry-run` lists them)")
+    else:
+        console.say("Found no instruction files, such as CLAUDE.md or AGENTS.md.")
+    console.say("")
+    for agent in installed.agents:
+        native = sum(agent in item.native.split() for item in items)
+        by_hook = sum(agent not in item.native.split() and item.kind != "skill" for item in items)
+        share = (
+            f": it loads {native:,} by itself, and hardwon brings {by_hook:,} when they apply"
+            if items
+            else ""
+        )
+        console.say(f"{registry.client(agent).TITLE} is wired{share}.")
+    _show(console, installed.changes)
+    console.say(
+        "",
+        "Start your agent in the repository's root. Next:",
+        *table(
+            [
+                ("  hardwon add --help", "write a lesson with a guard that refuses the mistake"),
+                ("  hardwon preview --path FILE", "see what an agent is told"),
+                ("  hardwon receipt list", "see what reached whom"),
+            ]
+        ),
+    )
+    warn_of_gaps(console, synced)
+    for notice in installed.notices:
+        console.notice(f"note: {notice}")
+    console.result({"agents": installed.agents, **_changes(installed.changes), "sync": found})
+
+
+@click.command("uninstall")
+@yes_option
+@with_console
+def uninstall_command(console: Console, yes: bool) -> None:
+    """Take hardwon's entries out of the agents' settings. Lessons and receipts stay."""
+    pass_gate(console.layout, console.actor, "uninstall", [])
+    changes = uninstall(console.layout)
+    _show(console, changes)
+    console.say("Lessons and receipts are kept." if changes else "No agent's settings name hardwon.")
+    console.result(_changes(changes))
+
+
+def _show(console: Console, changes: list[FileChange]) -> None:
+    rows = (("", style(each.action, dim=each.action == "unchanged"), each.path) for each in changes)
+    console.say(*table(rows))
+
+
+def _changes(changes: list[FileChange]) -> dict[str, object]:
+    return {"changed": [{"path": it.path, "action": it.action} for it in changes if it.action != "unchanged"]}

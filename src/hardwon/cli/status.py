@@ -1,0 +1,38 @@
+"""`status`."""
+
+from __future__ import annotations
+
+import click
+
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import ago, style, table
+from hardwon.core.text import counted
+from hardwon.review.overview import overview
+
+
+@click.command("status")
+@with_console
+def status_command(console: Console) -> None:
+    """Show lessons, what waits for review, receipts, tokens injected and the last hook seen."""
+    status = overview(console.workspace)
+    last, error = status["last_hook"], status["last_hook_error"]
+    rows = {
+        "Lessons": _counts(status["lessons"]) or "none yet; write one with `hardwon add`",
+        "Sources": counted(status["files"], "instruction file"),
+        "Skipped": status["skipped"] and f"{counted(status['skipped'], 'file')}; `hardwon sync` says why",
+        "Truncated": status["truncated"],
+        "Guards": f"{status['guards']:,} in force",
+        "Inbox": f"{status['waiting']:,} waiting; run `hardwon review`" if status["waiting"] else "empty",
+        "Agents": ", ".join(status["agents"]) or "none wired; run `hardwon init`",
+        "Receipts": _counts(status["receipts"]) or "none yet",
+        "Injected": f"about {status['tokens_injected']:,} tokens over {counted(status['attempts'], 'attempt')}",
+        "Last hook": f"{ago(last['at'])}, from {last['agent']}" if last else "none seen yet",
+        "Hook errors": error
+        and f"{status['hook_errors']:,}; the last, {ago(error['at'])}: {error['message']}",
+    }
+    console.say(*table((style(name, dim=True), value) for name, value in rows.items() if value))
+    console.result(status)
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)

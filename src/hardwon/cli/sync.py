@@ -1,0 +1,48 @@
+"""`sync`."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+from hardwon.capture.sync import Synced, sync
+from hardwon.cli.console import Console, with_console
+from hardwon.core.text import counted
+from hardwon.store.workspace import Workspace
+
+
+@click.command("sync")
+@click.option("--dry-run", is_flag=True, help="List the files, and change nothing.")
+@click.option("--embed", is_flag=True, help="Also embed every lesson now, instead of at the next search.")
+@with_console
+def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
+    """Read the instruction files now, and say what changed.
+
+    Every command and hook does this by itself when a file has changed.
+    """
+    synced = sync(console.layout, dry_run=dry_run)
+    summary = synced.index.summary
+    if dry_run:
+        console.say(*synced.index.meta("paths"))
+    console.say(
+        f"{counted(summary['entries'], 'lesson')} in {counted(summary['files'], 'file')}: "
+        f"{synced.upserted:,} new or changed, {summary['entries'] - synced.upserted:,} unchanged, "
+        f"{synced.retracted:,} retracted." + (" This was a dry run." if dry_run else "")
+    )
+    warn_of_gaps(console, synced)
+    if embed and not dry_run:
+        from hardwon.recall.embedding import embed_missing
+
+        workspace = Workspace(console.layout, synced.index, os.path.realpath(console.folder))
+        if notice := embed_missing(workspace, console.progress("Embedding")):
+            console.notice(notice)
+    console.result(synced.to_json())
+
+
+def warn_of_gaps(console: Console, synced: Synced) -> None:
+    console.warn_of([f"skipped {path}. {reason}" for path, reason in synced.index.meta("skipped").items()])
+    if reason := synced.index.summary["truncated"]:
+        advice = "Nothing is retracted until you raise the limit or list files in .hardwonignore."
+        console.warn_of([f"truncated: {reason}. {advice}"])
+    console.warn_of(synced.index.meta("problems"))

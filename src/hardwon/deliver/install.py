@@ -1,0 +1,180 @@
+"""`init` and `uninstall`. Every file is worked out first, so one that cannot be read changes none."""
+
+from __future__ import annotations
+
+import base64
+import codecs
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+
+from hardwon.agents import registry
+from hardwon.agents.wiring import HOOK_PROGRAM, Programs, Wire
+from hardwon.core.errors import HardwonError
+from hardwon.deliver import settings
+from hardwon.store import config, files
+from hardwon.store.layout import FOLDER, Layout
+
+_CONFIG = f"{FOLDER}/config.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def action(self) -> str:
+        if self.before == self.after:
+            return "unchanged"
+        return "created" if self.before is None else "removed" if self.after is None else "changed"
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    agents: list[str]
+    changes: list[FileChange]
+    notices: list[str]
+
+
+def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
+    agents = list(dict.fromkeys(agents)) or detected_agents(layout)
+    programs = find_programs()
+    changes = _planned(layout, agents, programs, settings.with_wire)
+    if not os.path.exists(layout.config):
+        changes.insert(0, FileChange(_CONFIG, None, config.new_config(layout).encode()))
+    record = files.read_state(_record_path(layout))
+    for change in changes:
+        if change.action != "unchanged":
+            last = record.get(change.path, {})
+            untouched = "before" in last and last["after"] == _packed(change.before)
+            original = last["before"] if untouched else _packed(change.before)
+            record[change.path] = {"before": original, "after": _packed(change.after)}
+    if any(change.action != "unchanged" for change in changes):
+        files.write_state(_record_path(layout), record)  # First: a kill must not lose the way back.
+    _apply(layout, changes)
+    notices = []
+    if programs.hook != HOOK_PROGRAM:
+        notices.append(
+            f"{HOOK_PROGRAM} is not on your lasting PATH, so the settings name it in full. Before you commit "
+            "them, install hardwon with pipx or uv and run `hardwon init` again."
+        )
+    return Installed(agents, changes, notices)
+
+
+def uninstall(layout: Layout) -> list[FileChange]:
+    """A file that nobody touched since `init` gets its bytes back. Any other loses just our entries."""
+    record = files.read_state(_record_path(layout))
+    changes = []
+    for cut in _planned(layout, registry.NAMES, settings.ANY_PROGRAMS, settings.without_wire):
+        last = record.get(cut.path)
+        original = _unpacked(last["before"]) if last else None
+        if last and last["after"] == _packed(cut.before) and b"hardwon" not in (original or b""):
+            changes.append(FileChange(cut.path, cut.before, original))
+        elif cut.action == "changed":
+            emptied = original is None and (cut.after or b"").strip() in (b"", b"{}")
+            changes.append(FileChange(cut.path, cut.before, None) if emptied else cut)
+    written = _read(layout, _CONFIG)
+    if files.names_in(layout.shelf) == ["config.toml"] and record.get(_CONFIG, {}).get("after") == _packed(
+        written
+    ):
+        changes.append(FileChange(_CONFIG, written, None))
+    _apply(layout, changes)
+    files.remove(_record_path(layout))
+    return changes
+
+
+def detected_agents(layout: Layout) -> list[str]:
+    """Those with files in the repository or a program on PATH. With no sign of any, Claude Code."""
+    clients = (registry.client(name) for name in registry.NAMES)
+    return [
+        client.NAME
+        for client in clients
+        if shutil.which(client.PROGRAM)
+        or any(os.path.exists(f"{layout.root}/{sign}") for sign in client.SIGNS)
+    ] or ["claude-code"]
+
+
+def find_programs() -> Programs:
+    return Programs(_program(HOOK_PROGRAM), _program("hardwon"))
+
+
+def _program(name: str) -> str:
+    """Bare if an agent started from another terminal will find it. An active virtualenv does not last."""
+    own = os.path.dirname(sys.executable)
+    passing = {own} if sys.prefix != sys.base_prefix and os.environ.get("VIRTUAL_ENV") else set()
+    lasting = os.pathsep.join(folder for folder in os.get_exec_path() if folder not in passing)
+    found = None if shutil.which(name, path=lasting) else shutil.which(name, path=own) or shutil.which(name)
+    return Path(found).as_posix() if found else name
+
+
+def _planned(
+    layout: Layout, agents: Sequence[str], programs: Programs, edit: Callable[[str, Wire], str]
+) -> list[FileChange]:
+    by_file: dict[str, list[Wire]] = {}
+    for agent in agents:
+        for wire in registry.client(agent).wires(programs):
+            by_file.setdefault(wire.path, []).append(wire)
+    changes = []
+    for path, wires in by_file.items():
+        try:
+            before = _read(layout, path)
+            if edit is settings.without_wire and b"hardwon" not in (before or b"").replace(b"\0", b""):
+                continue
+            encoding = _encoding(before or b"")
+            text = (before or b"").decode(encoding, "surrogateescape")
+            after = reduce(edit, wires, text).encode(encoding, "surrogateescape")
+        except (HardwonError, UnicodeError) as error:
+            cause = error.problem if isinstance(error, HardwonError) else "It is not text."
+            raise HardwonError(
+                f"{path} cannot be used, so nothing was changed. {cause}", "Mend it first."
+            ) from None
+        changes.append(FileChange(path, before, after))
+    return changes
+
+
+def _encoding(data: bytes) -> str:
+    """Each of these keeps the byte order mark as a character, so it is written back."""
+    return {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
+
+
+def _read(layout: Layout, path: str) -> bytes | None:
+    file = os.path.join(layout.root, path)
+    try:
+        return files.read_bytes(file, settings.MAX_BYTES)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _apply(layout: Layout, changes: Sequence[FileChange]) -> None:
+    wanted = [change for change in changes if change.action != "unchanged"]
+    for change in wanted:
+        if layout.relative(os.path.realpath(os.path.join(layout.root, change.path)), layout.root) is None:
+            raise HardwonError(
+                f"{change.path} is a link out of the repository, so nothing was changed.",
+                "Put a file of the repository's own there.",
+            )
+    for change in wanted:
+        file = os.path.join(layout.root, change.path)
+        if change.after is None:
+            files.remove(os.path.realpath(file))
+            files.remove_empty_folders(os.path.dirname(file), below=layout.root)
+        else:
+            files.write_atomically(file, change.after)
+
+
+def _record_path(layout: Layout) -> str:
+    return os.path.join(layout.local, "install.json")
+
+
+def _packed(data: bytes | None) -> str | None:
+    return None if data is None else base64.b64encode(data).decode()
+
+
+def _unpacked(packed: str | None) -> bytes | None:
+    return None if packed is None else base64.b64decode(packed)

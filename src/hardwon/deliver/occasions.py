@@ -1,0 +1,51 @@
+"""The manifest for each moment at which an attempt is told something. The hook imports this."""
+
+from __future__ import annotations
+
+import os
+
+from hardwon.core import manifest
+from hardwon.core.manifest import Audience, Manifest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Sequence
+
+    from hardwon.store.index import Index
+
+
+def audience_for(index: Index, agent: str, told: Container[str] = ()) -> Audience:
+    return Audience(
+        agent,
+        int(index.settings["deliver.max_chars"]),
+        workflow=os.environ.get("HARDWON_WORKFLOW") or None,
+        admitted_only=index.settings["deliver.admitted_only"],
+        told=told,
+    )
+
+
+def at_start(index: Index, audience: Audience) -> Manifest:
+    return _build(index, index.rows_everywhere(), audience, "for all of it")
+
+
+def for_paths(index: Index, audience: Audience, paths: Sequence[str]) -> Manifest:
+    by_path = {path: rows for path in paths if (rows := index.rows_on(path))}
+    # Each path's closest lesson comes before any path's second.
+    ranked = sorted(
+        ((rank, row) for rows in by_path.values() for rank, row in enumerate(rows)), key=lambda it: it[0]
+    )
+    return _build(index, list(dict.fromkeys(row for _, row in ranked)), audience, f"for {', '.join(by_path)}")
+
+
+def for_prompt(index: Index, audience: Audience, prompt: str) -> Manifest:
+    from hardwon.recall.prompt import rank_prompt
+
+    limit = int(index.settings["deliver.prompt_lessons"])
+    return _build(index, rank_prompt(index, prompt), audience, "that match the prompt", limit)
+
+
+def _build(
+    index: Index, rows: Sequence[int], audience: Audience, occasion: str, limit: int | None = None
+) -> Manifest:
+    items = index.items(rows) if rows else []
+    return manifest.build(items, index.namesakes(items), audience, occasion, limit)

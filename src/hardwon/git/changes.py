@@ -1,0 +1,134 @@
+"""The two sides of each changed file."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from hardwon.core.errors import GitError, HardwonError
+from hardwon.git.run import ask, command, environment, git, split_paths
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    path: str
+    before: str | None  # A blob; None for a new file.
+    after: str | None  # A blob; None when the file in the work tree is meant.
+
+
+def commit_of(root: str, revision: str) -> str:
+    """Also keeps a revision that starts with `-` from reaching git as an option."""
+    usable = revision and not revision.startswith("-") and "\0" not in revision
+    found = ask(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}") if usable else None
+    if found is None or not found.isalnum():
+        raise HardwonError(
+            f"`{revision}` is no commit of this repository.",
+            "Check it with `git log`; a shallow clone may need `git fetch --unshallow`.",
+        )
+    return found
+
+
+def merge_base(root: str, one: str, other: str) -> str:
+    if found := ask(root, "merge-base", commit_of(root, one), commit_of(root, other)):
+        return found
+    raise HardwonError(
+        f"`{one}` and `{other}` have no commit in common here.",
+        "In a shallow clone, run `git fetch --unshallow`.",
+    )
+
+
+def head_or_empty(root: str) -> str:
+    head = ask(root, "rev-parse", "--verify", "--quiet", "HEAD")
+    return head or git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def between(root: str, old: str, new: str) -> list[Change]:
+    return _diff(root, "diff-tree", "-r", old, new)
+
+
+def staged(root: str, git_dir: str) -> list[Change]:
+    with private_index(git_dir) as index:
+        return _diff(root, "diff-index", "--cached", head_or_empty(root), GIT_INDEX_FILE=index)
+
+
+def since(root: str, git_dir: str, base: str) -> list[Change]:
+    """From a commit to the work tree, untracked files included."""
+    with private_index(git_dir) as index:
+        changes = _diff(root, "diff", base, GIT_INDEX_FILE=index, deleted=True)
+    untracked = split_paths(git(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    # Git does not pair a file that was moved without `git mv`; its name does.
+    gone = {os.path.basename(each.path): each.before for each in changes if each.after == _DELETED}
+    kept = [Change(each.path, each.before, None) for each in changes if each.after != _DELETED]
+    return kept + [Change(path, gone.get(os.path.basename(path)), None) for path in untracked]
+
+
+@contextmanager
+def private_index(git_dir: str) -> Iterator[str]:
+    """A copy of git's index: even `diff` may rewrite the real one."""
+    # `git commit -a` hands its hooks an index of its own.
+    given = os.path.realpath(os.environ.get("GIT_INDEX_FILE") or os.devnull)
+    source = given if os.path.dirname(given) == git_dir else os.path.join(git_dir, "index")
+    with tempfile.TemporaryDirectory(prefix="hardwon-") as folder:
+        copy = os.path.join(folder, "index")
+        if os.path.exists(source):
+            shutil.copy2(source, copy)  # Git compares each file's time with the index's.
+        yield copy
+
+
+_DELETED = "deleted"
+
+
+def _diff(root: str, verb: str, *args: str, deleted: bool = False, **env: str) -> list[Change]:
+    options = ("--raw", "-z", "--no-abbrev", "--find-renames", "--no-ext-diff", "--ignore-submodules")
+    fields = iter(split_paths(git(root, verb, *options, *args, "--", input=b"", **env)))
+    changes = []
+    for header in fields:
+        _, mode, before, after, status = header.split()
+        path = next(fields)
+        if status[0] in "RC":
+            path = next(fields)
+        old, new = (blob if blob.strip("0") else None for blob in (before, after))
+        if mode.startswith("100"):
+            changes.append(Change(path, old, new))
+        elif deleted and status == "D":
+            changes.append(Change(path, old, _DELETED))
+    return changes
+
+
+class Blobs:
+    """Reads any number of objects through one git process."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Blobs:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._process:
+            self._process.communicate()
+
+    def read(self, name: str, limit: int) -> bytes | None:
+        """`name` is a blob's id or `commit:path`. None if it is larger than the limit."""
+        if self._process is None:
+            argv = command(self._root, "cat-file", "--batch")
+            pipe = subprocess.PIPE
+            self._process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment())
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(os.fsencode(name.replace("\n", " ")) + b"\n")
+        self._process.stdin.flush()
+        last = self._process.stdout.readline().split()[-1:]
+        if not last or not last[0].isdigit():
+            raise GitError(f"Git does not have the object {name}.", "Fetch it, or run `git fsck`.")
+        size = int(last[0])
+        if size <= limit:
+            return self._process.stdout.read(size + 1)[:-1]
+        for start in range(0, size + 1, 1 << 20):
+            self._process.stdout.read(min(1 << 20, size + 1 - start))
+        return None

@@ -1,0 +1,106 @@
+"""A guard that is ready to run, and what it finds. The hook imports this."""
+
+from __future__ import annotations
+
+import json
+
+from hardwon.core.guard import Guard
+from hardwon.core.paths import applies
+from hardwon.guards.languages import covers, language_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from hardwon.store.index import Index
+
+
+class ActiveGuard:
+    __slots__ = ("lesson", "version", "name", "guard", "globs", "literals", "rule")
+
+    def __init__(
+        self,
+        lesson: str,
+        version: str,
+        name: str | None,
+        guard: Guard,
+        globs: Sequence[str],
+        literals: Sequence[str],
+        rule: dict[str, Any] | None,
+    ) -> None:
+        self.lesson = lesson
+        self.version = version
+        self.name = name
+        self.guard = guard
+        self.globs = globs
+        self.literals = literals  # Case-folded. A text with none of them cannot match.
+        self.rule = rule  # For ast-grep.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__} | {"guard": self.guard.to_dict()}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> ActiveGuard:
+        values: dict[str, Any] = {**data, "guard": Guard.from_dict(data["guard"])}
+        return cls(**values)
+
+    def covers(self, path: str) -> bool:
+        return in_scope(self.guard.type, self.guard.language, self.globs, path, language_of(path))
+
+    def could_match(self, folded: str) -> bool:
+        return not self.literals or any(literal in folded for literal in self.literals)
+
+
+class Hit:
+    __slots__ = ("active", "path", "line", "text", "waiver", "waived", "request")
+
+    def __init__(self, active: ActiveGuard, path: str, line: int, text: str, waiver: str | None) -> None:
+        self.active = active
+        self.path = path
+        self.line = line  # From 1.
+        self.text = text  # That whole line.
+        self.waiver = waiver  # The reason that an allow comment gives.
+        self.waived = waiver is not None
+        self.request: str | None = None  # The inbox item that the waiver waits in.
+
+
+class Verdict:
+    __slots__ = ("hits", "failed", "skipped")
+
+    def __init__(self) -> None:
+        self.hits: list[Hit] = []
+        self.failed: list[tuple[ActiveGuard, str]] = []  # It crashed; with the cause.
+        self.skipped: list[tuple[ActiveGuard, str]] = []  # It could not look; with the cause.
+
+    @property
+    def standing(self) -> list[Hit]:
+        return [hit for hit in self.hits if not hit.waived]
+
+
+def in_scope(
+    type: str, language: str | None, globs: Sequence[str], path: str, file_language: str | None
+) -> bool:
+    # Lessons and reviews hold the bad examples themselves.
+    judges_files = type in ("regex", "ast") and not path.startswith(".hardwon/")
+    return judges_files and covers(language, file_language) and applies(globs, path)
+
+
+def guards_in_force(index: Index) -> list[ActiveGuard]:
+    return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows()]
+
+
+def guards_on(index: Index, path: str, text: str | None) -> tuple[int, list[ActiveGuard]]:
+    """How many guards cover the path, and those of them that the text could set off."""
+    language = language_of(path)
+    folded = None if text is None else text.casefold()
+    scopes: dict[tuple[str, ...], bool] = {}
+    covering, armed = 0, []
+    for row, globs, type, guard_language, literals in index.guard_rows(path):
+        key = (globs, type, guard_language)
+        if key not in scopes:
+            scopes[key] = in_scope(type, guard_language, json.loads(globs), path, language)
+        covering += scopes[key]
+        if scopes[key] and (folded is None or any(literal in folded for literal in literals.split("\n"))):
+            armed.append(ActiveGuard.from_dict(index.guard_spec(row)))
+    return covering, armed

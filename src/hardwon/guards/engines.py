@@ -1,0 +1,96 @@
+"""RE2 and ast-grep. The hook imports this, and each engine is loaded only when it is first needed."""
+
+from __future__ import annotations
+
+from hardwon.core.errors import GuardError
+from hardwon.core.text import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ast_grep_py import SgNode
+
+    from hardwon.core.changes import Match
+
+MAX_MATCHES = 10_000
+
+
+def regex_matches(pattern: str, text: str) -> list[Match]:
+    """`^` and `$` match at each line."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    try:
+        compiled = re2.compile(f"(?m){pattern}", options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        raise GuardError(
+            f"RE2 cannot read the pattern: {shorten(str(cause).replace('(?m)', '', 1), 200)}.",
+            "Mend it; RE2 has no look-around and no back-references.",
+        ) from None
+    matches: list[Match] = []
+    line = position = 0
+    for found in compiled.finditer(text):
+        # `^\s*x` also takes in the blank lines above x.
+        matched = found.group().strip() or found.group()
+        start = found.start() + found.group().index(matched)
+        line += text.count("\n", position, start)
+        position = start
+        matches.append((line, line + matched.count("\n", 0, len(matched) - 1), matched))
+        _check_count(len(matches))
+    return matches
+
+
+class Tree:
+    """One parse, for any number of rules."""
+
+    def __init__(self, text: str, language: str) -> None:
+        from ast_grep_py import SgRoot
+
+        self.root = SgRoot(text, language).root()
+
+    def nodes(self, config: dict[str, Any]) -> list[SgNode]:
+        try:
+            return self.root.find_all(config)  # type: ignore[call-overload,no-any-return]
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # A Rust panic is no Exception.
+            cause = shorten(str(error).partition("Stack backtrace")[0], 300).rstrip(".")
+            raise GuardError(f"ast-grep cannot use the pattern: {cause}.", "Mend it.") from None
+
+    def matches(self, config: dict[str, Any]) -> list[Match]:
+        return _spans(self.nodes(config))
+
+    def matches_of_each(self, configs: Sequence[dict[str, Any]]) -> list[list[Match]]:
+        """One walk of the tree finds the nodes for all plain rules."""
+        plain = [config["rule"] for config in configs if len(config) == 1]
+        if len(plain) < 2:
+            return [self.matches(config) for config in configs]
+        nodes = self.nodes({"rule": {"any": plain}})
+        return [
+            _spans([node for node in nodes if node.matches(**config["rule"])])
+            if len(config) == 1
+            else self.matches(config)
+            for config in configs
+        ]
+
+    def broken_parts(self) -> list[str]:
+        return [node.text() for node in self.nodes({"rule": {"kind": "ERROR"}})]
+
+
+def _spans(nodes: list[SgNode]) -> list[Match]:
+    _check_count(len(nodes))
+    spans = []
+    for node in nodes:
+        line, text = node.range().start.line, node.text()
+        spans.append((line, line + text.rstrip().count("\n"), text))
+    return spans
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_MATCHES:
+        raise GuardError(f"It matches more than {MAX_MATCHES:,} times in one file.", "Narrow it.")

@@ -1,0 +1,87 @@
+"""Judges one change of one file. The hook and `check` share this."""
+
+from __future__ import annotations
+
+from hardwon.core.changes import new_matches
+from hardwon.core.errors import GuardError
+from hardwon.guards import engines
+from hardwon.guards.active import Hit, Verdict
+from hardwon.guards.languages import language_of
+from hardwon.guards.waivers import waiver_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hardwon.core.changes import Match
+    from hardwon.guards.active import ActiveGuard
+
+MAX_FILE_BYTES = 1024 * 1024
+TOO_LARGE = "the file is larger than 1 MB"
+
+
+def judge(guards: Sequence[ActiveGuard], path: str, before: str, after: str) -> Verdict:
+    """The matches that the change adds. The guards are those that cover the path."""
+    folded = after.casefold()
+    armed = [active for active in guards if active.could_match(folded)]
+    if len(after) > MAX_FILE_BYTES or len(before) > 2 * MAX_FILE_BYTES:
+        return unjudged(armed, TOO_LARGE)
+    verdict = Verdict()
+    found = _find(armed, path, after, verdict)
+    fired = [active for active in armed if found.get(active)]
+    folded = before.casefold() if fired else ""
+    existing = _find([active for active in fired if active.could_match(folded)], path, before, Verdict())
+    for active in fired:
+        verdict.hits += _added(active, path, before, existing.get(active, []), after, found[active])
+    verdict.hits.sort(key=lambda hit: hit.line)
+    return verdict
+
+
+def unjudged(guards: Sequence[ActiveGuard], cause: str) -> Verdict:
+    verdict = Verdict()
+    verdict.skipped = [(active, cause) for active in guards]
+    return verdict
+
+
+def _find(
+    guards: Sequence[ActiveGuard], path: str, text: str, verdict: Verdict
+) -> dict[ActiveGuard, list[Match]]:
+    found: dict[ActiveGuard, list[Match]] = {}
+    if not text:
+        return found
+    rules = {active: active.rule for active in guards if active.rule}
+    tree = engines.Tree(text, language_of(path) or "") if rules else None
+    if tree:
+        try:
+            found = dict(zip(rules, tree.matches_of_each(list(rules.values())), strict=True))
+        except GuardError:
+            pass  # One of them is at fault, and the loop below tells which.
+    for active in guards:
+        try:
+            if not active.rule:
+                found[active] = engines.regex_matches(active.guard.pattern, text)
+            elif tree and active not in found:
+                found[active] = tree.matches(active.rule)
+        except GuardError as error:
+            verdict.failed.append((active, error.problem))
+    silent = [active for active in rules if found.get(active) == []]
+    if tree and silent and (broken := "\n".join(tree.broken_parts()).casefold()):
+        # A syntax error can hide a match.
+        hidden = (active for active in silent if active.could_match(broken))
+        verdict.skipped += [(active, "part of the file does not parse") for active in hidden]
+    return found
+
+
+def _added(
+    active: ActiveGuard, path: str, before: str, old: list[Match], after: str, new: list[Match]
+) -> list[Hit]:
+    old_lines, new_lines = before.split("\n"), after.split("\n")
+    old_waivers = {line: waiver_at(old_lines, line, active) for line in {match[0] for match in old}}
+    new_waivers = {line: waiver_at(new_lines, line, active) for line in {match[0] for match in new}}
+    lines = set()
+    # Waived and plain matches are compared apart, so adding or dropping a waiver is a change too.
+    for waived in (False, True):
+        were = [match for match in old if (old_waivers[match[0]] is not None) == waived]
+        are = [match for match in new if (new_waivers[match[0]] is not None) == waived]
+        lines |= {match[0] for match in (new_matches(before, were, after, are) if were and are else are)}
+    return [Hit(active, path, line + 1, new_lines[line], new_waivers[line]) for line in lines]

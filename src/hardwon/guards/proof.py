@@ -1,0 +1,100 @@
+"""Makes a guard ready to run, and accepts it only if its examples show that it works."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from hardwon.core import front_matter, globs
+from hardwon.core.errors import GuardError, HardwonError
+from hardwon.core.guard import Guard
+from hardwon.core.lesson import Lesson
+from hardwon.guards import engines, literals
+from hardwon.guards.active import ActiveGuard
+from hardwon.guards.languages import ENDINGS, language_named
+
+MAX_PATTERN_CHARS = 4000
+_RULE = re.compile(r"""^\{?\s*"?(rule|pattern|kind|all|any)"?:""", re.MULTILINE)
+_GO_CALL = re.compile(r"[\w.$]+\(.*\)", re.DOTALL)
+
+
+def activate(lesson: Lesson) -> ActiveGuard:
+    assert lesson.guard
+    guard = Guard.from_dict(lesson.guard.to_dict() | {"language": language_of_guard(lesson.guard)})
+    rule = rule_of(guard) if guard.type == "ast" else None
+    active = ActiveGuard(lesson.id, lesson.version, lesson.name, guard, globs.expand(lesson.paths), [], rule)
+    if rule:
+        active.literals = literals.of_rule({"pattern": guard.pattern} if _is_pattern(guard) else rule["rule"])
+    elif guard.type == "regex":
+        active.literals = literals.of_regex(guard.pattern)
+    if not active.could_match(guard.bad.casefold()):
+        active.literals = []
+    return active
+
+
+def prove(guard: Guard) -> None:
+    """ast-grep matches nothing, silently, on some malformed patterns. Only an example shows that."""
+    if len(guard.pattern) > MAX_PATTERN_CHARS:
+        raise GuardError(f"The pattern has more than {MAX_PATTERN_CHARS:,} characters.", "Shorten it.")
+    fires_on_bad = fires(guard, guard.bad)
+    if not guard.bad.strip() or not guard.good.strip():
+        raise GuardError("A guard needs a bad and a good example.", "Give both, with --bad and --good.")
+    if not fires_on_bad:
+        hint = " An ast-grep pattern must be whole, valid code, such as `f($$$ARGS)`."
+        raise GuardError(
+            "The guard does not fire on its bad example.",
+            "Correct the pattern or the example." + (hint if guard.type == "ast" else ""),
+        )
+    if fires(guard, guard.good):
+        raise GuardError("The guard also fires on its good example.", "Narrow it, or correct the example.")
+
+
+def fires(guard: Guard, example: str) -> bool:
+    language = language_of_guard(guard)
+    if guard.type == "regex":
+        return bool(engines.regex_matches(guard.pattern, example))
+    assert language
+    return bool(engines.Tree(example, language).matches(rule_of(guard)))
+
+
+def language_of_guard(guard: Guard) -> str | None:
+    language = language_named(guard.language) if guard.language else None
+    if language is None and (guard.language or guard.type == "ast"):
+        problem = (
+            f"ast-grep has no grammar `{guard.language}`." if guard.language else "No language is given."
+        )
+        raise GuardError(problem, f"Use a regex guard with --path, or --language {'|'.join(ENDINGS)}.")
+    return language
+
+
+def rule_of(guard: Guard) -> dict[str, Any]:
+    """The ast-grep configuration that a pattern, or a rule in YAML, stands for."""
+    if _is_pattern(guard):
+        rule: dict[str, Any] = {"pattern": guard.pattern}
+        if language_of_guard(guard) == "go" and _GO_CALL.fullmatch(guard.pattern):
+            # On its own, Go's `a.B(c)` parses as a conversion and matches no call.
+            call = {"context": f"func f() {{ {guard.pattern} }}", "selector": "call_expression"}
+            rule = {"any": [rule, {"pattern": call}]}
+        return {"rule": rule}
+    try:
+        config = _typed(front_matter.load(guard.pattern))
+    except HardwonError as error:
+        raise GuardError(f"The ast-grep rule cannot be read. {error.problem}", error.next_action) from None
+    if "rule" not in config:
+        return {"rule": config}
+    return {key: config[key] for key in ("rule", "constraints", "utils") if key in config}
+
+
+def _is_pattern(guard: Guard) -> bool:
+    found = _RULE.search(guard.pattern)
+    in_data = guard.language in ("yaml", "yml", "json")  # There, `kind: Pod` is code.
+    return not found or (found[1] != "rule" and (in_data or found.start() > 0))
+
+
+def _typed(value: Any) -> Any:
+    """Our YAML loader gives only strings, and one key of a rule is a boolean."""
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, dict):
+        return {key: item == "true" if key == "reverse" else _typed(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,75 @@
+"""Judges what an agent is about to do."""
+
+from __future__ import annotations
+
+import os
+
+from hardwon.agents.event import Answer
+from hardwon.capture.freshness import QUICK
+from hardwon.core.changes import added_hashes
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import source_text
+from hardwon.guards.active import Verdict, guards_on
+from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
+from hardwon.guards.receipts import guard_ran
+from hardwon.guards.waivers import hold_for_a_person
+from hardwon.hook.catch_up import current_index
+from hardwon.hook.off_limits import off_limits
+from hardwon.hook.paths import inside
+from hardwon.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardwon.agents.event import Edit, Event
+    from hardwon.store.index import Index
+    from hardwon.store.layout import Layout
+    from hardwon.store.spool import Spool
+
+_MOST_HASHES = 2000
+
+
+def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
+    if reason := off_limits(layout, event):
+        spool.append("refused", cause="off limits")
+        return Answer(deny=reason)
+    edits = [(path, edit) for edit in event.edits for path in inside(layout, event, [edit.target])]
+    if not edits:
+        return Answer()
+    index = current_index(layout, event, [path for path, _ in edits], QUICK)
+    judged = [(path, *_judge(index, path, edit, event.cwd)) for path, edit in edits]
+    hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
+    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt)
+    standing = sorted(
+        (hit for hit in hits if not hit.waived), key=lambda hit: hit.active.guard.mode != "block"
+    )
+    denied = bool(standing) and standing[0].active.guard.mode == "block"
+    for path, verdict, hashes in judged:
+        if verdict:
+            fields = guard_ran(index, "edit", path, verdict)
+            spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
+        if not denied:
+            spool.append("write", path=path, lines="".join(hashes[:_MOST_HASHES]))
+    if not standing:
+        return Answer()
+
+    from hardwon.deliver.objection import REFUSED, WARNED, objection
+    from hardwon.deliver.telling import record_told
+
+    manifest = objection(index, standing, REFUSED if denied else WARNED)
+    record_told(layout, spool, manifest, "guard", event.model)
+    return Answer(deny=manifest.text) if denied else Answer(context=manifest.text)
+
+
+def _judge(index: Index, path: str, edit: Edit, cwd: str) -> tuple[Verdict | None, list[str]]:
+    """The verdict, or None where no guard covers the path, and hashes of the lines that the edit adds."""
+    try:
+        on_disk = source_text(files.read_bytes(os.path.join(cwd, edit.path), MAX_FILE_BYTES)) or ""
+    except (OSError, ValueError):
+        on_disk = ""
+    except HardwonError:
+        covering, guards = guards_on(index, path, None)
+        return unjudged(guards, TOO_LARGE) if covering else None, []
+    before, after = edit.sides(on_disk)
+    covering, armed = guards_on(index, path, after)
+    hashes = added_hashes(before, after) if len(after) <= MAX_FILE_BYTES else []
+    return judge(armed, path, before, after) if covering else None, hashes

@@ -1,0 +1,127 @@
+"""`hardwon-hook CLIENT [EVENT]`. Whatever goes wrong in here, it exits 0 and the agent goes on."""
+
+from __future__ import annotations
+
+import _thread
+import json
+import os
+import sys
+import time
+
+from hardwon.agents import registry
+from hardwon.core.errors import HardwonError
+from hardwon.hook.respond import respond
+from hardwon.store import spool
+from hardwon.store.layout import layouts_above
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from hardwon.agents.event import Event
+    from hardwon.store.layout import Layout
+
+DEADLINE_SECONDS = 8.0  # Under the time-out in the clients' settings, so that a miss is still recorded.
+MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
+_USAGE = (
+    "Agents start it as `hardwon-hook CLIENT [EVENT]` with an event on stdin; `hardwon init` sets that up."
+)
+
+
+class _Call:
+    """What is known so far, for the record of a failure."""
+
+    agent: str | None = None
+    event: Event | None = None
+    layout: Layout | None = None
+
+
+def main() -> NoReturn:
+    call = _Call()
+    _thread.start_new_thread(_watch_deadline, (call,))
+    try:
+        if output := _answer(call, sys.argv[1:]):
+            sys.stdout.write(output)
+            sys.stdout.flush()
+    except HardwonError as error:
+        _fail_open(call, error.code, str(error))
+    except BaseException as error:
+        _fail_open(call, "internal", f"{_where(error)} Run `hardwon doctor`, and report this if it lasts.")
+    os._exit(0)  # Tearing the interpreter down would only cost time.
+
+
+def _answer(call: _Call, args: list[str]) -> str:
+    if not args or args[0].startswith("-") or sys.stdin.isatty():
+        sys.stderr.write(f"{_USAGE}\n")
+        return ""
+    client = registry.client(args[0])
+    call.agent = client.NAME
+    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+    if len(data) > MAX_PAYLOAD_BYTES:
+        while sys.stdin.buffer.read(1 << 20):  # A client may count a closed pipe as a failed hook.
+            pass
+        raise HardwonError("The event is larger than 16 MB, so it was not looked at.", "Run `hardwon check`.")
+    try:
+        payload = json.loads(data)
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise HardwonError("The hook's input is not a JSON object.", _USAGE)
+    event = call.event = client.parse(payload, "".join(args[1:2]), os.environ)
+    if event is None:
+        return ""
+    event.cwd = event.cwd or os.getcwd()
+    call.layout = _layout_for(event)
+    if call.layout is None:
+        return ""
+    output = client.render(event, respond(call.layout, event), payload)
+    return json.dumps(output) if output else ""
+
+
+def _layout_for(event: Event) -> Layout | None:
+    """The repository of the file in hand, if it uses hardwon. A neighbour that does not is left alone."""
+    paths = [edit.path for edit in event.edits[:1]] + event.reads[:1]
+    starts = [os.path.dirname(os.path.join(event.cwd, path)) for path in paths if "\0" not in path]
+    for start in [*starts, event.cwd]:
+        if layout := _in_use(start):
+            return layout
+    return None
+
+
+def _in_use(start: str) -> Layout | None:
+    return next(
+        (it for it in layouts_above(start) if os.path.isdir(it.shelf) or os.path.isdir(it.shared)), None
+    )
+
+
+def _watch_deadline(call: _Call) -> None:
+    try:
+        seconds = float(os.environ.get("HARDWON_HOOK_DEADLINE", DEADLINE_SECONDS))
+        time.sleep(seconds)
+    except (ValueError, OverflowError):
+        time.sleep(seconds := DEADLINE_SECONDS)
+    _fail_open(call, "deadline", f"No answer within {seconds:g} seconds. Run `hardwon doctor` if this lasts.")
+    os._exit(0)
+
+
+def _fail_open(call: _Call, cause: str, message: str) -> None:
+    try:
+        event = call.event
+        if layout := call.layout or _in_use(os.getcwd()):
+            paths = [layout.relative(edit.target, event.cwd) for edit in event.edits] if event else []
+            about = {"agent": call.agent, "event": event and event.name, "paths": list(filter(None, paths))}
+            spool.record(
+                layout, event.attempt if event else None, "hook-error", cause=cause, message=message, **about
+            )
+        sys.stderr.write(f"hardwon: {message}\n")
+    except BaseException:
+        pass
+
+
+def _where(error: BaseException) -> str:
+    """The error's own words are left out: they may quote a file or a prompt."""
+    step = error.__traceback__
+    while step and step.tb_next:
+        step = step.tb_next
+    place = f" at {os.path.basename(step.tb_frame.f_code.co_filename)}:{step.tb_lineno}" if step else ""
+    return f"{type(error).__name__}{place}."

@@ -1,0 +1,41 @@
+"""The files through which an agent could admit, waive or switch off by itself."""
+
+from __future__ import annotations
+
+import os
+
+from hardwon.hook.paths import MAX_COMMAND_CHARS
+from hardwon.store.layout import user_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardwon.agents.event import Event
+    from hardwon.store.layout import Layout
+
+
+def off_limits(layout: Layout, event: Event) -> str | None:
+    """The reason to deny, if the call would write one of them."""
+    written = [path for edit in event.edits for path in (edit.path, edit.target)]
+    for command in event.commands:
+        if "hardwon" in command or "hardwon" in event.cwd:
+            from hardwon.core.shell import written_paths
+
+            written += written_paths(command[:MAX_COMMAND_CHARS])
+    if not written:
+        return None
+    shelves = (layout.shelf, user_folder())
+    kept = [_folded(f"{shelf}/{name}") for shelf in shelves for name in ("reviews", "config.toml")]
+    kept += [_folded(layout.shared), _folded(layout.local)]
+    for path in written:
+        target = _folded(os.path.join(event.cwd, path.replace("\0", "")).rstrip("*"))
+        if target == _folded(layout.shelf) or target.startswith(tuple(kept)):
+            return (
+                "hardwon refused this change: its reviews, settings and receipts are for a person to change. "
+                "Propose a lesson with `hardwon add` or `hardwon update`, and ask them to run `hardwon review`."
+            )
+    return None
+
+
+def _folded(path: str) -> str:
+    # Many file systems ignore case.
+    return os.path.join(os.path.realpath(path), "").lower()

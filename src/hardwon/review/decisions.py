@@ -1,0 +1,157 @@
+"""A person's decisions on lessons. Each writes a new review file; earlier ones stay."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from hardwon.capture.authoring import add, update, written_lesson
+from hardwon.capture.sync import refresh
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.lesson import Lesson
+from hardwon.core.redact import redact
+from hardwon.core.review import Review, heads
+from hardwon.core.text import well_formed
+from hardwon.guards.proof import prove
+from hardwon.review.gate import pass_gate
+from hardwon.store import files, requests
+from hardwon.store.shelf import stored_fields
+from hardwon.store.workspace import Workspace
+
+_NEED_A_REASON = ("reject", "expire")
+
+
+def decide(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+) -> list[Entry]:
+    """All or none. `seen` has the version of each lesson that the person read."""
+    entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
+    reason = redact(well_formed(reason or "")).strip() or None
+    reviews = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    pass_gate(workspace.layout, actor, decision, [entry.lesson.id for entry in entries], reason=reason)
+    if decision in _NEED_A_REASON and not reason:
+        raise HardwonError(f"To {decision} a lesson takes a reason.", "Give it with --reason.")
+    for review in reviews:
+        id, version = review.content.id, review.content.version
+        if seen and id in seen and not version.startswith(seen[id]):
+            raise RefusedError(
+                f"{id} has changed since you read it, from {seen[id]} to {version}.",
+                f"Read it with `hardwon show {id}`, then decide again.",
+            )
+    for entry, review in zip(entries, reviews, strict=True):
+        _record(workspace, entry, review)
+    _close_requests(workspace, entries)
+    refresh(workspace)
+    return [workspace.find(entry.lesson.id) for entry in entries]
+
+
+def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Entry:
+    """Deletes the lesson's file. One that was ever reviewed expires, and its reviews stay."""
+    entry = workspace.find(id)
+    lesson = entry.lesson
+    if entry.status == "synced":
+        written_lesson(workspace, entry)
+    shelf = workspace.shelf(lesson.scope)
+    reviewed = bool(shelf.reviews(lesson.id)[0])
+    own_proposal = not reviewed and (lesson.author, lesson.attempt) == (actor.name, actor.attempt)
+    if not own_proposal:
+        pass_gate(workspace.layout, actor, "forget", [lesson.id], reason=reason)
+    if reviewed and entry.status in ("admitted", "proposed"):
+        shelf.add_review(_review(workspace, lesson, "expire", actor, redact(reason or "forgotten")))
+    shelf.delete(lesson.id)
+    _close_requests(workspace, [entry])
+    refresh(workspace)
+    return entry
+
+
+def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Mapping[str, Any]) -> Entry:
+    """Reviews belong to one shelf, so on another the lesson starts again as a proposal."""
+    entry = workspace.find(id)
+    lesson = under_review(workspace, entry)
+    workflow = (changes.get("workflow") or lesson.workflow) if scope == "workflow" else None
+    if workspace.shelf(scope) == workspace.shelf(lesson.scope) and (workflow or scope != "workflow"):
+        return update(workspace, id, {"workflow": workflow}).entry
+    pass_gate(workspace.layout, actor, "update --scope", [])
+    moved = add(workspace, actor, stored_fields(lesson) | dict(changes) | {"workflow": workflow}, scope=scope)
+    forget(workspace, actor, lesson.id, reason=f"moved to the {scope} scope as {moved.entry.lesson.id}")
+    return moved.entry
+
+
+def under_review(workspace: Workspace, entry: Entry) -> Lesson:
+    """The content that admitting or rejecting would cover."""
+    return written_lesson(workspace, entry) or entry.lesson
+
+
+def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reason: str | None) -> Review:
+    lesson = entry.lesson
+    if entry.status == "synced":
+        raise RefusedError(
+            f"{lesson.id} is a section of an instruction file: code review is its gate.",
+            f"Edit {lesson.source_path}, or make lessons of it with `hardwon import`.",
+        )
+    if decision == "admit":
+        return _review(workspace, _admissible(workspace, entry), decision, actor, reason)
+    if decision == "reject" and entry.status in ("proposed", "admitted"):
+        review = _review(workspace, under_review(workspace, entry), decision, actor, reason)
+        only_the_revision = entry.status == "admitted" and (entry.pending or entry.conflict)
+        return replace(review, keeps=lesson.version) if only_the_revision else review
+    if entry.status != "admitted":
+        raise RefusedError(
+            f"{lesson.id} is {entry.status}, so there is nothing to {decision}.",
+            f"See it with `hardwon show {lesson.id}`.",
+        )
+    return _review(workspace, lesson, decision, actor, reason)
+
+
+def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
+    id = entry.lesson.id
+    lesson = written_lesson(workspace, entry)
+    if entry.status == "expired":
+        raise RefusedError(f"{id} has expired.", f"Run `hardwon review repropose {id}`.")
+    if lesson is None:
+        raise RefusedError(
+            f"The file of {id} was deleted.",
+            f"Run `hardwon forget {id}` to agree, or `hardwon review reject {id}` to restore it.",
+        )
+    if entry.needs_revision and lesson.version == entry.lesson.version:
+        raise RefusedError(
+            f"{id} needs revision ({entry.needs_revision}) and has not changed.",
+            f"Change it with `hardwon update {id}`, then admit it.",
+        )
+    if lesson.guard:
+        try:
+            prove(lesson.guard)
+        except HardwonError as error:
+            raise type(error)(f"{id}: {error.problem}", error.next_action) from None
+    return lesson
+
+
+def _review(workspace: Workspace, lesson: Lesson, decision: str, actor: Actor, reason: str | None) -> Review:
+    earlier, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
+    return Review(files.random_id(), decision, actor.name, files.now(), lesson, reason, tuple(heads(earlier)))
+
+
+def _record(workspace: Workspace, entry: Entry, review: Review) -> None:
+    settled = entry.status == "admitted" and not (entry.pending or entry.conflict or entry.stale)
+    if review.decision == "admit" and settled:
+        return
+    shelf = workspace.shelf(entry.lesson.scope)
+    shelf.add_review(review)
+    if review.keeps:  # The review keeps the rejected words; the file goes back to those in force.
+        shelf.write(entry.lesson)
+
+
+def _close_requests(workspace: Workspace, entries: Sequence[Entry]) -> None:
+    ids = {entry.lesson.id for entry in entries}
+    for request in requests.all_requests(workspace.layout):
+        if request["state"] == "waiting" and request["action"] != "waiver" and request.get("subject") in ids:
+            requests.save_request(workspace.layout, request | {"state": "done"})

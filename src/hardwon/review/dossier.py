@@ -1,0 +1,50 @@
+"""All that is known of one lesson."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.capture.authoring import written_lesson
+from hardwon.core.entry import Entry
+from hardwon.core.errors import StoreError
+from hardwon.core.lesson import Lesson
+from hardwon.core.review import Review
+from hardwon.evidence.catalogue import find_lesson
+from hardwon.store.ledger import open_ledger
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    entry: Entry
+    revision: Lesson | None
+    reviews: list[Review]
+    reached: int | None  # Attempts; None when the ledger cannot be read.
+
+    def to_json(self) -> dict[str, Any]:
+        reviews = [
+            {"id": it.id, "decision": it.decision, "by": it.by, "at": it.at, "reason": it.reason}
+            | {"version": it.content.version}
+            for it in self.reviews
+        ]
+        revision = self.revision and Entry(self.revision, "proposed").to_json()
+        return self.entry.to_json() | {"revision": revision, "reviews": reviews, "reached": self.reached}
+
+
+def dossier(workspace: Workspace, id: str) -> Dossier:
+    entry = find_lesson(workspace, id)
+    lesson = entry.lesson
+    shelved = entry.status not in ("synced", "retracted")
+    try:
+        with open_ledger(workspace.layout) as ledger:
+            events = ledger.events(("delivered", "exposed", "retrieved"), lesson=lesson.id)
+        reached = len({event.attempt for event in events if event.attempt})
+    except StoreError:
+        reached = None
+    return Dossier(
+        entry,
+        written_lesson(workspace, entry) if entry.pending == "edited" else None,
+        workspace.shelf(lesson.scope).reviews(lesson.id)[0] if shelved else [],
+        reached,
+    )

@@ -1,0 +1,44 @@
+"""The one gate before anything changes what is delivered, enforced or trusted.
+
+It stops accidents and eager agents. It does not stop someone who can commit: code review does.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from hardwon.agents import registry
+from hardwon.core.actor import Actor
+from hardwon.core.errors import NeedsPersonError
+from hardwon.core.redact import redact
+from hardwon.git import facts
+from hardwon.store import requests
+from hardwon.store.layout import Layout
+
+
+def current_actor(layout: Layout) -> Actor:
+    """Whoever started this process."""
+    if mark := registry.agent_mark(os.environ):
+        # A subagent's shell looks like its parent's, so no attempt is named.
+        return Actor("an agent", is_agent=True, mark=mark)
+    return Actor(facts.person(layout.root))
+
+
+def pass_gate(
+    layout: Layout, actor: Actor, action: str, subjects: Sequence[str], *, reason: str | None = None
+) -> None:
+    """Lets a person through. What an agent asks for goes to the inbox instead."""
+    if not actor.is_agent:
+        return
+    for subject in subjects:
+        if not requests.read_request(layout, subject):  # A request is in the inbox already.
+            details = {"subject": subject, "by": actor.name, "attempt": actor.attempt}
+            id = requests.request_id(action, subject)
+            requests.make_request(layout, id, action, **details, reason=reason and redact(reason))
+    why = f" ({actor.mark} is set)" if actor.mark else ""
+    waits = " The request waits in the inbox." if subjects else ""
+    raise NeedsPersonError(
+        f"Only a person can {action} here, and this is an agent's environment{why}.{waits}",
+        f"Ask them to run `hardwon {'review' if subjects else action}` in a terminal of their own.",
+    )

@@ -1,0 +1,141 @@
+"""Everything that waits for a person, in one list."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.redact import redact
+from hardwon.review import decisions
+from hardwon.review.gate import pass_gate
+from hardwon.store import files, requests, spool
+from hardwon.store.entries import waiting_entries
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    id: str
+    kind: str  # proposal, revision, conflict, needs-revision, stale, or for a request: allowance or request
+    title: str
+    entry: Entry | None = None
+    request: dict[str, Any] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        lesson = self.entry.lesson.id if self.entry else None
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "title": self.title,
+            "lesson": lesson,
+            "request": self.request,
+        }
+
+
+def inbox(workspace: Workspace) -> list[Waiting]:
+    """Requests first: an agent may be held up by one."""
+    lessons = [Waiting(e.lesson.id, _kind(e), e.lesson.title, e) for e in waiting_entries(workspace.index)]
+    listed = {item.id for item in lessons}
+    asked = [
+        _request_item(workspace, request)
+        for request in requests.all_requests(workspace.layout)
+        if request["state"] == "waiting"
+        and not (request["action"] == "admit" and request["subject"] in listed)
+    ]
+    return asked + lessons
+
+
+def settle(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+) -> list[dict[str, str]]:
+    """Decide lessons and requests alike. Returns each one's `id`, new `status`, and `outcome` in words."""
+    asked = {id: request for id in ids if (request := find_request(workspace, id))}
+    if asked and decision not in ("admit", "reject"):
+        raise RefusedError(
+            "A request can only be admitted or rejected.", "Use `hardwon review admit|reject`."
+        )
+    lessons = [id for id in ids if id not in asked]
+    entries = (
+        decisions.decide(workspace, actor, decision, lessons, reason=reason, seen=seen) if lessons else []
+    )
+    settled = [
+        {
+            "id": it.lesson.id,
+            "status": it.status,
+            "version": it.lesson.version,
+            "outcome": _outcome(it, decision),
+        }
+        for it in entries
+    ]
+    return settled + [_answer(workspace, actor, each, decision == "admit", reason) for each in asked.values()]
+
+
+def find_request(workspace: Workspace, prefix: str) -> dict[str, Any] | None:
+    if len(prefix) < 4 or prefix[0] != "r":
+        return None
+    found = [
+        request for request in requests.all_requests(workspace.layout) if request["id"].startswith(prefix)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _answer(
+    workspace: Workspace, actor: Actor, request: dict[str, Any], grant: bool, reason: str | None
+) -> dict[str, str]:
+    layout, action = workspace.layout, request["action"]
+    pass_gate(layout, actor, "admit" if grant else "reject", [request["id"]])
+    why = request.get("reason") or reason or "an agent asked for it"
+    if grant and action == "forget":
+        decisions.forget(workspace, actor, request["subject"], reason=why)
+    elif grant and action != "waiver":
+        decisions.decide(workspace, actor, action, [request["subject"]], reason=why)
+    state = "granted" if grant else "refused"
+    answer = {
+        "state": state,
+        "decided_by": actor.name,
+        "decided_at": files.now(),
+        "answer": reason and redact(reason),
+    }
+    requests.save_request(layout, request | answer)
+    spool.record(layout, None, "request-decided", request=request | answer)
+    return {"id": request["id"], "status": state, "outcome": state}
+
+
+def _outcome(entry: Entry, decision: str) -> str:
+    if decision == "reject" and entry.status == "admitted":
+        return "the revision is rejected, and the admitted version stays in force"
+    return entry.status + (f" ({', '.join(entry.labels)})" if entry.labels else "")
+
+
+def _kind(entry: Entry) -> str:
+    kinds = {
+        "conflict": entry.conflict,
+        "proposal": entry.status == "proposed",
+        "revision": entry.pending,
+        "needs-revision": entry.needs_revision,
+        "stale": entry.stale,
+    }
+    return next(kind for kind, holds in kinds.items() if holds)
+
+
+def _request_item(workspace: Workspace, request: dict[str, Any]) -> Waiting:
+    try:
+        entry = workspace.find(request["subject"])
+    except HardwonError:
+        entry = None
+    if request["action"] == "waiver":
+        kind, title = "allowance", f"Waive {request['subject']} at {request['path']}:{request['line']}"
+    else:
+        kind, title = "request", f"An agent asks to {request['action']} {request['subject']}"
+    because = f": {request['reason']}" if request.get("reason") else ""
+    return Waiting(request["id"], kind, title + because, entry, request)

@@ -1,0 +1,29 @@
+"""The state of a repository's memory at a glance."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from hardwon.deliver.settings import wired_agents
+from hardwon.evidence.receipts import activity
+from hardwon.review.inbox import inbox
+from hardwon.store.entries import counts_by_status
+from hardwon.store.ledger import open_ledger
+from hardwon.store.workspace import Workspace
+
+
+def overview(workspace: Workspace) -> dict[str, Any]:
+    index = workspace.index
+    with open_ledger(workspace.layout) as ledger:
+        seen = activity(ledger)
+    return {
+        "lessons": counts_by_status(index),
+        "files": index.summary["files"],
+        "skipped": len(index.meta("skipped")),
+        "truncated": index.summary["truncated"] or False,
+        "problems": index.meta("problems"),
+        "guards": len(index.guard_rows()),
+        "waiting": len(inbox(workspace)),
+        "agents": wired_agents(workspace.layout),
+        **seen,
+    }
