@@ -96,15 +96,9 @@ def test_only_lessons_in_force_come_and_twins_once(holding):
     ],
 )
 def test_imports_resolve_to_the_repositorys_own_files(repo, path, source, expected):
-    for name in [
-        "src/app/__init__.py",
-        "src/app/db.py",
-        "src/app/pay/__init__.py",
-        "web/b.ts",
-        "web/ui/index.tsx",
-    ]:
-        repo.write(name, "")
-    for name in ("store/db.go", "jvm/org/y/B.java", "c/b.h", "../out.ts"):
+    names = """src/app/__init__.py src/app/db.py src/app/pay/__init__.py web/b.ts web/ui/index.tsx
+        store/db.go jvm/org/y/B.java c/b.h ../out.ts"""
+    for name in names.split():
         repo.write(name, "")
     repo.write("go.mod", "module example.org/m\n")
     repo.write("web/tsconfig.json", '{ // note\n"compilerOptions": {"paths": {"#ui/*": ["./ui/*"]}}}')

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's usual k1 and b.
 _TITLE_WEIGHT = 3
+_PLAIN_BOOST = 1.5  # A plain word cannot make a lesson relevant, but it helps to choose among those that are.
 _REPEATED = 3
 _LEAST_SHARE, _LEAST_SUPPORT = 0.25, 1.25
 _STRIDE = 150  # A passage is two strides of terms: about three sentences.
@@ -51,7 +52,13 @@ def matches(index: Index, query: Query, rows: Iterable[int]) -> list[Match]:
             if not (in_body or in_titles):
                 continue
             frequency = in_titles + in_body / length
-            bm25 += weight * frequency * (_SATURATION + 1) / (frequency + _SATURATION)
+            bm25 += (
+                weight
+                * (1 if tells else _PLAIN_BOOST)
+                * frequency
+                * (_SATURATION + 1)
+                / (frequency + _SATURATION)
+            )
             if tells and (in_titles or is_brief or in_body >= _REPEATED or term.strip() in query.names):
                 subject += weight
             if in_titles:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hardwon.store.index import Index
 
 _MOST_TERMS = 12
-_MOST_ROWS_READ = 600
+_MOST_ROWS_READ = 400
 _CANDIDATES = 24
 _NEAR_THE_BEST = 0.5
 _LONGEST_REQUEST = 300

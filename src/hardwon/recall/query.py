@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hardwon.store.index import Index
 
 _MOST_CHARACTERS = 10_000
-_MOST_WORDS = 400
+_MOST_TOKENS, _MOST_WORDS = 300, 400
 
 # Words of any request to a programmer. A small store cannot tell by counting that they say little.
 _PLAIN = """
@@ -57,11 +57,7 @@ class Query:
         self.weights = {term: weights[term] for term in kept}
         self.plain = {term for term in kept if emphasis[term] == _PLAIN_WEIGHT}
         # Words that no lesson holds show that the query is about something else.
-        self.unknown = sum(
-            weight * (_PART_WEIGHT if is_unspaced(term) else 1)  # Most such pairs straddle two words.
-            for term, weight in emphasis.items()
-            if term not in weights
-        )
+        self.unknown = _weight_of_unknown(emphasis, self.spread)
         if weights:
             self.unknown *= len(kept) / len(weights)
 
@@ -81,12 +77,22 @@ def clipped(text: str) -> str:
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
 
 
+def _weight_of_unknown(emphasis: dict[str, float], known: dict[str, int]) -> float:
+    """A pair that shares a character with a real word straddles two words. The other pairs overlap."""
+    pairs = {term for term in emphasis if is_unspaced(term)}
+    placed = set("".join([pair for pair in pairs if pair in known or pair in _plain]))
+    return sum(
+        weight * (placed.isdisjoint(term) / 2 if term in pairs else 1)
+        for term, weight in emphasis.items()
+        if term not in known
+    )
+
+
 def _emphasis(text: str) -> tuple[dict[str, float], set[str]]:
     """A weight for each term, and the terms that are whole identifiers."""
-    groups = word_groups(clipped(text))
+    groups = word_groups(clipped(text), _MOST_TOKENS)
     listed = [(word, at > 0) for group in groups for at, word in enumerate(group)]
-    if len(listed) > _MOST_WORDS:
-        del listed[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
+    del listed[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
     stem = stems(word for word, _ in listed)
     found: dict[str, float] = {}
     for word, is_part in listed:

@@ -23,7 +23,7 @@ _MOST_ROWS_READ = 20_000
 _CANDIDATES = 100
 _LITERAL_WORDS, _LITERAL_CHARACTERS = 4, 200
 _MEANING_WEIGHT = 1.5  # Cosines lie closer together than BM25's scores.
-_UNRELATED, _CLOSE = 0.15, 0.35
+_CLOSE = 0.35  # A cosine that this model seldom gives to texts on different subjects.
 _ENOUGH_SHARE_ALONE, _ENOUGH_TOGETHER = 0.3, 0.5
 _NO_FILTERS = Filters()
 
@@ -119,10 +119,10 @@ def _fused(rows: list[int], by_words: dict[int, Match], closeness: dict[int, Clo
 
 
 def _is_relevant(match: Match | None, closeness: Closeness | None) -> bool:
-    """By words, by meaning, or by some of each. Words that the model finds beside the point need more."""
+    """By words, by meaning, or by some of each."""
     share = match.share if match else 0
-    is_convincing = match is not None and match.is_convincing
+    if match and match.is_convincing:
+        return True
     if closeness is None:
-        return is_convincing or share >= _ENOUGH_SHARE_ALONE
-    cosine = closeness.closest
-    return cosine >= _CLOSE or share + cosine >= _ENOUGH_TOGETHER or (is_convincing and cosine >= _UNRELATED)
+        return share >= _ENOUGH_SHARE_ALONE
+    return closeness.closest >= _CLOSE or share + closeness.closest >= _ENOUGH_TOGETHER

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 # `spread` counts the lessons that hold each term, which FTS5 can only tell by reading all their rows.
 SCHEMA = """
 CREATE VIRTUAL TABLE words USING fts5(title, context, body, tokenize = 'ascii');
-CREATE TABLE spread (term TEXT PRIMARY KEY, lessons INT NOT NULL) WITHOUT ROWID;
-CREATE TABLE totals (lessons INT NOT NULL, length INT NOT NULL);
+CREATE TABLE spread (term TEXT PRIMARY KEY, lessons INT) WITHOUT ROWID;
+CREATE TABLE totals (lessons INT, length INT);
 INSERT INTO totals VALUES (0, 0);
 CREATE TABLE contents (n INTEGER PRIMARY KEY, digest TEXT, is_page INT, pinned INT);
 CREATE TABLE refs (n INT, ref TEXT, name TEXT, PRIMARY KEY (n, ref)) WITHOUT ROWID;
@@ -93,7 +93,7 @@ def _count(db: sqlite3.Connection, fields: Sequence[str], change: int) -> None:
     db.execute(
         "INSERT INTO spread SELECT value, ?1 FROM json_each(?2) WHERE 1 "
         "ON CONFLICT (term) DO UPDATE SET lessons = lessons + ?1",
-        (change, json.dumps(list(set("".join(fields).split())))),
+        (change, json.dumps(sorted(set("".join(fields).split())))),
     )
     db.execute(
         "UPDATE totals SET lessons = lessons + ?, length = length + ?", (change, change * len(fields[2]))
