@@ -16,6 +16,8 @@ COMMANDS = {
         ("init", "setup", "Index this repository and wire its agents."),
         ("uninstall", "setup", "Take hardwon out of the agents' settings."),
         ("status", "status", "Show lessons, receipts and the last hook seen."),
+        ("doctor", "doctor", "Fire each agent's hooks, and say how to mend what fails."),
+        ("mcp", "mcp", "Serve lessons to an agent over MCP."),
         ("sync", "sync", "Read the instruction files now, and say what changed."),
     ],
     "Find": [
@@ -29,14 +31,18 @@ COMMANDS = {
         ("add", "authoring", "Propose a lesson, with or without a guard."),
         ("update", "authoring", "Change a lesson."),
         ("forget", "authoring", "Remove a lesson."),
+        ("learn", "learn", "Draft a lesson and a guard from a fix."),
+        ("skill", "skills", "Write, list and switch skills."),
         ("import", "exchange", "Propose lessons from files."),
-        ("export", "exchange", "Write lessons as JSON Lines."),
+        ("export", "exchange", "Write lessons out: JSON Lines, a block, skills or a plugin."),
     ],
     "Decide and enforce": [
         ("review", "review", "Decide what waits in the inbox."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
     "Evidence": [
+        ("case", "cases", "Follow a defect from its sighting to its prevention."),
+        ("replay", "replay", "Show what a guard would have flagged in past commits."),
         ("receipt", "receipts", "See what reached whom."),
     ],
 }

@@ -14,6 +14,7 @@ from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
 from hardwon.guards.receipts import guard_ran
 from hardwon.guards.waivers import hold_for_a_person
 from hardwon.hook.catch_up import current_index
+from hardwon.hook.corrections import note_waivers
 from hardwon.hook.off_limits import off_limits
 from hardwon.hook.paths import inside
 from hardwon.store import files
@@ -39,6 +40,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     judged = [(path, *_judge(index, path, edit, event.cwd)) for path, edit in edits]
     hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
     hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt)
+    note_waivers(layout, event, hits)
     standing = sorted(
         (hit for hit in hits if not hit.waived), key=lambda hit: hit.active.guard.mode != "block"
     )

@@ -59,6 +59,10 @@ def _tell(layout: Layout, index: Index, spool: Spool, event: Event, paths: list[
     if manifest.text:
         record_told(layout, spool, manifest, "path" if paths else event.name, event.model)
     answer = Answer(context=manifest.text)
+    if event.name == "prompt":
+        from hardwon.hook.corrections import remembered
+
+        answer.notice = remembered(layout, event)
     if event.name == "start" and not event.parent and not event.context_lost and index.summary["waiting"]:
         answer.notice = (
             f"hardwon: {counted(index.summary['waiting'], 'lesson')} to review. Run `hardwon review`."

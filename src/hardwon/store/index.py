@@ -70,6 +70,10 @@ class Index:
     def item(self, id: str) -> Item:
         return Item(self.db.execute(f"SELECT {_ITEM} FROM lessons WHERE id = ?", (id,)).fetchone())
 
+    def sections_of(self, path: str) -> list[tuple[str, str]]:
+        """Id and version of each lesson of an instruction file."""
+        return self.db.execute("SELECT id, version FROM lessons WHERE unit = ?", (path,)).fetchall()
+
     def all_items(self) -> list[Item]:
         return [Item(row) for row in self.db.execute(f"SELECT {_ITEM} FROM lessons ORDER BY id")]
 
