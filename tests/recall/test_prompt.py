@@ -25,6 +25,8 @@ def test_a_store_of_any_size_answers_its_subject_and_is_silent_on_the_rest(holdi
     filler = {f"f{n}": f"Service{n} needs flag{n} when it starts." for n in range(size - len(LESSONS))}
     workspace = holding(**dict(list(LESSONS.items())[:size]), **filler)
     assert told(workspace, "add a refund endpoint") == ["refunds"]
+    if size <= 5:  # Too small to know that billing is another subject.
+        assert told(workspace, "add a refund endpoint to the billing service") == ["refunds"]
     for prompt in ("hello, thanks, continue", "add it", "", "draw a piano key chart for my music teacher"):
         assert told(workspace, prompt) == []
 

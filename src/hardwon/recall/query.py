@@ -36,6 +36,7 @@ _PLAIN_WEIGHT = 0.4
 _PART_WEIGHT = 0.5  # Of an identifier's parts, and of pairs of kana or letters, which overlap.
 _PAIR_WEIGHT = 0.75  # Two ideographs or Korean syllables are often a whole word.
 _FIRST_IDEOGRAPH = "\u3400"
+_LEAST_SURPRISE, _MOST_SURPRISE, _MIDDLING_LENGTH = 0.7, 1.5, 10_000
 _PRIOR_LESSONS = 20  # Rarity is judged as if the store held this many more, on other subjects.
 
 
@@ -56,8 +57,10 @@ class Query:
         # From 1, for a word that one lesson holds, towards 0. Heaviest first.
         self.weights = {term: weights[term] for term in kept}
         self.plain = {term for term in kept if emphasis[term] == _PLAIN_WEIGHT}
-        # Words that no lesson holds show that the query is about something else.
-        self.unknown = _weight_of_unknown(emphasis, self.spread)
+        # Words that no lesson holds show that the query is about something else: the more
+        # text the store has, the more surely.
+        surprise = _LEAST_SURPRISE + (_MOST_SURPRISE - _LEAST_SURPRISE) * length / (length + _MIDDLING_LENGTH)
+        self.unknown = surprise * _weight_of_unknown(emphasis, self.spread)
         if weights:
             self.unknown *= len(kept) / len(weights)
 

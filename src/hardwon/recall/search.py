@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ _LITERAL_WORDS, _LITERAL_CHARACTERS = 4, 200
 _MEANING_WEIGHT = 1.5  # Cosines lie closer together than BM25's scores.
 _CLOSE = 0.35  # A cosine that this model seldom gives to texts on different subjects.
 _ENOUGH_SHARE_ALONE, _ENOUGH_TOGETHER = 0.3, 0.5
+_NEAR_THE_BEST = 0.75  # What scores almost as well as the best relevant lesson is relevant too.
 _NO_FILTERS = Filters()
 
 
@@ -59,9 +61,9 @@ def search(
     by_words = {match.row: match for match in matches(index, wanted, candidates)}
     scores = _fused(candidates, by_words, closeness)
     exact = set(literal)
-    relevant = [
-        row for row in candidates if row in exact or _is_relevant(by_words.get(row), closeness.get(row))
-    ]
+    sure = exact | {row for row in candidates if _is_relevant(by_words.get(row), closeness.get(row))}
+    bar = _NEAR_THE_BEST * max((scores[row] for row in sure), default=math.inf)
+    relevant = [row for row in candidates if row in sure or scores[row] > bar > 0]
     relevant.sort(key=lambda row: (row not in pinned, row not in exact, -scores[row]))
     return Found(entries_at(index, without_twins(index, relevant)[:limit]), bool(closeness), notice)
 

@@ -7,7 +7,6 @@ import os
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
-from pathlib import Path
 
 from hardwon.store import files
 from hardwon.store.layout import Layout
@@ -25,8 +24,10 @@ class Vectors:
 
     def read(self, digests: Iterable[str]) -> dict[str, bytes]:
         sql = "SELECT digest, data FROM json_each(?) CROSS JOIN vectors ON model = ? AND digest = value"
+        if not os.path.isfile(self.path):
+            return {}
         try:
-            with closing(self._connect("rw")) as db:  # Falls back to reading, and creates nothing.
+            with closing(self._connect()) as db:
                 return dict(db.execute(sql, (json.dumps(list(digests)), self._model)))
         except sqlite3.Error as error:
             if "no such table" not in str(error):  # Another process is creating it.
@@ -37,7 +38,7 @@ class Vectors:
         """Whether they were saved."""
         try:
             os.makedirs(os.path.dirname(self.path), exist_ok=True)
-            with closing(self._connect("rwc")) as db, db:
+            with closing(self._connect()) as db, db:
                 db.execute(_SCHEMA)
                 rows = [(self._model, digest, data) for digest, data in vectors.items()]
                 db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
@@ -46,8 +47,8 @@ class Vectors:
             return False
         return True
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
-        return sqlite3.connect(f"{Path(self.path).as_uri()}?mode={mode}", uri=True, timeout=_LOCK_SECONDS)
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, timeout=_LOCK_SECONDS)
 
     def _drop_if_damaged(self, error: Exception) -> None:
         if getattr(error, "sqlite_errorcode", None) in _DAMAGED:
