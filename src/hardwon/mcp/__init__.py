@@ -1,0 +1,1 @@
+"""The MCP server: lessons for an agent that asks."""

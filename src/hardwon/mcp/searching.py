@@ -1,0 +1,40 @@
+"""Search that does not wait for the embedding model to download."""
+
+from __future__ import annotations
+
+import functools
+import os
+import threading
+from contextlib import suppress
+from dataclasses import replace
+
+from hardwon.recall.model_files import NoModelError, model_files
+from hardwon.recall.search import Found, search
+from hardwon.store.workspace import Workspace
+
+_PATIENCE_SECONDS = 0.5
+
+
+def search_now(workspace: Workspace, query: str, limit: int) -> Found:
+    """The first search starts the download, and those until it ends go by words. Calls run one at a time."""
+    if not _fetching().is_alive():
+        return search(workspace, query, limit=limit)
+    before = os.environ.get("HARDWON_EMBEDDINGS", "")
+    os.environ["HARDWON_EMBEDDINGS"] = "off"
+    try:
+        found = search(workspace, query, limit=limit)
+    finally:
+        os.environ["HARDWON_EMBEDDINGS"] = before
+    return replace(found, notice="Searched by words alone: the embedding model is not here yet.")
+
+
+@functools.cache
+def _fetching() -> threading.Thread:
+    def fetch() -> None:
+        with suppress(NoModelError):
+            model_files()
+
+    thread = threading.Thread(target=fetch, daemon=True)
+    thread.start()
+    thread.join(_PATIENCE_SECONDS)
+    return thread

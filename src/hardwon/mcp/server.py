@@ -1,0 +1,56 @@
+"""The tools, on the official SDK's stdio transport."""
+
+from __future__ import annotations
+
+import asyncio
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import Any
+
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from hardwon import __version__
+from hardwon.mcp.calls import call
+from hardwon.mcp.tools import TOOLS
+
+INSTRUCTIONS = (
+    "Lessons learned in this repository. Before unfamiliar work, use search or near. "
+    "When a lesson shapes your work, cite its [id]. "
+    "When you are corrected, or a mistake could come back, propose a lesson with add."
+)
+
+
+def serve(folder: str) -> None:
+    """Until standard input ends."""
+    with ThreadPoolExecutor(max_workers=1) as worker:
+        asyncio.run(_run(_server(folder, worker)))
+
+
+async def _run(server: Server[Any]) -> None:
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _server(folder: str, worker: Executor) -> Server[Any]:
+    async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[types.Tool.model_validate(it.describe()) for it in TOOLS.values()]
+        )
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        text, is_error = await asyncio.get_running_loop().run_in_executor(
+            worker, call, folder, params.name, params.arguments or {}, dict(params.meta or {})
+        )
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
+
+    return Server(
+        "hardwon",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )

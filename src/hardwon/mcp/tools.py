@@ -1,0 +1,149 @@
+"""The tools. To add one, write its function and list it in TOOLS. Docstrings here cost an agent's context."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from hardwon.capture import authoring
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, NeedsPersonError, RefusedError
+from hardwon.core.guard import MODES, TYPES
+from hardwon.core.lesson import KINDS, SEVERITIES
+from hardwon.core.text import counted
+from hardwon.evidence.catalogue import find_lesson
+from hardwon.evidence.retrieval import record_acknowledged, record_retrieved
+from hardwon.mcp import answers
+from hardwon.mcp.caller import Caller
+from hardwon.mcp.searching import search_now
+from hardwon.mcp.tool import NUMBER, TEXT, TEXTS, Tool
+from hardwon.recall.near import near as lessons_near
+from hardwon.review import decisions
+
+_MOST_RESULTS = 20
+
+
+def search(caller: Caller, query: str, limit: int = 5) -> str:
+    """Find this repository's lessons (rules, decisions, past mistakes) by words and meaning."""
+    limit = min(max(limit, 1), _MOST_RESULTS)
+    found = search_now(caller.workspace, query, limit + _MOST_RESULTS)  # Some may be withheld.
+    entries = [entry for entry in found.entries if not answers.why_withheld(entry)][:limit]
+    text = _served(caller, entries) if entries else "No lesson is about that."
+    return f"{text}\n{found.notice}" if found.notice else text
+
+
+def near(caller: Caller, paths: list[str]) -> str:
+    """Lessons for files or folders, closest first."""
+    workspace = caller.workspace
+    found = lessons_near(workspace, [workspace.relative(path) for path in paths])
+    found = [each for each in found if not answers.why_withheld(each.entry)]
+    if not found:
+        return "No lesson applies there."
+    return _served(caller, [each.entry for each in found], [each.why for each in found])
+
+
+def get(caller: Caller, id: str, offset: int = 0) -> str:
+    """Read one whole lesson."""
+    entry = _guidance(caller, id)
+    text = answers.page(entry, offset)
+    if not offset:
+        record_retrieved(caller.workspace, caller.actor, [entry], "mcp", why=caller.why_unknown)
+    return text
+
+
+def add(caller: Caller, **fields: Any) -> str:
+    """Propose a lasting lesson: what to do and why. A person reviews it. paths: globs.
+    guard: an RE2 regex, or an ast-grep pattern and language, that matches code `bad` and not `good`."""
+    written = authoring.add(caller.workspace, caller.actor, _rooted(caller, fields))
+    id = written.entry.lesson.id
+    return _with_warnings(written, f"Proposed {id}. It is not delivered or enforced until {_admitted(id)}.")
+
+
+def update(caller: Caller, id: str, **changes: Any) -> str:
+    """Revise a lesson; fields as in add. A person reviews it."""
+    if not changes:
+        raise HardwonError("Nothing to change was given.", "Give new text or another field.")
+    written = authoring.update(caller.workspace, id, _rooted(caller, changes))
+    id = written.entry.lesson.id
+    if written.entry.pending:
+        text = (
+            f"Your revision of {id} waits in the inbox. The old version stays in force until {_admitted(id)}."
+        )
+    elif not written.changed:
+        text = f"{id} already says that."
+    else:
+        text = f"Updated {id}. It is {written.entry.status}."
+    return _with_warnings(written, text)
+
+
+def forget(caller: Caller, id: str, reason: str | None = None) -> str:
+    """Withdraw your proposal, or ask a person to remove a lesson."""
+    id = caller.workspace.find(id).lesson.id
+    try:
+        decisions.forget(caller.workspace, caller.actor, id, reason=reason)
+    except NeedsPersonError:
+        return f"{id} is not removed: your request waits in the inbox until a person runs `hardwon review`."
+    return f"Forgot {id}."
+
+
+def acknowledge(caller: Caller, ids: list[str]) -> str:
+    """Record that you read these lessons."""
+    entries = list({entry.lesson.id: entry for entry in (_guidance(caller, id) for id in ids)}.values())
+    record_acknowledged(caller.workspace, caller.actor, entries, why=caller.why_unknown)
+    return f"Acknowledged {counted(len(entries), 'lesson')}."
+
+
+def _guidance(caller: Caller, id: str) -> Entry:
+    entry = find_lesson(caller.workspace, id)
+    if why := answers.why_withheld(entry):
+        raise RefusedError(f"{entry.lesson.id} is {why}, so it is no guidance.", "Use `search` for what is.")
+    return entry
+
+
+def _served(caller: Caller, entries: Sequence[Entry], notes: Sequence[str] = ()) -> str:
+    text, shown = answers.listing(entries, notes)
+    record_retrieved(caller.workspace, caller.actor, shown, "mcp", why=caller.why_unknown)
+    return text
+
+
+def _rooted(caller: Caller, fields: dict[str, Any]) -> dict[str, Any]:
+    if "paths" not in fields:
+        return fields
+    return fields | {"paths": authoring.rooted(caller.workspace, filter(None, fields["paths"]))}
+
+
+def _admitted(id: str) -> str:
+    return f"a person runs `hardwon review admit {id}`"
+
+
+def _with_warnings(written: authoring.Written, text: str) -> str:
+    if written.redacted:
+        text += " Something in it looked like a secret, and was stored as [REDACTED]."
+    if written.similar:
+        text += f" It is a near-duplicate of {', '.join(each.lesson.id for each in written.similar)}."
+    return text
+
+
+_GUARD = dict.fromkeys((*TYPES, "language", "bad", "good"), TEXT) | {"mode": TEXT | {"enum": list(MODES)}}
+_FIELDS = {
+    "text": TEXT,
+    "paths": TEXTS,
+    "kind": TEXT | {"enum": list(KINDS)},
+    "severity": TEXT | {"enum": list(SEVERITIES)},
+    "rationale": TEXT,
+    "tags": TEXTS,
+    "refs": TEXTS,
+    "guard": {"type": "object", "properties": _GUARD},
+}
+TOOLS = {
+    tool.run.__name__: tool
+    for tool in (
+        Tool(search, {"query": TEXT, "limit": NUMBER}, ("query",), read_only=True),
+        Tool(near, {"paths": TEXTS}, ("paths",), read_only=True),
+        Tool(get, {"id": TEXT, "offset": NUMBER}, ("id",), read_only=True),
+        Tool(add, _FIELDS, ("text",)),
+        Tool(update, {"id": TEXT, **_FIELDS}, ("id",)),
+        Tool(forget, {"id": TEXT, "reason": TEXT}, ("id",)),
+        Tool(acknowledge, {"ids": TEXTS}, ("ids",)),
+    )
+}
