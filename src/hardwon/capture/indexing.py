@@ -124,11 +124,11 @@ def mark_native(builder: IndexBuilder, sources: Mapping[str, list[str]], aliases
             loaders[aliases.get(path, path)].add(agent)
     texts = builder.texts()
     loaded: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for _, status, path, twin, paths, _ in texts:
+    for _, _, status, path, twin, paths, _ in texts:
         if status == "synced":
             loaded[twin, paths] |= loaders[path]
     changes = {}
-    for row, _, _, twin, paths, marked in texts:
+    for row, _, _, _, twin, paths, marked in texts:
         agents = " ".join(sorted(loaded[twin, paths] | loaded[twin, "[]"]))
         if agents != marked:
             changes[row] = agents

@@ -7,11 +7,13 @@ from hardwon.core.text import counted, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable, Sequence
+    from collections.abc import Container, Iterable, Mapping, Sequence
     from typing import Any
 
 SCOPES = ("org", "repo", "workflow", "user")  # Farthest first.
 MIN_BUDGET = 1000
+# The whole text of a skill that stands in a closer scope only to switch its name off.
+OFF_SWITCH = "Switches off the farther skill of this name."
 _SEVERITY_ORDER = {"must": 0, "should": 1, None: 1, "prefer": 2}
 _INTRO = "Lessons kept for this repository, {}. When one shapes your work, cite its [id]."
 _OMISSION_ROOM = 300
@@ -29,7 +31,7 @@ class Item:
     version: str
     twin: str  # Equal for identical text.
     heading: str | None
-    body: str
+    body: str  # Of a section, what no admitted import has replaced.
     kind: str
     severity: str | None
     status: str
@@ -48,11 +50,15 @@ class Item:
         for name, value in zip(self.__slots__, values, strict=True):
             setattr(self, name, value)
 
+    @property
+    def is_switch(self) -> bool:
+        return self.kind == "skill" and self.body == OFF_SWITCH
+
 
 class Audience:
     """Who is to be told, and how much."""
 
-    __slots__ = ("agent", "budget", "workflow", "admitted_only", "lessons_only", "told")
+    __slots__ = ("agent", "budget", "workflow", "admitted_only", "lessons_only", "told", "switches")
 
     def __init__(
         self,
@@ -63,6 +69,7 @@ class Audience:
         admitted_only: bool = False,
         lessons_only: bool = False,
         told: Container[str] = (),
+        switches: Mapping[str, bool] | None = None,
     ) -> None:
         self.agent = agent
         self.budget = budget
@@ -70,6 +77,7 @@ class Audience:
         self.admitted_only = admitted_only
         self.lessons_only = lessons_only
         self.told = told  # Twins that this attempt already has.
+        self.switches = switches or {}  # Skills that are on or off for this run alone, by name.
 
 
 class Manifest:
@@ -81,6 +89,13 @@ class Manifest:
         self.text = ""
         self.digest = ""
 
+    @property
+    def trimmed(self) -> list[tuple[Item, str]]:
+        """What the budget cost, farthest scope first, with what is left: summary, cut or nothing."""
+        shortened = [(item, form) for item, form, _ in self.selected if form != "whole"]
+        omitted = [(item, "nothing") for item, reason in self.left_out if reason == "over budget"]
+        return sorted(omitted + shortened, key=lambda pair: SCOPES.index(pair[0].scope))
+
 
 def build(
     candidates: Sequence[Item],
@@ -91,18 +106,19 @@ def build(
 ) -> Manifest:
     """Candidates come closest or best first. Namesakes are all items that share a name with one of them."""
     manifest = Manifest()
-    winners = closest_by_name(namesakes, audience.workflow)
+    heeded = (item for item in namesakes if not (item.is_switch and audience.switches.get(item.name or "")))
+    winners = closest_by_name(heeded, audience.workflow)
     reasons = {item.id: reason_to_withhold(item, winners, audience) for item in candidates}
     eligible = [item for item in candidates if not reasons[item.id]]
     # Of identical texts, the one that a person admitted is served.
     served: dict[str, Item] = {}
-    for item in sorted(eligible, key=lambda item: item.status != "admitted"):
+    for item in sorted(eligible, key=lambda item: (not item.required, item.status != "admitted")):
         served.setdefault(item.twin, item)
     reasons |= {item.id: "duplicate" for item in eligible if served[item.twin] is not item}
     eligible = [item for item in eligible if not reasons[item.id]]
     if limit is not None:
-        reasons |= {item.id: "better matches" for item in eligible[limit:]}
-        eligible = eligible[:limit]
+        reasons |= {item.id: "better matches" for item in eligible[limit:] if not item.required}
+        eligible = [item for item in eligible if not reasons[item.id]]
     manifest.left_out = [(item, reason) for item in candidates if (reason := reasons[item.id])]
     if eligible:
         _fill(manifest, eligible, _INTRO.format(fence.inert(shorten(occasion, 120))), audience.budget)
@@ -130,12 +146,15 @@ def reason_to_withhold(item: Item, winners: dict[tuple[bool, str], Item], audien
         return "lessons only"
     if item.status == "synced" and is_skill:
         return "native"
+    if not item.body:
+        return "replaced"
     if item.status == "synced" and audience.admitted_only:
         return "unreviewed"
     if item.workflow not in (None, audience.workflow):
         return "other workflow"
     winner = winners.get((is_skill, item.name or ""), item)
-    if winner.off and not winner.required:
+    is_on = audience.switches.get(item.name or "", not winner.off) if is_skill else not winner.off
+    if item.is_switch or winner.is_switch or not (is_on or winner.required):
         return "off"
     if winner.id != item.id:
         return "shadowed"
@@ -170,11 +189,13 @@ def room_for_items(budget: int) -> int:
     return budget - fence.OVERHEAD - len(_INTRO) - 240 - _OMISSION_ROOM
 
 
-def _fill(manifest: Manifest, items: list[Item], intro: str, budget: int) -> None:
-    def importance(item: Item) -> tuple[bool, bool, int]:
-        return not item.required, item.kind == "skill", _SEVERITY_ORDER.get(item.severity, 1)
+def budget_for(items: Iterable[Item]) -> int:
+    """A budget that holds these whole, whatever else is told or left out."""
+    return sum(fence.size(render(item)) + 2 for item in items) - room_for_items(0)
 
-    items = sorted(items, key=importance)
+
+def _fill(manifest: Manifest, items: list[Item], intro: str, budget: int) -> None:
+    items = sorted(items, key=lambda item: (not item.required, _SEVERITY_ORDER.get(item.severity, 1)))
     room = budget - fence.OVERHEAD - fence.size(intro)
     # What comes last here is trimmed first: org, then repo, then workflow.
     by_claim = sorted(items, key=lambda item: (not item.required, -SCOPES.index(item.scope)))
@@ -193,26 +214,27 @@ def _fit(items: list[Item], room: int, *, patient: bool) -> dict[str, tuple[str,
     """Each item that fits, with its form and text. Unless patient, it gives up at the first that does not."""
     blocks: dict[str, tuple[str, str]] = {}
     whole_room = room
-    # A skill goes whole only if those after it can still be named.
+    # A skill goes whole only if those after it can still be named: all, or if they are too many, some.
     summaries = {item.id: render(item, "summary") for item in items if item.kind == "skill"}
     reserved = sum(fence.size(text) + 2 for text in summaries.values())
     oversized = []
     for item in items:
-        if room < 40:
+        if room < 40 and not item.required:
             break
         form, text = "whole", render(item)
         if item.kind == "skill":
             reserved -= fence.size(summaries[item.id]) + 2
-            if not item.required and fence.size(text) + 2 > room - reserved:
+            kept_back = reserved if reserved < room else whole_room // 3
+            if not item.required and fence.size(text) + 2 > room - kept_back:
                 form, text = min((form, text), ("summary", summaries[item.id]), key=lambda it: len(it[1]))
         if fence.size(text) + 2 <= room:
             blocks[item.id] = form, text
             room -= fence.size(text) + 2
         elif not patient:
             break
-        elif fence.size(text) + 2 > whole_room:
+        elif form == "whole" and (item.required or fence.size(text) + 2 > whole_room):
             oversized.append(item)
-    # A lesson that could never fit gets what is left, so that it crowds out no other.
+    # A lesson that could never fit, or a required one after a budget was lowered, gets what is left.
     if oversized and room > 400:
         text = render(oversized[0], "cut", room - 2)
         if fence.size(text) + 2 <= room:

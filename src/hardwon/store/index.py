@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-FORMAT = f"3/{__version__}"  # Any other is rebuilt.
+FORMAT = f"4/{__version__}"  # Any other is rebuilt.
 _ITEM = ", ".join(Item.__slots__)
 
 
@@ -76,6 +76,14 @@ class Index:
 
     def all_items(self) -> list[Item]:
         return [Item(row) for row in self.db.execute(f"SELECT {_ITEM} FROM lessons ORDER BY id")]
+
+    def admitted_items(self) -> list[Item]:
+        sql = f"SELECT {_ITEM} FROM lessons WHERE status = 'admitted' ORDER BY id"
+        return [Item(row) for row in self.db.execute(sql)]
+
+    def required_items(self) -> list[Item]:
+        sql = f"SELECT {_ITEM} FROM lessons WHERE status = 'admitted' AND required ORDER BY id"
+        return [Item(row) for row in self.db.execute(sql)]
 
     def namesakes(self, items: Iterable[Item]) -> list[Item]:
         names = {item.name for item in items if item.name}

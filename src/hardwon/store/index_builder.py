@@ -11,6 +11,7 @@ from typing import Any
 from hardwon.core import globs
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.lesson import Lesson
+from hardwon.core.manifest import Item
 from hardwon.core.paths import fixed_prefix, is_literal
 from hardwon.store import files, words
 from hardwon.store.entries import decode_entry, encode_entry
@@ -23,7 +24,7 @@ CREATE TABLE lessons (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, gone INT NOT NULL DEFAULT 0,
     status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
     everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
-    location, heading, description, body, entry
+    location, heading, description, body, entry, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX lessons_unit ON lessons (unit);
 CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
@@ -62,30 +63,24 @@ class IndexBuilder:
         rows = self.db.execute("SELECT id, version, heading FROM lessons WHERE unit = ?", (unit,))
         return {id: (version, heading) for id, version, heading in rows}
 
-    def put(self, unit: str, entry: Entry, *, twin: str, location: str) -> None:
+    def put(self, unit: str, entry: Entry, *, twin: str, location: str, replaces: str | None = None) -> None:
+        """`replaces` is the key of the piece of an instruction file that an admitted import came from."""
         lesson = entry.lesson
         self.delete(lesson.id)
         plain = globs.expand(lesson.paths)
         is_page = entry.status == "synced" and lesson.kind == "skill"
         placed = entry.status in SEARCHABLE and not is_page
-        row = {
-            "id": lesson.id,
+        row = _delivered(entry) | {
             "unit": unit,
-            "status": entry.status,
-            "off": entry.off,
-            "stale": entry.stale,
-            "guard_mode": lesson.guard.mode if lesson.guard else None,
             "waiting": _is_waiting(entry),
             # Also the order at an attempt's start.
             "everywhere": 0 if plain or not placed else 2 if entry.status == "synced" else 1,
             "globs": json.dumps(plain),
-            "version": lesson.version,
             "twin": twin,
             "location": location,
-            "heading": lesson.title if lesson.heading or lesson.kind == "skill" else None,
-            "body": _body(lesson),
+            "replaces": replaces,
             "entry": encode_entry(entry),
-        } | {name: getattr(lesson, name) for name in _COPIED}
+        }
         sql = f"INSERT INTO lessons ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         n = self.db.execute(sql, tuple(row.values())).lastrowid
         assert n is not None
@@ -112,13 +107,35 @@ class IndexBuilder:
     def count(self, condition: str) -> int:
         return int(self.db.execute(f"SELECT count(*) FROM lessons WHERE {condition}").fetchone()[0])
 
-    def texts(self) -> list[tuple[int, str, str, str, str, str]]:
-        """Row, status, source path, twin, globs and native agents of each lesson."""
-        return self.db.execute("SELECT n, status, source_path, twin, globs, native FROM lessons").fetchall()
+    def texts(self) -> list[tuple[int, str, str, str, str, str, str]]:
+        """Row, id, status, source path, twin, globs and native agents of each lesson."""
+        return self.db.execute(
+            "SELECT n, id, status, source_path, twin, globs, native FROM lessons"
+        ).fetchall()
 
     def set_native(self, agents_by_row: Mapping[int, str]) -> None:
         changes = ((agents, row) for row, agents in agents_by_row.items())
         self.db.executemany("UPDATE lessons SET native = ? WHERE n = ?", changes)
+
+    def replacers(self) -> list[tuple[int, str, Entry]]:
+        rows = self.db.execute("SELECT n, replaces, entry FROM lessons WHERE replaces IS NOT NULL")
+        return [(row, key, decode_entry(entry)) for row, key, entry in rows]
+
+    def section_pieces(self) -> list[tuple[int, str | None, str]]:
+        """Row, the keys of its pieces if they were worked out, and the keys of those that are replaced."""
+        sql = "SELECT n, pieces, replaced FROM lessons WHERE status = 'synced' AND kind != 'skill'"
+        return self.db.execute(sql).fetchall()
+
+    def lesson_at(self, row: int) -> Lesson:
+        return decode_entry(
+            self.db.execute("SELECT entry FROM lessons WHERE n = ?", (row,)).fetchone()[0]
+        ).lesson
+
+    def set_pieces(self, row: int, keys: str) -> None:
+        self.db.execute("UPDATE lessons SET pieces = ? WHERE n = ?", (keys, row))
+
+    def set_replaced(self, row: int, keys: str, rest: str) -> None:
+        self.db.execute("UPDATE lessons SET replaced = ?, body = ? WHERE n = ?", (keys, rest, row))
 
     def guarded(self) -> list[tuple[int, Entry]]:
         """Lessons whose guard is in force. Only the repository's own lesson displaces an organisation's."""
@@ -160,6 +177,26 @@ _COPIED = (
     "scope", "kind", "severity", "name", "workflow", "required", "pinned", "on_request", "source_path", "line",
     "description",
 )  # fmt: skip
+
+
+def item_of(entry: Entry) -> Item:
+    """As delivery would see it once indexed, less what depends on other lessons and files."""
+    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": ""}
+    return Item(values[name] for name in Item.__slots__)
+
+
+def _delivered(entry: Entry) -> dict[str, Any]:
+    lesson = entry.lesson
+    return {
+        "id": lesson.id,
+        "version": lesson.version,
+        "status": entry.status,
+        "off": entry.off,
+        "stale": entry.stale,
+        "guard_mode": lesson.guard.mode if lesson.guard else None,
+        "heading": lesson.title if lesson.heading or lesson.kind == "skill" else None,
+        "body": _body(lesson),
+    } | {name: getattr(lesson, name) for name in _COPIED}
 
 
 def _places(plain: list[str], n: int) -> list[tuple[str, int, bool]]:
