@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 
 class Edit:
-    """A write that an agent is about to make: whole content, replacements, or a patch."""
+    """A write that an agent is about to make: whole content, replacements, an insertion or a patch."""
 
-    __slots__ = ("path", "content", "replacements", "patch")
+    __slots__ = ("path", "content", "replacements", "patch", "inserted")
 
     def __init__(
         self,
@@ -24,11 +24,13 @@ class Edit:
         content: str | None = None,
         replacements: Sequence[tuple[str, str, bool]] = (),  # Old text, new text, every occurrence.
         patch: FilePatch | None = None,
+        inserted: tuple[int, str] | None = None,  # Before this line, from 1.
     ) -> None:
         self.path = path
         self.content = content
         self.replacements = replacements
         self.patch = patch
+        self.inserted = inserted
 
     @property
     def target(self) -> str:
@@ -42,6 +44,9 @@ class Edit:
             return ("", _clean("\n".join(self.patch.added))) if patched is None else (before, _clean(patched))
         if self.content is not None:
             return before, _clean(self.content)
+        if self.inserted:
+            lines, at = before.split("\n"), max(self.inserted[0] - 1, 0)
+            return before, "\n".join([*lines[:at], _clean(self.inserted[1]), *lines[at:]])
         steps = [(_clean(old), _clean(new), everywhere) for old, new, everywhere in self.replacements]
         after = before
         for old, new, everywhere in steps:
@@ -58,11 +63,13 @@ def _clean(text: str) -> str:
 class Event:
     """`name` is start, prompt, before_tool, after_tool, loaded, compacted, stop or end."""
 
-    def __init__(self, name: str, agent: str, attempt: str, cwd: str) -> None:
+    def __init__(self, name: str, agent: str, session: str, cwd: str) -> None:
         self.name = name
         self.agent = agent
-        self.attempt = attempt
+        self.attempt = session  # Empty when nobody can be credited.
         self.cwd = cwd
+        self.session = session  # This and `child` are the client's own ids.
+        self.child: str | None = None
         self.parent: str | None = None
         self.model: str | None = None
         self.agent_version: str | None = None
@@ -70,16 +77,40 @@ class Event:
         self.context_lost = False  # At a start: what the attempt was told is no longer in its context.
         self.prompt = ""
         self.typed = True  # A person typed the prompt.
+        self.call_id = ""
         self.reads: list[str] = []  # Paths that a tool reads or names, or that the client loaded.
         self.edits: list[Edit] = []
         self.commands: list[str] = []
+        self.mcp_arguments: dict[str, Any] | None = None  # Of a call to our own MCP server.
         self.failed = False  # After a tool: it did not succeed.
+        self.sent_back = False  # At a stop: a hook has already made the agent go on.
+
+        self.takes_context = True  # Context in the answer to this event reaches the model.
+        self.takes_send_back = True
+        self.max_bytes: int | None = None  # Where the client counts context in UTF-8.
+        self.start_may_be_owed = False  # The client has no start event for some of its fresh contexts.
+        # Where a subagent's events look like its parent's: +1 as one begins, -1 as it ends, otherwise 0.
+        self.delegation: int | None = None
+
+    def belongs_to_child(self, child: str, parent: str, *, shares_session: bool) -> None:
+        self.attempt = f"{child}@{self.session}" if shares_session else child
+        self.child, self.parent, self.typed = child, parent, False
+
+    def set_prompt(self, prompt: str) -> None:
+        self.prompt = prompt
+        self.typed = not self.child and not prompt.lstrip().startswith(_NOT_TYPED)
+
+
+# Clients send these through the prompt event: news of background work, and a stop hook's reason.
+_NOT_TYPED = ("<task-notification", "<subagent_notification", "<system", "<hook_prompt", "<hardwon-")
 
 
 class Answer:
-    def __init__(self, *, context: str = "", deny: str = "") -> None:
+    def __init__(self, *, context: str = "", deny: str = "", send_back: str = "") -> None:
         self.context = context
         self.deny = deny  # The reason; the tool must not run.
+        self.send_back = send_back  # At a stop: the reason for which the agent must go on.
+        self.arguments: dict[str, Any] | None = None  # What the tool is to get instead of its own.
         self.notice = ""  # One line for the person, not the model.
 
 
@@ -88,3 +119,8 @@ def text_at(payload: Any, *keys: str) -> str:
     for key in keys:
         payload = payload.get(key) if isinstance(payload, dict) else None
     return payload if isinstance(payload, str) else ""
+
+
+def present(**fields: Any) -> dict[str, Any]:
+    """The fields that have a value."""
+    return {name: value for name, value in fields.items() if value}

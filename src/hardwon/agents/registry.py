@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from hardwon.core.errors import HardwonError
+from hardwon.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +23,10 @@ if TYPE_CHECKING:
         TITLE: str
         PROGRAM: str  # On PATH where it is installed.
         SIGNS: Sequence[str]  # Files in a repository that show it is in use.
+        HOOKS: str  # The file that calls our hook.
+        EVENTS: Mapping[str, str]  # Its name for each event that we ask for, and ours.
+        TRUST: str  # What the user must do before it runs our hooks, if anything.
+        CANNOT: Mapping[str, str]  # What it cannot carry, and why.
 
         def parse(self, payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event | None:
             """None for an event that is not ours to answer. `name` is the hook's second argument."""
@@ -34,7 +40,9 @@ if TYPE_CHECKING:
             """Of the instruction files, each given with what it imports, those it loads by itself."""
 
 
-NAMES = ("claude-code",)
+HOOK_PROGRAM = "hardwon-hook"
+MAX_SETTINGS_BYTES = 4 * 1024 * 1024
+NAMES = ("claude-code", "codex", "gemini", "copilot", "opencode", "cline", "cursor")
 
 # Set in the shells that agents start.
 _SHELL_MARKS = (
@@ -49,6 +57,7 @@ _SHELL_MARKS = (
     "COPILOT_AGENT_SESSION_ID",
     "OPENCODE",
     "CLINE_ACTIVE",
+    "CLINE_CONNECTOR_CLI_LAUNCH",
     "CURSOR_AGENT",
 )
 
@@ -59,6 +68,33 @@ def client(name: str) -> Client:
     module = f"hardwon.agents.{name.replace('-', '_')}"
     __import__(module)
     return sys.modules[module]
+
+
+def is_wired(client: Client, root: str) -> bool:
+    """Whether its settings in this repository call our hook, whoever put it there."""
+    try:
+        return HOOK_PROGRAM in files.read_text(os.path.join(root, client.HOOKS), MAX_SETTINGS_BYTES)
+    except (HardwonError, OSError):
+        return False
+
+
+def host_of(name: str, payload: Mapping[str, Any]) -> str:
+    """Who really sent an event: Copilot and Cursor also run Claude Code's hooks.
+
+    The payload tells. The environment does not, as one client may be started from another's shell.
+    """
+    if name != "claude-code":
+        return name
+    if "cursor_version" in payload or "conversation_id" in payload:
+        return "cursor"
+    return "copilot" if "timestamp" in payload else name
+
+
+def attempt_of_call(meta: Mapping[str, Any]) -> str | None:
+    """The attempt that an MCP call's `_meta` names. Only Codex names one, and its model cannot forge it."""
+    from hardwon.agents import codex
+
+    return codex.attempt_of_call(meta)
 
 
 def agent_mark(env: Mapping[str, str]) -> str | None:

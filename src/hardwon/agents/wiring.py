@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import json
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
-HOOK_PROGRAM = "hardwon-hook"
+from hardwon.agents.tools import MCP_SERVER
+
 TIMEOUT_SECONDS = 15
+PLUGIN_MARK = "// Written by `hardwon init`"
 
 
 @dataclass(frozen=True, slots=True)
 class Wire:
-    """An `item` of a JSON array or a `member` of a JSON object, under `keys`."""
+    """One entry of ours in a settings file.
 
-    shape: Literal["item", "member"]
+    item     an element of the JSON array under `keys`
+    member   the JSON object under `keys`
+    default  a top-level JSON value that the file needs, set only where it has none
+    table    the TOML table under `keys`
+    file     the whole file, which starts with PLUGIN_MARK
+    """
+
+    shape: Literal["item", "member", "default", "table", "file"]
     path: str  # From the repository's root.
     keys: Sequence[str]
     value: Any
@@ -27,8 +39,27 @@ class Programs:
     hook: str
     cli: str
 
-    def hook_command(self, *args: str) -> str:
+    def hook_command(self, *args: str, otherwise: str = "exit 0") -> str:
         """For a shell. A teammate without hardwon must see no error, and lose no tool."""
-        import shlex
+        return f"{shlex.join([self.hook, *args])} || {otherwise}"
 
-        return f"{shlex.join([self.hook, *args])} || exit 0"
+    def mcp_server(self, path: str) -> Wire:
+        return Wire("member", path, ("mcpServers", MCP_SERVER), {"command": self.cli, "args": ["mcp"]})
+
+    def plugin(self, agent: str, path: str, seconds: float) -> Wire:
+        """A JavaScript plugin: the part that all share, then the client's own."""
+        folder = Path(__file__).with_name("plugins")
+        settings = {"HOOK": self.hook, "CLI": self.cli, "AGENT": agent, "SECONDS": seconds}
+        parts = [
+            f"{PLUGIN_MARK}, which replaces any edit. `hardwon uninstall` removes it.",
+            *(f"const {name} = {json.dumps(value)}" for name, value in settings.items()),
+            "",
+            *((folder / f"{name}.js").read_text("utf-8") for name in ("ask", agent)),
+        ]
+        return Wire("file", path, (), "\n".join(parts))
+
+
+def hook_group(path: str, event: str, matcher: str | None, hook: dict[str, Any]) -> Wire:
+    """Claude Code's way to list a hook, which Codex and Gemini CLI follow."""
+    group = {"matcher": matcher} if matcher else {}
+    return Wire("item", path, ("hooks", event), group | {"hooks": [{"type": "command", **hook}]})

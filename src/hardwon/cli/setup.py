@@ -25,7 +25,7 @@ _MOST_FILES = 8
 @yes_option
 @with_console
 def init_command(console: Console, agents: tuple[str, ...], yes: bool) -> None:
-    """Index this repository and add hardwon's hooks to its agents' settings.
+    """Index this repository and add hardwon's hooks and MCP server to its agents' settings.
 
     Your own settings stay as they are, and running it again changes nothing.
     """
@@ -53,11 +53,16 @@ def init_command(console: Console, agents: tuple[str, ...], yes: bool) -> None:
         )
         console.say(f"{registry.client(agent).TITLE} is wired{share}.")
     _show(console, installed.changes)
+    trust = {agent: step for agent in installed.agents if (step := registry.client(agent).TRUST)}
+    if trust:
+        console.say("", "Only you can grant trust:")
+        console.say(*table((f"  {registry.client(agent).TITLE}", step) for agent, step in trust.items()))
     console.say(
         "",
-        "Start your agent in the repository's root. Next:",
+        "Next:",
         *table(
             [
+                ("  hardwon doctor", "fire each hook, and see what is missing"),
                 ("  hardwon add --help", "write a lesson with a guard that refuses the mistake"),
                 ("  hardwon preview --path FILE", "see what an agent is told"),
                 ("  hardwon receipt list", "see what reached whom"),
@@ -67,7 +72,7 @@ def init_command(console: Console, agents: tuple[str, ...], yes: bool) -> None:
     warn_of_gaps(console, synced)
     for notice in installed.notices:
         console.notice(f"note: {notice}")
-    console.result({"agents": installed.agents, **_changes(installed.changes), "sync": found})
+    console.result({"agents": installed.agents, **_changes(installed.changes), "trust": trust, "sync": found})
 
 
 @click.command("uninstall")

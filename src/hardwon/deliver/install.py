@@ -13,7 +13,8 @@ from functools import reduce
 from pathlib import Path
 
 from hardwon.agents import registry
-from hardwon.agents.wiring import HOOK_PROGRAM, Programs, Wire
+from hardwon.agents.registry import HOOK_PROGRAM
+from hardwon.agents.wiring import Programs, Wire
 from hardwon.core.errors import HardwonError
 from hardwon.deliver import settings
 from hardwon.store import config, files
@@ -45,7 +46,7 @@ class Installed:
 def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
     agents = list(dict.fromkeys(agents)) or detected_agents(layout)
     programs = find_programs()
-    changes = _planned(layout, agents, programs, settings.with_wire)
+    changes = _planned(layout, _wires_by_file(agents, programs), settings.with_wire)
     if not os.path.exists(layout.config):
         changes.insert(0, FileChange(_CONFIG, None, config.new_config(layout).encode()))
     record = files.read_state(_record_path(layout))
@@ -71,13 +72,18 @@ def uninstall(layout: Layout) -> list[FileChange]:
     """A file that nobody touched since `init` gets its bytes back. Any other loses just our entries."""
     record = files.read_state(_record_path(layout))
     changes = []
-    for cut in _planned(layout, registry.NAMES, settings.ANY_PROGRAMS, settings.without_wire):
+    wires = _wires_by_file(registry.NAMES, settings.ANY_PROGRAMS)
+    for cut in _planned(layout, wires, settings.without_wire):
         last = record.get(cut.path)
         original = _unpacked(last["before"]) if last else None
-        if last and last["after"] == _packed(cut.before) and b"hardwon" not in (original or b""):
+        was_ours = (
+            original is not None and _edited(original, wires[cut.path], settings.without_wire) != original
+        )
+        if last and last["after"] == _packed(cut.before) and not was_ours:
             changes.append(FileChange(cut.path, cut.before, original))
         elif cut.action == "changed":
-            emptied = original is None and (cut.after or b"").strip() in (b"", b"{}")
+            left = _decoded(cut.after or b"")
+            emptied = (original is None or was_ours) and settings.holds_nothing(left, wires[cut.path])
             changes.append(FileChange(cut.path, cut.before, None) if emptied else cut)
     written = _read(layout, _CONFIG)
     if files.names_in(layout.shelf) == ["config.toml"] and record.get(_CONFIG, {}).get("after") == _packed(
@@ -90,14 +96,19 @@ def uninstall(layout: Layout) -> list[FileChange]:
 
 
 def detected_agents(layout: Layout) -> list[str]:
-    """Those with files in the repository or a program on PATH. With no sign of any, Claude Code."""
+    """Those in use. With no sign of any, Claude Code."""
+    return agents_in_use(layout) or ["claude-code"]
+
+
+def agents_in_use(layout: Layout) -> list[str]:
+    """Those with files of their own in the repository, or a program on PATH."""
     clients = (registry.client(name) for name in registry.NAMES)
     return [
         client.NAME
         for client in clients
         if shutil.which(client.PROGRAM)
         or any(os.path.exists(f"{layout.root}/{sign}") for sign in client.SIGNS)
-    ] or ["claude-code"]
+    ]
 
 
 def find_programs() -> Programs:
@@ -113,29 +124,39 @@ def _program(name: str) -> str:
     return Path(found).as_posix() if found else name
 
 
-def _planned(
-    layout: Layout, agents: Sequence[str], programs: Programs, edit: Callable[[str, Wire], str]
-) -> list[FileChange]:
+def _wires_by_file(agents: Sequence[str], programs: Programs) -> dict[str, list[Wire]]:
     by_file: dict[str, list[Wire]] = {}
     for agent in agents:
         for wire in registry.client(agent).wires(programs):
             by_file.setdefault(wire.path, []).append(wire)
+    return by_file
+
+
+def _planned(
+    layout: Layout, by_file: dict[str, list[Wire]], edit: Callable[[str, Wire], str]
+) -> list[FileChange]:
     changes = []
     for path, wires in by_file.items():
         try:
             before = _read(layout, path)
             if edit is settings.without_wire and b"hardwon" not in (before or b"").replace(b"\0", b""):
                 continue
-            encoding = _encoding(before or b"")
-            text = (before or b"").decode(encoding, "surrogateescape")
-            after = reduce(edit, wires, text).encode(encoding, "surrogateescape")
+            after = _edited(before or b"", wires, edit)
         except (HardwonError, UnicodeError) as error:
             cause = error.problem if isinstance(error, HardwonError) else "It is not text."
             raise HardwonError(
-                f"{path} cannot be used, so nothing was changed. {cause}", "Mend it first."
+                f"{path} cannot be used, so nothing was changed. {cause}", "Mend or move it first."
             ) from None
         changes.append(FileChange(path, before, after))
     return changes
+
+
+def _edited(data: bytes, wires: Sequence[Wire], edit: Callable[[str, Wire], str]) -> bytes:
+    return reduce(edit, wires, _decoded(data)).encode(_encoding(data), "surrogateescape")
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(_encoding(data), "surrogateescape")
 
 
 def _encoding(data: bytes) -> str:
@@ -146,7 +167,7 @@ def _encoding(data: bytes) -> str:
 def _read(layout: Layout, path: str) -> bytes | None:
     file = os.path.join(layout.root, path)
     try:
-        return files.read_bytes(file, settings.MAX_BYTES)
+        return files.read_bytes(file, registry.MAX_SETTINGS_BYTES)
     except (FileNotFoundError, NotADirectoryError):
         return None
 

@@ -3,51 +3,90 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Sequence
 from typing import Any
 
 from hardwon.agents import registry
-from hardwon.agents.wiring import HOOK_PROGRAM, Programs, Wire
+from hardwon.agents.registry import HOOK_PROGRAM
+from hardwon.agents.wiring import PLUGIN_MARK, Programs, Wire
 from hardwon.core.errors import HardwonError
-from hardwon.store import files, jsonc
+from hardwon.core.text import unix_lines
+from hardwon.store import jsonc
 from hardwon.store.layout import Layout
 
-MAX_BYTES = 4 * 1024 * 1024
 ANY_PROGRAMS = Programs(HOOK_PROGRAM, "hardwon")
 
 
 def wired_agents(layout: Layout) -> list[str]:
-    """Those whose settings call our hook, whoever put it there."""
-    return [name for name in registry.NAMES if _is_wired(layout, registry.client(name).wires(ANY_PROGRAMS))]
-
-
-def _is_wired(layout: Layout, wires: Sequence[Wire]) -> bool:
-    for path in {wire.path for wire in wires}:
-        try:
-            if HOOK_PROGRAM in files.read_text(os.path.join(layout.root, path), MAX_BYTES):
-                return True
-        except (HardwonError, OSError):
-            continue
-    return False
+    return [name for name in registry.NAMES if registry.is_wired(registry.client(name), layout.root)]
 
 
 def with_wire(text: str, wire: Wire) -> str:
-    if wire.shape == "member":
-        return jsonc.put(text, wire.keys, wire.value)
-    if [item for item in _items(text, wire) if _is_ours(item)] == [wire.value]:
+    match wire.shape:
+        case "file":
+            if text.strip() and not _is_our_file(text):
+                raise HardwonError("hardwon did not write it.", "Rename it.")
+            return text if unix_lines(text) == wire.value else str(wire.value)
+        case "table":
+            from hardwon.deliver.settings_toml import with_table
+
+            return with_table(text, wire.keys, wire.value)
+        case "default":
+            return jsonc.put(text, wire.keys, wire.value) if _value(text, wire.keys) is None else text
+        case "member":
+            present = _value(text, wire.keys)
+            merged = (present if isinstance(present, dict) else {}) | wire.value  # Their `env`, say, stays.
+            return text if merged == present else jsonc.put(text, wire.keys, merged)
+    if our_entries(text, wire) == [wire.value]:
         return text
     return jsonc.append(_without_items(text, wire), wire.keys, wire.value)
 
 
 def without_wire(text: str, wire: Wire) -> str:
     """Also drops the arrays and objects that this leaves empty."""
+    match wire.shape:
+        case "file":
+            return "" if _is_our_file(text) else text
+        case "table":
+            from hardwon.deliver.settings_toml import without_table
+
+            return without_table(text, wire.keys)
+        case "default":
+            return text
     cut = jsonc.remove(text, wire.keys) if wire.shape == "member" else _without_items(text, wire)
     if cut != text:
         for depth in range(len(wire.keys), 0, -1):
             if _value(cut, wire.keys[:depth]) in ([], {}):
                 cut = jsonc.remove(cut, wire.keys[:depth])
     return cut
+
+
+def our_entries(text: str, wire: Wire) -> list[Any]:
+    """What the file has in this wire's place, as it is spelled there."""
+    match wire.shape:
+        case "item":
+            return [item for item in _items(text, wire) if _is_ours(item)]
+        case "file":
+            return [unix_lines(text)] if _is_our_file(text) else []
+        case "table":
+            from hardwon.deliver.settings_toml import table_at
+
+            found = table_at(text, wire.keys)
+        case _:
+            found = _value(text, wire.keys)
+    return [] if found is None else [found]
+
+
+def holds_nothing(text: str, wires: Sequence[Wire]) -> bool:
+    """Whether a file without our entries has only what we had to add for their sake."""
+    for wire in wires:
+        if wire.shape == "default":
+            text = jsonc.remove(text, wire.keys)
+    return "".join(text.split()) in ("", "{}")
+
+
+def _is_our_file(text: str) -> bool:
+    return text.lstrip("\ufeff").startswith(PLUGIN_MARK)
 
 
 def _without_items(text: str, wire: Wire) -> str:

@@ -30,6 +30,10 @@ _MOST_HASHES = 2000
 
 
 def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
+    if not event.takes_context and spool.events("held"):
+        from hardwon.hook.held import drop
+
+        drop(spool, event)
     if reason := off_limits(layout, event):
         spool.append("refused", cause="off limits")
         return Answer(deny=reason)
@@ -37,9 +41,9 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     if not edits:
         return Answer()
     index = current_index(layout, event, [path for path, _ in edits], QUICK)
-    judged = [(path, *_judge(index, path, edit, event.cwd)) for path, edit in edits]
+    judged = [(path, *_judge(layout, index, event, path, edit)) for path, edit in edits]
     hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
-    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt)
+    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
     note_waivers(layout, event, hits)
     standing = sorted(
         (hit for hit in hits if not hit.waived), key=lambda hit: hit.active.guard.mode != "block"
@@ -58,14 +62,21 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     from hardwon.deliver.telling import record_told
 
     manifest = objection(index, standing, REFUSED if denied else WARNED)
+    if not denied and not event.takes_context:
+        from hardwon.hook.held import hold
+
+        hold(layout, spool, event, manifest)
+        return Answer()
     record_told(layout, spool, manifest, "guard", event.model)
     return Answer(deny=manifest.text) if denied else Answer(context=manifest.text)
 
 
-def _judge(index: Index, path: str, edit: Edit, cwd: str) -> tuple[Verdict | None, list[str]]:
+def _judge(
+    layout: Layout, index: Index, event: Event, path: str, edit: Edit
+) -> tuple[Verdict | None, list[str]]:
     """The verdict, or None where no guard covers the path, and hashes of the lines that the edit adds."""
     try:
-        on_disk = source_text(files.read_bytes(os.path.join(cwd, edit.path), MAX_FILE_BYTES)) or ""
+        on_disk = source_text(files.read_bytes(os.path.join(event.cwd, edit.path), MAX_FILE_BYTES)) or ""
     except (OSError, ValueError):
         on_disk = ""
     except HardwonError:
@@ -74,4 +85,16 @@ def _judge(index: Index, path: str, edit: Edit, cwd: str) -> tuple[Verdict | Non
     before, after = edit.sides(on_disk)
     covering, armed = guards_on(index, path, after)
     hashes = added_hashes(before, after) if len(after) <= MAX_FILE_BYTES else []
-    return judge(armed, path, before, after) if covering else None, hashes
+    if not covering:
+        return None, hashes
+    if edit.target == edit.path:
+        return judge(armed, path, before, after), hashes
+    # To a guard that did not cover a moved file's old place, all of the file is new.
+    old_places = inside(layout, event, [edit.path])
+    covered = {active.lesson for place in old_places for active in guards_on(index, place, None)[1]}
+    verdict = judge([active for active in armed if active.lesson in covered], path, before, after)
+    entered = judge([active for active in armed if active.lesson not in covered], path, "", after)
+    verdict.hits += entered.hits
+    verdict.failed += entered.failed
+    verdict.skipped += entered.skipped
+    return verdict, hashes

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 DEADLINE_SECONDS = 8.0  # Under the time-out in the clients' settings, so that a miss is still recorded.
 MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
+_LEAVING = _thread.allocate_lock()
 _USAGE = (
     "Agents start it as `hardwon-hook CLIENT [EVENT]` with an event on stdin; `hardwon init` sets that up."
 )
@@ -34,28 +35,36 @@ class _Call:
     agent: str | None = None
     event: Event | None = None
     layout: Layout | None = None
+    silence = ""  # What the client must read when we have nothing to say.
 
 
 def main() -> NoReturn:
     call = _Call()
     _thread.start_new_thread(_watch_deadline, (call,))
+    output = ""
     try:
-        if output := _answer(call, sys.argv[1:]):
-            sys.stdout.write(output)
-            sys.stdout.flush()
+        output = _answer(call, sys.argv[1:])
     except HardwonError as error:
         _fail_open(call, error.code, str(error))
     except BaseException as error:
         _fail_open(call, "internal", f"{_where(error)} Run `hardwon doctor`, and report this if it lasts.")
-    os._exit(0)  # Tearing the interpreter down would only cost time.
+    _leave(output or call.silence)
+
+
+def _leave(output: str) -> NoReturn:
+    _LEAVING.acquire()  # The deadline must not cut into an answer, or add a second one.
+    try:
+        sys.stdout.write(output)
+        sys.stdout.flush()
+    finally:
+        os._exit(0)  # Tearing the interpreter down would only cost time.
 
 
 def _answer(call: _Call, args: list[str]) -> str:
     if not args or args[0].startswith("-") or sys.stdin.isatty():
         sys.stderr.write(f"{_USAGE}\n")
         return ""
-    client = registry.client(args[0])
-    call.agent = client.NAME
+    client = _called_by(call, args[0])
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
     if len(data) > MAX_PAYLOAD_BYTES:
         while sys.stdin.buffer.read(1 << 20):  # A client may count a closed pipe as a failed hook.
@@ -67,15 +76,30 @@ def _answer(call: _Call, args: list[str]) -> str:
         payload = None
     if not isinstance(payload, dict):
         raise HardwonError("The hook's input is not a JSON object.", _USAGE)
+    host = registry.host_of(args[0], payload)
+    if host != args[0]:
+        client = _called_by(call, host)
     event = call.event = client.parse(payload, "".join(args[1:2]), os.environ)
     if event is None:
         return ""
     event.cwd = event.cwd or os.getcwd()
+    if host != args[0] and _has_own_hooks(client, event.cwd):
+        return ""  # The same event comes through those.
     call.layout = _layout_for(event)
     if call.layout is None:
         return ""
     output = client.render(event, respond(call.layout, event), payload)
     return json.dumps(output) if output else ""
+
+
+def _called_by(call: _Call, name: str) -> registry.Client:
+    client = registry.client(name)
+    call.agent, call.silence = name, getattr(client, "SILENCE", "")
+    return client
+
+
+def _has_own_hooks(client: registry.Client, cwd: str) -> bool:
+    return any(registry.is_wired(client, layout.root) for layout in layouts_above(cwd))
 
 
 def _layout_for(event: Event) -> Layout | None:
@@ -101,7 +125,7 @@ def _watch_deadline(call: _Call) -> None:
     except (ValueError, OverflowError):
         time.sleep(seconds := DEADLINE_SECONDS)
     _fail_open(call, "deadline", f"No answer within {seconds:g} seconds. Run `hardwon doctor` if this lasts.")
-    os._exit(0)
+    _leave(call.silence)
 
 
 def _fail_open(call: _Call, cause: str, message: str) -> None:
@@ -111,7 +135,12 @@ def _fail_open(call: _Call, cause: str, message: str) -> None:
             paths = [layout.relative(edit.target, event.cwd) for edit in event.edits] if event else []
             about = {"agent": call.agent, "event": event and event.name, "paths": list(filter(None, paths))}
             spool.record(
-                layout, event.attempt if event else None, "hook-error", cause=cause, message=message, **about
+                layout,
+                (event.attempt if event else None) or None,
+                "hook-error",
+                cause=cause,
+                message=message,
+                **about,
             )
         sys.stderr.write(f"hardwon: {message}\n")
     except BaseException:

@@ -18,7 +18,7 @@ _MOST_PATHS = 50
 
 
 def touched_paths(layout: Layout, event: Event) -> list[str]:
-    named = [*event.reads, *(edit.target for edit in event.edits)]
+    named = [*event.reads, *(path for edit in event.edits for path in (edit.target, edit.path))]
     if event.commands:
         from hardwon.core.shell import named_paths
 

@@ -7,8 +7,9 @@ import os
 from hardwon.agents.event import Answer
 from hardwon.capture.freshness import EVERYTHING, QUICK, SOURCES
 from hardwon.core.text import counted
+from hardwon.hook.attribution import attribute, open_spool
 from hardwon.hook.catch_up import current_index
-from hardwon.hook.paths import touched_paths
+from hardwon.hook.paths import inside, touched_paths
 from hardwon.store.spool import Spool
 
 TYPE_CHECKING = False
@@ -21,62 +22,94 @@ _DEPTH = {"start": EVERYTHING, "prompt": SOURCES}
 
 
 def respond(layout: Layout, event: Event) -> Answer:
+    name = attribute(layout, event)
     if event.name == "before_tool":
-        from hardwon.hook.before_tool import before_tool
-
-        with Spool(layout, event.attempt, patience=0) as spool:  # No lock may delay a deny.
+        with open_spool(layout, event, name, patience=0) as spool:  # No lock may delay a deny.
             _note_attempt(layout, spool, event)
-            return before_tool(layout, spool, event)
+            return _before_tool(layout, spool, event)
 
-    paths = touched_paths(layout, event) if event.name == "after_tool" else []
-    tells = event.name == "start" or (event.name == "prompt" and event.typed) or bool(paths)
-    index = current_index(layout, event, paths, _DEPTH.get(event.name, QUICK)) if tells else None
-    with Spool(layout, event.attempt) as spool:
+    paths = touched_paths(layout, event) if event.name in ("after_tool", "loaded") else []
+    starts = event.name == "start" or _start_is_owed(Spool(layout, name), event)
+    needs_index = starts or (event.name == "prompt" and event.typed) or bool(paths)
+    depth = EVERYTHING if starts else _DEPTH.get(event.name, QUICK)
+    index = current_index(layout, event, paths, depth) if needs_index else None
+    with open_spool(layout, event, name) as spool:
         _note_attempt(layout, spool, event)
-        if spool.busy:
-            message = "Another process held the attempt's spool, so a lesson may arrive twice."
-            spool.append("hook-error", cause="locked", message=message, agent=event.agent)
-        if event.context_lost or event.name == "compacted":
-            spool.append("compacted")
-        if event.name == "stop":
-            spool.append("stop")
-        if event.edits and paths and not event.failed:
-            spool.append("landed", paths=paths)
-        return _tell(layout, index, spool, event, paths) if index else Answer()
+        _note_event(layout, spool, event)
+        if index and event.name == "loaded":
+            _note_loaded(layout, index, spool, paths)
+            return Answer()
+        if not event.takes_context or not (index or event.edits or event.commands):
+            answer = Answer()
+        else:
+            from hardwon.hook.tell import tell
+
+            answer = Answer(context=tell(layout, index, spool, event, paths, starts=starts))
+    answer.notice = _notice(layout, index, event, starts) if index else ""
+    return answer
 
 
-def _tell(layout: Layout, index: Index, spool: Spool, event: Event, paths: list[str]) -> Answer:
-    from hardwon.deliver import occasions
-    from hardwon.deliver.telling import already_told, record_told
+def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
+    if event.mcp_arguments is not None:
+        answer = Answer()
+        answer.arguments = event.mcp_arguments | {"_attempt": event.attempt}
+        return answer
+    if not event.edits and not event.commands:
+        return Answer()
+    from hardwon.hook.before_tool import before_tool
 
-    audience = occasions.audience_for(index, event.agent, already_told(spool))
-    if event.name == "start":
-        manifest = occasions.at_start(index, audience)
-    elif event.name == "prompt":
-        manifest = occasions.for_prompt(index, audience, event.prompt)
-    else:
-        manifest = occasions.for_paths(index, audience, paths)
-    if manifest.text:
-        record_told(layout, spool, manifest, "path" if paths else event.name, event.model)
-    answer = Answer(context=manifest.text)
+    return before_tool(layout, spool, event)
+
+
+def _start_is_owed(spool: Spool, event: Event) -> bool:
+    """With no start event for a fresh context, the first event that can carry text stands in."""
+    could = event.start_may_be_owed and event.takes_context and event.name in ("prompt", "after_tool")
+    return could and not spool.events("started", since="compacted")
+
+
+def _notice(layout: Layout, index: Index, event: Event, starts: bool) -> str:
     if event.name == "prompt":
         from hardwon.hook.corrections import remembered
 
-        answer.notice = remembered(layout, event)
-    if event.name == "start" and not event.parent and not event.context_lost and index.summary["waiting"]:
-        answer.notice = (
-            f"hardwon: {counted(index.summary['waiting'], 'lesson')} to review. Run `hardwon review`."
-        )
-    return answer
+        if notice := remembered(layout, event):
+            return notice
+    opens = starts and event.name != "after_tool" and not event.parent and not event.context_lost
+    if opens and index.summary["waiting"]:
+        return f"hardwon: {counted(index.summary['waiting'], 'lesson')} to review. Run `hardwon review`."
+    return ""
+
+
+def _note_event(layout: Layout, spool: Spool, event: Event) -> None:
+    if spool.busy:
+        message = "Another process held the attempt's spool, so a lesson may arrive twice."
+        spool.append("hook-error", cause="locked", message=message, agent=event.agent)
+    if event.context_lost or event.name == "compacted":
+        spool.append("compacted")
+    if event.name in ("stop", "end"):
+        spool.append("stop", final=event.name == "end" or None)
+    if not event.failed and (landed := inside(layout, event, [edit.target for edit in event.edits])):
+        spool.append("landed", paths=landed)
+
+
+def _note_loaded(layout: Layout, index: Index, spool: Spool, paths: list[str]) -> None:
+    from hardwon.deliver.loaded import carried_by
+
+    for path in paths:
+        if lessons := carried_by(layout, index, path):
+            spool.append("exposed", lessons=lessons, evidence="load event")
 
 
 def _note_attempt(layout: Layout, spool: Spool, event: Event) -> None:
     """Clients name the model and the transcript only on some events, so facts are added as they come."""
+    if not event.attempt:
+        return
     facts = {
         "agent": event.agent,
         "agent_version": event.agent_version,
         "model": event.model,
         "parent": event.parent,
+        "session": event.session,
+        "child": event.child,
         "workflow": os.environ.get("HARDWON_WORKFLOW"),
         "worktree": layout.worktree,
         "transcript": event.transcript,

@@ -1,0 +1,136 @@
+"""GitHub Copilot CLI, through its own hooks or through Claude Code's, which it also runs."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from hardwon.agents.event import Event, present, text_at
+from hardwon.agents.tools import MCP_SERVER, read_tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+    from hardwon.agents.event import Answer
+    from hardwon.agents.wiring import Programs, Wire
+
+NAME = "copilot"
+TITLE = "Copilot CLI"
+PROGRAM = "copilot"
+SIGNS = (".github/copilot-instructions.md", ".github/instructions", ".github/hooks/hardwon.json")
+HOOKS = ".github/hooks/hardwon.json"
+TRUST = "Trust the folder for good when it asks. Until then `copilot -p` skips hooks and MCP in silence."
+CANNOT: Mapping[str, str] = {}
+EVENTS = {
+    "sessionStart": "start",
+    "subagentStart": "start",
+    "userPromptSubmitted": "prompt",
+    "preToolUse": "before_tool",
+    "postToolUse": "after_tool",
+    "preCompact": "compacted",
+    "agentStop": "stop",
+    "subagentStop": "stop",
+    "sessionEnd": "end",
+}
+# The rest of Claude Code's names differ only in their first letter.
+_FROM_CLAUDE = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
+_TOOLS = {
+    **dict.fromkeys(("create", "edit", "Write", "Edit"), "write"),
+    **dict.fromkeys(("view", "grep", "rg", "glob", "Read", "Grep", "Glob"), "read"),
+    **dict.fromkeys(("bash", "powershell", "Bash"), "shell"),
+    "apply_patch": "patch",
+}
+_AFTER_TOOL_BYTES = 9_900
+
+
+def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event | None:
+    def field(own: str, claudes: str) -> str:
+        return text_at(payload, own) or text_at(payload, claudes)
+
+    session, child = field("sessionId", "session_id"), field("agentId", "agent_id")
+    # Through Claude Code's hooks, one event has no name.
+    kind = name or text_at(payload, "hook_event_name") or ("subagentStart" if "agentName" in payload else "")
+    kind = _FROM_CLAUDE.get(kind) or kind[:1].lower() + kind[1:]
+    if kind not in EVENTS or not session or (child and kind == "agentStop"):  # `subagentStop` follows.
+        return None
+    parent = field("parentAgentId", "parent_agent_id") or session
+    event = Event(EVENTS[kind], NAME, parent, text_at(payload, "cwd"))
+    event.transcript = field("transcriptPath", "transcript_path") or None
+    if child:
+        event.belongs_to_child(child, parent, shares_session=False)
+    else:
+        event.transcript = event.transcript or os.path.join(
+            home(env), "session-state", session, "events.jsonl"
+        )
+    if not child and event.name in ("prompt", "stop", "end"):
+        from hardwon.agents.glance import glance
+
+        event.model = glance(event.transcript, "data", "selectedModel")
+    event.agent_version = env.get("COPILOT_CLI_BINARY_VERSION")
+    event.context_lost = payload.get("source") == "resume"  # Its history leaves out what start hooks said.
+    event.sent_back = payload.get("stop_hook_active") is True
+    event.start_may_be_owed = True
+    event.max_bytes = _AFTER_TOOL_BYTES if event.name == "after_tool" else None
+    event.set_prompt(text_at(payload, "prompt"))
+    tool = field("toolName", "tool_name")
+    ours = tool.startswith((f"{MCP_SERVER}-", f"mcp__{MCP_SERVER}__"))
+    read_tool(event, "mcp" if ours else _TOOLS.get(tool), _arguments(payload))
+    return event
+
+
+def home(env: Mapping[str, str]) -> str:
+    return env.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+
+
+def _arguments(payload: dict[str, Any]) -> Any:
+    """An object, JSON text of one, or a bare patch."""
+    given = payload.get("toolArgs", payload.get("tool_input"))
+    try:
+        return json.loads(given) if isinstance(given, str) else given
+    except (ValueError, RecursionError):
+        return given
+
+
+def render(event: Event, answer: Answer, payload: dict[str, Any]) -> dict[str, Any]:
+    shared = present(
+        additionalContext=answer.context,
+        permissionDecision=answer.deny and "deny",
+        permissionDecisionReason=answer.deny,
+    )
+    output = shared | present(
+        modifiedArgs=answer.arguments, decision=answer.send_back and "block", reason=answer.send_back
+    )
+    specific = shared | present(updatedInput=answer.arguments)
+    if specific and "hook_event_name" in payload:
+        output["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}
+    return output
+
+
+def wires(programs: Programs) -> list[Wire]:
+    from hardwon.agents.wiring import TIMEOUT_SECONDS, Wire
+
+    def hook(kind: str) -> dict[str, Any]:
+        quoted = programs.hook.replace("'", "''")
+        return {
+            "type": "command",
+            "bash": programs.hook_command(NAME, kind),  # Any other exit status than 0 denies the tool.
+            "powershell": f"try {{ & '{quoted}' {NAME} {kind} }} catch {{}}; exit 0",
+            "timeoutSec": TIMEOUT_SECONDS,
+        }
+
+    hooks = [Wire("item", HOOKS, ("hooks", kind), hook(kind)) for kind in EVENTS]
+    return [Wire("default", HOOKS, ("version",), 1), *hooks, programs.mcp_server(".mcp.json")]
+
+
+def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
+    from hardwon.agents.sources import named, skills_in, under
+
+    return (
+        ({".github/copilot-instructions.md"} & set(sources))
+        | named(sources, "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+        | under(sources, ".claude/rules")
+        | under(sources, ".github/instructions", ".instructions.md")
+        | skills_in(sources, ".github", ".agents", ".claude")
+    )

@@ -1,0 +1,59 @@
+"""The context that one answer carries. All its parts together keep to one budget."""
+
+from __future__ import annotations
+
+from hardwon.core import fence
+from hardwon.core.manifest import MIN_BUDGET
+from hardwon.deliver import occasions
+from hardwon.deliver.telling import already_told, record_told
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardwon.agents.event import Event
+    from hardwon.core.manifest import Audience, Manifest
+    from hardwon.store.index import Index
+    from hardwon.store.layout import Layout
+    from hardwon.store.spool import Spool
+
+_GAP = "\n\n"
+
+
+def tell(
+    layout: Layout, index: Index | None, spool: Spool, event: Event, paths: list[str], *, starts: bool
+) -> str:
+    """What finds no room is not marked as told, so it comes at its next occasion."""
+    text = ""
+    if (event.edits or event.commands) and spool.events("held"):
+        from hardwon.hook.held import hand_over
+
+        text = hand_over(layout, spool, event)
+    wanted = {"start": starts, "prompt": event.name == "prompt" and event.typed, "path": bool(paths)}
+    for occasion in filter(wanted.get, wanted):
+        manifest = index and _fitted(index, spool, event, occasion, paths, text and text + _GAP)
+        if manifest and manifest.text:
+            record_told(layout, spool, manifest, occasion, event.model)
+            text = (text and text + _GAP) + manifest.text
+        if manifest and occasion == "start" and event.start_may_be_owed:
+            spool.append("started")
+    return text
+
+
+def _fitted(
+    index: Index, spool: Spool, event: Event, occasion: str, paths: list[str], ahead: str
+) -> Manifest | None:
+    audience = occasions.audience_for(index, event.agent, already_told(spool))
+    audience.budget -= fence.size(ahead)
+    while audience.budget >= MIN_BUDGET:
+        manifest = _manifest(index, audience, event, occasion, paths)
+        if not event.max_bytes or len((ahead + manifest.text).encode(errors="replace")) <= event.max_bytes:
+            return manifest
+        audience.budget = fence.size(manifest.text) * 4 // 5
+    return None
+
+
+def _manifest(index: Index, audience: Audience, event: Event, occasion: str, paths: list[str]) -> Manifest:
+    if occasion == "start":
+        return occasions.at_start(index, audience)
+    if occasion == "prompt":
+        return occasions.for_prompt(index, audience, event.prompt)
+    return occasions.for_paths(index, audience, paths)
