@@ -1,0 +1,155 @@
+"""A call that gained, lost or renamed an option, or that now calls something else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from hardwon.guards.draft import syntax
+from hardwon.guards.draft.records import Edit, Form
+from hardwon.guards.draft.rules import (
+    Name,
+    Writer,
+    edit,
+    escape,
+    label,
+    one_line,
+    placeholders,
+    quoted,
+    spellings,
+)
+from hardwon.guards.draft.syntax import Call, call_of, canon, is_fixed, is_literal, same
+
+
+def changed_arguments(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterator[Edit]:
+    old, new = call_of(old_node), call_of(new_node)
+    if not old or not new or not same(old.callee, new.callee) or _is_variable(old):
+        return
+    added = [key for key in new.options if key not in old.options]
+    removed = [key for key in old.options if key not in new.options]
+    changed = [
+        key for key in old.options if key in new.options and not same(old.options[key], new.options[key])
+    ]
+    if not all(key.replace("-", "_").isidentifier() for key in added + removed):
+        return
+    if not _all_same(old.arguments, new.arguments):
+        if not (added or removed or changed) and _all_same(old.arguments, new.arguments[:-1]):
+            yield from _missing_argument(writer, old, new)
+        elif len(removed) == 1 and not added and len(old.arguments) == len(new.arguments):
+            yield from _harmful_option(writer, old, new, removed[0])  # Dropping it changed the others' form.
+    elif changed:
+        return
+    elif len(added) == len(removed) == 1:
+        if same(old.options[removed[0]], new.options[added[0]]):
+            yield _renamed_keyword(writer, old, new, removed[0], added[0])
+    elif len(removed) == 1 and not added:
+        yield from _harmful_option(writer, old, new, removed[0])
+    elif len(added) <= 2 and not removed:
+        yield from (_missing_keyword(writer, old, new, key) for key in added)
+
+
+def _missing_keyword(writer: Writer, old: Call, new: Call, key: str) -> Edit:
+    spread = {"python": r"|^\*\*", "go": ""}.get(writer.language, r"|^\.\.\.")
+    absent = {"not": writer.with_option(old, _key_regex(writer, key) + spread)}
+    forms = []
+    for name in spellings(old.callee):
+        rule = writer.call(old, name)
+        if writer.language in ("javascript", "typescript"):
+            # Options that come in a variable cannot be seen, so such calls are left alone.
+            leading = placeholders(len(old.arguments))
+            lists = (", ".join(leading), ", ".join([*leading, "{$$$}"]))
+            rule = {"any": [writer.call(old, name, arguments) for arguments in lists]}
+        forms.append(writer.form(rule | absent, name))
+    if old.options and "has" not in rule and (other := next(iter(old.options))).isidentifier():
+        beside = writer.with_option(old, _key_regex(writer, other))
+        forms.append(writer.form(rule | beside | absent, name, other, narrow=True))
+    is_struct = old.node.kind() == "composite_literal"
+    advice = (
+        f"Set `{key}` in `{label(old.callee)}`." if is_struct else f"Pass `{key}` to `{label(old.callee)}`."
+    )
+    return edit("missing keyword", old.node, new.node, advice, forms, old.name, key, weak=False)
+
+
+def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
+    value = new.arguments[-1]
+    if old.node.kind() == "composite_literal" or not (is_literal(value) or is_fixed(value)):
+        return
+    arguments = ", ".join(placeholders(len(old.arguments)))
+    forms = [writer.form(writer.call(old, name, arguments), name) for name in spellings(old.callee)]
+    advice = f"Give `{label(old.callee)}` its argument {len(new.arguments)}, such as {quoted(value)}."
+    yield edit("missing argument", old.node, new.node, advice, forms, old.name, value.text(), weak=True)
+
+
+def _renamed_keyword(writer: Writer, old: Call, new: Call, was: str, now: str) -> Edit:
+    forms = option_forms(writer, old, was)
+    advice = f"Pass `{now}`, not `{was}`, to `{label(old.callee)}`."
+    return edit("renamed keyword", old.node, new.node, advice, forms, old.name, now, weak=False)
+
+
+def _harmful_option(writer: Writer, old: Call, new: Call, key: str) -> Iterator[Edit]:
+    value = old.options[key]
+    if is_literal(value):
+        forms = option_forms(writer, old, key, value)
+        advice = f"Do not set `{key}` to {quoted(value)} in `{label(old.callee)}`."
+        yield edit("harmful option", old.node, new.node, advice, forms, old.name, key, weak=True)
+
+
+def option_forms(writer: Writer, call: Call, key: str, value: SgNode | None = None) -> list[Form]:
+    regex = _key_regex(writer, key)
+    if value:
+        regex += r"\W*" + escape(value.text().strip("'\"")) + ("['\"]$" if value.text()[-1] in "'\"" else "$")
+    present = writer.with_option(call, regex)
+    forms = []
+    for name in spellings(call.callee):
+        rule = writer.call(call, name)
+        forms.append(writer.form({"all": [rule, present]} if "has" in rule else rule | present, name, key))
+    return forms
+
+
+def swapped_callee(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterator[Edit]:
+    old, new = call_of(old_node), call_of(new_node)
+    if not old or not new or same(old.callee, new.callee) or _is_variable(old) or _is_variable(new):
+        return
+    if "composite_literal" in (old_node.kind(), new_node.kind()):
+        return
+    same_object = same(old.receiver, new.receiver)
+    if old.name == new.name and not (is_fixed(old.callee) and is_fixed(new.callee)):
+        return  # The same method of another object.
+    were, are = _inputs(old, same_object), _inputs(new, same_object)
+    if not set(were) <= set(are) and not (are and set(are) <= set(were)):
+        return
+    if not same_object and not were and not (is_fixed(old.callee) and is_fixed(new.callee)):
+        return
+    names = spellings(old.callee)
+    forms = [writer.form(writer.call(old, name), name) for name in names]
+    if old.name == new.name and old.receiver and new.receiver:
+        module = Name(f"{one_line(old.receiver)}.$FUNCTION", (f"{syntax.last_name(old.receiver)}.",))
+        forms.insert(0, writer.form(writer.call(old, module), module, narrow=True))
+    elif old.name == new.name and any(syntax.is_imported(each.callee) for each in (old, new)):
+        return  # Only the way it is imported changed.
+    elif old.arguments and not old.options:
+        arguments = ", ".join(placeholders(len(old.arguments)))
+        forms.append(writer.form(writer.call(old, names[-1], arguments), names[-1], narrow=True))
+    advice = f"Call `{label(new.callee)}` instead of `{label(old.callee)}`."
+    weak = not is_fixed(old.callee) or set(were) != set(are)
+    yield edit("swapped callee", old_node, new_node, advice, forms, old.name, label(new.callee), weak)
+
+
+def _inputs(call: Call, same_object: bool) -> list[str]:
+    """What a call works on. `x.f(y)` and `g(x, y)` work on the same."""
+    own = [call.receiver] if call.receiver and not same_object and not is_fixed(call.receiver) else []
+    return [canon(node) for node in (*own, *call.arguments, *call.options.values())]
+
+
+def _is_variable(call: Call) -> bool:
+    """A callback, whose name means nothing elsewhere."""
+    return call.receiver is None and any(map(syntax.function_around, syntax.bindings(call.callee)))
+
+
+def _all_same(olds: list[SgNode], news: list[SgNode]) -> bool:
+    return len(olds) == len(news) and all(map(same, olds, news))
+
+
+def _key_regex(writer: Writer, key: str) -> str:
+    return rf"^{escape(key)}\s*=" if writer.language == "python" else rf"^\W?{escape(key)}\b"

@@ -1,0 +1,28 @@
+"""Names the shape of a change from one node to another."""
+
+from __future__ import annotations
+
+from ast_grep_py import SgNode
+
+from hardwon.guards.draft import call_shapes, value_shapes, wrapper_shapes
+from hardwon.guards.draft.records import Edit
+from hardwon.guards.draft.rules import Writer
+
+_MAX_CHARS = 3000
+# The first that fits wins, so the most specific come first.
+_SHAPES = (
+    value_shapes.truthiness,
+    wrapper_shapes.wrapper_added,
+    wrapper_shapes.wrapper_removed,
+    call_shapes.changed_arguments,
+    call_shapes.swapped_callee,
+    value_shapes.wrong_constant,
+    value_shapes.swapped_attribute,
+    value_shapes.replaced_idiom,
+)
+
+
+def recognise(writer: Writer, old: SgNode, new: SgNode) -> list[Edit]:
+    if len(old.text()) > _MAX_CHARS:
+        return []
+    return next((edits for shape in _SHAPES if (edits := list(shape(writer, old, new)))), [])
