@@ -143,3 +143,9 @@ def test_no_arguments_reach_a_bug(repo, data):
     optional = {name: VALUES for name in (*tool.parameters, "_attempt") if name not in tool.required}
     arguments = data.draw(st.fixed_dictionaries(dict.fromkeys(tool.required, VALUES), optional=optional))
     assert "a bug" not in call(str(repo.root), tool.run.__name__, arguments, {}).text
+
+
+def test_codex_names_the_caller_in_the_calls_metadata(repo, ask):
+    lesson = repo.admit("Freeze the clock in tests.")
+    ask("get", id=lesson, meta={"sessionId": "parent", "threadId": "child"})
+    assert [receipt["attempt"] for receipt in receipts(repo, "retrieved")] == ["child@parent"]

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import click
 
 from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import clock, style, table
+from hardwon.cli.layout import clock, line, style, table
+from hardwon.core.text import counted, shorten
+from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.catalogue import find_lesson
 from hardwon.evidence.receipts import LISTED, list_receipts
+from hardwon.evidence.trail import ASKED, STEPS, trail
 from hardwon.store.ledger import open_ledger
 
 
@@ -28,8 +33,9 @@ def receipt_command(console: Console) -> None:
 def list_command(
     console: Console, limit: int, kinds: tuple[str, ...], attempt: str | None, lesson: str | None
 ) -> None:
-    """List receipts, newest first."""
+    """List receipts, newest first. Those of attempts get the room before `installed` ones do."""
     workspace = console.workspace
+    catch_up(workspace)
     with open_ledger(workspace.layout) as ledger:
         forgotten = lesson and ledger.count((), lesson=lesson)
     if lesson and not forgotten:
@@ -37,28 +43,95 @@ def list_command(
     with open_ledger(workspace.layout) as ledger:
         receipts, total = list_receipts(ledger, kinds=kinds, attempt=attempt, lesson=lesson, limit=limit)
     header = ("when", "kind", "agent", "attempt", "lesson", "")
-    console.say(*table(map(_row, receipts), header))
+    if kinds or lesson:
+        console.say(*table(map(_row, receipts), header))
+    else:
+        console.say(*table(_folded_rows(receipts), header))
     if total > len(receipts):
         console.say(f"{len(receipts):,} of {total:,}. --limit shows more.")
+    elif not receipts and (kinds or attempt or lesson):
+        console.say("No receipt fits.")
     elif not receipts:
         console.say("No receipts yet. They come as an agent works here; `hardwon init` wires one.")
     console.result({"receipts": receipts, "total": total})
 
 
+@receipt_command.command("show")
+@click.argument("attempt", required=False)
+@click.option("--lesson", metavar="ID", help="Only this lesson, even if it never reached the attempt.")
+@with_console
+def show_command(console: Console, attempt: str | None, lesson: str | None) -> None:
+    """Show how far each lesson got in one attempt: installed, delivered, exposed, used.
+
+    ATTEMPT may be cut to a unique start. Default: the latest.
+    """
+    workspace = console.workspace
+    only = find_lesson(workspace, lesson).lesson if lesson else None
+    catch_up(workspace)
+    with open_ledger(workspace.layout) as ledger:
+        found = trail(workspace, ledger, attempt, only)
+    facts = [
+        ("attempt", found["attempt"]),
+        ("agent", " ".join(filter(None, (found["agent"], found["agent_version"])))),
+        ("model", found["model"] or "unknown"),
+        ("started", clock(found["started"])),
+        ("parent", found["parent"]),
+        *(("child", child) for child in found["children"]),
+    ]
+    console.say(*table((style(name, dim=True), value) for name, value in facts if value))
+    for each in found["lessons"]:
+        title = shorten(each["title"] or "", 60)
+        head = line(
+            style(each["lesson"], "cyan"), title, style(f"version {each['version']}", dim=True), gap="  "
+        )
+        kinds = [*STEPS, *(kind for kind in ASKED if each[kind]["at"])]
+        console.say("", head, *table(_step_row(kind, each[kind]) for kind in kinds))
+    if not found["lessons"]:
+        console.say("", "No lesson has a receipt in this attempt. --lesson ID shows how far one got.")
+    console.result(found)
+
+
+def _step_row(kind: str, step: dict[str, Any]) -> tuple[str, ...]:
+    if step["at"]:
+        return "", kind, clock(step["at"]), _how(step)
+    return "", kind, style("null".ljust(19), "yellow"), step["reason"]
+
+
 def short_attempt(id: str | None, parent: str | None = None) -> str:
-    return "" if id is None else id[:8] + (f" (child of {parent[:8]})" if parent else "")
+    """Some clients' ids start with the time, so a short start would not tell two apart."""
+    return "" if id is None else id.partition("@")[0][:18] + (" (child)" if parent else "")
+
+
+def _folded_rows(receipts: list[dict[str, Any]]) -> Iterator[tuple[str, ...]]:
+    """A run of `installed` receipts is one line."""
+    for installed, group in groupby(receipts, lambda receipt: receipt["kind"] == "installed"):
+        run = list(group)
+        if installed and len(run) > 3:
+            agents = sorted({receipt["agent"] for receipt in run})
+            who = counted(len(agents), "agent") if agents[1:] else agents[0]
+            how_many = counted(len({receipt["lesson"] for receipt in run}), "lesson")
+            yield clock(run[0]["at"]), "installed", who, "", how_many, "--kind installed lists all"
+        else:
+            yield from map(_row, run)
 
 
 def _row(receipt: dict[str, Any]) -> tuple[str, ...]:
-    attempt = short_attempt(receipt["attempt"], receipt["parent"])
+    attempt, detail = short_attempt(receipt["attempt"], receipt["parent"]), _detail(receipt)
+    if why := receipt.get("unattributed"):
+        attempt, detail = "nobody", f"{detail}; {why}" if detail else why
     lesson = style(receipt["lesson"] or "", "cyan")
-    return clock(receipt["at"]), receipt["kind"], receipt["agent"] or "", attempt, lesson, _detail(receipt)
+    return clock(receipt["at"]), receipt["kind"], receipt["agent"] or "", attempt, lesson, detail
+
+
+def _how(receipt: dict[str, Any]) -> str:
+    occasion, form = receipt.get("occasion"), receipt.get("form")
+    how = " ".join(filter(None, (receipt.get("channel"), occasion and f"at {occasion}")))
+    return f"{how} ({form})" if form else how
 
 
 def _detail(receipt: dict[str, Any]) -> str:
     if receipt["kind"] != "guard-ran":
-        occasion = receipt.get("occasion") and f"at {receipt['occasion']}"
-        return str(receipt.get("message") or occasion or receipt.get("channel") or "")
+        return str(receipt.get("message") or _how(receipt))
     fired = receipt.get("fired", [])
     if any(not hit.get("waived") for hit in fired):
         verdict = (

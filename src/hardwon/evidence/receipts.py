@@ -19,12 +19,17 @@ def list_receipts(
     lesson: str | None = None,
     limit: int,
 ) -> tuple[list[dict[str, Any]], int]:
-    """The newest, and how many there are."""
+    """The newest, and how many there are. One sync installs hundreds, so those get only the room left."""
     attempt = attempt and ledger.attempt(attempt)["id"]
     attempts = ledger.attempts()
-    events = ledger.events(kinds or LISTED, attempt=attempt, lesson=lesson, newest=limit)
+    kinds = kinds or LISTED
+    events: list[Recorded] = []
+    for group in ([it for it in kinds if it != "installed"], [it for it in kinds if it == "installed"]):
+        if group:
+            events += ledger.events(group, attempt=attempt, lesson=lesson, newest=limit - len(events))
+    events.sort(key=lambda event: (event.at, event.seq), reverse=True)
     receipts = [receipt_of(event, attempts.get(event.attempt or "", {})) for event in events]
-    return receipts, ledger.count(kinds or LISTED, attempt=attempt, lesson=lesson)
+    return receipts, ledger.count(kinds, attempt=attempt, lesson=lesson)
 
 
 def receipt_of(event: Recorded, attempt: dict[str, Any]) -> dict[str, Any]:

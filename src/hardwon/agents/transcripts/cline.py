@@ -1,0 +1,47 @@
+"""Cline: one JSON document for each agent, in the root session's folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from hardwon.agents.event import text_at
+from hardwon.agents.transcripts.passage import (
+    Passage,
+    Source,
+    UnreadableError,
+    list_at,
+    moment,
+    parsed,
+    texts_at,
+)
+from hardwon.core.errors import HardwonError
+from hardwon.store import files
+
+_MAX_BYTES = 64 * 1024 * 1024  # It can only be read whole.
+
+
+def passages(source: Source) -> Iterator[Passage]:
+    try:
+        document = parsed(files.read_bytes(source.path, _MAX_BYTES))
+    except HardwonError:
+        raise UnreadableError(f"the transcript is larger than {_MAX_BYTES >> 20} MB") from None
+    yield Passage("agent_version", text_at(document, "origin", "version"))
+    for message in list_at(document, "messages"):
+        at = next(map(moment, list_at(message, "ts")), None)
+        if text_at(message, "role") == "assistant":
+            yield Passage("model", text_at(message, "modelInfo", "id"))
+            yield Passage("said", "\n".join(texts_at(message, "content")), at)
+        else:
+            yield from _from_user(message, at)
+
+
+def _from_user(message: Any, at: str | None) -> Iterator[Passage]:
+    for text in texts_at(message, "content"):
+        if text.startswith("<hook_context"):
+            yield Passage("context", text, at)
+        elif text.startswith("<user_input"):
+            yield Passage("typed", text.partition(">")[2].rsplit("</user_input>", 1)[0].strip(), at)
+    for block in list_at(message, "content"):
+        if text_at(block, "type") == "tool_result" and block.get("is_error"):
+            yield Passage("context", text_at(parsed(block.get("content")), "error"), at)

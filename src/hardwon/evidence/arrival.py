@@ -1,0 +1,80 @@
+"""Records `exposed` and `used` from the clients' transcripts. No text of theirs is kept."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from hardwon.agents import transcripts
+from hardwon.agents.transcripts.passage import Source, UnreadableError
+from hardwon.core.text import digest
+from hardwon.evidence.reading import OF_AN_ATTEMPT, Reading, read
+from hardwon.store import files
+from hardwon.store.ledger import Ledger, Recorded, open_ledger
+from hardwon.store.spool import Spool
+from hardwon.store.workspace import Workspace
+
+
+def catch_up(workspace: Workspace) -> int:
+    """Reads the transcripts that changed, and returns how many. Call it before opening the ledger."""
+    layout = workspace.layout
+    memo = os.path.join(layout.shared, "transcripts-read.json")
+    known, stamps = files.read_state(memo), {}
+    changed: list[tuple[dict[str, Any], Source]] = []
+    with open_ledger(layout) as ledger:
+        paths = transcript_paths(ledger)
+        for id, attempt in ledger.attempts().items():
+            with suppress(UnreadableError):
+                source = transcripts.locate(attempt, paths[id])
+                stamps[id] = transcripts.stamp(source)
+                if not stamps[id] or stamps[id] != known.get(id):
+                    changed.append((attempt, source))
+    if not changed:
+        return 0
+    with open_ledger(layout) as ledger:  # Again, for what was delivered until the stamps were taken.
+        for attempt, source in changed:
+            given = ledger.events(OF_AN_ATTEMPT, attempt=attempt["id"])
+            reading = read(workspace, attempt, source, given)
+            _record(workspace, attempt, reading, given)
+            if reading.problem:
+                del stamps[attempt["id"]]
+    with suppress(OSError):
+        files.write_state(memo, stamps)
+    return len(changed)
+
+
+def transcript_paths(ledger: Ledger) -> defaultdict[str | None, list[str]]:
+    """All that were ever named for each attempt, oldest first."""
+    paths: defaultdict[str | None, list[str]] = defaultdict(list)
+    for event in ledger.events(("attempt",)):
+        paths[event.attempt].append(event.data.get("transcript", ""))
+    return paths
+
+
+def _record(
+    workspace: Workspace, attempt: Mapping[str, Any], reading: Reading, given: Sequence[Recorded]
+) -> None:
+    """Ids follow from the facts, so two readers at once add one row."""
+    events: dict[str, dict[str, Any]] = {}
+
+    def note(kind: str, key: object, **fields: Any) -> None:
+        events.setdefault(digest(ascii([kind, attempt["id"], key]), 24), {"kind": kind, **fields})
+
+    for event in given:
+        manifest = event.data.get("manifest")
+        if event.kind == "delivered" and manifest in reading.arrived:
+            about = {name: event.data.get(name) for name in ("channel", "manifest", "occasion", "form")}
+            about |= {"lesson": event.lesson, "version": event.version}
+            note("exposed", (manifest, event.lesson), at=reading.arrived[manifest], **about)
+    for lesson, (at, version) in reading.cited.items():
+        note("used", lesson, at=at, lesson=lesson, version=version)
+    if facts := {name: value for name, value in reading.facts.items() if not attempt.get(name)}:
+        note("attempt", sorted(facts.items()), at=attempt["started"], **facts)
+    recorded = {event.id for event in given}
+    if new := {id: fields for id, fields in events.items() if id not in recorded}:
+        with Spool(workspace.layout, attempt["id"], patience=0) as spool:
+            for id, fields in new.items():
+                spool.append(**fields, id=id)
