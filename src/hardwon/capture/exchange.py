@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hardwon.capture.authoring import checked, provenance, save
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
 from hardwon.store import files
@@ -21,23 +21,46 @@ from hardwon.store.workspace import Workspace
 MAX_IMPORT_BYTES = 40 * 1024 * 1024
 # Derived here, so nothing that a file claims of them counts.
 _DERIVED = ("title", "status", "version", "labels", "scope", "source_path", "line")
+_HOLD_A_NAME = ("proposed", "admitted")
 
 
 @dataclass(frozen=True, slots=True)
 class Incoming:
     where: str  # File and line, for messages.
     fields: dict[str, Any]
+    scope: str | None = None  # Overrides the one that was asked for.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ImportPlan:
     new: list[Lesson]
     known: int
     redacted: int
+    revised: list[Lesson] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    def include(self, other: ImportPlan) -> None:
+        self.new += other.new
+        self.known += other.known
+        self.redacted += other.redacted
 
 
 def exported(entry: Entry) -> dict[str, Any]:
     return stored_fields(entry.lesson) | {"paths": list(entry.lesson.paths), "status": entry.status}
+
+
+def write_export(path: str, lines: str) -> None:
+    """Replaces only an empty file or an earlier export."""
+    try:
+        earlier = json_lines(path, files.read_text(path, MAX_IMPORT_BYTES))
+        is_ours = all({"id", "text", "status"} <= each.fields.keys() for each in earlier)
+    except FileNotFoundError:
+        is_ours = True
+    except HardwonError:
+        is_ours = False
+    if not is_ours:
+        raise RefusedError(f"{path} is there, and is no export of hardwon's.", "Name another file.")
+    files.write_atomically(path, lines.encode())
 
 
 def json_lines(name: str, text: str) -> Iterator[Incoming]:
@@ -56,10 +79,13 @@ def json_lines(name: str, text: str) -> Iterator[Incoming]:
         yield Incoming(f"{name}, line {number}", fields)
 
 
-def plan_import(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming]) -> ImportPlan:
+def plan_import(
+    workspace: Workspace, actor: Actor, incoming: Sequence[Incoming], scope: str = "repo"
+) -> ImportPlan:
     """Checks every lesson before any is written. What is here already, in any status, is not added again."""
     present = [entry.lesson for entry in shelved_entries(workspace.index)]
     versions, taken = {lesson.version for lesson in present}, {lesson.id for lesson in present}
+    names = {_name(it.lesson) for it in shelved_entries(workspace.index) if it.status in _HOLD_A_NAME}
     defaults = provenance(workspace, actor)
     new, redactions = [], 0
     for each in incoming:
@@ -80,13 +106,25 @@ def plan_import(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming]
                 f"{each.where} nests too deeply. Nothing was imported.", "Flatten it."
             ) from None
         if lesson.version not in versions:
-            new.append(lesson)
+            if lesson.name and _name(replace(lesson, scope=scope)) in names:
+                raise RefusedError(
+                    f"{each.where}: the name `{lesson.name}` is taken in that scope. Nothing was imported.",
+                    "Give it another, or change the one that is here with `hardwon update`.",
+                )
+            names.add(_name(replace(lesson, scope=scope)))
+            new.append(replace(lesson, scope=scope))
             versions.add(lesson.version)
             taken.add(lesson.id)
             redactions += redacted
     return ImportPlan(new, len(incoming) - len(new), redactions)
 
 
-def apply_import(workspace: Workspace, plan: ImportPlan, *, scope: str = "repo") -> list[str]:
-    save(workspace, plan.new, scope)
-    return [lesson.id for lesson in plan.new]
+def _name(lesson: Lesson) -> tuple[object, ...]:
+    return lesson.name, lesson.kind == "skill", lesson.scope.replace("workflow", "repo"), lesson.workflow
+
+
+def apply_import(workspace: Workspace, plan: ImportPlan) -> list[str]:
+    lessons = plan.new + plan.revised
+    for scope in sorted({lesson.scope for lesson in lessons}):
+        save(workspace, [lesson for lesson in lessons if lesson.scope == scope], scope)
+    return [lesson.id for lesson in lessons]

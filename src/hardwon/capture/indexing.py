@@ -5,19 +5,22 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError
 from typing import Any
 
 from hardwon.agents import registry
+from hardwon.capture.carriers import channel_facts
 from hardwon.capture.instructions import imports, read_instructions
 from hardwon.capture.mentions import mentions
-from hardwon.core import globs
+from hardwon.capture.pieces import IMPORTED
+from hardwon.core import front_matter, globs
 from hardwon.core.entry import Entry, entry_of
 from hardwon.core.errors import HardwonError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
+from hardwon.core.manifest import OFF_SWITCH
 from hardwon.core.redact import redact
 from hardwon.core.review import Standing, standing
 from hardwon.core.secrets import without_secrets
@@ -53,7 +56,8 @@ def index_source(
         builder.put(path, Entry(lesson, "synced"), twin=twin, location=f"{path}:{lesson.line}")
     builder.mark_gone(before.keys() - {lesson.id for lesson in lessons})
     changed = [lesson.id for lesson in lessons if before.get(lesson.id) != (lesson.version, lesson.heading)]
-    return {"digest": digest(text), "imports": imports(path, text) if "@" in text else []}, changed
+    facts = {"digest": digest(text), "imports": imports(path, text) if "@" in text else []}
+    return facts | channel_facts(path, redact(text) if "hardwon:" in text else text), changed
 
 
 def _read(path: str, text: str) -> list[Lesson]:
@@ -70,7 +74,7 @@ def twin_of(text: str) -> str:
     return digest(" ".join(text.split()))
 
 
-def index_shelved(builder: IndexBuilder, shelf: Shelf, id: str) -> list[str]:
+def index_shelved(builder: IndexBuilder, layout: Layout, shelf: Shelf, id: str) -> list[str]:
     """Returns what is wrong with its files. A broken file never takes admitted content out of force."""
     if not ID.fullmatch(id):
         return [f"{shelf.shown_as}: {id!a} is no id. Name the file with letters, digits and hyphens."]
@@ -92,11 +96,28 @@ def index_shelved(builder: IndexBuilder, shelf: Shelf, id: str) -> list[str]:
     else:
         lesson = entry.lesson
         entry = replace(entry, lesson=replace(lesson, refs=lesson.refs or tuple(mentions(lesson.text))))
-        in_file = lesson.source_path if not entry.pending and lesson.kind == "skill" else None
-        # Two guards may share their words; each is still its own lesson.
-        twin = twin_of(lesson.text + (id if lesson.guard else ""))
-        builder.put(f"{shelf.scope}/{id}", entry, twin=twin, location=in_file or f"`hardwon show {id}`")
+        is_skill, in_force = lesson.kind == "skill", entry.status == "admitted" and reviewed.decided
+        if in_force and is_skill and lesson.text == OFF_SWITCH:
+            entry = replace(entry, off=True)
+        # Two guards or two skills may share their words; each is still its own.
+        twin = twin_of(lesson.text + (id if lesson.guard or is_skill else ""))
+        location = _reviewed_page(layout, lesson) if in_force and is_skill else f"`hardwon show {id}`"
+        # From the review, not the file: a second import changes that before anyone has looked.
+        key = in_force.content.extra.get(IMPORTED) if in_force and not lesson.workflow else None
+        replaces = str(key) if key else None
+        builder.put(f"{shelf.scope}/{id}", entry, twin=twin, location=location, replaces=replaces)
     return [str(problem) for problem in problems]
+
+
+def _reviewed_page(layout: Layout, skill: Lesson) -> str:
+    """Where a summary sends an agent. The skill's own file can be edited at any moment, so it is a copy."""
+    file = os.path.join(layout.local, "skills", skill.version, "SKILL.md")
+    page = front_matter.join({"name": skill.name, "description": skill.description or ""}, skill.text)
+    try:
+        files.write_atomically(file, page.encode(), durable=False)
+    except OSError:
+        return f"`hardwon skill show {skill.id} --text`"
+    return layout.relative(file, layout.root) or file
 
 
 def index_guards(builder: IndexBuilder) -> tuple[str, list[str]]:
@@ -115,21 +136,42 @@ def index_guards(builder: IndexBuilder) -> tuple[str, list[str]]:
     return json.dumps(named), problems
 
 
-def mark_native(builder: IndexBuilder, sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> None:
-    """Note for each lesson which agents load it, or the same text for the same paths, by themselves."""
+def loaders_of(sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> dict[str, set[str]]:
+    """For each instruction file, the agents that load it by themselves."""
     everything = {**sources, **{link: sources.get(target, []) for link, target in aliases.items()}}
     loaders = defaultdict(set)
     for agent in registry.NAMES:
         for path in registry.client(agent).native(everything):
             loaders[aliases.get(path, path)].add(agent)
+    return loaders
+
+
+def mark_native(
+    builder: IndexBuilder,
+    loaders: Mapping[str, set[str]],
+    carriers: Mapping[str, Mapping[str, Any]],
+    said_by: Mapping[int, Sequence[int]],
+) -> None:
+    """Note for each lesson which agents load it, or the same text for the same paths, by themselves.
+
+    `carriers` are our blocks and skill pages; `said_by` has the sections that hold an import's words.
+    """
     texts = builder.texts()
+    files_by_row = {row: path for row, _, _, path, *_ in texts}
+    carried: dict[str, set[str]] = defaultdict(set)
+    for path, carrier in carriers.items():
+        for id in carrier["native"]:
+            carried[id] |= loaders[path]
     loaded: dict[tuple[str, str], set[str]] = defaultdict(set)
     for _, _, status, path, twin, paths, _ in texts:
         if status == "synced":
             loaded[twin, paths] |= loaders[path]
     changes = {}
-    for row, _, _, _, twin, paths, marked in texts:
-        agents = " ".join(sorted(loaded[twin, paths] | loaded[twin, "[]"]))
+    for row, id, _, _, twin, paths, marked in texts:
+        as_section = (loaders[files_by_row[section]] for section in said_by.get(row, ()))
+        agents = " ".join(
+            sorted(loaded[twin, paths].union(loaded[twin, "[]"], carried.get(id, ()), *as_section))
+        )
         if agents != marked:
             changes[row] = agents
     builder.set_native(changes)

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.capture import indexing
+from hardwon.capture.carriers import carried
+from hardwon.capture.replacing import replace_pieces
 from hardwon.capture.selection import Selection, select
 from hardwon.capture.sources import INSTRUCTIONS, PRIVATE_FILES, PROBES, served_folder, source_rank
 from hardwon.capture.state import TreeState
 from hardwon.core.entry import Entry
 from hardwon.core.text import digest, well_formed
+from hardwon.deliver.required import overflow
 from hardwon.store.index import FORMAT, Index
 from hardwon.store.index_builder import IndexBuilder
 from hardwon.store.layout import Layout
@@ -33,20 +36,25 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     known = (last and last.meta("sources")) or {}
     sources, upserted = _update_sources(builder, layout, state, selection, known)
     retracted = [] if selection.truncated else builder.take_gone()
-    shelved = _update_shelves(builder, state, (last and last.meta("shelved")) or {})
+    shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {})
     imported = {path: source.get("imports", []) for path, source in sources.items()}
     private: dict[str, list[str]] = {name: [] for name in PRIVATE_FILES if name in state.sources}
-    indexing.mark_native(builder, imported | private, selection.aliases)
+    so_far = Index(builder.db)
+    loaders = indexing.loaders_of(imported | private, selection.aliases)
+    carriers = {path: it | {"agents": sorted(loaders[path])} for path, it in carried(so_far, sources).items()}
+    indexing.mark_native(builder, loaders, carriers, replace_pieces(builder))
     guard_set, guard_problems = indexing.index_guards(builder)
 
     builder.set_meta("sources", sources)
+    builder.set_meta("carried", carriers)
     builder.set_meta("shelved", shelved)
     builder.set_meta("paths", selection.read)
     builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
     unread = {path: sources[path]["problem"] for path in selection.read if sources[path].get("problem")}
     builder.set_meta("skipped", selection.skipped | unread)
     shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
-    builder.set_meta("problems", state.problems + shelf_problems + guard_problems)
+    too_much = overflow(so_far.required_items(), int(state.settings["deliver.max_chars"]))
+    builder.set_meta("problems", state.problems + shelf_problems + guard_problems + too_much)
     summary = {
         "format": FORMAT,
         "settings": state.settings,
@@ -78,7 +86,9 @@ def _update_sources(
     return sources, upserted
 
 
-def _update_shelves(builder: IndexBuilder, state: TreeState, known: Mapping[str, Any]) -> dict[str, Any]:
+def _update_shelves(
+    builder: IndexBuilder, layout: Layout, state: TreeState, known: Mapping[str, Any]
+) -> dict[str, Any]:
     # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
     owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
     for key in known.keys() - set(owners.values()):
@@ -90,7 +100,7 @@ def _update_shelves(builder: IndexBuilder, state: TreeState, known: Mapping[str,
         if known.get(key, {}).get("stamp") == stamp:
             shelved[key] = known[key]
         else:
-            problems = indexing.index_shelved(builder, shelf_at(scope, state.shelves[scope]), id)
+            problems = indexing.index_shelved(builder, layout, shelf_at(scope, state.shelves[scope]), id)
             shelved[key] = {"stamp": stamp, "problems": problems}
     return shelved
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 SCOPES = ("org", "repo", "workflow", "user")  # Farthest first.
 MIN_BUDGET = 1000
+MAX_DESCRIPTION = 1024  # The limit of the Agent Skills format.
 # The whole text of a skill that stands in a closer scope only to switch its name off.
 OFF_SWITCH = "Switches off the farther skill of this name."
 _SEVERITY_ORDER = {"must": 0, "should": 1, None: 1, "prefer": 2}
@@ -176,7 +177,8 @@ def render(item: Item, form: str = "whole", room: int = 0) -> str:
     head = f"[{item.id}]" + (f" ({label})" if label else "")
     head = fence.inert(f"{head} {shorten(item.heading, 200)}" if item.heading else head)
     if form == "summary":
-        return head + fence.inert(f"\n{item.description or ''}\nRead it when it applies: {item.location}")
+        about = shorten(item.description or "", MAX_DESCRIPTION)
+        return head + fence.inert(f"\n{about}\nRead it when it applies: {item.location}")
     body = fence.inert(item.body)
     if form == "cut":
         rest = fence.inert(f"\n(Cut for space. The whole text: {item.location})")

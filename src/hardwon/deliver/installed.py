@@ -3,49 +3,68 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
 
 from hardwon.core.manifest import Item
 from hardwon.core.text import digest
+from hardwon.deliver.install import detected_agents
+from hardwon.deliver.loaded import in_plugins
 from hardwon.deliver.settings import wired_agents
 from hardwon.store import files
 from hardwon.store.index import Index
 from hardwon.store.layout import Layout
 from hardwon.store.spool import Spool
 
+_Installed = tuple[str, str, str]  # Channel, lesson and version.
+
 
 def record_installed(layout: Layout, index: Index) -> None:
     """One receipt for each version that is new since the last call."""
-    agents = wired_agents(layout)
-    if not agents:
-        return
     memo = os.path.join(layout.local, "installed.json")
     known = files.read_state(memo)
-    items = index.all_items()
     present: dict[str, list[str]] = {}
-    with Spool(layout, None) as spool:
-        for agent in agents:
-            channels = {item: channel for item in items if (channel := _channel(index, item, agent))}
-            keys = {
-                item: digest(f"{agent} {channel} {item.id} {item.version}", 16)
-                for item, channel in channels.items()
-            }
-            present[agent] = list(keys.values())
-            recorded = set(known.get(agent, ()))
-            lessons = [
-                {"id": key, "lesson": item.id, "version": item.version, "channel": channels[item]}
-                for item, key in keys.items()
-                if key not in recorded
-            ]
-            if lessons:
-                spool.append("installed", agent=agent, lessons=lessons)
+    news = {}
+    for agent, installed in _by_agent(layout, index).items():
+        keys = {digest(" ".join((agent, *each)), 16): each for each in installed}
+        present[agent] = list(keys)
+        recorded = set(known.get(agent, ()))
+        news[agent] = [
+            {"id": key, "lesson": id, "version": version, "channel": channel}
+            for key, (channel, id, version) in keys.items()
+            if key not in recorded
+        ]
     if present != known:
+        with Spool(layout, None) as spool:
+            for agent, lessons in news.items():
+                if lessons:
+                    spool.append("installed", agent=agent, lessons=lessons)
         files.write_state(memo, present)
 
 
-def _channel(index: Index, item: Item, agent: str) -> str | None:
-    if item.status not in ("synced", "admitted") or item.off:
-        return None
-    if agent in item.native.split():
-        return "native"
-    withheld = item.kind == "skill" or index.settings["deliver.admitted_only"]
-    return None if item.status == "synced" and withheld else "hook"
+def _by_agent(layout: Layout, index: Index) -> dict[str, list[_Installed]]:
+    wired, carriers = wired_agents(layout), index.meta("carried").values()
+    items = index.all_items() if wired else []
+    found = {}
+    # A block or a skill folder also reaches an agent that has no hook.
+    for agent in dict.fromkeys([*wired, *(detected_agents(layout) if carriers else ())]):
+        loaded = [carrier for carrier in carriers if agent in carrier["agents"]]
+        found[agent] = [
+            (it["channel"], id, version) for it in loaded for id, version in it["lessons"].items()
+        ]
+        if agent in wired:
+            in_files = {id for carrier in loaded for id in carrier["native"]}
+            found[agent] += _otherwise(index, [item for item in items if item.id not in in_files], agent)
+    if plugged := [("plugin", id, version) for id, version in in_plugins(layout)]:
+        found.setdefault("claude-code", []).extend(plugged)
+    return found
+
+
+def _otherwise(index: Index, items: Sequence[Item], agent: str) -> Iterator[_Installed]:
+    for item in items:
+        if item.status not in ("synced", "admitted") or (item.off and not item.required):
+            continue
+        withheld = item.kind == "skill" or not item.body or index.settings["deliver.admitted_only"]
+        if agent in item.native.split():
+            yield "native", item.id, item.version
+        elif item.status == "admitted" or not withheld:
+            yield "hook", item.id, item.version

@@ -9,18 +9,35 @@ from hardwon.core.manifest import Audience, Manifest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Sequence
+    from collections.abc import Container, Mapping, Sequence
 
     from hardwon.store.index import Index
 
+CONSUMERS = ("run", "playbook", "estimator")
 
-def audience_for(index: Index, agent: str, told: Container[str] = ()) -> Audience:
+
+def audience_for(
+    index: Index,
+    agent: str,
+    told: Container[str] = (),
+    *,
+    workflow: str | None = None,
+    consumer: str = "run",
+    switches: Mapping[str, bool] | None = None,
+) -> Audience:
+    """A workflow of None is the environment's, and an empty one is none."""
+    budget = int(index.settings["deliver.max_chars"])
+    if consumer == "estimator":  # A third, or what the required lessons need.
+        required = manifest.budget_for(item for item in index.required_items() if item.kind != "skill")
+        budget = min(budget, max(budget // 3, manifest.MIN_BUDGET, required))
     return Audience(
         agent,
-        int(index.settings["deliver.max_chars"]),
-        workflow=os.environ.get("HARDWON_WORKFLOW") or None,
+        budget,
+        workflow=(os.environ.get("HARDWON_WORKFLOW") if workflow is None else workflow) or None,
         admitted_only=index.settings["deliver.admitted_only"],
+        lessons_only=consumer == "estimator",
         told=told,
+        switches=switches,
     )
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from hardwon.agents import registry
-from hardwon.core.manifest import Manifest
+from hardwon.core.manifest import Audience, Manifest
 from hardwon.core.text import tokens
 from hardwon.deliver import occasions
 from hardwon.deliver.settings import wired_agents
@@ -16,43 +16,81 @@ from hardwon.store.workspace import Workspace
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    agent: str | None
-    manifests: dict[str, Manifest]  # By occasion: start, prompt, path.
+    audience: Audience
+    consumer: str
+    paths: Sequence[str]  # From the root.
+    prompt: str | None
+    followed: dict[str, Manifest]  # By occasion, from the attempt's start: start, prompt, path.
+
+    @property
+    def agent(self) -> str | None:
+        return self.audience.agent or None
+
+    @property
+    def manifests(self) -> dict[str, Manifest]:
+        """Those that were asked about."""
+        return {name: each for name, each in self.followed.items() if name != "start"} or self.followed
 
     def to_json(self) -> dict[str, Any]:
         manifests = self.manifests.values()
-        left_out = [{"id": item.id, "reason": reason} for each in manifests for item, reason in each.left_out]
         return {
             "agent": self.agent,
+            "workflow": self.audience.workflow,
+            "consumer": self.consumer,
+            "budget": self.audience.budget,
             "text": "\n\n".join(each.text for each in manifests if each.text),
             "tokens": sum(tokens(each.text) for each in manifests),
             "digests": {occasion: each.digest or None for occasion, each in self.manifests.items()},
             "selected": [
-                {"id": item.id, "version": item.version, "scope": item.scope, "form": form}
+                {"id": item.id, "name": item.name, "scope": item.scope, "version": item.version, "form": form}
                 for each in manifests
                 for item, form, _ in each.selected
             ],
-            "left_out": left_out,
+            "trimmed": [
+                {"id": item.id, "name": item.name, "scope": item.scope, "reason": "over budget", "to": form}
+                for each in manifests
+                for item, form in each.trimmed
+            ],
+            "left_out": [
+                {"id": item.id, "name": item.name, "scope": item.scope, "reason": reason}
+                for each in manifests
+                for item, reason in each.left_out
+            ],
         }
 
 
 def preview(
-    workspace: Workspace, *, paths: Sequence[str] = (), prompt: str | None = None, agent: str | None = None
+    workspace: Workspace,
+    *,
+    paths: Sequence[str] = (),
+    prompt: str | None = None,
+    agent: str | None = None,
+    workflow: str | None = None,
+    consumer: str = "run",
+    switches: Mapping[str, bool] | None = None,
 ) -> Preview:
     """Follows an attempt from its start, so that nothing shows twice. Without a path or a prompt, the start."""
     index = workspace.index
-    agent = registry.client(agent).NAME if agent else next(iter(wired_agents(workspace.layout)), None)
+    # An estimator is a plain model call, which loads no file by itself.
+    default = "" if consumer == "estimator" else next(iter(wired_agents(workspace.layout)), "")
     told: set[str] = set()
-    audience = occasions.audience_for(index, agent or "", told)
+    audience = occasions.audience_for(
+        index,
+        registry.client(agent).NAME if agent else default,
+        told,
+        workflow=workflow,
+        consumer=consumer,
+        switches=switches,
+    )
 
     def tell(manifest: Manifest) -> Manifest:
         told.update(item.twin for item, _, _ in manifest.selected)
         return manifest
 
-    start = tell(occasions.at_start(index, audience))
-    manifests = {}
+    rooted = [workspace.relative(path) for path in paths]
+    followed = {"start": tell(occasions.at_start(index, audience))}
     if prompt is not None:
-        manifests["prompt"] = tell(occasions.for_prompt(index, audience, prompt))
+        followed["prompt"] = tell(occasions.for_prompt(index, audience, prompt))
     if paths:
-        manifests["path"] = occasions.for_paths(index, audience, [workspace.relative(path) for path in paths])
-    return Preview(agent, manifests or {"start": start})
+        followed["path"] = occasions.for_paths(index, audience, rooted)
+    return Preview(audience, consumer, rooted, prompt, followed)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-FORMAT = f"4/{__version__}"  # Any other is rebuilt.
+FORMAT = f"5/{__version__}"  # Any other is rebuilt.
 _ITEM = ", ".join(Item.__slots__)
 
 
@@ -77,10 +77,6 @@ class Index:
     def all_items(self) -> list[Item]:
         return [Item(row) for row in self.db.execute(f"SELECT {_ITEM} FROM lessons ORDER BY id")]
 
-    def admitted_items(self) -> list[Item]:
-        sql = f"SELECT {_ITEM} FROM lessons WHERE status = 'admitted' ORDER BY id"
-        return [Item(row) for row in self.db.execute(sql)]
-
     def required_items(self) -> list[Item]:
         sql = f"SELECT {_ITEM} FROM lessons WHERE status = 'admitted' AND required ORDER BY id"
         return [Item(row) for row in self.db.execute(sql)]
@@ -92,7 +88,10 @@ class Index:
 
     def rows_everywhere(self, *, on_request: bool = False) -> list[int]:
         """Lessons and skills for the whole repository: admitted ones, then sections as they stand."""
-        sql = "SELECT n FROM lessons WHERE everywhere AND on_request <= ? ORDER BY everywhere, source_path, line"
+        sql = (
+            "SELECT n FROM lessons WHERE everywhere AND on_request <= ? "
+            "ORDER BY everywhere, iif(kind = 'skill', name, ''), source_path, line"
+        )
         return [row for (row,) in self.db.execute(sql, (on_request,))]
 
     def rows_on(self, path: str, *, on_request: bool = False) -> list[int]:
