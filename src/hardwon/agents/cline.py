@@ -40,7 +40,8 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
         event.belongs_to_child(text_at(payload, "snapshot", "agentId"), parent, shares_session=True)
     event.model = text_at(payload, "toolCall", "metadata", "toolSource", "modelId") or None
     event.agent_version = text_at(payload, "version") or None
-    event.transcript = os.path.join(_sessions(env), session, f"{event.child or session}.messages.json")
+    sessions = env.get("CLINE_SESSION_DATA_DIR") or os.path.join(_data(env), "sessions")
+    event.transcript = os.path.join(sessions, session, f"{event.child or session}.messages.json")
     event.failed = payload.get("failed") is True
     event.takes_send_back = False
     event.start_may_be_owed = True
@@ -50,11 +51,9 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     return event
 
 
-def _sessions(env: Mapping[str, str]) -> str:
-    data = env.get("CLINE_DATA_DIR") or os.path.join(
-        env.get("CLINE_DIR") or os.path.expanduser("~/.cline"), "data"
-    )
-    return env.get("CLINE_SESSION_DATA_DIR") or os.path.join(data, "sessions")
+def _data(env: Mapping[str, str]) -> str:
+    home = env.get("CLINE_DIR") or os.path.expanduser("~/.cline")
+    return env.get("CLINE_DATA_DIR") or os.path.join(home, "data")
 
 
 def _unwrapped(prompt: str) -> str:
@@ -70,8 +69,11 @@ def render(event: Event, answer: Answer, payload: dict[str, Any]) -> dict[str, A
 
 
 def wires(programs: Programs) -> list[Wire]:
-    """The plugin registers the MCP server, because Cline's MCP settings are the user's, for all repositories."""
-    return [programs.plugin(NAME, HOOKS, _SECONDS)]
+    usual = os.path.join(_data(os.environ), "settings", "cline_mcp_settings.json")
+    servers = os.path.abspath(
+        os.environ.get("CLINE_MCP_SETTINGS_PATH") or usual
+    )  # It has none by repository.
+    return [programs.plugin(NAME, HOOKS, _SECONDS), programs.mcp_server(servers)]
 
 
 def native(sources: Mapping[str, Sequence[str]]) -> set[str]:

@@ -27,7 +27,7 @@ class Wire:
     """
 
     shape: Literal["item", "member", "default", "table", "file"]
-    path: str  # From the repository's root.
+    path: str  # From the repository's root; absolute for a file of the user's that all repositories share.
     keys: Sequence[str]
     value: Any
 
@@ -49,7 +49,7 @@ class Programs:
     def plugin(self, agent: str, path: str, seconds: float) -> Wire:
         """A JavaScript plugin: the part that all share, then the client's own."""
         folder = Path(__file__).with_name("plugins")
-        settings = {"HOOK": self.hook, "CLI": self.cli, "AGENT": agent, "SECONDS": seconds}
+        settings = {"HOOK": self.hook, "AGENT": agent, "SECONDS": seconds}
         parts = [
             f"{PLUGIN_MARK}, which replaces any edit. `hardwon uninstall` removes it.",
             *(f"const {name} = {json.dumps(value)}" for name, value in settings.items()),

@@ -18,7 +18,7 @@ from hardwon.agents.wiring import Programs, Wire
 from hardwon.core.errors import HardwonError
 from hardwon.deliver import settings
 from hardwon.store import config, files
-from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.layout import FOLDER, Layout, user_folder
 
 _CONFIG = f"{FOLDER}/config.toml"
 
@@ -59,6 +59,9 @@ def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
     if any(change.action != "unchanged" for change in changes):
         files.write_state(_record_path(layout), record)  # First: a kill must not lose the way back.
     _apply(layout, changes)
+    for change in changes:
+        if os.path.isabs(change.path):
+            _note_users(change.path, _users_of(change.path) | {layout.root})
     notices = []
     if programs.hook != HOOK_PROGRAM:
         notices.append(
@@ -73,6 +76,8 @@ def uninstall(layout: Layout) -> list[FileChange]:
     record = files.read_state(_record_path(layout))
     changes = []
     wires = _wires_by_file(registry.NAMES, settings.ANY_PROGRAMS)
+    users = {path: _users_of(path) for path in wires if os.path.isabs(path)}
+    wires = {path: its for path, its in wires.items() if users.get(path, {layout.root}) == {layout.root}}
     for cut in _planned(layout, wires, settings.without_wire):
         last = record.get(cut.path)
         original = _unpacked(last["before"]) if last else None
@@ -92,6 +97,8 @@ def uninstall(layout: Layout) -> list[FileChange]:
         changes.append(FileChange(_CONFIG, written, None))
     _apply(layout, changes)
     files.remove(_record_path(layout))
+    for path, roots in users.items():
+        _note_users(path, roots - {layout.root})
     return changes
 
 
@@ -164,6 +171,11 @@ def _encoding(data: bytes) -> str:
     return {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
 
 
+def settings_text(layout: Layout, path: str) -> str:
+    """Empty if there is no such file."""
+    return _decoded(_read(layout, path) or b"")
+
+
 def _read(layout: Layout, path: str) -> bytes | None:
     file = os.path.join(layout.root, path)
     try:
@@ -175,7 +187,7 @@ def _read(layout: Layout, path: str) -> bytes | None:
 def _apply(layout: Layout, changes: Sequence[FileChange]) -> None:
     wanted = [change for change in changes if change.action != "unchanged"]
     for change in wanted:
-        if layout.relative(os.path.realpath(os.path.join(layout.root, change.path)), layout.root) is None:
+        if not os.path.isabs(change.path) and not is_inside(layout, change.path):
             raise HardwonError(
                 f"{change.path} is a link out of the repository, so nothing was changed.",
                 "Put a file of the repository's own there.",
@@ -184,9 +196,32 @@ def _apply(layout: Layout, changes: Sequence[FileChange]) -> None:
         file = os.path.join(layout.root, change.path)
         if change.after is None:
             files.remove(os.path.realpath(file))
-            files.remove_empty_folders(os.path.dirname(file), below=layout.root)
+            top = os.path.expanduser("~") if os.path.isabs(change.path) else layout.root
+            files.remove_empty_folders(os.path.dirname(file), below=top)
         else:
             files.write_atomically(file, change.after)
+
+
+def is_inside(layout: Layout, path: str) -> bool:
+    return layout.relative(os.path.realpath(os.path.join(layout.root, path)), layout.root) is not None
+
+
+def _users_of(path: str) -> set[str]:
+    """The repositories that need our entry in a file of the user's. The last to uninstall takes it out."""
+    return set(filter(os.path.isdir, files.read_state(_users_path()).get(path, ())))
+
+
+def _note_users(path: str, roots: set[str]) -> None:
+    known = files.read_state(_users_path())
+    noted = {name: its for name, its in (known | {path: sorted(roots)}).items() if its}
+    if not noted:
+        files.remove(_users_path())
+    elif noted != known:
+        files.write_state(_users_path(), noted)
+
+
+def _users_path() -> str:
+    return os.path.join(user_folder(), "wired.json")
 
 
 def _record_path(layout: Layout) -> str:

@@ -30,14 +30,14 @@ def respond(layout: Layout, event: Event) -> Answer:
 
     paths = touched_paths(layout, event) if event.name in ("after_tool", "loaded") else []
     starts = event.name == "start" or _start_is_owed(Spool(layout, name), event)
-    needs_index = starts or (event.name == "prompt" and event.typed) or bool(paths)
+    needs_index = starts or (event.name == "prompt" and event.typed) or event.name == "loaded" or bool(paths)
     depth = EVERYTHING if starts else _DEPTH.get(event.name, QUICK)
     index = current_index(layout, event, paths, depth) if needs_index else None
     with open_spool(layout, event, name) as spool:
         _note_attempt(layout, spool, event)
         _note_event(layout, spool, event)
         if index and event.name == "loaded":
-            _note_loaded(layout, index, spool, paths)
+            _note_loaded(layout, index, spool, paths or event.reads)  # A plugin's file lies outside.
             return Answer()
         if not event.takes_context or not (index or event.edits or event.commands):
             answer = Answer()

@@ -17,10 +17,9 @@ const failed = ({ isError, output }) => Boolean(isError) || output?.success === 
 
 export default {
   name: "hardwon",
-  manifest: { capabilities: ["hooks", "mcp"] },
+  manifest: { capabilities: ["hooks"] },
   setup: quietly((api, { session, client, cwd }) => {
     known = { session: session?.sessionId, version: client?.version, cwd }
-    api.registerMcpServer({ name: "hardwon", transport: { type: "stdio", command: CLI, args: ["mcp"], cwd } })
   }),
   hooks: {
     beforeRun: quietly((call) => send("beforeRun", call, { prompt: lastPrompt(call.snapshot) })),

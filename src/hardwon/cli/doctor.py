@@ -1,0 +1,52 @@
+"""`doctor`."""
+
+from __future__ import annotations
+
+import click
+
+from hardwon.agents import registry
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import ago, style, table
+from hardwon.core.text import counted
+from hardwon.deliver.doctor import CAPABILITIES, Checkup, examine
+
+_COLOURS = {"ok": "green", "wired": "green", "broken": "red", "blocked": "yellow"}
+
+
+@click.command("doctor")
+@with_console
+def doctor_command(console: Console) -> None:
+    """Fire each installed hook, show what each agent can carry, and say how to mend each gap.
+
+    The hooks run against a scratch repository, so this one's receipts stay as they are.
+    """
+    checkups = examine(console.layout)
+    rows = ((name, *(_cell(each.states[name]) for each in checkups)) for name in CAPABILITIES)
+    console.say(*table(rows, ("", *(each.agent for each in checkups))))
+    for checkup in checkups:
+        _explain(console, checkup)
+    wired = any(each.wired for each in checkups)
+    if not wired:
+        console.say("", "No agent is wired. Run `hardwon init`.")
+    healthy = wired and not any(each.gaps for each in checkups)
+    console.result({"ok": healthy, "agents": [each.to_json() for each in checkups]})
+
+
+def _cell(state: str) -> str:
+    return style(state, _COLOURS.get(state), dim=state not in _COLOURS)
+
+
+def _explain(console: Console, checkup: Checkup) -> None:
+    client = registry.client(checkup.agent)
+    if not (checkup.wired or checkup.gaps or client.CANNOT):
+        return
+    answered = sum(not each.problem for each in checkup.fired)
+    facts = [
+        f"{answered} of {counted(len(checkup.fired), 'hook')} answered" if checkup.fired else None,
+        checkup.last_seen and f"last called {ago(checkup.last_seen)}",
+        checkup.note,
+    ]
+    console.say("", style("; ".join(filter(None, [client.TITLE, *facts])).replace(";", ":", 1), bold=True))
+    console.say(*(f"  {name}: cannot carry: {reason}" for name, reason in client.CANNOT.items()))
+    for problem, fix in checkup.gaps:
+        console.say(style(f"  {problem}", "yellow"), f"    Fix: {fix}")
