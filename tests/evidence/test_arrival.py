@@ -213,10 +213,8 @@ def test_typed_prompts_are_only_what_a_person_typed(session):
     assert transcripts.typed_prompts(attempt) == ["First, the parser.", "Then the tests."]
 
 
-KEYS = (
+KEYS = ["type", "role", "content", "message", "messages", "text", "output", "timestamp", "ts", "id"]
 KEYS += ["attachment", "payload", "data", "is_error"]
-    ["type", "role", "content", "message", "messages", "attachment", "payload", "data", "text", "output", "timestamp", "ts", "id", "is_error"]
-)
 WORDS = ["user", "assistant", "gemini", "response_item", "session_meta", "user.message", "tool_result", "s"]
 ODD = st.recursive(
     st.sampled_from([None, True, 1e300, -1, "0001-01-01T00:00:00+09:00", *WORDS]),

@@ -62,17 +62,23 @@ def test_a_search_does_not_wait_for_a_hub_that_never_answers(repo):
     assert "the embedding model is not here yet" in result.content[0].text
 
 
-def test_it_survives_garbage_writes_only_json_and_ends_with_its_input(repo):
+def test_it_survives_garbage_answers_what_was_asked_and_ends_with_its_input(repo):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
-    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello})
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "add", "arguments": {"text": "Mind it."}}},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0"} | each) + "\n" for each in messages)
     done = subprocess.run(
         [BIN / "hardwon", "mcp"],
-        input=b"\xff not json\n" + request.encode() + b"\n",
+        input=b"\xff not json\n" + lines.encode(),
         cwd=repo.root,
         env=repo.env,
         capture_output=True,
         timeout=60,
     )
     assert done.returncode == 0, done.stderr
-    answers = [json.loads(line) for line in done.stdout.splitlines()]
-    assert answers[-1]["result"]["serverInfo"]["name"] == "hardwon"
+    answers = {each.get("id"): each for each in map(json.loads, done.stdout.splitlines())}
+    assert answers[1]["result"]["serverInfo"]["name"] == "hardwon"
+    assert repo.ids("list")[0] in answers[2]["result"]["content"][0]["text"]

@@ -6,15 +6,18 @@ import asyncio
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
 
+import anyio
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from hardwon import __version__
 from hardwon.mcp.calls import call
 from hardwon.mcp.tools import TOOLS
 
+_GRACE_SECONDS = 5
 INSTRUCTIONS = (
     "Lessons learned in this repository. Before unfamiliar work, use search or near. "
     "When a lesson shapes your work, cite its [id]. "
@@ -29,8 +32,32 @@ def serve(folder: str) -> None:
 
 
 async def _run(server: Server[Any]) -> None:
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    """The SDK drops the calls in flight when input ends, so the end is held back until they are answered."""
+    to_server, incoming = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    outgoing, from_server = anyio.create_memory_object_stream[SessionMessage]()
+    unanswered: set[object] = set()
+
+    async def pass_requests() -> None:
+        async with to_server:
+            async for item in stdin:
+                if isinstance(item, SessionMessage) and isinstance(item.message, types.JSONRPCRequest):
+                    unanswered.add(item.message.id)
+                await to_server.send(item)
+            with anyio.move_on_after(_GRACE_SECONDS):  # A cancelled request is never answered.
+                while unanswered:
+                    await anyio.sleep(0.01)
+
+    async def pass_answers() -> None:
+        async with stdout, from_server:
+            async for item in from_server:
+                await stdout.send(item)
+                unanswered.discard(getattr(item.message, "id", None))
+
+    async with stdio_server() as (stdin, stdout), anyio.create_task_group() as tasks:
+        tasks.start_soon(pass_requests)
+        tasks.start_soon(pass_answers)
+        async with outgoing:
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def _server(folder: str, worker: Executor) -> Server[Any]:
