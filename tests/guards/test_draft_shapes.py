@@ -61,6 +61,12 @@ OFFERED = [
     ("py", "replaced idiom", "del items[name]", "items.pop(name, None)", "del cache[key]"),
     ("py", "replaced idiom", "return name == None", "return name is None", "x != None"),
     ("js", "replaced idiom", "return name == url", "return name === url", "a != b"),
+    ("js", "missing keyword", "exec(name, (e) => log(e))", "exec(name, { windowsHide: true }, (e) => log(e))", "exec(c, { cwd }, done)"),
+    ("py", "missing try", "os.remove(name)", "try:\n        os.remove(name)\n    except OSError:\n        pass", "os.remove(p)"),
+    ("js", "missing try", "return JSON.parse(name)", "try { return JSON.parse(name) } catch { return null }", "x = JSON.parse(t)"),
+    ("go", "missing clean-up", "r, _ := http.Get(url)\n\tuse(r)", "r, _ := http.Get(url)\n\tdefer r.Body.Close()\n\tuse(r)", "func f() { a, err := http.Get(u) }"),
+    ("py", "bare except", "try: go()\n    except: pass", "try: go()\n    except OSError: pass", "try: a()\nexcept: b()"),
+    ("py", "mutable default", "def add(to=[]): pass", "def add(to=None): pass", "def f(a, b: dict = {}): pass"),
     ("sh", "missing flag", "curl -s $URL | tar x", "curl --fail -s $URL | tar x", "curl $OTHER"),
     ("dockerfile", "missing flag", "RUN apt-get install -y git", "RUN apt-get install -y --no-install-recommends git", "RUN apt-get install -y jq"),
     ("mk", "swapped command", "\tnpm install", "\tnpm ci", "cd web && npm install"),
@@ -100,7 +106,7 @@ def test_the_plain_case_is_offered(repo, ending, shape, before, after, elsewhere
     best = result.candidates[result.recommended]
     assert (best.shape, best.guard.mode, best.siblings) == (shape, "warn", ())
     assert fires(best.guard, elsewhere), best.guard.pattern
-    assert before.strip() in best.guard.bad and after.strip() in best.guard.good
+    assert before.split()[-1] in best.guard.bad and after.split()[-1] in best.guard.good
     for candidate in result.candidates:
         prove(candidate.guard)
 

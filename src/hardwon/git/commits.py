@@ -56,6 +56,11 @@ def read_commit(root: str, revision: str) -> Commit:
     return Commit(id, parent, subject, body.strip(), author, date, tuple(files), tuple(unread))
 
 
+def has_history(root: str, commit: Commit, commits: int) -> bool:
+    """Whether at least so many commits came before it."""
+    return int(git(root, "rev-list", "--count", f"--max-count={commits}", commit.parent, "--")) >= commits
+
+
 def _no_parent(root: str, id: str) -> HardwonError:
     # At a shallow clone's boundary git hides the parents, but the object still names them.
     if b"\nparent " in git(root, "cat-file", "commit", id).partition(b"\n\n")[0]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from hardwon.guards.draft import syntax
-from hardwon.guards.draft.records import Edit, Form
+from hardwon.guards.draft.records import Edit, Form, Reach
 from hardwon.guards.draft.rules import (
     Name,
     Writer,
@@ -51,14 +51,19 @@ def changed_arguments(writer: Writer, old_node: SgNode, new_node: SgNode) -> Ite
 
 def _missing_keyword(writer: Writer, old: Call, new: Call, key: str) -> Edit:
     spread = {"python": r"|^\*\*", "go": ""}.get(writer.language, r"|^\.\.\.")
+    if any(option.startswith(("...", "**")) for option in (*old.options, *map(canon, old.arguments))):
+        spread = ""  # The fix shows that what is spread here did not hold it.
     absent = {"not": writer.with_option(old, _key_regex(writer, key) + spread)}
     forms = []
     for name in spellings(old.callee):
         rule = writer.call(old, name)
         if writer.language in ("javascript", "typescript"):
             # Options that come in a variable cannot be seen, so such calls are left alone.
-            leading = placeholders(len(old.arguments))
-            lists = (", ".join(leading), ", ".join([*leading, "{$$$}"]))
+            plain = placeholders(len(old.arguments))
+            lists = (
+                ", ".join(plain),
+                ", ".join([*plain[: new.options_at], "{$$$}", *plain[new.options_at :]]),
+            )
             rule = {"any": [writer.call(old, name, arguments) for arguments in lists]}
         forms.append(writer.form(rule | absent, name))
     if old.options and "has" not in rule and (other := next(iter(old.options))).isidentifier():
@@ -68,7 +73,7 @@ def _missing_keyword(writer: Writer, old: Call, new: Call, key: str) -> Edit:
     advice = (
         f"Set `{key}` in `{label(old.callee)}`." if is_struct else f"Pass `{key}` to `{label(old.callee)}`."
     )
-    return edit("missing keyword", old.node, new.node, advice, forms, old.name, key, weak=False)
+    return edit("missing keyword", old.node, new.node, advice, forms, old.name, key, Reach.INTERFACE)
 
 
 def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
@@ -78,13 +83,13 @@ def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
     arguments = ", ".join(placeholders(len(old.arguments)))
     forms = [writer.form(writer.call(old, name, arguments), name) for name in spellings(old.callee)]
     advice = f"Give `{label(old.callee)}` its argument {len(new.arguments)}, such as {quoted(value)}."
-    yield edit("missing argument", old.node, new.node, advice, forms, old.name, value.text(), weak=True)
+    yield edit("missing argument", old.node, new.node, advice, forms, old.name, value.text(), Reach.LIBRARY)
 
 
 def _renamed_keyword(writer: Writer, old: Call, new: Call, was: str, now: str) -> Edit:
     forms = option_forms(writer, old, was)
     advice = f"Pass `{now}`, not `{was}`, to `{label(old.callee)}`."
-    return edit("renamed keyword", old.node, new.node, advice, forms, old.name, now, weak=False)
+    return edit("renamed keyword", old.node, new.node, advice, forms, old.name, now, Reach.INTERFACE)
 
 
 def _harmful_option(writer: Writer, old: Call, new: Call, key: str) -> Iterator[Edit]:
@@ -92,7 +97,7 @@ def _harmful_option(writer: Writer, old: Call, new: Call, key: str) -> Iterator[
     if is_literal(value):
         forms = option_forms(writer, old, key, value)
         advice = f"Do not set `{key}` to {quoted(value)} in `{label(old.callee)}`."
-        yield edit("harmful option", old.node, new.node, advice, forms, old.name, key, weak=True)
+        yield edit("harmful option", old.node, new.node, advice, forms, old.name, key, Reach.LIBRARY)
 
 
 def option_forms(writer: Writer, call: Call, key: str, value: SgNode | None = None) -> list[Form]:
@@ -119,6 +124,8 @@ def swapped_callee(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterat
     were, are = _inputs(old, same_object), _inputs(new, same_object)
     if not set(were) <= set(are) and not (are and set(are) <= set(were)):
         return
+    if old.name == new.name and _is_alias(old, new):
+        return
     if not same_object and not were and not (is_fixed(old.callee) and is_fixed(new.callee)):
         return
     names = spellings(old.callee)
@@ -126,20 +133,30 @@ def swapped_callee(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterat
     if old.name == new.name and old.receiver and new.receiver:
         module = Name(f"{one_line(old.receiver)}.$FUNCTION", (f"{syntax.last_name(old.receiver)}.",))
         forms.insert(0, writer.form(writer.call(old, module), module, narrow=True))
-    elif old.name == new.name and any(syntax.is_imported(each.callee) for each in (old, new)):
-        return  # Only the way it is imported changed.
     elif old.arguments and not old.options:
         arguments = ", ".join(placeholders(len(old.arguments)))
         forms.append(writer.form(writer.call(old, names[-1], arguments), names[-1], narrow=True))
     advice = f"Call `{label(new.callee)}` instead of `{label(old.callee)}`."
-    weak = not is_fixed(old.callee) or set(were) != set(are)
-    yield edit("swapped callee", old_node, new_node, advice, forms, old.name, label(new.callee), weak)
+    if is_fixed(old.callee):
+        reach = Reach.INTERFACE if set(were) <= set(are) else Reach.IDIOM
+    elif old.receiver and old.receiver.text() in syntax.SELF:
+        reach = Reach.PLACE
+    else:
+        reach = Reach.IDIOM
+    yield edit("swapped callee", old_node, new_node, advice, forms, old.name, label(new.callee), reach)
 
 
 def _inputs(call: Call, same_object: bool) -> list[str]:
     """What a call works on. `x.f(y)` and `g(x, y)` work on the same."""
     own = [call.receiver] if call.receiver and not same_object and not is_fixed(call.receiver) else []
     return [canon(node) for node in (*own, *call.arguments, *call.options.values())]
+
+
+def _is_alias(old: Call, new: Call) -> bool:
+    """Whether only the way it is imported changed."""
+    if old.receiver and new.receiver:
+        return f"import {old.receiver.text()} as {new.receiver.text()}\n" in new.node.get_root().root().text()
+    return any(syntax.is_imported(each.callee) for each in (old, new) if not each.receiver)
 
 
 def _is_variable(call: Call) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -13,6 +14,7 @@ from hardwon.guards.draft.files import role_of
 from hardwon.guards.draft.records import Comparison, Edit
 from hardwon.guards.draft.rules import Writer
 from hardwon.guards.draft.shapes import recognise
+from hardwon.guards.draft.statement_shapes import cleanup_added
 from hardwon.guards.draft.syntax import bare, canon, parts, tokens
 from hardwon.guards.draft.text_shapes import compare_lines
 from hardwon.guards.engines import Tree
@@ -49,6 +51,7 @@ def compare(path: str, before: str, after: str) -> Comparison:
 def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
     found = Comparison(broken=bool(before.broken_parts() or after.broken_parts()))
     nearby: Counter[object] = Counter()
+    helpers: list[tuple[str, int]] = []
     places: list[tuple[int, int] | None] = []
     pending: list[tuple[Pair, SgNode]] = [(pair, before.root) for pair in _align(before.root, after.root)]
     pending.reverse()
@@ -68,10 +71,19 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
             if old.kind() == new.kind() and not old.is_leaf() and not syntax.is_literal(old):
                 pending += [(pair, old) for pair in reversed(list(_align(old, new)))]
                 continue
+        if new and not old and (edits := list(cleanup_added(writer, new))):
+            found.edits += edits
+            places += [None] * len(edits)
+            continue
         size = max(_size(old), _size(new))
+        if new and not old and not syntax.function_around(new):
+            helpers += [(name, size) for name in _defined_by(new)][:1]
         found.other += size
         nearby[_place(old or outer) or (size and (old or new or outer).range().start.line)] += size
         _note_definitions(found, old, new)
+    # A new helper that an edit calls is part of that edit.
+    used = {word for edit in found.edits for word in re.findall(r"\w+", edit.new)}
+    found.other -= sum(size for name, size in helpers if name in used)
     for edit, place in zip(found.edits, places, strict=True):
         edit.nearby = nearby[place or edit.line - 1]
     return found

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from collections.abc import Iterator
 
 from hardwon.core.errors import GuardError
 from hardwon.core.guard import Guard
-from hardwon.git.commits import Commit
+from hardwon.core.redact import redact
+from hardwon.git.commits import Commit, has_history
+from hardwon.guards.active import Hit
 from hardwon.guards.draft.compare import compare
 from hardwon.guards.draft.files import role_of
-from hardwon.guards.draft.gates import MAX_SIBLINGS, Fix
-from hardwon.guards.draft.records import Candidate, Drafted, Edit
+from hardwon.guards.draft.gates import Fix, Usage
+from hardwon.guards.draft.records import Candidate, Drafted, Edit, Form, Site
 from hardwon.guards.draft.site_proof import prove_at_sites, ready, sites_of
 from hardwon.guards.siblings import TreeSearch
 
 _EDITS_TRIED = 3
 _MAX_CANDIDATES = 3
+_TEST_HITS_PER_SIBLING = 3
+_HISTORY = 50  # Commits. A younger repository has no habits to judge a fix by.
 
 
 def draft_guards(root: str, commit: Commit) -> Drafted:
@@ -30,7 +34,7 @@ def draft_guards(root: str, commit: Commit) -> Drafted:
     reasons = [reason for edit in ranked if (reason := fix.objection(edit))]
     with TreeSearch(root, commit.id) as search:
         for index, edit in enumerate([edit for edit in ranked if not fix.objection(edit)][:_EDITS_TRIED]):
-            offer = _offer(commit, edit, search)
+            offer = _offer(commit, fix, edit, search, has_history(root, commit, _HISTORY))
             if offer.candidates:
                 missed = (
                     f"{path} was not searched for siblings: {why}." for path, why in search.unread.items()
@@ -42,22 +46,29 @@ def draft_guards(root: str, commit: Commit) -> Drafted:
     )
 
 
-def _offer(commit: Commit, edit: Edit, search: TreeSearch) -> Drafted:
+def _offer(commit: Commit, fix: Fix, edit: Edit, search: TreeSearch, established: bool) -> Drafted:
+    loosest = edit.forms[0]
+    if established:
+        texts = search.texts(ready(_guard(loosest), loosest.paths), [edit.target])
+        if doubt := fix.doubt(edit, Usage.of(edit.target, (text for _, text in texts))):
+            return Drafted(declined=doubt)
     candidates: list[Candidate] = []
     recommended = None
+    limit = fix.sibling_limit(edit)
     reason = f"No pattern tells the code at {edit.path}:{edit.line} before the fix from the code after it."
     for form in edit.forms:
-        if form.narrow and recommended is None and form is edit.forms[-1]:
-            break
+        if (form.narrow and recommended is None and form is edit.forms[-1]) or redact(
+            form.pattern
+        ) != form.pattern:
+            continue
         try:
-            guard = Guard(form.type, form.pattern, form.language)
-            guard, sites = prove_at_sites(commit, guard, form.paths, [(edit.old, edit.new)])
+            guard, sites = prove_at_sites(commit, _guard(form), form.paths, [(edit.old, edit.new)])
         except GuardError:
             continue
-        siblings = sites_of(islice(search.hits(ready(guard, form.paths), form.needles), MAX_SIBLINGS + 1))
-        if len(siblings) > MAX_SIBLINGS:
+        siblings = _siblings(search.hits(ready(guard, form.paths), form.needles), limit)
+        if siblings is None:
             reason = (
-                f"Code like that at {edit.path}:{edit.line} stands in more than {MAX_SIBLINGS} other places, "
+                f"Code like that at {edit.path}:{edit.line} stands in more than {limit} other places, "
                 "so it is probably right elsewhere and a guard would be noise."
             )
             continue
@@ -67,6 +78,21 @@ def _offer(commit: Commit, edit: Edit, search: TreeSearch) -> Drafted:
     if recommended is None:
         return Drafted(declined=reason)
     return Drafted(tuple(candidates[:_MAX_CANDIDATES]), recommended)
+
+
+def _guard(form: Form) -> Guard:
+    return Guard(form.type, form.pattern, form.language)
+
+
+def _siblings(hits: Iterator[Hit], limit: int) -> tuple[Site, ...] | None:
+    """None past the limit. A hit in a test counts for less, as tests repeat themselves."""
+    found, weight = [], 0
+    for hit in hits:
+        found.append(hit)
+        weight += _TEST_HITS_PER_SIBLING if role_of(hit.path) == "source" else 1
+        if weight > limit * _TEST_HITS_PER_SIBLING:
+            return None
+    return sites_of(found)
 
 
 def _why_no_edit(commit: Commit, fix: Fix, has_code: bool, unread: tuple[str, ...]) -> str:

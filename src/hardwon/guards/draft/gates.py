@@ -4,31 +4,37 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hardwon.guards.draft.records import Comparison, Edit
+from hardwon.guards.draft.records import Comparison, Edit, Reach
 
-MAX_SIBLINGS = 10
-_MAX_DIFFERENT_EDITS = 4
-# Tokens of other changes that may stand beside an edit: in its function, and in the whole commit.
-_ROOM = {0: (0, 0), 1: (12, 60), 2: (40, 300), 3: (120, 1500)}
+# By evidence, the tokens of other changes that may stand beside an edit: in its function, and in the commit.
+_ROOM = ((6, 50), (20, 150), (40, 400), (120, 1500))
+_DIFFERENT_EDITS = 4
+_FEW_SIBLINGS = 10
+_MANY_SIBLINGS = 30
+_ONE_PLACE = "The {edit.shape} at {edit.path}:{edit.line} looks like a choice for that one place, not a rule for others."
 
 
 @dataclass(frozen=True, slots=True)
 class Fix:
     """What a commit says and does, apart from any one edit."""
 
-    message: str
+    said: set[str]  # The words of its message.
     edits: list[Edit]
+    times: Counter[str]  # How often it makes each edit, by key.
     other: int
     redefined: set[str]
     introduced: set[str]
 
     @classmethod
     def of(cls, message: str, comparisons: list[Comparison]) -> Fix:
+        edits = [edit for each in comparisons for edit in each.edits]
         return cls(
-            message,
-            [edit for each in comparisons for edit in each.edits],
+            set(re.findall(r"\w+", message.lower())),
+            edits,
+            Counter(edit.key for edit in edits),
             sum(each.other for each in comparisons),
             {name for each in comparisons for name in each.redefined},
             {name for each in comparisons for name in each.introduced},
@@ -36,19 +42,24 @@ class Fix:
 
     def ranked(self) -> list[Edit]:
         """One edit of each kind, likeliest to be the fix first."""
-        kinds = {edit.key: edit for edit in sorted(self.edits, key=lambda edit: -edit.nearby)}
-        order = [edit.key for edit in self.edits]
-        return sorted(kinds.values(), key=lambda edit: (-self.evidence(edit), order.index(edit.key)))
+        kinds: dict[str, Edit] = {}
+        for edit in sorted(self.edits, key=lambda edit: edit.nearby):
+            kinds.setdefault(edit.key, edit)
+        return sorted(kinds.values(), key=lambda edit: (-self.evidence(edit), -edit.reach))
 
     def evidence(self, edit: Edit) -> int:
-        """From 0 to 3: the shape is a strong one, the message names it, the commit makes it twice."""
-        repeated = Counter(each.key for each in self.edits)[edit.key] > 1
-        return (not edit.weak) + self.names(edit) + repeated
+        """From 0 to 3: it is about an interface, the message names it, the commit makes it twice."""
+        return (edit.reach == Reach.INTERFACE) + self.names(edit) + (self.times[edit.key] > 1)
 
     def names(self, edit: Edit) -> bool:
-        said = set(re.findall(r"\w+", self.message.lower()))
-        words = (re.findall(r"\w{3,}", each.lower())[-1:] for each in (edit.remedy, edit.target))
-        return any(word in said for each in words for word in each)
+        return self.says(edit.remedy) or self.says(edit.target)
+
+    def says(self, code: str) -> bool:
+        return any(word in self.said for word in re.findall(r"\w{3,}", code.lower())[-1:])
+
+    def sibling_limit(self, edit: Edit) -> int:
+        """Many siblings mostly mean that the old code is right elsewhere, unless the author says otherwise."""
+        return _MANY_SIBLINGS if edit.reach == Reach.INTERFACE and self.names(edit) else _FEW_SIBLINGS
 
     def objection(self, edit: Edit) -> str | None:
         if edit.target in self.redefined:
@@ -58,9 +69,40 @@ class Fix:
         evidence = self.evidence(edit)
         nearby, overall = _ROOM[evidence]
         different = len({(each.path, each.line, each.old) for each in self.edits if each.key != edit.key})
-        if edit.nearby > nearby or self.other > overall or different > _MAX_DIFFERENT_EDITS * (evidence + 1):
+        if edit.nearby > nearby or self.other > overall or different > _DIFFERENT_EDITS * (evidence + 1):
             return (
                 f"The {edit.shape} at {edit.path}:{edit.line} is a small part of a larger change, "
                 "and nothing shows that it was the mistake."
             )
         return None
+
+    def doubt(self, edit: Edit, usage: Usage) -> str | None:
+        """In a repository with a history, a lesson for other places has left some trace of that."""
+        repeated = self.times[edit.key] > 1
+        if edit.reach == Reach.PLACE and not (repeated and self.names(edit)):
+            return _ONE_PLACE.format(edit=edit)
+        if edit.reach == Reach.LIBRARY and usage.is_own:
+            return _ONE_PLACE.format(edit=edit)
+        if usage.is_own and usage.calls <= 1 and edit.shape != "swapped callee":
+            return f"`{edit.target}` is this project's own and is used nowhere else, so a guard would only pin one line."
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """What the tree does with a name."""
+
+    is_own: bool  # The project defines it.
+    calls: int
+
+    @classmethod
+    def of(cls, name: str, texts: Iterable[str]) -> Usage:
+        if not name.isidentifier():
+            return cls(False, 0)
+        defines = re.compile(rf"\b(?:def|function|func|class|type) (?:\([^()\n]{{1,80}}\) )?{name}\b")
+        uses = re.compile(rf"\b{name}[({{]")
+        definitions = calls = 0
+        for text in texts:
+            definitions += len(defines.findall(text))
+            calls += len(uses.findall(defines.sub("", text)))
+        return cls(definitions > 0, calls)

@@ -3,9 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from hardwon.core.guard import Guard
+
+
+class Reach(IntEnum):
+    """How far the lesson of an edit usually carries."""
+
+    PLACE = 0  # To this one place: a value or a variable was wrong here.
+    LIBRARY = 1  # To other calls, if the callee is a library's. The project's own tests cover its own.
+    IDIOM = 2  # To code that is written alike.
+    INTERFACE = 3  # To every use of a function.
 
 
 class Site(NamedTuple):
@@ -38,7 +48,7 @@ class Edit:
     line: int  # In the text before, from 1.
     target: str  # The name that the guard is about: a callee, an attribute, a constant.
     remedy: str  # The name that the fix brought in, or took out.
-    weak: bool = False  # Such an edit is often a choice for one place, so it needs more evidence.
+    reach: Reach
     path: str = ""
     nearby: int = 0  # Tokens of other changes in the same function.
 

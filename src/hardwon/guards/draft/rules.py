@@ -12,7 +12,7 @@ from ast_grep_py import SgNode
 from hardwon.core.text import shorten
 from hardwon.guards import literals
 from hardwon.guards.draft import syntax
-from hardwon.guards.draft.records import Edit, Form
+from hardwon.guards.draft.records import Edit, Form, Reach
 from hardwon.guards.draft.syntax import Call, is_fixed, last_name
 
 Rule = dict[str, Any]
@@ -37,7 +37,7 @@ def spellings(node: SgNode) -> list[Name]:
         return [Name(one_line(node), (name, f"{last_name(receiver)}."))]
     anywhere = Name(f"{_ANY_OBJECT}.{name}", (name,))
     hint = last_name(receiver)
-    if hint in ("self", "this", "cls"):
+    if hint in syntax.SELF:
         return [Name(f"{hint}.{name}", (name, f"{hint}.{name}"))]
     if not hint:
         return [anywhere]
@@ -116,10 +116,17 @@ class _Dumper(yaml.SafeDumper):
 
 
 def edit(
-    shape: str, old: SgNode, new: SgNode, advice: str, forms: list[Form], target: str, remedy: str, weak: bool
+    shape: str,
+    old: SgNode,
+    new: SgNode,
+    advice: str,
+    forms: list[Form],
+    target: str,
+    remedy: str,
+    reach: Reach,
 ) -> Edit:
     line = old.range().start.line + 1
-    return Edit(shape, advice, forms, old.text(), new.text(), line, target, remedy, weak)
+    return Edit(shape, advice, forms, old.text(), new.text(), line, target, remedy, reach)
 
 
 def label(node: SgNode) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ast_grep_py import SgNode
 
-from hardwon.guards.draft import call_shapes, value_shapes, wrapper_shapes
+from hardwon.guards.draft import call_shapes, statement_shapes, value_shapes, wrapper_shapes
 from hardwon.guards.draft.records import Edit
 from hardwon.guards.draft.rules import Writer
 
@@ -19,6 +19,9 @@ _SHAPES = (
     value_shapes.wrong_constant,
     value_shapes.swapped_attribute,
     value_shapes.replaced_idiom,
+    statement_shapes.try_added,
+    statement_shapes.bare_except,
+    statement_shapes.mutable_default,
 )
 
 

@@ -14,6 +14,7 @@ def kinds(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
+SELF = ("self", "this", "cls")
 NAMES = kinds("identifier this type_identifier package_identifier shorthand_property_identifier")
 MEMBERS = kinds("attribute member_expression selector_expression qualified_type")
 STRINGS = kinds("string interpreted_string_literal raw_string_literal template_string")
@@ -49,6 +50,7 @@ class Call:
     name: str
     arguments: list[SgNode]  # Without the options.
     options: dict[str, SgNode]  # Python's keywords, the keys of a last object literal, a struct's fields.
+    options_at: int  # How many arguments come before them.
 
 
 def call_of(node: SgNode) -> Call | None:
@@ -62,13 +64,15 @@ def call_of(node: SgNode) -> Call | None:
     items = [listed] if listed.kind() == "generator_expression" else operands(listed)
     keyed = [item for item in items if item.kind() in _OPTIONS]
     arguments = [item for item in items if item.kind() not in _OPTIONS]
-    if arguments and arguments[-1].kind() == "object":
-        keyed = operands(arguments.pop())
+    at = len(arguments) - bool(arguments and arguments[-1].kind() in FUNCTIONS)  # A callback comes last.
+    if at and arguments[at - 1].kind() == "object":
+        at -= 1
+        keyed = operands(arguments.pop(at))
     options = {}
     for item in keyed:
         pair = operands(item) if item.kind() in _OPTIONS else [item.field("name") or item, item]
         options[pair[0].text().strip("'\"")] = bare(pair[-1])
-    return Call(node, callee, receiver_of(callee), last_name(callee), arguments, options)
+    return Call(node, callee, receiver_of(callee), last_name(callee), arguments, options, at)
 
 
 def parts(node: SgNode) -> list[SgNode]:
@@ -139,7 +143,7 @@ def is_fixed(node: SgNode) -> bool:
     """Whether a dotted name means the same elsewhere: a module or a global, not a variable."""
     while receiver := receiver_of(node):
         node = receiver
-    return node.kind() in NAMES and node.text() not in ("self", "this", "cls") and not bindings(node)
+    return node.kind() in NAMES and node.text() not in SELF and not bindings(node)
 
 
 def is_imported(name: SgNode) -> bool:

@@ -7,8 +7,9 @@ import re
 from difflib import SequenceMatcher
 
 from hardwon.guards.draft.lines import hunks
-from hardwon.guards.draft.records import Comparison, Edit, Form
+from hardwon.guards.draft.records import Comparison, Edit, Form, Reach
 from hardwon.guards.draft.rules import escape
+from hardwon.guards.languages import language_of
 
 _MAX_LINE = 300
 _TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|\w+(?:[.-]\w+)*|\S")
@@ -23,6 +24,7 @@ _SWITCHES = {"true", "false", "yes", "no", "on", "off"}
 def compare_lines(path: str, before: str, after: str) -> Comparison:
     found = Comparison()
     olds, news = before.split("\n"), after.split("\n")
+    has_commands = language_of(path) in (None, "bash", "yaml")
     name = posixpath.basename(path)
     glob = f"*{posixpath.splitext(name)[1]}" if "." in name[1:] else f"**/{name}"
     for first, last, new_first, new_last in hunks(olds, news):
@@ -35,17 +37,17 @@ def compare_lines(path: str, before: str, after: str) -> Comparison:
         for (number, old), new in zip(were, are, strict=True):
             if old.split() == new.split():
                 continue
-            if max(len(old), len(new)) <= _MAX_LINE and (shape := _shape(old, new)):
+            if max(len(old), len(new)) <= _MAX_LINE and (shape := _shape(old, new, has_commands)):
                 kind, pattern, advice, target, remedy = shape
                 form = Form("regex", pattern, None, paths=(glob,))
-                weak = kind != "missing flag"
-                found.edits.append(Edit(kind, advice, [form], old, new, number + 1, target, remedy, weak))
+                reach = Reach.INTERFACE if kind == "missing flag" else Reach.IDIOM
+                found.edits.append(Edit(kind, advice, [form], old, new, number + 1, target, remedy, reach))
             else:
                 found.other += len(new.split())
     return found
 
 
-def _shape(old: str, new: str) -> tuple[str, str, str, str, str] | None:
+def _shape(old: str, new: str, has_commands: bool) -> tuple[str, str, str, str, str] | None:
     """The shape, the regex, the advice, the target and the remedy."""
     places = list(_TOKEN.finditer(old))
     were, are = [each[0] for each in places], _TOKEN.findall(new)
@@ -56,7 +58,7 @@ def _shape(old: str, new: str) -> tuple[str, str, str, str, str] | None:
     head, tail = (old[: places[i].start()], old[places[i].start() :]) if i < len(places) else (old + " ", "")
     if re.search(r"\s(?:#|//)", head):
         return None
-    command = _COMMAND.search(head)
+    command = _COMMAND.search(head) if has_commands else None
     if i == j and command and are[k].startswith("-") and len(are[k]) > 1 and m - k <= 3:
         return _missing_flag(command[1], command[0] + re.split("[;&|]", tail)[0], are[k])
     if j - i != 1 or m - k != 1 or any(re.search(r"\d\.\d|^\W$|^v?\d+$", each) for each in (were[i], are[k])):

@@ -10,7 +10,7 @@ from ast_grep_py import SgNode
 
 from hardwon.guards.draft import syntax
 from hardwon.guards.draft.call_shapes import option_forms
-from hardwon.guards.draft.records import Edit, Form
+from hardwon.guards.draft.records import Edit, Form, Reach
 from hardwon.guards.draft.rules import (
     Name,
     Rule,
@@ -27,6 +27,7 @@ from hardwon.guards.draft.syntax import bare, call_of, canon, holder, is_fixed, 
 
 _NOTHING = ("None", "null", "undefined", "'undefined'")
 _VERSION = re.compile(r"\d\.\d+\.\d|^\W*v?\d+\.\d+\w*\W+$|\d{4}-\d\d|[0-9a-f]{12}")
+_SETTING = re.compile(r"[A-Za-z][\w-]*|0o?[0-7]{3}")
 _IDIOMS = syntax.COMPARISONS | syntax.kinds(
     "delete_statement subscript subscript_expression call call_expression"
 )
@@ -57,7 +58,7 @@ def truthiness(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     forms.append(writer.in_this_file(forms[-1]))
     nothing = "`None`" if writer.language == "python" else "`null` or `undefined`"
     advice = f"Compare {quoted(subject)} with {nothing}: a value that is present can be falsy."
-    yield edit("truthiness", old, new, advice, forms, last_name(subject), "explicit test", weak=True)
+    yield edit("truthiness", old, new, advice, forms, last_name(subject), "explicit test", Reach.IDIOM)
 
 
 def _tests_absence(test: SgNode, subject: SgNode) -> bool:
@@ -85,7 +86,8 @@ def wrong_constant(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     forms: list[Form] = []
     advice = f"Use {quoted(new)} instead of {quoted(old)}"
     place = ""
-    if old.kind() in syntax.STRINGS and len(value) > 4 and _is_misspelt(value, new.text().strip("'\"`")):
+    misspelt = old.kind() in syntax.STRINGS and _is_misspelt(value, new.text().strip("'\"`"))
+    if misspelt:
         rule = {"kind": old.kind(), "regex": f"^.{escape(value)}.$"}
         forms.append(writer.form(rule, None, value))
     around = holder(old)
@@ -116,8 +118,12 @@ def wrong_constant(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
             forms.append(writer.form(rule, name, value))
         place = f" when testing {quoted(subject)}"
     if forms:
-        target = outer.name if outer and place else value
-        yield edit("wrong constant", old, new, f"{advice}{place}.", forms, target, new.text(), weak=True)
+        target = outer.name if outer and place and not misspelt else value
+        # A plain number is a matter of tuning, and a string with punctuation is a path, format or pattern.
+        setting = all(_SETTING.fullmatch(each.text().strip("'\"`")) for each in (old, new))
+        of_library = setting and outer and target == outer.name and is_fixed(outer.callee)
+        reach = Reach.IDIOM if misspelt else Reach.LIBRARY if of_library else Reach.PLACE
+        yield edit("wrong constant", old, new, f"{advice}{place}.", forms, target, new.text(), reach)
 
 
 def _is_constant(node: SgNode) -> bool:
@@ -133,24 +139,35 @@ def _is_code_word(node: SgNode) -> bool:
 
 
 def _is_misspelt(old: str, new: str) -> bool:
-    return SequenceMatcher(None, old.lower(), new.lower()).ratio() >= 0.8
+    """A word that is a letter or two off. `item` for `items` is another word, and `v1` for `v2` too."""
+    if not all(re.fullmatch(r"[A-Za-z_-]{6,}", each) for each in (old, new)):
+        return False
+    if old.islower() and (old.startswith(new) or new.startswith(old)):
+        return False
+    shared = sum(block.size for block in SequenceMatcher(None, old, new).get_matching_blocks())
+    return max(len(old), len(new)) - shared <= 2
 
 
 def swapped_attribute(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     if old.kind() not in syntax.MEMBERS or new.kind() != old.kind() or old.kind() == "qualified_type":
         return
     was, now, receiver = last_name(old), last_name(new), syntax.receiver_of(old)
-    if (
-        was == now
-        or not same(receiver, syntax.receiver_of(new))
-        or last_name(receiver or old) in ("self", "this")
-    ):
+    if was == now or not same(receiver, syntax.receiver_of(new)) or last_name(receiver or old) in syntax.SELF:
         return
     if (call := call_of(holder(old))) and same(call.callee, old):
         return  # Its arguments changed too, or this would be a swapped callee.
     forms = [writer.form(writer.code(name.code, old.kind()), name) for name in spellings(old)]
     advice = f"Use `{label(new)}` instead of `{label(old)}`."
-    yield edit("swapped attribute", old, new, advice, forms, was, now, weak=True)
+    yield edit(
+        "swapped attribute",
+        old,
+        new,
+        advice,
+        forms,
+        was,
+        now,
+        Reach.LIBRARY if is_fixed(old) else Reach.PLACE,
+    )
 
 
 def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
@@ -159,9 +176,16 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         return
     operators = (_operator(old), _operator(new))
     stricter = operators in _STRICTER and all(map(same, operands(old), operands(new)))
-    if not stricter and (call_of(old) or not call_of(new)):
+    nested = canon(old) in canon(new) or canon(new) in canon(old)
+    if not stricter and (call_of(old) or not call_of(new) or nested):
         return
     inputs = _variables(old)
+    if (
+        stricter
+        and not any(syntax.is_literal(bare(side)) for side in operands(old))
+        and operators[0][0] == "i"
+    ):
+        inputs = [each for each in inputs if not is_fixed(each)]  # `is` is right for some constants.
     if not inputs or not {canon(each) for each in inputs} <= {
         canon(each) for each in _variables(new, deep=True)
     }:
@@ -175,7 +199,7 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     name = Name(code, tuple(fixed))
     advice = f"Write {quoted(new)} instead of {quoted(old)}."
     remedy = operators[1] or last_name(new)
-    yield edit("replaced idiom", old, new, advice, [writer.form(rule, name)], code, remedy, weak=True)
+    yield edit("replaced idiom", old, new, advice, [writer.form(rule, name)], code, remedy, Reach.IDIOM)
 
 
 def _variables(node: SgNode, deep: bool = False) -> list[SgNode]:

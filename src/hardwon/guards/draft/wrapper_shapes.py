@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from hardwon.guards.draft import syntax
-from hardwon.guards.draft.records import Edit, Form
+from hardwon.guards.draft.records import Edit, Form, Reach
 from hardwon.guards.draft.rules import (
     Rule,
     Writer,
@@ -21,6 +21,10 @@ from hardwon.guards.draft.rules import (
 )
 from hardwon.guards.draft.syntax import Call, call_of, holder, last_name, same
 
+# These ask about a value or walk it; they do not make it fit for use.
+_QUESTIONS = syntax.kinds(
+    "len bool any all isinstance map filter forEach then includes startswith startsWith"
+)
 _WAITS = {"await": "await", "await_expression": "await", "yield": "yield", "yield_expression": "yield"}
 
 
@@ -29,14 +33,14 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     if inner and new.kind() in _WAITS and any(same(old, each) for each in syntax.operands(new)):
         yield _not_awaited(writer, inner, new)
     wrapper = call_of(new)
-    if not wrapper or not _wraps(wrapper, old) or syntax.is_literal(old):
+    if not wrapper or not _wraps(wrapper, old) or syntax.is_literal(old) or wrapper.name in _QUESTIONS:
         return
     name = label(wrapper.callee)
     as_method = same(wrapper.receiver, old)
     verb = f"Call `.{name}()` on" if as_method else f"Apply `{name}` to"
 
-    def made(what: str, forms: list[Form], target: str, weak: bool) -> Edit:
-        return edit("wrapper added", old, new, f"{verb} {what}.", forms, target, name, weak)
+    def made(what: str, forms: list[Form], target: str, reach: Reach) -> Edit:
+        return edit("wrapper added", old, new, f"{verb} {what}.", forms, target, name, reach)
 
     wrapped = _wrapped(writer, wrapper, as_method)
     if inner:
@@ -44,7 +48,12 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
             writer.form(writer.call(inner, each) | {"not": wrapped}, each) for each in spellings(inner.callee)
         ]
         if old.kind() != "composite_literal":
-            yield made(f"the result of `{label(inner.callee)}`", forms, inner.name, weak=False)
+            yield made(
+                f"the result of `{label(inner.callee)}`",
+                forms,
+                inner.name,
+                Reach.INTERFACE if syntax.is_fixed(inner.callee) else Reach.IDIOM,
+            )
     unwrapped = {"not": {"regex": rf"\b{escape(wrapper.name)}\("}}
     around = holder(old)
     outer = call_of(holder(around)) if around.kind() in ("argument_list", "arguments") else None
@@ -57,7 +66,12 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
             writer.form(writer.call(outer, each, arguments) | unwrapped, each)
             for each in spellings(outer.callee)
         ]
-        yield made(f"what is passed to `{label(outer.callee)}`", forms, outer.name, weak=True)
+        yield made(
+            f"what is passed to `{label(outer.callee)}`",
+            forms,
+            outer.name,
+            Reach.LIBRARY if syntax.is_fixed(outer.callee) else Reach.PLACE,
+        )
     elif (
         (left := around.field("left"))
         and around.kind() in syntax.ASSIGNMENTS
@@ -66,11 +80,11 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         forms = [
             writer.form({"pattern": f"{each.code} = $VALUE"} | unwrapped, each) for each in spellings(left)
         ]
-        yield made(f"what is assigned to `{label(left)}`", forms, last_name(left), weak=True)
+        yield made(f"what is assigned to `{label(left)}`", forms, last_name(left), Reach.PLACE)
     elif old.kind() in syntax.NAMES | syntax.MEMBERS:
         place = {"inside": {"kind": (old.parent() or old).kind()}, "not": wrapped}
         forms = [writer.form(writer.code(each.code, old.kind()) | place, each) for each in spellings(old)]
-        yield made(quoted(old), forms, last_name(old), weak=True)
+        yield made(quoted(old), forms, last_name(old), Reach.PLACE)
 
 
 def _not_awaited(writer: Writer, call: Call, new: SgNode) -> Edit:
@@ -79,7 +93,7 @@ def _not_awaited(writer: Writer, call: Call, new: SgNode) -> Edit:
     place = {"inside": {"kind": (call.node.parent() or new).kind()}}
     forms = [writer.form(writer.call(call, name) | place, name) for name in spellings(call.callee)]
     advice = f"Use `{word}` on the result of `{label(call.callee)}`."
-    return edit("missing await", call.node, new, advice, forms, call.name, word, weak=False)
+    return edit("missing await", call.node, new, advice, forms, call.name, word, Reach.INTERFACE)
 
 
 def _wraps(wrapper: Call, node: SgNode) -> bool:
@@ -114,4 +128,4 @@ def wrapper_removed(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         rest = ", $$$" * (len(wrapper.arguments) + len(wrapper.options) > 1)
         forms = [writer.form(writer.call(wrapper, name, value + rest), name, last_name(new))]
         advice = f"Do not apply `{label(wrapper.callee)}` to {quoted(new)}."
-    yield edit("wrapper removed", old, new, advice, forms, wrapper.name, wrapper.name, weak=True)
+    yield edit("wrapper removed", old, new, advice, forms, wrapper.name, wrapper.name, Reach.PLACE)
