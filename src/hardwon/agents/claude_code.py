@@ -35,7 +35,7 @@ EVENTS = {
 }
 _WRITES = "Write|Edit|MultiEdit|NotebookEdit|Bash"
 _MATCHERS = {
-    "PreToolUse": f"{_WRITES}|mcp__{MCP_SERVER}__.*",
+    "PreToolUse": f"{_WRITES}|mcp__{MCP_SERVER}__.*|{MCP_SERVER}-.*",  # The last is as Copilot spells it.
     "PostToolUse": f"Read|Grep|Glob|{_WRITES}",
     "PostToolUseFailure": "Bash",
 }

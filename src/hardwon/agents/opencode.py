@@ -53,7 +53,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.takes_send_back = False
     event.start_may_be_owed = True
     if event.name == "prompt":
-        event.set_prompt(_typed_text(_member(payload, "output", "parts") or []))
+        event.set_prompt(_typed_text(_member(payload, "output", "parts")))
     tool = text_at(payload, "input", "tool")
     given = _member(payload, "input", "args") or _member(payload, "output", "args")
     read_tool(event, "mcp" if tool.startswith(f"{MCP_SERVER}_") else _TOOLS.get(tool), given)
@@ -64,7 +64,8 @@ def _member(payload: dict[str, Any], side: str, name: str) -> Any:
     return payload[side].get(name) if isinstance(payload.get(side), dict) else None
 
 
-def _typed_text(parts: list[Any]) -> str:
+def _typed_text(given: Any) -> str:
+    parts = given if isinstance(given, list) else []
     text = "\n".join(
         text_at(part, "text") for part in parts if text_at(part, "text") and not part.get("synthetic")
     )

@@ -12,7 +12,7 @@ def named(paths: Iterable[str], *names: str) -> set[str]:
     return {
         path
         for path in paths
-        if path.rpartition("/")[2] in names and not any(part[0] == "." for part in path.split("/")[:-1])
+        if path.rpartition("/")[2] in names and not any(part.startswith(".") for part in path.split("/")[:-1])
     }
 
 

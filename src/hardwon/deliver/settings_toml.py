@@ -33,7 +33,12 @@ def with_table(text: str, keys: Sequence[str], values: Mapping[str, Any]) -> str
         if not isinstance(table, MutableMapping):
             raise HardwonError(f"`{'.'.join(keys[:depth])}` is not a table.", "Make it one.")
     table.update(values)
-    return _like(text, tomlkit.dumps(document))
+    # Among dotted keys, tomlkit puts a new table's header above lines that then fall into it.
+    at_end = f"{text.removeprefix(_BOM)}\n\n[{'.'.join(keys)}]\n{tomlkit.dumps(values)}"
+    for edited in (tomlkit.dumps(document), at_end):
+        if _parsed(edited).unwrap() == document.unwrap():
+            return _like(text, edited)
+    raise HardwonError(f"`{'.'.join(keys)}` cannot be set without changing more.", "Write it as a table.")
 
 
 def without_table(text: str, keys: Sequence[str]) -> str:

@@ -1,12 +1,25 @@
+import json
 import re
 import shlex
 
 import tomlkit
 
+from tests.clients.harness import sandbox
 from tests.clients.harness.driver import KEY, Driver
 from tests.clients.harness.protocols import Reply
 from tests.clients.harness.sandbox import MODEL_URL
 from tests.clients.harness.steps import Call, Child, Edit, Mcp, Read, Shell, Write, mcp_servers
+
+LIST_HOOKS = """
+import json, subprocess, sys
+
+server = subprocess.Popen([sys.argv[1], "app-server"], stdin=-1, stdout=-1, stderr=subprocess.DEVNULL, text=True)
+calls = [("initialize", {"clientInfo": {"name": "test", "version": "1"}}), ("hooks/list", {"cwds": [sys.argv[2]]})]
+for id, (method, params) in enumerate(calls):
+    print(json.dumps({"id": id, "method": method, "params": params}), file=server.stdin, flush=True)
+    answer = next(line for line in server.stdout if json.loads(line).get("id") == id)
+print(answer)
+"""
 
 
 def patch(*lines):
@@ -40,6 +53,19 @@ class Codex(Driver):
         existing = tomlkit.parse(file.read_text()).unwrap() if file.exists() else {}
         file.write_text(tomlkit.dumps(settings | existing))
         return {"SCRIPTED_KEY": KEY}
+
+    def approve_hooks(self, repo):
+        """As the user does under /hooks. Call it after a run."""
+        command = ["python", "-c", LIST_HOOKS, self.executable, self.root]
+        folders = [self.root.parent, self.home]
+        status, output = sandbox.run(
+            command, cwd=self.root, env=repo.env, folders=folders, route=None, timeout=60
+        )
+        assert status == 0, output
+        hooks = json.loads(output)["result"]["data"][0]["hooks"]
+        state = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
+        with self.home_file(".codex/config.toml").open("a") as file:
+            file.write("\n" + tomlkit.dumps({"hooks": {"state": state}}))
 
     def arguments(self, prompt, steps, resume):
         session = ["resume", "--last"] if resume else []
