@@ -1,0 +1,262 @@
+"""Opens, finds and advances cases. Doors go through `review.cases`, which puts the gate before these."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any
+
+from hardwon.core import globs
+from hardwon.core.actor import Actor
+from hardwon.core.case import (
+    SEVERITIES,
+    Case,
+    Event,
+    Signature,
+    by_urgency,
+    case_from,
+    missing_for_admission,
+    unfinished,
+)
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, NeedsPersonError, NotFoundError, RefusedError
+from hardwon.core.fields import MAX_FIELD_CHARS
+from hardwon.core.lesson import Lesson
+from hardwon.core.redact import redact
+from hardwon.core.text import shorten, unix_lines, well_formed
+from hardwon.git.changes import commit_of
+from hardwon.git.run import ask
+from hardwon.store import files
+from hardwon.store.cases import add_event, case_ids, read_case
+from hardwon.store.config import ensure_config, read_config
+from hardwon.store.entries import shelved_entries
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    cases: list[Case]
+    total: int  # Before the filters and the limit.
+    today: str
+    problems: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        cases = [case.to_json() | {"overdue": case.is_overdue(self.today)} for case in self.cases]
+        return {"cases": cases, "shown": len(cases), "total": self.total, "problems": self.problems}
+
+
+def open_case(
+    workspace: Workspace,
+    actor: Actor,
+    title: str,
+    *,
+    severity: str = "medium",
+    due: str | None = None,
+    signature: Signature | None = None,
+    paths: Sequence[str] = (),
+    commit: str | None = None,
+    attempt: str | None = None,
+    linked_from: str | None = None,
+) -> Case:
+    given = {"due": due, "signature": signature, "paths": paths, "commit": commit, "attempt": attempt}
+    given = {name: value for name, value in (given | {"linked_from": linked_from}).items() if value}
+    data = _checked(workspace, {"title": title, "severity": severity, **given})
+    layout = workspace.layout
+    ensure_config(layout)
+    repository = read_config(layout)["id"] or ask(layout.root, "remote", "get-url", "origin")
+    data["repository"] = cleaned(repository) or None
+    return _append(workspace, actor, files.random_id(), (), "opened", data)
+
+
+def change_case(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> Case:
+    """Takes the fields of `open_case`, and `repository`. Another signature is a new version of it."""
+    case = find_case(workspace, id)
+    data = _checked(workspace, changes)
+    if (new := data.get("signature")) and case.signature:
+        same = case.signature.names(new["type"], new["target"])
+        new["version"] = case.signature.version + (not same)
+    current = case.to_json()
+    data = {name: value for name, value in data.items() if value != current[name]}
+    return add_to_timeline(workspace, actor, case, "changed", data) if data else case
+
+
+def record_cause(workspace: Workspace, actor: Actor, id: str, text: str | None, *, confirmed: bool) -> Case:
+    """With no text, it is about the cause on record. What an agent says is never stored as confirmed."""
+    case = find_case(workspace, id)
+    old = case.cause
+    text = cleaned(text) or (old.text if old else "")
+    if not text:
+        raise HardwonError(f"Case {case.id} has no cause yet.", "Say what went wrong.")
+    confirmed = confirmed and not actor.is_agent
+    if old and old.text == text and old.confirmed >= confirmed:
+        return case
+    return add_to_timeline(workspace, actor, case, "cause", {"text": text, "confirmed": confirmed})
+
+
+def record_remedy(
+    workspace: Workspace,
+    actor: Actor,
+    id: str,
+    text: str | None,
+    *,
+    verified: bool,
+    evidence: str | None = None,
+) -> Case:
+    """With no text, it is about the remedy on record. What an agent says is never stored as verified."""
+    case = find_case(workspace, id)
+    old = case.remedy
+    text = cleaned(text) or (old.text if old else "")
+    if not text:
+        raise HardwonError(f"Case {case.id} has no remedy yet.", "Say what fixes it.")
+    verified, evidence = verified and not actor.is_agent, cleaned(evidence) or None
+    if old and old.text == text:
+        verified, evidence = verified or (old.verified and not actor.is_agent), evidence or old.evidence
+        if old.verified >= verified and old.evidence == evidence:
+            return case
+    data = {"text": text, "verified": verified, "evidence": evidence}
+    return add_to_timeline(workspace, actor, case, "remedy", data)
+
+
+def resolve_case(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Case:
+    """It takes a confirmed cause and a verified remedy, or else a reason."""
+    case = find_case(workspace, id)
+    if actor.is_agent:
+        raise NeedsPersonError(
+            "Only a person can resolve a case.", f"Ask for `hardwon case resolve {case.id}`."
+        )
+    if case.state == "resolved":
+        return case
+    reason = cleaned(reason) or None
+    if (lacks := unfinished(case)) and not reason:
+        raise RefusedError(
+            f"Case {case.id} lacks {_listed(lacks)}.",
+            f"Run {_commands(lacks)}, or close it as it is with --reason.",
+        )
+    head = ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD")
+    return add_to_timeline(workspace, actor, case, "resolved", {"head": head, "reason": reason})
+
+
+def find_case(workspace: Workspace, prefix: str) -> Case:
+    """The case that an id, or a unique start of one, names."""
+    prefix = well_formed(prefix).strip()
+    ids = case_ids(workspace.layout)
+    found = [prefix] if prefix in ids else [id for id in ids if prefix and id.startswith(prefix)]
+    if not found:
+        raise NotFoundError(f"No case has the id `{shorten(prefix, 80)}`.", "See `hardwon case list`.")
+    if found[1:]:
+        raise HardwonError(f"`{prefix}` starts {len(found)} cases' ids.", "Give more of the id.")
+    case, problems = read_case(workspace.layout, found[0])
+    if case is None:
+        raise problems[0]
+    return case
+
+
+def list_cases(
+    workspace: Workspace,
+    *,
+    states: Sequence[str] = (),
+    severities: Sequence[str] = (),
+    limit: int | None = None,
+) -> Listed:
+    read = [read_case(workspace.layout, id) for id in case_ids(workspace.layout)]
+    today = date.today().isoformat()
+    cases = by_urgency((case for case, _ in read if case), today)
+    wanted = [
+        case
+        for case in cases
+        if (not states or case.state in states) and (not severities or case.severity in severities)
+    ]
+    return Listed(wanted[:limit], len(cases), today, [str(each) for _, problems in read for each in problems])
+
+
+def lessons_of(workspace: Workspace, case: Case) -> list[Entry]:
+    """Oldest first."""
+    return [entry for entry in shelved_entries(workspace.index) if entry.lesson.case == case.id]
+
+
+def check_admissible(workspace: Workspace, lesson: Lesson, actor: Actor) -> None:
+    """Refuses a lesson whose case is not ready, naming all that is missing."""
+    if not lesson.case:
+        return
+    try:
+        case = find_case(workspace, lesson.case)
+    except NotFoundError:
+        raise RefusedError(
+            f"{lesson.id} comes from case {lesson.case}, which is not in this repository.",
+            f"Restore the case with git, or delete the `case` line in {lesson.source_path}.",
+        ) from None
+    if lacks := missing_for_admission(case, actor.name):
+        raise RefusedError(
+            f"{lesson.id} cannot be admitted: its case {case.id} lacks {_listed(lacks)}.",
+            f"Run {_commands(lacks)}.",
+        )
+
+
+def add_to_timeline(workspace: Workspace, actor: Actor, case: Case, kind: str, data: dict[str, Any]) -> Case:
+    return _append(workspace, actor, case.id, case.timeline, kind, data)
+
+
+def cleaned(text: str | None) -> str:
+    """Fit to be stored: well formed, with LF line ends and no secrets."""
+    if text and len(text) > MAX_FIELD_CHARS:
+        raise HardwonError(f"The text has more than {MAX_FIELD_CHARS:,} characters.", "Shorten it.")
+    return redact(unix_lines(well_formed(text or "")).replace("\0", "").lstrip("\ufeff")).strip()
+
+
+def parse_signature(text: str) -> Signature:
+    type, _, target = text.partition(":")
+    return cleaned_signature(Signature(type, target))
+
+
+def cleaned_signature(signature: Signature) -> Signature:
+    type, target = cleaned(signature.type).lower(), cleaned(signature.target)
+    if not (type and target):
+        raise HardwonError(
+            "A signature needs a type and a target.", "Write it as TYPE:TARGET, such as ruff:B006."
+        )
+    return Signature(type, target, signature.version)
+
+
+def _append(
+    workspace: Workspace, actor: Actor, id: str, timeline: Sequence[Event], kind: str, data: dict[str, Any]
+) -> Case:
+    step = max((event.step for event in timeline), default=0) + 1
+    event = Event(files.random_id(), step, kind, cleaned(actor.name), files.now(), data)
+    add_event(workspace.layout, id, event)
+    return case_from(id, (*timeline, event))
+
+
+def _checked(workspace: Workspace, given: Mapping[str, Any]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for name, value in given.items():
+        if name == "signature":
+            data[name] = asdict(cleaned_signature(value))
+        elif name == "paths":
+            data[name] = list(dict.fromkeys(filter(None, map(cleaned, value))))
+            globs.expand(data[name])
+        else:
+            data[name] = " ".join(cleaned(value).split()) or None
+    if data.get("title", "") is None:
+        raise HardwonError("The case has no title.", "Say in one line what went wrong.")
+    if data.get("severity", SEVERITIES[0]) not in SEVERITIES:
+        raise HardwonError(f"`{data['severity']}` is no severity.", f"Use one of: {', '.join(SEVERITIES)}.")
+    if data.get("due"):
+        try:
+            data["due"] = date.fromisoformat(data["due"]).isoformat()
+        except ValueError:
+            raise HardwonError(
+                f"`{shorten(data['due'], 40)}` is no date.", "Write it as YYYY-MM-DD."
+            ) from None
+    if data.get("commit"):
+        data["commit"] = commit_of(workspace.layout.root, data["commit"])
+    return data
+
+
+def _listed(lacks: Mapping[str, str]) -> str:
+    *first, last = lacks
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _commands(lacks: Mapping[str, str]) -> str:
+    return " and ".join(f"`{command}`" for command in lacks.values())

@@ -1,0 +1,196 @@
+"""Records and reads sightings. Those of guards are read from the `guard-ran` receipts."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from hardwon.core.case import Case, Signature
+from hardwon.core.changes import line_hash
+from hardwon.core.errors import HardwonError, NotFoundError, StoreError
+from hardwon.core.sighting import Sighting
+from hardwon.core.text import digest, shorten, source_text
+from hardwon.evidence.cases import cleaned, cleaned_signature, find_case
+from hardwon.git.changes import commit_of
+from hardwon.git.run import ask
+from hardwon.guards.judge import MAX_FILE_BYTES
+from hardwon.store import files
+from hardwon.store.layout import FOLDER
+from hardwon.store.ledger import Ledger, Recorded, open_ledger
+from hardwon.store.spool import Spool
+from hardwon.store.workspace import Workspace
+
+_MESSAGE_CHARS = 200
+_FIELDS = {each.name for each in fields(Sighting)}
+
+
+@dataclass(frozen=True, slots=True)
+class Sighted:
+    sightings: list[Sighting]
+    total: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {"sightings": [each.to_json() for each in self.sightings], "total": self.total}
+
+
+def all_sightings(ledger: Ledger) -> list[Sighting]:
+    """Oldest first."""
+    hits = [hit for event in ledger.events(("guard-ran",)) for hit in _guard_hits(event)]
+    return sorted(stored_sightings(ledger) + hits, key=lambda sighting: sighting.at)
+
+
+def stored_sightings(ledger: Ledger) -> list[Sighting]:
+    """All but the guards' catches. Oldest first."""
+    return [
+        Sighting(
+            **{name: value for name, value in event.data.items() if name in _FIELDS},
+            id=event.id,
+            at=event.at,
+            lesson=event.lesson,
+            attempt=event.attempt,
+        )
+        for event in ledger.events(("sighting",))
+    ]
+
+
+def sightings_of(ledger: Ledger, case: Case) -> list[Sighting]:
+    """Those linked to the case, and those with its signature in its scope. Oldest first."""
+    guarded = case.signature is not None and case.signature.type == "guard"
+    known = all_sightings(ledger) if guarded else stored_sightings(ledger)
+    return [sighting for sighting in known if sighting.belongs_to(case)]
+
+
+def list_sightings(workspace: Workspace, case: str | None = None, *, limit: int | None = None) -> Sighted:
+    """Newest first."""
+    with open_ledger(workspace.layout) as ledger:
+        found = sightings_of(ledger, find_case(workspace, case)) if case else all_sightings(ledger)
+    return Sighted(found[::-1][:limit], len(found))
+
+
+def find_sighting(ledger: Ledger, prefix: str) -> Sighting:
+    found = [each for each in all_sightings(ledger) if prefix and each.id.startswith(prefix)]
+    if not found:
+        raise NotFoundError(
+            f"No sighting has the id `{shorten(prefix, 80)}`.", "See `hardwon case sightings`."
+        )
+    if found[1:]:
+        raise HardwonError(f"`{prefix}` starts {len(found)} sightings' ids.", "Give more of the id.")
+    return found[0]
+
+
+def record_sighting(
+    workspace: Workspace,
+    *,
+    source: str = "hand",
+    signature: Signature | None = None,
+    path: str | None = None,
+    line: int | None = None,
+    hash: str | None = None,
+    commit: str | None = None,
+    lesson: str | None = None,
+    attempt: str | None = None,
+    case: str | None = None,
+    message: str | None = None,
+) -> Sighting:
+    """Saying the same again adds nothing. By default: the case's signature, and the work tree's line."""
+    linked = find_case(workspace, case) if case else None
+    if not (signature or linked):
+        raise HardwonError("A sighting needs a case or a signature.", "Name a case, or give --signature.")
+    if line and not path:
+        raise HardwonError("A line needs a file.", "Give its path.")
+    signature = signature or (linked.signature if linked else None)
+    tree = WorkTree(workspace.layout.root)
+    sighting = described(source, signature, path, line, message)
+    sighting = replace(sighting, lesson=lesson, attempt=attempt, case=linked.id if linked else None)
+    if commit:
+        sighting = replace(sighting, commit=commit_of(tree.root, commit), hash=hash)
+    else:
+        sighting = tree.placed(replace(sighting, hash=hash))
+    sighting = identified(sighting, sighting.hash, sighting.commit, lesson, attempt, sighting.case)
+    store_sightings(workspace, [sighting])
+    with open_ledger(workspace.layout) as ledger:
+        return next(each for each in stored_sightings(ledger) if each.id == sighting.id)
+
+
+def described(
+    source: str, signature: Signature | None, path: str | None, line: int | None, message: str | None
+) -> Sighting:
+    """With no secrets, and no id yet."""
+    signature = signature and cleaned_signature(signature)
+    type, target = (signature.type, signature.target) if signature else (None, None)
+    short = shorten(cleaned((message or "")[: 50 * _MESSAGE_CHARS]), _MESSAGE_CHARS) or None
+    return Sighting("", files.now(), source, type, target, cleaned(path) or None, line, message=short)
+
+
+def identified(sighting: Sighting, *occasion: str | None) -> Sighting:
+    said = (sighting.source, sighting.signature, sighting.place, sighting.message, *occasion)
+    return replace(sighting, id=digest(json.dumps(said), 16))
+
+
+def store_sightings(workspace: Workspace, sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Returns those that are new."""
+    layout = workspace.layout
+    with open_ledger(layout) as ledger:
+        known = {each.id for each in stored_sightings(ledger)}
+    new = list({each.id: each for each in sightings if each.id not in known}.values())
+    with Spool(layout, None) as spool:
+        for sighting in new:
+            spool.append("sighting", **sighting.to_json())
+    with open_ledger(layout) as ledger:
+        if ledger.count(("sighting",)) < len(known) + len(new):  # A spool never raises.
+            raise StoreError(
+                f"{layout.shared} cannot be written.", "Check its permissions and the free space."
+            )
+    return new
+
+
+class WorkTree:
+    """What the checkout says about where something was seen."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._lines = functools.lru_cache(maxsize=16)(self._read)
+
+    def placed(self, sighting: Sighting) -> Sighting:
+        """A line is traced by its hash. Anything else is tied to HEAD only if nothing is uncommitted."""
+        lines = self._lines(sighting.path) if sighting.path and sighting.line else []
+        text = lines[sighting.line - 1] if sighting.line and 0 < sighting.line <= len(lines) else ""
+        hash = sighting.hash or (line_hash(text) if text.strip() else None)
+        return replace(sighting, hash=hash, commit=self._head if hash or self._is_clean else None)
+
+    @functools.cached_property
+    def _head(self) -> str | None:
+        return ask(self.root, "rev-parse", "--verify", "--quiet", "HEAD")
+
+    @functools.cached_property
+    def _is_clean(self) -> bool:
+        return not ask(self.root, "status", "--porcelain", "--untracked-files=no", "--", ".", f":!{FOLDER}")
+
+    def _read(self, path: str) -> list[str]:
+        try:
+            text = source_text(files.read_bytes(os.path.join(self.root, path), MAX_FILE_BYTES))
+        except (HardwonError, OSError, ValueError):
+            return []
+        return (text or "").split("\n")
+
+
+def _guard_hits(event: Recorded) -> Iterator[Sighting]:
+    for number, hit in enumerate(event.data.get("fired", ())):
+        yield Sighting(
+            digest(f"{event.id}.{number}", 16),
+            event.at,
+            "guard",
+            "guard",
+            hit["lesson"],
+            event.data.get("path"),
+            hit.get("line"),
+            hit.get("hash"),
+            lesson=hit["lesson"],
+            attempt=event.attempt,
+            message="waived" if hit.get("waived") else None,
+            checkpoint=event.data.get("checkpoint"),
+        )
