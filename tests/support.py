@@ -93,3 +93,61 @@ class Repo:
         assert done.returncode == 0, done.stderr
         assert b"Traceback" not in done.stderr
         return json.loads(done.stdout or "{}")
+
+
+class Agent:
+    """Sends Claude Code's events for one attempt, and returns what the model would read."""
+
+    def __init__(self, repo, session="session-1", child=None):
+        self.repo = repo
+        self.fields = {"session_id": session, "cwd": str(repo.root), "model": "test-model"}
+        if child:
+            self.fields |= {"agent_id": child, "agent_type": "general-purpose"}
+
+    def send(self, name, env=None, **fields):
+        return self.repo.hook(self.fields | {"hook_event_name": name} | fields, env=env)
+
+    def told(self, name, **fields):
+        return self.send(name, **fields).get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def start(self, source="startup", **fields):
+        return self.told(
+            "SubagentStart" if "agent_id" in self.fields else "SessionStart", source=source, **fields
+        )
+
+    def prompt(self, text):
+        return self.told("UserPromptSubmit", prompt=text)
+
+    def read(self, path):
+        return self.told(
+            "PostToolUse", tool_name="Read", tool_input={"file_path": str(self.repo.root / path)}
+        )
+
+    def tries(self, tool, **given):
+        """The reason if it was denied, and the context that came with it."""
+        answer = self.send("PreToolUse", tool_name=tool, tool_input=given).get("hookSpecificOutput", {})
+        assert answer.get("permissionDecision") in (None, "deny")
+        return answer.get("permissionDecisionReason"), answer.get("additionalContext")
+
+    def write(self, path, content):
+        """Writes unless denied. Returns the reason for a deny."""
+        given = {"file_path": str(self.repo.root / path), "content": content}
+        reason, _ = self.tries("Write", **given)
+        if reason is None:
+            self.repo.write(path, content)
+            self.send("PostToolUse", tool_name="Write", tool_input=given)
+        return reason
+
+    def edit(self, path, old, new, **more):
+        """Only asks. Returns the reason for a deny."""
+        return self.tries(
+            "Edit", file_path=str(self.repo.root / path), old_string=old, new_string=new, **more
+        )[0]
+
+
+TIMEOUT_LESSON = "Give every request a timeout."
+TIMEOUT_GUARD = (
+    *("--guard-ast", "requests.get($URL)", "--language", "python"),
+    *("--bad", "requests.get(url)", "--good", "requests.get(url, timeout=5)"),
+)
+IN_AN_AGENT = {"CLAUDECODE": "1"}

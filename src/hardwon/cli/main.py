@@ -17,6 +17,7 @@ COMMANDS = {
         ("uninstall", "setup", "Take hardwon out of the agents' settings."),
         ("status", "status", "Show lessons, receipts and the last hook seen."),
         ("doctor", "doctor", "Fire each agent's hooks, and say how to mend what fails."),
+        ("demo", "demo", "Run the whole loop in a made-up repository."),
         ("mcp", "mcp", "Serve lessons to an agent over MCP."),
         ("sync", "sync", "Read the instruction files now, and say what changed."),
     ],
@@ -38,6 +39,7 @@ COMMANDS = {
     ],
     "Decide and enforce": [
         ("review", "review", "Decide what waits in the inbox."),
+        ("trust", "trust", "Let this repository's test guards run on this device."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
     "Evidence": [

@@ -50,7 +50,7 @@ class Entry:
         }
 
 
-_PROVENANCE = ("author", "source", "branch", "attempt", "created")
+_PROVENANCE = ("author", "source", "branch", "attempt", "case", "commit", "created")
 
 
 def entry_of(written: Lesson | None, standing: Standing, *, unreadable: bool = False) -> Entry | None:

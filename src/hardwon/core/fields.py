@@ -16,7 +16,19 @@ MAX_FIELD_CHARS = 100_000
 ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
-_WORDS = ("rationale", "name", "description", "workflow", "author", "source", "branch", "attempt", "created")
+_WORDS = (
+    "rationale",
+    "name",
+    "description",
+    "workflow",
+    "author",
+    "source",
+    "branch",
+    "attempt",
+    "case",
+    "commit",
+    "created",
+)
 _LISTS = ("alternatives", "paths", "watch", "tags", "refs")
 _SWITCHES = ("required", "pinned")
 STORED_FIELDS = ("id", "text", "kind", "severity", "guard", *_WORDS, *_LISTS, *_SWITCHES)

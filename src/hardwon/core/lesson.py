@@ -54,6 +54,8 @@ class Lesson:
     source: str | None = None
     branch: str | None = None
     attempt: str | None = None
+    case: str | None = None
+    commit: str | None = None  # The fix that it was learned from.
     created: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)  # Front matter that this release does not know.
     # Where it was read. Not stored in the file.

@@ -23,7 +23,7 @@ def waiver_at(lines: Sequence[str], line: int, active: ActiveGuard) -> str | Non
 
 def _reason(line: str, active: ActiveGuard) -> str | None:
     code, *waivers = line.split(_MARK)
-    if not waivers or not _ends_in_comment(code):
+    if not waivers or not _ends_in_comment(code.rstrip(), line.rfind("'")):
         return None
     for waiver in waivers:
         name, _, reason = waiver.strip().partition(" ")
@@ -36,8 +36,8 @@ def _reason(line: str, active: ActiveGuard) -> str | None:
     return None
 
 
-def _ends_in_comment(code: str) -> bool:
-    if code.lstrip().startswith("* "):
+def _ends_in_comment(code: str, last_apostrophe: int) -> bool:
+    if code.split(None, 1)[:1] == ["*"]:
         return True
     quote, escaped = "", False
     for at, letter in enumerate(code):
@@ -45,9 +45,9 @@ def _ends_in_comment(code: str) -> bool:
             escaped = not escaped
         elif quote:
             quote = "" if letter == quote else quote
-        elif letter in '"`' or (letter == "'" and "'" in code[at + 1 :]):  # Rust's lifetimes never close.
+        elif letter in '"`' or (letter == "'" and at < last_apostrophe):  # Rust's lifetimes never close.
             quote = letter
-        elif code.startswith(_OPENERS[:4], at) or code[at:].rstrip() in _OPENERS:
+        elif code.startswith(_OPENERS[:4], at) or code[at : at + 5] in _OPENERS:
             return True
     return False
 

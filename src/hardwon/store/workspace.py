@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError
@@ -11,7 +12,9 @@ from hardwon.core.text import shorten, well_formed
 from hardwon.store.entries import entries_starting
 from hardwon.store.index import Index
 from hardwon.store.layout import FOLDER, Layout
-from hardwon.store.shelf import Shelf
+
+if TYPE_CHECKING:
+    from hardwon.store.shelf import Shelf
 
 
 @dataclass(slots=True)
@@ -52,4 +55,6 @@ class Workspace:
 
 
 def shelf_at(scope: str, folder: str) -> Shelf:
+    from hardwon.store.shelf import Shelf  # It loads YAML, which no search needs.
+
     return Shelf(scope, folder, FOLDER if scope == "repo" else folder)
