@@ -29,7 +29,9 @@ class Prose:
 
 def module(number: int) -> str:
     """500 lines. It calls five of the guarded functions properly, so those guards must parse it."""
-    function = "def step_{0}(order, retries=3):\n    total = order.amount * {0}\n    return send_{1}(total, timeout=5)\n\n\n"
+    function = (
+        "def step_{0}(order):\n    total = order.amount * {0}\n    return send_{1}(total, timeout=5)\n\n\n"
+    )
     return f"# {number}\n" + "".join(function.format(n, 10 + n % 5) for n in range(100))[:-1]
 
 

@@ -21,7 +21,7 @@ def remember(layout: Layout, attempt: str, text: str) -> str:
 
 def propose_exception(layout: Layout, attempt: str, lesson: str, path: str, reason: str) -> str:
     fields = {
-        "text": f"[{lesson}] does not hold in {path}: {reason}",
+        "text": f"[{lesson}] does not hold {f'in {path}' if path else 'for every command'}: {reason}",
         "paths": [path],
         "source": f"waiver:{lesson}",
     }

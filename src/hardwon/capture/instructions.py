@@ -10,10 +10,14 @@ from hardwon.capture.header import Header, read_header
 from hardwon.capture.mentions import mentions
 from hardwon.capture.sections import Section, split_sections, without_code_blocks, without_comments
 from hardwon.capture.slugs import unique_slugs
+from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import unix_lines
 
 _CODE_SPAN = re.compile(r"``[^`\n]*+(?:`[^`\n]++){0,8}``|`[^`\n]++`")
+_CHECKED_BY = re.compile(
+    r"^[ *_+-]{0,12}Checked by[*_]{0,2}:[*_ ]{0,6}(?:`([^`\n]{1,300})`\.?|(\S{1,300})) *$", re.M
+)
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s#])++)")
 
 
@@ -43,6 +47,7 @@ def read_instructions(path: str, text: str) -> list[Lesson]:
             name=name if is_skill else None,
             description=header.description if is_skill else None,
             paths=paths,
+            guard=None if is_skill else _checked_by(section.text),
             refs=tuple(mentions(f"{section.heading or ''}\n\n{section.text}")),
             source_path=path,
             line=section.line,
@@ -68,6 +73,17 @@ def imports(path: str, text: str) -> list[str]:
 
 def _clean(text: str) -> str:
     return unix_lines(text.lstrip("\ufeff"))
+
+
+def _checked_by(text: str) -> Guard | None:
+    """A line such as "Checked by: `tests/test_pay.py::test_cents`" makes that test the section's guard."""
+    found = _CHECKED_BY.search(without_code_blocks(text)) if "hecked by" in text else None
+    target = (found[1] or found[2].rstrip(".")).removeprefix("./") if found else ""
+    path = target.partition("::")[0]
+    is_path = (
+        re.search(r"[./]", path) and path[0] not in "-/~@" and ".." not in path.split("/") and ":" not in path
+    )
+    return Guard("test", target) if is_path else None
 
 
 def _is_on_request(file_name: str, header: Header | None) -> bool:

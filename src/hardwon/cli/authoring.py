@@ -21,6 +21,12 @@ guard_options = together(
     click.option(
         "--guard-ast", "ast", metavar="PATTERN", help="Guard with an ast-grep pattern, or a rule in YAML."
     ),
+    click.option(
+        "--guard-command", "command", metavar="RE", help="Guard the agent's shell calls with an RE2 pattern."
+    ),
+    click.option(
+        "--guard-test", "test", metavar="PATH[::TEST]", help="Guard with a test of the repository's."
+    ),
     click.option("--language", metavar="L", help="The guard's language, such as python."),
     click.option("--bad", metavar="CODE", help="An example that the guard must fire on."),
     click.option("--good", metavar="CODE", help="An example that it must not fire on."),

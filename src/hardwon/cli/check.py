@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import click
 
 from hardwon.cli.console import FINDINGS, Console, with_console
 from hardwon.cli.layout import line, style
-from hardwon.core.redact import redact
-from hardwon.core.text import counted, shorten
-from hardwon.guards.active import Hit
+from hardwon.core.findings import annotation, sarif
+from hardwon.core.guard import MODES
+from hardwon.core.text import counted
 from hardwon.guards.check import check
+from hardwon.guards.check_report import CheckReport, report_of
+from hardwon.review.gate import pass_gate
 
 
 @click.command("check")
@@ -21,23 +24,37 @@ from hardwon.guards.check import check
 @click.option(
     "--lesson", "lessons", multiple=True, metavar="ID", help="Only this guard, even if only proposed."
 )
+@click.option("--format", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@click.option(
+    "--fail-on", type=click.Choice(MODES), default="warn", help="The weakest mode that fails. Default: warn."
+)
+@click.option("--trust", "trusted", is_flag=True, help="Run test guards without `hardwon trust`. For CI.")
+@click.option("--quiet", "-q", is_flag=True, help="Leave out the summary.")
 @with_console
-def check_command(
-    console: Console, staged: bool, base: str | None, everything: bool, lessons: tuple[str, ...]
-) -> int:
-    """Run the guards on uncommitted changes, and exit 1 if one fires."""
-    workspace = console.workspace
-    checked = check(
-        workspace,
-        staged=staged,
-        base=base,
-        everything=everything,
-        lessons=lessons,
-        by_agent=console.actor.is_agent,
+def check_command(console: Console, format: str, fail_on: str, quiet: bool, **choices: Any) -> int:
+    """Run the guards on uncommitted changes.
+
+    Exits 1 if a guard fires, or if the change weakens an admitted guard without a review.
+    """
+    console.as_json |= format == "json"
+    if choices["trusted"]:
+        pass_gate(console.layout, console.actor, "trust", [])
+    report = report_of(
+        console.workspace, check(console.workspace, by_agent=console.actor.is_agent, **choices)
     )
-    hits = [_described(console, hit) for hit in checked.hits]
-    standing = [hit for hit in hits if not hit["waived"]]
-    for hit in standing:
+    if format == "sarif":
+        click.echo(json.dumps(sarif(report.findings(), unchecked=report.gaps()), indent=2))
+    elif format == "github" and not console.as_json:
+        console.say(*(annotation(each) for each in report.findings(with_gaps=True) if not each.waiver))
+    else:
+        _print(console, report, quiet)
+        console.result(report.to_json())
+    failing = [hit for hit in report.hits if fail_on in ("warn", hit["mode"])]
+    return FINDINGS if failing or report.weakened else 0
+
+
+def _print(console: Console, report: CheckReport, quiet: bool) -> None:
+    for hit in report.hits:
         mode = style(hit["mode"], "red" if hit["mode"] == "block" else "yellow")
         console.say(
             line(f"{hit['path']}:{hit['line']}:", mode, style(f"[{hit['lesson']}]", "cyan"), hit["title"])
@@ -45,40 +62,17 @@ def check_command(
         console.say(style(f"    {hit['text']}", dim=True))
         if hit["request"]:
             console.say(f"    An agent's waiver counts only after: hardwon review admit {hit['request']}")
-    unchecked = [
-        {"path": path, "lesson": active.lesson, "cause": cause} for path, active, cause in checked.unchecked
-    ]
-    console.warn_of(
-        [f"{each['lesson']} could not check {each['path']}: {each['cause']}" for each in unchecked]
-    )
-    if checked.guards:
-        waived = f", {len(hits) - len(standing):,} waived" if len(hits) > len(standing) else ""
-        gaps = f", {len(unchecked):,} could not be checked" if unchecked else ""
-        scope = f"{counted(checked.guards, 'guard')} on {counted(len(checked.verdicts), 'file')}"
-        console.say(f"{scope}: {counted(len(standing), 'hit')}{waived}{gaps}.")
-    else:
+    for each in report.weakened:
+        console.say(
+            line(f"{each.path}:", style("weakened", "red"), style(f"[{each.lesson}]", "cyan"), each.problem)
+        )
+    console.warn_of(report.gaps())
+    if quiet:
+        return
+    if not report.guards:
         console.say("No guard is in force. See `hardwon add --help`, then `hardwon review`.")
-    console.result(
-        {
-            "hits": standing,
-            "waived": [hit for hit in hits if hit["waived"]],
-            "unchecked": unchecked,
-            "guards": checked.guards,
-            "files": len(checked.verdicts),
-        }
-    )
-    return FINDINGS if standing else 0
-
-
-def _described(console: Console, hit: Hit) -> dict[str, Any]:
-    return {
-        "lesson": hit.active.lesson,
-        "path": hit.path,
-        "line": hit.line,
-        "mode": hit.active.guard.mode,
-        "title": shorten(console.workspace.find(hit.active.lesson).lesson.text, 200),
-        "text": shorten(redact(hit.text[:2000]), 160),
-        "waived": hit.waived,
-        "waiver": hit.waiver and redact(hit.waiver),
-        "request": hit.request,
-    }
+        return
+    counts = {"waived": report.waived, "could not be checked": report.unchecked, "weakened": report.weakened}
+    more = "".join(f", {len(found):,} {label}" for label, found in counts.items() if found)
+    scope = f"{counted(report.guards, 'guard')} on {counted(report.files, 'file')}"
+    console.say(f"{scope}: {counted(len(report.hits), 'hit')}{more}.")

@@ -6,11 +6,12 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from hardwon.agents.registry import agent_mark
 from hardwon.cli.layout import printable
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.text import decode
@@ -19,6 +20,7 @@ from hardwon.store.layout import Layout, find_layout
 
 if TYPE_CHECKING:
     from hardwon.core.actor import Actor
+    from hardwon.core.entry import Entry
     from hardwon.store.workspace import Workspace
 
 FINDINGS, REFUSED, BUG, INTERRUPTED = 1, 2, 3, 130
@@ -66,6 +68,13 @@ class Console:
         except HardwonError as error:
             name = "Standard input" if given == "-" else given
             raise HardwonError(f"{name}: {error.problem}", error.next_action) from None
+
+    def retrieved(self, entries: Sequence[Entry]) -> None:
+        """What an agent looks up from its shell gets a receipt."""
+        if agent_mark(os.environ):
+            from hardwon.evidence.retrieval import record_retrieved
+
+            record_retrieved(self.workspace, self.actor, entries, "cli")
 
     def say(self, *lines: str) -> None:
         """For people. With --json it says nothing."""

@@ -24,6 +24,7 @@ COMMANDS = {
     "Find": [
         ("near", "recall", "List the lessons for a path, closest first."),
         ("search", "recall", "Find lessons by words and meaning."),
+        ("ask", "ask", "Answer a question with cited passages."),
         ("list", "lessons", "List lessons."),
         ("show", "lessons", "Show one lesson with its reviews."),
         ("preview", "preview", "Show what an agent would be told."),
@@ -42,7 +43,12 @@ COMMANDS = {
         ("trust", "trust", "Let this repository's test guards run on this device."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
+    "Keep it true": [
+        ("audit", "audit", "Flag dead references and lessons that no longer hold."),
+        ("library", "library", "List and review the repository's documents."),
+    ],
     "Evidence": [
+        ("report", "report", "Show what each guard caught, of the known defects."),
         ("case", "cases", "Follow a defect from its sighting to its prevention."),
         ("replay", "replay", "Show what a guard would have flagged in past commits."),
         ("receipt", "receipts", "See what reached whom."),

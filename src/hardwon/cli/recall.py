@@ -24,6 +24,7 @@ def near_command(console: Console, paths: tuple[str, ...], limit: int | None) ->
     workspace = console.workspace
     found = near(workspace, [workspace.relative(path) for path in paths])
     shown = found[:limit]
+    console.retrieved([each.entry for each in shown])
     for each in shown:
         console.say(*brief(each.entry, each.why))
     if len(found) > len(shown):
@@ -47,6 +48,7 @@ def search_command(console: Console, query: tuple[str, ...], limit: int, **filte
     found = search(
         console.workspace, " ".join(query), filters=Filters(**filters), limit=limit, progress=progress
     )
+    console.retrieved(found.entries)
     for entry in found.entries:
         console.say(*brief(entry))
     if not found.entries:

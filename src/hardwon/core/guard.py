@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-TYPES = ("regex", "ast")
+TYPES = ("regex", "ast", "command", "test")
 MODES = ("warn", "block")
 
 

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from hardwon.guards.active import Hit
     from hardwon.store.index import Index
 
-REFUSED = "hardwon refused this change, and nothing was written: it repeats a known mistake."
+REFUSED = "hardwon refused this change, so nothing was written or run: it repeats a known mistake."
 WARNED = "hardwon let this change through, but it looks like a known mistake. Mend it unless you meant it."
+SENT_BACK = "Before you finish: your changes repeat a known mistake. Mend it, or say why it must stay."
 _MOST_LESSONS = 3
 _MOST_PLACES = 5
 
@@ -53,5 +54,7 @@ def _closing(hits: Sequence[Hit]) -> str:
             "Your waiver counts only once a person grants it. Mend the line, or ask them to run "
             f"`hardwon review admit {waiting}` and then make the same change again."
         )
+    if hits[0].active.guard.type == "test":
+        return f"Run {hits[0].active.guard.pattern} to see why it fails."
     how = f"For a real exception, add the comment `hardwon: allow {shorten(hits[0].active.lesson, 64)} <reason>`"
     return f"{how}; a person must grant it." if hits[0].active.guard.mode == "block" else f"{how}."

@@ -21,6 +21,19 @@ class Change:
     after: str | None  # A blob; None when the file in the work tree is meant.
 
 
+STAGED = "--cached"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    old: str  # A commit, or the empty tree.
+    new: str | None  # A commit, STAGED, or None for the work tree.
+
+    @property
+    def arguments(self) -> list[str]:
+        return [self.old, self.new] if self.new else [self.old]
+
+
 def commit_of(root: str, revision: str) -> str:
     """Also keeps a revision that starts with `-` from reaching git as an option."""
     usable = revision and not revision.startswith("-") and "\0" not in revision
@@ -42,18 +55,48 @@ def merge_base(root: str, one: str, other: str) -> str:
     )
 
 
-def head_or_empty(root: str) -> str:
-    head = ask(root, "rev-parse", "--verify", "--quiet", "HEAD")
-    return head or git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+def empty_tree(root: str) -> str:
+    return git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def span_of(root: str, *, staged: bool = False, base: str | None = None) -> Span:
+    """From HEAD, or from where this branch left `base`, which may also be a range `A..B`."""
+    if base is None:
+        head = ask(root, "rev-parse", "--verify", "--quiet", "HEAD") or empty_tree(root)
+        return Span(head, STAGED if staged else None)
+    old, dots, new = base.replace("...", "..").partition("..")
+    if not dots:
+        return Span(merge_base(root, base, "HEAD"), None)
+    return Span(merge_base(root, old or "HEAD", new or "HEAD"), commit_of(root, new or "HEAD"))
+
+
+def changes_in(root: str, git_dir: str, span: Span) -> list[Change]:
+    if span.new is None:
+        return since(root, git_dir, span.old)
+    with private_index(git_dir) as index:
+        return _diff(root, "diff", *span.arguments, GIT_INDEX_FILE=index)
+
+
+def touched_under(root: str, git_dir: str, span: Span, folder: str) -> list[str]:
+    """Tracked paths that were added, changed or deleted."""
+    with private_index(git_dir) as index:
+        options = ("--name-only", "-z", "--no-renames", *span.arguments, "--", folder)
+        return split_paths(git(root, "diff", *options, input=b"", GIT_INDEX_FILE=index))
+
+
+def blobs_under(root: str, git_dir: str, side: str, folder: str) -> dict[str, str]:
+    """The blob of each file in a commit, or of each that is staged."""
+    if side != STAGED:
+        rows = split_paths(git(root, "ls-tree", "-rz", side, "--", folder))
+    else:
+        with private_index(git_dir) as index:
+            rows = split_paths(git(root, "ls-files", "-sz", "--", folder, input=b"", GIT_INDEX_FILE=index))
+    entries = (row.split("\t", 1) for row in rows if row.startswith("100"))
+    return {path: about.split()[1 if side == STAGED else 2] for about, path in entries}
 
 
 def between(root: str, old: str, new: str) -> list[Change]:
     return _diff(root, "diff-tree", "-r", old, new)
-
-
-def staged(root: str, git_dir: str) -> list[Change]:
-    with private_index(git_dir) as index:
-        return _diff(root, "diff-index", "--cached", head_or_empty(root), GIT_INDEX_FILE=index)
 
 
 def since(root: str, git_dir: str, base: str) -> list[Change]:

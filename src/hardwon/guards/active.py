@@ -73,6 +73,11 @@ class Verdict:
         self.failed: list[tuple[ActiveGuard, str]] = []  # It crashed; with the cause.
         self.skipped: list[tuple[ActiveGuard, str]] = []  # It could not look; with the cause.
 
+    def add(self, other: Verdict) -> None:
+        self.hits += other.hits
+        self.failed += other.failed
+        self.skipped += other.skipped
+
     @property
     def standing(self) -> list[Hit]:
         return [hit for hit in self.hits if not hit.waived]
@@ -88,6 +93,10 @@ def in_scope(
 
 def guards_in_force(index: Index) -> list[ActiveGuard]:
     return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows()]
+
+
+def guards_of_type(index: Index, type: str) -> list[ActiveGuard]:
+    return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows() if row[2] == type]
 
 
 def guards_on(index: Index, path: str, text: str | None) -> tuple[int, list[ActiveGuard]]:

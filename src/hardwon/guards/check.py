@@ -15,7 +15,9 @@ from hardwon.guards.active import ActiveGuard, Hit, Verdict, guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
 from hardwon.guards.proof import activate
 from hardwon.guards.receipts import guard_ran
+from hardwon.guards.testing import run_tests
 from hardwon.guards.waivers import hold_for_a_person
+from hardwon.guards.weakening import Weakening, weakenings
 from hardwon.store import files
 from hardwon.store.spool import Spool
 from hardwon.store.workspace import Workspace
@@ -25,6 +27,7 @@ from hardwon.store.workspace import Workspace
 class Checked:
     guards: int
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By path, for files that a guard covers.
+    weakened: list[Weakening] = field(default_factory=list)
 
     @property
     def hits(self) -> list[Hit]:
@@ -45,18 +48,29 @@ def check(
     everything: bool = False,
     lessons: Sequence[str] = (),
     by_agent: bool = False,
+    trusted: bool = False,
 ) -> Checked:
     """With no choice made, it judges all that differs from HEAD."""
-    layout = workspace.layout
-    guards = [guard_of(workspace, id) for id in lessons] or guards_in_force(workspace.index)
-    checked = judge_changes(layout.root, guards, _changes(workspace, staged, base, everything))
+    layout, index = workspace.layout, workspace.index
+    if staged + (base is not None) + everything > 1:
+        raise HardwonError("--staged, --base and --all exclude each other.", "Choose one.")
+    guards = [guard_of(workspace, id) for id in lessons] or guards_in_force(index)
+    span = changes.span_of(layout.root, staged=staged, base=base)
+    if everything:
+        changed = [Change(path, None, None) for path in sorted(set(listed_files(layout.root)))]
+    else:
+        changed = changes.changes_in(layout.root, layout.git_dir, span)
+    checked = judge_changes(layout.root, guards, changed)
+    tested = run_tests(layout, index, guards, [change.path for change in changed], trusted=trusted)
+    for path, verdict in tested.items():
+        checked.verdicts.setdefault(path, Verdict()).add(verdict)
     hold_for_a_person(layout, checked.hits, by_agent=by_agent and not (base or everything), attempt=None)
+    if not lessons:
+        checked.weakened = weakenings(layout, span)
     if (staged or base) and not lessons:
         with Spool(layout, None) as spool:
             for path, verdict in checked.verdicts.items():
-                spool.append(
-                    "guard-ran", **guard_ran(workspace.index, "ci" if base else "commit", path, verdict)
-                )
+                spool.append("guard-ran", **guard_ran(index, "ci" if base else "commit", path, verdict))
     return checked
 
 
@@ -78,23 +92,6 @@ def judge_changes(root: str, guards: Sequence[ActiveGuard], changed: Sequence[Ch
             if covering and (verdict := _judge(root, blobs, covering, change)):
                 checked.verdicts[change.path] = verdict
     return checked
-
-
-def _changes(workspace: Workspace, staged: bool, base: str | None, everything: bool) -> list[Change]:
-    root, git_dir = workspace.layout.root, workspace.layout.git_dir
-    if staged + (base is not None) + everything > 1:
-        raise HardwonError("--staged, --base and --all exclude each other.", "Choose one.")
-    if everything:
-        return [Change(path, None, None) for path in sorted(set(listed_files(root)))]
-    if staged:
-        return changes.staged(root, git_dir)
-    if base is None:
-        return changes.since(root, git_dir, changes.head_or_empty(root))
-    old, dots, new = base.replace("...", "..").partition("..")
-    if not dots:
-        return changes.since(root, git_dir, changes.merge_base(root, base, "HEAD"))
-    start = changes.merge_base(root, old or "HEAD", new or "HEAD")
-    return changes.between(root, start, changes.commit_of(root, new or "HEAD"))
 
 
 def _judge(root: str, blobs: Blobs, guards: list[ActiveGuard], change: Change) -> Verdict | None:

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 MAX_MATCHES = 10_000
 
 
-def regex_matches(pattern: str, text: str) -> list[Match]:
-    """`^` and `$` match at each line."""
+def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Match]:
+    """`^` and `$` match at each line. With `by_line`, no match reaches into the next."""
     import re2
 
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
+    options.never_nl = by_line
     try:
         compiled = re2.compile(f"(?m){pattern}", options)
     except re2.error as error:

@@ -9,13 +9,19 @@ from hardwon.core import front_matter, globs
 from hardwon.core.errors import GuardError, HardwonError
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
-from hardwon.guards import engines, literals
+from hardwon.guards import commands, engines, literals
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.languages import ENDINGS, language_named
 
 MAX_PATTERN_CHARS = 4000
 _RULE = re.compile(r"""^\{?\s*"?(rule|pattern|kind|all|any)"?:""", re.MULTILINE)
 _GO_CALL = re.compile(r"[\w.$]+\(.*\)", re.DOTALL)
+
+
+_HINTS = {
+    "ast": " An ast-grep pattern must be whole, valid code, such as `f($$$ARGS)`.",
+    "command": " It is matched from the program's name on, and never inside quoted text.",
+}
 
 
 def activate(lesson: Lesson) -> ActiveGuard:
@@ -25,9 +31,10 @@ def activate(lesson: Lesson) -> ActiveGuard:
     active = ActiveGuard(lesson.id, lesson.version, lesson.name, guard, globs.expand(lesson.paths), [], rule)
     if rule:
         active.literals = literals.of_rule({"pattern": guard.pattern} if _is_pattern(guard) else rule["rule"])
-    elif guard.type == "regex":
+    elif guard.type in ("regex", "command"):
         active.literals = literals.of_regex(guard.pattern)
-    if not active.could_match(guard.bad.casefold()):
+    seen = "\n".join(commands.spelled(guard.bad)) if guard.type == "command" else guard.bad
+    if not active.could_match(seen.casefold()):
         active.literals = []
     return active
 
@@ -36,14 +43,15 @@ def prove(guard: Guard) -> None:
     """ast-grep matches nothing, silently, on some malformed patterns. Only an example shows that."""
     if len(guard.pattern) > MAX_PATTERN_CHARS:
         raise GuardError(f"The pattern has more than {MAX_PATTERN_CHARS:,} characters.", "Shorten it.")
+    if guard.type == "test":  # Its proof is a run on a fix, which `learn` makes.
+        return _check_test(guard.pattern)
     fires_on_bad = fires(guard, guard.bad)
     if not guard.bad.strip() or not guard.good.strip():
         raise GuardError("A guard needs a bad and a good example.", "Give both, with --bad and --good.")
     if not fires_on_bad:
-        hint = " An ast-grep pattern must be whole, valid code, such as `f($$$ARGS)`."
         raise GuardError(
             "The guard does not fire on its bad example.",
-            "Correct the pattern or the example." + (hint if guard.type == "ast" else ""),
+            "Correct the pattern or the example." + _HINTS.get(guard.type, ""),
         )
     if fires(guard, guard.good):
         raise GuardError("The guard also fires on its good example.", "Narrow it, or correct the example.")
@@ -53,8 +61,18 @@ def fires(guard: Guard, example: str) -> bool:
     language = language_of_guard(guard)
     if guard.type == "regex":
         return bool(engines.regex_matches(guard.pattern, example))
+    if guard.type == "command":
+        return bool(commands.matching(guard.pattern, commands.spelled(example)))
     assert language
     return bool(engines.Tree(example, language).matches(rule_of(guard)))
+
+
+def _check_test(target: str) -> None:
+    path = target.partition("::")[0]
+    if not path or path[0] in "-/~@" or ".." in path.split("/") or not target.isprintable():
+        raise GuardError(
+            f"`{target}` is no test of this repository.", "Name it from the root, as PATH[::TEST]."
+        )
 
 
 def language_of_guard(guard: Guard) -> str | None:

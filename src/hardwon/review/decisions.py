@@ -15,6 +15,8 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
 from hardwon.core.review import Review, heads
 from hardwon.core.text import well_formed
+from hardwon.deliver.required import check_decision
+from hardwon.evidence.cases import check_admissible
 from hardwon.guards.proof import prove
 from hardwon.review.gate import pass_gate
 from hardwon.store import files, requests
@@ -37,6 +39,7 @@ def decide(
     entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
     reason = redact(well_formed(reason or "")).strip() or None
     reviews = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    check_decision(workspace, decision, [review.content for review in reviews])
     pass_gate(workspace.layout, actor, decision, [entry.lesson.id for entry in entries], reason=reason)
     if decision in _NEED_A_REASON and not reason:
         raise HardwonError(f"To {decision} a lesson takes a reason.", "Give it with --reason.")
@@ -62,7 +65,9 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
         written_lesson(workspace, entry)
     shelf = workspace.shelf(lesson.scope)
     reviewed = bool(shelf.reviews(lesson.id)[0])
-    own_proposal = not reviewed and (lesson.author, lesson.attempt) == (actor.name, actor.attempt)
+    own_proposal = (
+        not reviewed and actor.attempt and (lesson.author, lesson.attempt) == (actor.name, actor.attempt)
+    )
     if not own_proposal:
         pass_gate(workspace.layout, actor, "forget", [lesson.id], reason=reason)
     if reviewed and entry.status in ("admitted", "proposed"):
@@ -99,7 +104,9 @@ def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reas
             f"Edit {lesson.source_path}, or make lessons of it with `hardwon import`.",
         )
     if decision == "admit":
-        return _review(workspace, _admissible(workspace, entry), decision, actor, reason)
+        lesson = _admissible(workspace, entry)
+        check_admissible(workspace, lesson, actor)
+        return _review(workspace, lesson, decision, actor, reason)
     if decision == "reject" and entry.status in ("proposed", "admitted"):
         review = _review(workspace, under_review(workspace, entry), decision, actor, reason)
         only_the_revision = entry.status == "admitted" and (entry.pending or entry.conflict)

@@ -12,6 +12,7 @@ from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.redact import redact
 from hardwon.review import decisions
 from hardwon.review.gate import pass_gate
+from hardwon.review.trust import trust
 from hardwon.store import files, requests, spool
 from hardwon.store.entries import waiting_entries
 from hardwon.store.workspace import Workspace
@@ -97,6 +98,8 @@ def _answer(
     why = request.get("reason") or reason or "an agent asked for it"
     if grant and action == "forget":
         decisions.forget(workspace, actor, request["subject"], reason=why)
+    elif grant and action == "trust":
+        trust(workspace, actor, seen=request["subject"])
     elif grant and action != "waiver":
         decisions.decide(workspace, actor, action, [request["subject"]], reason=why)
     state = "granted" if grant else "refused"

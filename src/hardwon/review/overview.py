@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from hardwon.deliver.settings import wired_agents
+from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.receipts import activity
 from hardwon.review.inbox import inbox
 from hardwon.store.entries import counts_by_status
@@ -14,6 +15,7 @@ from hardwon.store.workspace import Workspace
 
 def overview(workspace: Workspace) -> dict[str, Any]:
     index = workspace.index
+    catch_up(workspace)
     with open_ledger(workspace.layout) as ledger:
         seen = activity(ledger)
     return {

@@ -24,9 +24,16 @@ DEFAULTS: dict[str, Any] = {
     "deliver.prompt_lessons": 3,
     "deliver.admitted_only": False,
     "org.folder": "",
+    "library.folders": ["docs"],
+    "test.command": "",
+    "test.timeout_seconds": 120,
 }
 USER_DEFAULTS: dict[str, Any] = {
     "embeddings.folder": "",
+    "model.url": "",
+    "model.name": "",
+    "model.key_variable": "",
+    "model.timeout_seconds": 20,
     "org.folder": "",
 }
 _RANGES = {"deliver.max_chars": (MIN_BUDGET, 9000)}
@@ -46,6 +53,13 @@ id = "{id}"
 # max_chars = 9000
 # prompt_lessons = 3
 # admitted_only = false
+#
+# [library]
+# folders = ["docs"]
+#
+# [test]
+# command = "" # For test guards, such as "pytest -q {{test}}".
+# timeout_seconds = 120
 """
 
 

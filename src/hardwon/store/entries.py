@@ -54,8 +54,19 @@ def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:
 
 
 def entries_starting(index: Index, prefix: str) -> list[Entry]:
-    """The one with exactly this id, or else all whose id starts so."""
-    return _where(index, "id = ?", prefix) or _where(index, "id > ?1 AND id < ?1 || char(1114111)", prefix)
+    """The one with exactly this id, or the skill of this name, or else all whose id starts so."""
+    return (
+        _where(index, "id = ?", prefix)
+        or _skills_named(index, prefix)
+        or _where(index, "id > ?1 AND id < ?1 || char(1114111)", prefix)
+    )
+
+
+def _skills_named(index: Index, slug: str) -> list[Entry]:
+    found = _where(index, "name = ? AND kind = 'skill' AND status IN ('proposed', 'admitted')", slug)
+    return [
+        entry for entry in found if entry.status == "proposed" or entry.pending or entry.conflict
+    ] or found
 
 
 def without_twins(index: Index, rows: Sequence[int]) -> list[int]:

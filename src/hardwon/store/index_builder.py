@@ -141,7 +141,7 @@ class IndexBuilder:
         """Lessons whose guard is in force. Only the repository's own lesson displaces an organisation's."""
         rows = self.db.execute(
             """SELECT n, entry FROM lessons AS this
-               WHERE guard_mode IS NOT NULL AND status = 'admitted' AND (required OR NOT off)
+               WHERE guard_mode IS NOT NULL AND status IN ('admitted', 'synced') AND (required OR NOT off)
                AND NOT (scope = 'org' AND NOT required AND EXISTS (
                    SELECT 1 FROM lessons
                    WHERE name = this.name AND scope = 'repo' AND status = 'admitted' AND kind != 'skill'))

@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -129,14 +129,13 @@ def open_ledger(layout: Layout) -> Iterator[Ledger]:
 
 
 def _connect(path: str) -> sqlite3.Connection:
-    try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-    except OSError:
-        pass
-    if all(
-        os.access(each, os.W_OK)
-        for each in (os.path.dirname(path), path)
-        if each != path or os.path.exists(path)
+    folder = os.path.dirname(path)
+    with suppress(OSError):
+        os.makedirs(folder, exist_ok=True)
+    if (
+        os.path.isdir(folder)
+        and os.access(folder, os.W_OK)
+        and (os.access(path, os.W_OK) or not os.path.exists(path))
     ):
         return sqlite3.connect(path, timeout=20, isolation_level=None)
     db = sqlite3.connect(":memory:", isolation_level=None)

@@ -1,0 +1,36 @@
+"""A clone may run its own commands only after a person on this device has read them."""
+
+from __future__ import annotations
+
+from hardwon.core.actor import Actor
+from hardwon.core.errors import RefusedError
+from hardwon.core.text import digest
+from hardwon.guards import testing
+from hardwon.guards.active import guards_in_force
+from hardwon.review.gate import pass_gate
+from hardwon.store.trust import is_trusted, set_trusted
+from hardwon.store.workspace import Workspace
+
+
+def commands_to_trust(workspace: Workspace) -> dict[str, bool]:
+    """Each thing that would run, and whether it is trusted as it stands."""
+    listed = testing.to_trust(workspace.index, guards_in_force(workspace.index))
+    return {what: is_trusted(workspace.layout, what) for what in listed}
+
+
+def summed(commands: dict[str, bool]) -> str:
+    return digest("\n".join(commands))
+
+
+def trust(workspace: Workspace, actor: Actor, *, seen: str) -> None:
+    """`seen` is the sum of the commands that the person read."""
+    commands = commands_to_trust(workspace)
+    pass_gate(workspace.layout, actor, "trust", [seen], reason="; ".join(commands))
+    if summed(commands) != seen:
+        raise RefusedError("The commands have changed since they were shown.", "Run `hardwon trust` again.")
+    set_trusted(workspace.layout, commands)
+
+
+def revoke(workspace: Workspace, actor: Actor) -> None:
+    pass_gate(workspace.layout, actor, "trust --revoke", [])
+    set_trusted(workspace.layout, [])
