@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.text import source_text
@@ -24,6 +25,12 @@ def hits_in_tree(root: str, active: ActiveGuard, revision: str | None = None) ->
         return list(search.hits(active))
 
 
+def _needle(code: str) -> re.Pattern[str]:
+    """It ends a word, in any case, and a line may break before a dot."""
+    spaced = re.escape(code.casefold()).replace(r"\.", r"\s{0,200}\??\.\s{0,200}")
+    return re.compile(spaced + r"(?!\w)" * code[-1:].isalnum())
+
+
 class TreeSearch:
     """Runs any number of guards on one tree, and reads each file once."""
 
@@ -41,17 +48,22 @@ class TreeSearch:
     def __exit__(self, *_: object) -> None:
         self._blobs.__exit__()
 
-    def hits(self, active: ActiveGuard, needles: Sequence[str] = ()) -> Iterator[Hit]:
-        """Lazily, so a caller can stop at a limit. Every match holds all the `needles`, in any case."""
+    def hits(
+        self, active: ActiveGuard, needles: Sequence[str] = (), among: Container[str] | None = None
+    ) -> Iterator[Hit]:
+        """Lazily, so a caller can stop at a limit. Only files with all the `needles` are parsed."""
         for path, text in self.texts(active, needles):
+            if among is not None and path not in among:
+                continue
             verdict = judge([active], path, "", text)
             self.unread.update((path, cause) for _, cause in verdict.failed + verdict.skipped)
             yield from verdict.standing
 
     def texts(self, active: ActiveGuard, needles: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
         """The path and text of each file that the guard could fire in."""
-        needles = [needle.casefold() for needle in needles]
-        literals = (max(needles, key=len),) if needles else tuple(active.literals)
+        words = [word for needle in needles[:1] for word in re.findall(r"\w+", needle)]
+        literals = (max(words, key=len),) if words else tuple(active.literals)
+        wanted = [_needle(needle) for needle in needles]
         key = (active.guard.language, literals)
         if key not in self._listings:
             self._listings[key] = self._grep(*key)
@@ -59,7 +71,7 @@ class TreeSearch:
             if path not in self._texts:
                 self._texts[path] = self._read(path)
             folded = self._texts[path].casefold()
-            if all(needle in folded for needle in needles):
+            if all(needle.search(folded) for needle in wanted):
                 yield path, self._texts[path]
 
     def _grep(self, language: str | None, literals: tuple[str, ...]) -> list[str]:

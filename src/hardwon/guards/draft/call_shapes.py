@@ -21,6 +21,8 @@ from hardwon.guards.draft.rules import (
 )
 from hardwon.guards.draft.syntax import Call, call_of, canon, is_fixed, is_literal, same
 
+_SHORT_CALL = 200
+
 
 def changed_arguments(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterator[Edit]:
     old, new = call_of(old_node), call_of(new_node)
@@ -33,7 +35,17 @@ def changed_arguments(writer: Writer, old_node: SgNode, new_node: SgNode) -> Ite
     ]
     if not all(key.replace("-", "_").isidentifier() for key in added + removed):
         return
-    if not _all_same(old.arguments, new.arguments):
+    alike = _all_same(old.arguments, new.arguments)
+    if (
+        (changed or not alike)
+        and len(added) == 1
+        and not removed
+        and len(old.arguments) == len(new.arguments)
+    ):
+        # With other arguments changed too, only a constant is plainly a matter of its own.
+        if is_literal(new.options[added[0]]) and len(old_node.text()) < _SHORT_CALL:
+            yield _missing_keyword(writer, old, new, added[0])
+    elif not alike:
         if not (added or removed or changed) and _all_same(old.arguments, new.arguments[:-1]):
             yield from _missing_argument(writer, old, new)
         elif len(removed) == 1 and not added and len(old.arguments) == len(new.arguments):
@@ -73,7 +85,10 @@ def _missing_keyword(writer: Writer, old: Call, new: Call, key: str) -> Edit:
     advice = (
         f"Set `{key}` in `{label(old.callee)}`." if is_struct else f"Pass `{key}` to `{label(old.callee)}`."
     )
-    return edit("missing keyword", old.node, new.node, advice, forms, old.name, key, Reach.INTERFACE)
+    value = new.options[key]
+    is_content = value.kind() in syntax.FUNCTIONS or (value.kind() in syntax.STRINGS and " " in value.text())
+    reach = Reach.PLACE if is_content else Reach.INTERFACE
+    return edit("missing keyword", old.node, new.node, advice, forms, old.name, key, reach)
 
 
 def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
@@ -83,7 +98,8 @@ def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
     arguments = ", ".join(placeholders(len(old.arguments)))
     forms = [writer.form(writer.call(old, name, arguments), name) for name in spellings(old.callee)]
     advice = f"Give `{label(old.callee)}` its argument {len(new.arguments)}, such as {quoted(value)}."
-    yield edit("missing argument", old.node, new.node, advice, forms, old.name, value.text(), Reach.LIBRARY)
+    reach = Reach.PLACE if value.kind() in syntax.NUMBERS and not is_fixed(old.callee) else Reach.LIBRARY
+    yield edit("missing argument", old.node, new.node, advice, forms, old.name, value.text(), reach)
 
 
 def _renamed_keyword(writer: Writer, old: Call, new: Call, was: str, now: str) -> Edit:
@@ -135,15 +151,27 @@ def swapped_callee(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterat
         forms.insert(0, writer.form(writer.call(old, module), module, narrow=True))
     elif old.arguments and not old.options:
         arguments = ", ".join(placeholders(len(old.arguments)))
-        forms.append(writer.form(writer.call(old, names[-1], arguments), names[-1], narrow=True))
-    advice = f"Call `{label(new.callee)}` instead of `{label(old.callee)}`."
+        # Where only this number of arguments is rare, that number may be the very mistake.
+        narrow = not is_fixed(old.callee) or were != are
+        forms.append(writer.form(writer.call(old, names[-1], arguments), names[-1], narrow=narrow))
+    now, was = ("new " * (each.node.kind() == "new_expression") + label(each.callee) for each in (new, old))
+    advice = f"Call `{now}` instead of `{was}`."
     if is_fixed(old.callee):
-        reach = Reach.INTERFACE if set(were) <= set(are) else Reach.IDIOM
+        reach = Reach.INTERFACE if set(were) == set(are) or not were else Reach.IDIOM
     elif old.receiver and old.receiver.text() in syntax.SELF:
         reach = Reach.PLACE
     else:
         reach = Reach.IDIOM
-    yield edit("swapped callee", old_node, new_node, advice, forms, old.name, label(new.callee), reach)
+    yield edit(
+        "swapped callee",
+        old_node,
+        new_node,
+        advice,
+        forms,
+        old.name,
+        label(new.callee) if is_fixed(new.callee) else new.name,
+        reach,
+    )
 
 
 def _inputs(call: Call, same_object: bool) -> list[str]:

@@ -40,7 +40,9 @@ def compare(path: str, before: str, after: str) -> Comparison:
     if role_of(path) == "other" or before == after or max(len(before), len(after)) > MAX_FILE_BYTES:
         return Comparison()
     if language in syntax.LANGUAGES:
-        comparison = _compare_trees(Tree(before, language), Tree(after, language), Writer(language, path))
+        comparison = _compare_trees(
+            syntax.parsed(before, language), syntax.parsed(after, language), Writer(language, path)
+        )
     else:
         comparison = compare_lines(path, before, after)
     for edit in comparison.edits:
@@ -141,7 +143,8 @@ def _note_definitions(found: Comparison, old: SgNode | None, new: SgNode | None)
     for node, names in ((old, found.redefined), (new, found.introduced)):
         if node is None:
             continue
-        names |= _defined_by(node)
+        # A variable that holds the value of an option does not make the option new.
+        names |= _defined_by(node, variables=node is old)
         for outer in node.ancestors():
             if outer.kind() in syntax.PARAMETERS:
                 names.update(tokens(node))
@@ -152,11 +155,12 @@ def _note_definitions(found: Comparison, old: SgNode | None, new: SgNode | None)
                 break
 
 
-def _defined_by(node: SgNode) -> set[str]:
+def _defined_by(node: SgNode, variables: bool = True) -> set[str]:
+    defining = syntax.FUNCTIONS | _DECLARATIONS | syntax.ASSIGNMENTS
+    wanted = defining if variables else defining - syntax.ASSIGNMENTS
     names, level = set(), [node]
     for _ in range(3):  # Through `export`, `const` and decorators.
-        defining = syntax.FUNCTIONS | _DECLARATIONS | syntax.ASSIGNMENTS
-        names |= {_name_of(each) for each in level if each.kind() in defining}
+        names |= {_name_of(each) for each in level if each.kind() in wanted}
         level = [inner for each in level if each.kind() not in defining for inner in syntax.operands(each)]
     return names - {""}
 

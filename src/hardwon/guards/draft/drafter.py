@@ -11,11 +11,12 @@ from hardwon.git.commits import Commit, has_history
 from hardwon.guards.active import Hit
 from hardwon.guards.draft.compare import compare
 from hardwon.guards.draft.files import role_of
-from hardwon.guards.draft.gates import Fix, Usage
-from hardwon.guards.draft.records import Candidate, Drafted, Edit, Form, Site
+from hardwon.guards.draft.gates import MAX_OTHER, Fix, Usage
+from hardwon.guards.draft.records import Candidate, Comparison, Drafted, Edit, Form, Site
 from hardwon.guards.draft.site_proof import prove_at_sites, ready, sites_of
 from hardwon.guards.siblings import TreeSearch
 
+_TOO_LARGE = "The commit changes too much code to tell one mistake from the rest."
 _EDITS_TRIED = 3
 _MAX_CANDIDATES = 3
 _TEST_HITS_PER_SIBLING = 3
@@ -26,7 +27,11 @@ def draft_guards(root: str, commit: Commit) -> Drafted:
     # Tests and examples follow a fix. They hold the mistake only when nothing else changed.
     files = [file for file in commit.files if role_of(file.path) == "source"]
     files = files or [file for file in commit.files if role_of(file.path) == "support"]
-    comparisons = [compare(file.path, file.before, file.after) for file in files]
+    comparisons: list[Comparison] = []
+    for file in files:
+        comparisons.append(compare(file.path, file.before, file.after))
+        if sum(each.other for each in comparisons) > MAX_OTHER:
+            return Drafted(declined=_TOO_LARGE, unread=commit.unread)
     broken = [file.path for file, each in zip(files, comparisons, strict=True) if each.broken]
     unread = (*commit.unread, *(f"Part of {path} was not looked at: it does not parse." for path in broken))
     fix = Fix.of(f"{commit.subject}\n{commit.body}", comparisons)
@@ -42,7 +47,10 @@ def draft_guards(root: str, commit: Commit) -> Drafted:
                 return Drafted(offer.candidates, offer.recommended, None, (*unread, *missed))
             reasons.insert(index, offer.declined or "")
     return Drafted(
-        declined=reasons[0] if reasons else _why_no_edit(commit, fix, bool(files), unread), unread=unread
+        declined=reasons[0]
+        if reasons
+        else _why_no_edit(commit, fix, bool(files), len(files) > len(broken), unread),
+        unread=unread,
     )
 
 
@@ -65,7 +73,11 @@ def _offer(commit: Commit, fix: Fix, edit: Edit, search: TreeSearch, established
             guard, sites = prove_at_sites(commit, _guard(form), form.paths, [(edit.old, edit.new)])
         except GuardError:
             continue
-        siblings = _siblings(search.hits(ready(guard, form.paths), form.needles), limit)
+        # A tighter form fires only in files where a looser one did.
+        among = {site.path for site in candidates[-1].siblings} if candidates else None
+        siblings = _siblings(
+            search.hits(ready(guard, form.paths), form.needles, among), limit, role_of(edit.path)
+        )
         if siblings is None:
             reason = (
                 f"Code like that at {edit.path}:{edit.line} stands in more than {limit} other places, "
@@ -84,19 +96,19 @@ def _guard(form: Form) -> Guard:
     return Guard(form.type, form.pattern, form.language)
 
 
-def _siblings(hits: Iterator[Hit], limit: int) -> tuple[Site, ...] | None:
-    """None past the limit. A hit in a test counts for less, as tests repeat themselves."""
+def _siblings(hits: Iterator[Hit], limit: int, role: str) -> tuple[Site, ...] | None:
+    """None past the limit. A hit in a test counts for less, unless the fix was in one."""
     found, weight = [], 0
     for hit in hits:
         found.append(hit)
-        weight += _TEST_HITS_PER_SIBLING if role_of(hit.path) == "source" else 1
+        weight += _TEST_HITS_PER_SIBLING if role_of(hit.path) in ("source", role) else 1
         if weight > limit * _TEST_HITS_PER_SIBLING:
             return None
     return sites_of(found)
 
 
-def _why_no_edit(commit: Commit, fix: Fix, has_code: bool, unread: tuple[str, ...]) -> str:
-    if unread and not fix.other:
+def _why_no_edit(commit: Commit, fix: Fix, has_code: bool, readable: bool, unread: tuple[str, ...]) -> str:
+    if unread and not readable:
         return "The commit changes no code that could be read."
     if not has_code:
         return "The commit changes no code: it only deletes or moves files, or edits prose or data."

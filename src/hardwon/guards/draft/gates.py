@@ -10,11 +10,15 @@ from dataclasses import dataclass
 from hardwon.guards.draft.records import Comparison, Edit, Reach
 
 # By evidence, the tokens of other changes that may stand beside an edit: in its function, and in the commit.
-_ROOM = ((6, 50), (20, 150), (40, 400), (120, 1500))
+_ROOM = ((12, 70), (30, 150), (40, 400), (120, 1500))
+MAX_OTHER = _ROOM[-1][1]
+_DEFINES = re.compile(r"\b(?:def|function|func|class|type) (?:\([^()]*\) )?$")
 _DIFFERENT_EDITS = 4
 _FEW_SIBLINGS = 10
 _MANY_SIBLINGS = 30
-_ONE_PLACE = "The {edit.shape} at {edit.path}:{edit.line} looks like a choice for that one place, not a rule for others."
+_ONE_PLACE = (
+    "The {0.shape} at {0.path}:{0.line} looks like a choice for that one place, not a rule for others."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,17 +58,32 @@ class Fix:
     def names(self, edit: Edit) -> bool:
         return self.says(edit.remedy) or self.says(edit.target)
 
+    def spells_out(self, edit: Edit) -> bool:
+        """Whether the message names both what was wrong and what is right."""
+        if not re.fullmatch(r"[\w.-]+", edit.remedy + edit.target):
+            return False
+        return self.says(edit.target) and any(
+            self.says(word) for word in edit.remedy.split(".") if word != edit.target
+        )
+
     def says(self, code: str) -> bool:
         return any(word in self.said for word in re.findall(r"\w{3,}", code.lower())[-1:])
 
     def sibling_limit(self, edit: Edit) -> int:
         """Many siblings mostly mean that the old code is right elsewhere, unless the author says otherwise."""
-        return _MANY_SIBLINGS if edit.reach == Reach.INTERFACE and self.names(edit) else _FEW_SIBLINGS
+        told = self.names(edit)
+        if (
+            edit.shape == "swapped callee"
+        ):  # Most functions that were wrong in one place are right in another.
+            told = self.spells_out(edit) or any(word.startswith("deprecat") for word in self.said)
+            told = told or (edit.target in edit.remedy and "." not in edit.remedy)  # A safer twin of it.
+        return _MANY_SIBLINGS if edit.reach == Reach.INTERFACE and told else _FEW_SIBLINGS
 
     def objection(self, edit: Edit) -> str | None:
         if edit.target in self.redefined:
             return f"The commit changes `{edit.target}` itself, so its uses only follow that change."
-        if edit.shape == "missing keyword" and edit.remedy in self.introduced and not self.names(edit):
+        mends = self.names(edit) and any(word.startswith(("fix", "bug")) for word in self.said)
+        if edit.shape == "missing keyword" and edit.remedy in self.introduced and not mends:
             return f"The commit introduces `{edit.remedy}`, so this reads as a new feature."
         evidence = self.evidence(edit)
         nearby, overall = _ROOM[evidence]
@@ -79,12 +98,14 @@ class Fix:
     def doubt(self, edit: Edit, usage: Usage) -> str | None:
         """In a repository with a history, a lesson for other places has left some trace of that."""
         repeated = self.times[edit.key] > 1
-        if edit.reach == Reach.PLACE and not (repeated and self.names(edit)):
-            return _ONE_PLACE.format(edit=edit)
+        if edit.reach == Reach.PLACE and not (self.spells_out(edit) or (repeated and self.names(edit))):
+            return _ONE_PLACE.format(edit)
         if edit.reach == Reach.LIBRARY and usage.is_own:
-            return _ONE_PLACE.format(edit=edit)
+            return _ONE_PLACE.format(edit)
         if usage.is_own and usage.calls <= 1 and edit.shape != "swapped callee":
-            return f"`{edit.target}` is this project's own and is used nowhere else, so a guard would only pin one line."
+            return (
+                f"`{edit.target}` is this project's own and has no other use, so a guard would pin one line."
+            )
         return None
 
 
@@ -99,10 +120,13 @@ class Usage:
     def of(cls, name: str, texts: Iterable[str]) -> Usage:
         if not name.isidentifier():
             return cls(False, 0)
-        defines = re.compile(rf"\b(?:def|function|func|class|type) (?:\([^()\n]{{1,80}}\) )?{name}\b")
-        uses = re.compile(rf"\b{name}[({{]")
+        mention = re.compile(rf"{name}\b(.?)")
         definitions = calls = 0
         for text in texts:
-            definitions += len(defines.findall(text))
-            calls += len(uses.findall(defines.sub("", text)))
+            for found in mention.finditer(text):
+                before = text[max(found.start() - 100, 0) : found.start()].rpartition("\n")[2]
+                if _DEFINES.search(before):
+                    definitions += 1
+                elif found[1] in ("(", "{") and not before[-1:].isidentifier():
+                    calls += 1
         return cls(definitions > 0, calls)

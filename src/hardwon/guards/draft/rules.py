@@ -34,7 +34,7 @@ def spellings(node: SgNode) -> list[Name]:
     if receiver is None:
         return [Name(name, (name,))]
     if is_fixed(receiver):
-        return [Name(one_line(node), (name, f"{last_name(receiver)}."))]
+        return [Name(one_line(node), (name, f"{last_name(receiver)}.{name}"))]
     anywhere = Name(f"{_ANY_OBJECT}.{name}", (name,))
     hint = last_name(receiver)
     if hint in syntax.SELF:
@@ -65,6 +65,20 @@ def placeholders(count: int) -> list[str]:
     return [f"${chr(ord('A') + index % 26)}" for index in range(count)]
 
 
+def arguments_around(call: Call, argument: SgNode, code: str) -> str | None:
+    """A pattern's arguments, with `code` in this one's position. None if the call does not hold it."""
+    listed = syntax.operands(syntax.holder(argument))
+    places = [syntax.span(syntax.bare(each)) for each in listed]
+    if call.node.kind() == "composite_literal" or not any(
+        syntax.same(argument, each) for each in call.arguments
+    ):
+        return None
+    if syntax.span(argument) not in places:
+        return None
+    position = places.index(syntax.span(argument))
+    return ", ".join([*placeholders(position), code, *["$$$"] * (len(listed) > position + 1)])
+
+
 class Writer:
     """Writes rules for one file's language."""
 
@@ -74,6 +88,8 @@ class Writer:
 
     def code(self, code: str, kind: str) -> Rule:
         """On its own, Go reads many expressions as types or declarations."""
+        if self.language == "go" and kind == "identifier":
+            return {"kind": kind, "regex": f"^{code}$"}
         if self.language == "go":
             return {"pattern": {"context": f"var _ = {code}", "selector": kind}}
         return {"pattern": code}
@@ -131,7 +147,11 @@ def edit(
 
 def label(node: SgNode) -> str:
     """A name or callee as advice says it."""
-    return one_line(node) if is_fixed(node) else last_name(node)
+    if is_fixed(node):
+        return one_line(node)
+    receiver = syntax.receiver_of(node)
+    owner = last_name(receiver) if receiver and not syntax.call_of(syntax.bare(receiver)) else ""
+    return f"{owner}.{last_name(node)}" if owner else last_name(node)
 
 
 def quoted(node: SgNode) -> str:

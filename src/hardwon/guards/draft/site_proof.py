@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
 
@@ -14,10 +16,12 @@ from hardwon.guards import engines
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.draft.lines import Hunk, hunks, region
 from hardwon.guards.draft.records import Candidate, Site
+from hardwon.guards.draft.syntax import parsed
 from hardwon.guards.languages import language_of
 from hardwon.guards.proof import activate, fires, prove
 from hardwon.guards.siblings import hits_in_tree
 
+Match = tuple[int, int, str]
 _MAX_EXAMPLE_LINES = 60
 _SHORT_EXAMPLE_LINES = 8
 _SITES_TRIED = 5
@@ -65,29 +69,30 @@ def _judge(active: ActiveGuard, file: ChangedFile) -> tuple[list[tuple[int, int]
         return [], []
     new = matches_in(active, file.path, file.after)
     changes = hunks(file.before.split("\n"), file.after.split("\n"))
+    gone = _texts(old) - _texts(new)  # Code that only moved was not mended.
     mended, left = [], []
     for first, last, text in old:
         start, end, new_start, new_end = region(changes, first, last + 1)
-        were = [squeezed(each) for line, _, each in old if start <= line < end]
-        are = [squeezed(each) for line, _, each in new if new_start <= line < new_end]
-        if len(are) < len(were) and are.count(squeezed(text)) < were.count(squeezed(text)):
+        if gone[squeezed(text)] and _count(new, new_start, new_end) < _count(old, start, end):
             mended.append((first, last + 1))
         elif any(i < end and start < j for i, j, _, _ in changes):
             left.append(first)
-    if _texts(new) == _texts(old):  # Code that only moved was not mended.
-        return [], left + [first for first, _ in mended]
     return mended, left
 
 
-def _texts(matches: list[tuple[int, int, str]]) -> list[str]:
-    return sorted(squeezed(match[2]) for match in matches)
+def _count(matches: list[Match], start: int, end: int) -> int:
+    return bisect_left(matches, (end,)) - bisect_left(matches, (start,))
 
 
-def matches_in(active: ActiveGuard, path: str, text: str) -> list[tuple[int, int, str]]:
+def _texts(matches: list[Match]) -> Counter[str]:
+    return Counter(squeezed(match[2]) for match in matches)
+
+
+def matches_in(active: ActiveGuard, path: str, text: str) -> list[Match]:
     if not active.could_match(text.casefold()):
         return []
     if active.rule:
-        return engines.Tree(text, language_of(path) or "").matches(active.rule)
+        return sorted(parsed(text, language_of(path) or "").matches(active.rule))
     return engines.regex_matches(active.guard.pattern, text)
 
 
@@ -123,7 +128,7 @@ def _examples(guard: Guard, file: ChangedFile, first: int, last: int) -> Iterato
 
 def _enclosing(file: ChangedFile, first: int, last: int) -> list[tuple[int, int]]:
     """The lines of each node around these lines, innermost first."""
-    node, found = engines.Tree(file.before, language_of(file.path) or "").root, []
+    node, found = parsed(file.before, language_of(file.path) or "").root, []
     while True:
         found.append((node.range().start.line, node.range().end.line + 1))
         inner = (each for each in node.children() if each.range().start.line <= first)

@@ -49,7 +49,7 @@ def cleanup_added(writer: Writer, new: SgNode) -> Iterator[Edit]:
 
 def bare_except(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     if old.kind() == new.kind() == "except_clause" and len(operands(old)) == 1 and len(operands(new)) > 1:
-        form = writer.form({"kind": "except_clause", "regex": r"^except\s*:"}, None, "except:")
+        form = writer.form({"kind": "except_clause", "regex": r"^except\s*:"}, None, "except")
         advice = "Name the exception to catch: a bare `except:` also swallows Ctrl-C."
         yield edit("bare except", old, new, advice, [form], "except", "Exception", Reach.INTERFACE)
 

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ast_grep_py import SgNode
 
+from hardwon.guards.engines import Tree
+
 LANGUAGES = ("python", "javascript", "typescript", "tsx", "go")
+
+
+@lru_cache(maxsize=8)
+def parsed(text: str, language: str) -> Tree:
+    """Comparing, proving and finding examples all read the same two versions of a file."""
+    return Tree(text, language)
 
 
 def kinds(names: str) -> frozenset[str]:

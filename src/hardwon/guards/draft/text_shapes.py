@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from hardwon.guards.draft.lines import hunks
 from hardwon.guards.draft.records import Comparison, Edit, Form, Reach
 from hardwon.guards.draft.rules import escape
+from hardwon.guards.draft.syntax import kinds
 from hardwon.guards.languages import language_of
 
 _MAX_LINE = 300
@@ -18,6 +19,8 @@ _COMMAND = re.compile(
     r"(?:^\s*(?:- )?(?:run: |RUN |@)?|[;&|(] ?)([a-z][\w.-]*(?: [a-z][a-z-]*(?= ))?)[^;&|(]*$"
 )
 _DEFINITION = re.compile(r"\b(?:def|fn|func|fun|function|sub|void|class)\s+([\w.]+)")
+# After these, a word is a variable, a file or text, and no subcommand.
+_TAKE_NAMES = kinds("for local read export unset declare function echo printf cd mkdir rm cp mv cat touch ls")
 _SWITCHES = {"true", "false", "yes", "no", "on", "off"}
 
 
@@ -72,7 +75,8 @@ def _shape(old: str, new: str, has_commands: bool) -> tuple[str, str, str, str, 
         start = r"\b" * (code == was)
         advice = f"Call `{other[2]}` instead of `{dotted[2]}`."
         return "swapped callee", rf"{start}{escape(code)}\s*\(", advice, dotted[2], other[2]
-    if command and i and command[1].split()[0] == were[i - 1] and head.endswith(f"{were[i - 1]} "):
+    follows_program = command and command[1].split()[0] == were[i - 1] and head.endswith(f"{were[i - 1]} ")
+    if follows_program and were[i - 1] not in _TAKE_NAMES and was.isalpha() and now.isalpha():
         advice = f"Run `{were[i - 1]} {now}` instead of `{were[i - 1]} {was}`."
         pattern = rf"\b{escape(were[i - 1])}\s+{escape(was)}(?:\s|$)"
         return "swapped command", pattern, advice, were[i - 1], now

@@ -15,6 +15,7 @@ from hardwon.guards.draft.rules import (
     Name,
     Rule,
     Writer,
+    arguments_around,
     edit,
     escape,
     label,
@@ -23,11 +24,23 @@ from hardwon.guards.draft.rules import (
     quoted,
     spellings,
 )
-from hardwon.guards.draft.syntax import bare, call_of, canon, holder, is_fixed, last_name, operands, same
+from hardwon.guards.draft.syntax import (
+    Call,
+    bare,
+    call_of,
+    canon,
+    holder,
+    is_fixed,
+    last_name,
+    operands,
+    same,
+)
 
 _NOTHING = ("None", "null", "undefined", "'undefined'")
 _VERSION = re.compile(r"\d\.\d+\.\d|^\W*v?\d+\.\d+\w*\W+$|\d{4}-\d\d|[0-9a-f]{12}")
 _SETTING = re.compile(r"[A-Za-z][\w-]*|0o?[0-7]{3}")
+_COUNTS_RELEASES = re.compile("version|release|revision|build", re.IGNORECASE)
+_PRINTS = re.compile(r"print\w*|log|debug|info|warn\w*|\w*error|\w*exception|echo", re.IGNORECASE)
 _IDIOMS = syntax.COMPARISONS | syntax.kinds(
     "delete_statement subscript subscript_expression call call_expression"
 )
@@ -53,7 +66,11 @@ def truthiness(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     forms = []
     for name in spellings(call.callee if call else subject):
         code = f"{name.code}($$$)" if call else name.code
-        rule = {"pattern": f"{code} {_operator(old)} $DEFAULT"} if defaults else _tested(writer, code)
+        rule = (
+            {"pattern": f"{code} {_operator(old)} $DEFAULT"}
+            if defaults
+            else _tested(writer, code, holder(old))
+        )
         forms.append(writer.form(rule, name))
     forms.append(writer.in_this_file(forms[-1]))
     nothing = "`None`" if writer.language == "python" else "`null` or `undefined`"
@@ -69,61 +86,72 @@ def _tests_absence(test: SgNode, subject: SgNode) -> bool:
     return _operator(test) in _OPPOSITES and any(texts == {canon(subject), each} for each in _NOTHING)
 
 
-def _tested(writer: Writer, code: str) -> Rule:
+def _tested(writer: Writer, code: str, around: SgNode) -> Rule:
     if writer.language == "python":
         patterns = [f"not {code}", f"{code} and $_", f"$_ if {code} else $_"]
         condition: Rule = {"field": "condition", "any": [{"kind": "if_statement"}, {"kind": "elif_clause"}]}
     else:
         patterns = [f"!{code}", f"{code} && $_", f"{code} ? $_ : $_"]
         condition = {"inside": {"kind": "if_statement", "field": "condition"}}
+    if (joined := _operator(around)) in ("and", "or", "&&", "||"):
+        patterns = list(dict.fromkeys([*patterns, f"{code} {joined} $_", f"$_ {joined} {code}"]))
     return {"any": [*({"pattern": each} for each in patterns), {"pattern": code, "inside": condition}]}
 
 
 def wrong_constant(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
-    if not _is_constant(old) or not _is_constant(new) or not all(map(_is_code_word, (old, new))):
+    if not all(_is_constant(each) and _is_code_word(each) for each in (old, new)):
         return
-    value = old.text().strip("'\"`")
-    forms: list[Form] = []
+    was, now = (each.text().strip("'\"`") for each in (old, new))
     advice = f"Use {quoted(new)} instead of {quoted(old)}"
-    place = ""
-    misspelt = old.kind() in syntax.STRINGS and _is_misspelt(value, new.text().strip("'\"`"))
-    if misspelt:
-        rule = {"kind": old.kind(), "regex": f"^.{escape(value)}.$"}
-        forms.append(writer.form(rule, None, value))
-    around = holder(old)
-    outer = next(filter(None, map(call_of, old.ancestors()[:4])), None)
-    if outer and (
-        key := next((k for k, v in outer.options.items() if syntax.span(v) == syntax.span(old)), None)
-    ):
-        forms += option_forms(writer, outer, key, old)
-        place = f" for `{key}` of `{label(outer.callee)}`"
-    elif (
-        outer
-        and outer.node.kind() != "composite_literal"
-        and syntax.span(old) in map(syntax.span, outer.arguments)
-    ):
-        position = [*map(syntax.span, outer.arguments)].index(syntax.span(old))
-        more = len(operands(around)) > position + 1
-        arguments = ", ".join([*placeholders(position), old.text(), *["$$$"] * more])
-        forms += [
-            writer.form(writer.call(outer, name, arguments), name, value) for name in spellings(outer.callee)
-        ]
-        place = f" in `{label(outer.callee)}`"
-    elif (
+    forms, place, call = _constant_in_place(writer, old, was)
+    if old.kind() in syntax.STRINGS and _is_misspelt(was, now):
+        anywhere = writer.form({"kind": old.kind(), "regex": f"^.{escape(was)}.$"}, None, was)
+        yield edit("wrong constant", old, new, f"{advice}.", [anywhere, *forms], was, now, Reach.IDIOM)
+    elif forms:
+        # A plain number is a matter of tuning, and a string with punctuation is a path, format or pattern.
+        is_setting = _SETTING.fullmatch(was) and _SETTING.fullmatch(now)
+        of_library = call and is_fixed(call.callee) and (call.receiver or old.kind() not in syntax.STRINGS)
+        reach = Reach.LIBRARY if is_setting and of_library else Reach.PLACE
+        target = call.name if call and reach == Reach.LIBRARY else was
+        yield edit("wrong constant", old, new, f"{advice} {place}.", forms, target, now, reach)
+
+
+def _constant_in_place(writer: Writer, constant: SgNode, value: str) -> tuple[list[Form], str, Call | None]:
+    """Forms for a constant as an option, an argument or one side of a test; that place in words; the call."""
+    around = holder(constant)
+    if call := next(filter(None, map(call_of, constant.ancestors()[:4])), None):
+        if _PRINTS.fullmatch(call.name):
+            return [], "", None
+        for key, each in call.options.items():
+            if syntax.span(each) == syntax.span(constant) and not _COUNTS_RELEASES.search(key):
+                return (
+                    option_forms(writer, call, key, constant),
+                    f"for `{key}` of `{label(call.callee)}`",
+                    call,
+                )
+        if arguments := arguments_around(call, constant, constant.text()):
+            forms = [
+                writer.form(writer.call(call, name, arguments), name, value)
+                for name in spellings(call.callee)
+            ]
+            return forms, f"in `{label(call.callee)}`", call
+    if (
         _operator(around) in _OPPOSITES
         and (subject := operands(around)[0]).kind() in syntax.NAMES | syntax.MEMBERS
     ):
-        for name in spellings(subject):
-            rule = _either_way(writer, around, name.code, old.text())
-            forms.append(writer.form(rule, name, value))
-        place = f" when testing {quoted(subject)}"
-    if forms:
-        target = outer.name if outer and place and not misspelt else value
-        # A plain number is a matter of tuning, and a string with punctuation is a path, format or pattern.
-        setting = all(_SETTING.fullmatch(each.text().strip("'\"`")) for each in (old, new))
-        of_library = setting and outer and target == outer.name and is_fixed(outer.callee)
-        reach = Reach.IDIOM if misspelt else Reach.LIBRARY if of_library else Reach.PLACE
-        yield edit("wrong constant", old, new, f"{advice}{place}.", forms, target, new.text(), reach)
+        names = spellings(subject)
+        forms = [
+            writer.form(_either_way(writer, around, each.code, constant.text()), each, value)
+            for each in names
+        ]
+        return forms, f"when testing {quoted(subject)}", None
+    left = (around.field("left") or around.field("name")) if around.kind() in syntax.ASSIGNMENTS else None
+    if left and (name := last_name(left)) and not _COUNTS_RELEASES.search(name):
+        if constant.kind() in syntax.NUMBERS and bare(left).kind() not in syntax.MEMBERS:
+            return [], "", None  # A limit or a size that was tuned.
+        exact = rf"\b{escape(name)}\b[^=]*=\s*{escape(constant.text())}$"
+        return [writer.form({"kind": around.kind(), "regex": exact}, None, name)], f"for `{name}`", None
+    return [], "", None
 
 
 def _is_constant(node: SgNode) -> bool:
@@ -172,7 +200,7 @@ def swapped_attribute(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit
 
 def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     """Other syntax for the same operands, such as `del d[k]` to `d.pop(k, None)`."""
-    if old.kind() not in _IDIOMS or len(old.text()) > 80 or len(new.text()) > 100:
+    if old.kind() not in _IDIOMS or max(len(one_line(old)), len(one_line(new))) > 60:
         return
     operators = (_operator(old), _operator(new))
     stricter = operators in _STRICTER and all(map(same, operands(old), operands(new)))
@@ -191,15 +219,24 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     }:
         return
     code = _general(old, inputs)
-    rule = writer.code(code, old.kind())
-    if operators[0] in _OPPOSITES:
-        left, _, right = code.partition(f" {operators[0]} ")
-        rule = _either_way(writer, old, left, right) if right else rule
+    rules = [writer.code(code, old.kind())]
+    left, _, right = code.partition(f" {operators[0]} ")
+    if operators[0] in _OPPOSITES and right:
+        rules.insert(0, _either_way(writer, old, left, right))
     fixed = re.findall(r"[^\W\d]\w+|'[^']+'|\"[^\"]+\"", re.sub(r"\$[A-Z]", "", code))
     name = Name(code, tuple(fixed))
     advice = f"Write {quoted(new)} instead of {quoted(old)}."
     remedy = operators[1] or last_name(new)
-    yield edit("replaced idiom", old, new, advice, [writer.form(rule, name)], code, remedy, Reach.IDIOM)
+    yield edit(
+        "replaced idiom",
+        old,
+        new,
+        advice,
+        [writer.form(rule, name) for rule in rules],
+        code,
+        remedy,
+        Reach.IDIOM,
+    )
 
 
 def _variables(node: SgNode, deep: bool = False) -> list[SgNode]:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
+from hardwon.core.text import shorten
 from hardwon.guards.draft import syntax
 from hardwon.guards.draft.records import Edit, Form, Reach
 from hardwon.guards.draft.rules import (
     Rule,
     Writer,
+    arguments_around,
     edit,
     escape,
     label,
     one_line,
-    placeholders,
     quoted,
     spellings,
 )
@@ -24,6 +26,9 @@ from hardwon.guards.draft.syntax import Call, call_of, holder, last_name, same
 # These ask about a value or walk it; they do not make it fit for use.
 _QUESTIONS = syntax.kinds(
     "len bool any all isinstance map filter forEach then includes startswith startsWith"
+)
+_SANITISES = re.compile(
+    "escape|quote|saniti[sz]e|normali[sz]e|urlencode|encodeuri|clean|redact|safe", re.IGNORECASE
 )
 _WAITS = {"await": "await", "await_expression": "await", "yield": "yield", "yield_expression": "yield"}
 
@@ -35,56 +40,49 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     wrapper = call_of(new)
     if not wrapper or not _wraps(wrapper, old) or syntax.is_literal(old) or wrapper.name in _QUESTIONS:
         return
-    name = label(wrapper.callee)
     as_method = same(wrapper.receiver, old)
-    verb = f"Call `.{name}()` on" if as_method else f"Apply `{name}` to"
+    verb = f"Apply `{label(wrapper.callee)}` to"
+    if as_method:
+        verb = f"Call `.{wrapper.name}({shorten(', '.join(map(one_line, wrapper.arguments)), 50)})` on"
+    for what, forms, target, reach in _anchors(writer, old, wrapper, _wrapped(writer, wrapper, as_method)):
+        if _SANITISES.search(wrapper.name):
+            reach = max(reach, Reach.IDIOM)
+        yield edit("wrapper added", old, new, f"{verb} {what}.", forms, target, wrapper.name, reach)
 
-    def made(what: str, forms: list[Form], target: str, reach: Reach) -> Edit:
-        return edit("wrapper added", old, new, f"{verb} {what}.", forms, target, name, reach)
 
-    wrapped = _wrapped(writer, wrapper, as_method)
-    if inner:
-        forms = [
-            writer.form(writer.call(inner, each) | {"not": wrapped}, each) for each in spellings(inner.callee)
-        ]
-        if old.kind() != "composite_literal":
-            yield made(
-                f"the result of `{label(inner.callee)}`",
-                forms,
-                inner.name,
-                Reach.INTERFACE if syntax.is_fixed(inner.callee) else Reach.IDIOM,
-            )
+def _anchors(
+    writer: Writer, old: SgNode, wrapper: Call, wrapped: Rule
+) -> Iterator[tuple[str, list[Form], str, Reach]]:
+    """A bare value is known by where it came from, by where it goes, or by its name."""
+    if (inner := call_of(old)) and old.kind() != "composite_literal":
+        names = spellings(inner.callee)
+        forms = [writer.form(writer.call(inner, each) | {"not": wrapped}, each) for each in names]
+        reach = Reach.INTERFACE if syntax.is_fixed(inner.callee) else Reach.IDIOM
+        yield f"the result of `{label(inner.callee)}`", forms, inner.name, reach
     unwrapped = {"not": {"regex": rf"\b{escape(wrapper.name)}\("}}
     around = holder(old)
     outer = call_of(holder(around)) if around.kind() in ("argument_list", "arguments") else None
-    if outer and any(same(old, each) for each in outer.arguments):
-        position = next(i for i, each in enumerate(outer.arguments) if same(old, each))
-        arguments = ", ".join(
-            [*placeholders(position + 1), *["$$$"] * (len(syntax.operands(around)) > position + 1)]
-        )
-        forms = [
-            writer.form(writer.call(outer, each, arguments) | unwrapped, each)
-            for each in spellings(outer.callee)
-        ]
-        yield made(
-            f"what is passed to `{label(outer.callee)}`",
-            forms,
-            outer.name,
-            Reach.LIBRARY if syntax.is_fixed(outer.callee) else Reach.PLACE,
-        )
-    elif (
-        (left := around.field("left"))
-        and around.kind() in syntax.ASSIGNMENTS
-        and left.kind() in syntax.MEMBERS
-    ):
+    left = around.field("left") if around.kind() in syntax.ASSIGNMENTS else None
+    is_named = old.kind() in syntax.NAMES | syntax.MEMBERS
+    if outer and (arguments := arguments_around(outer, old, "$VALUE")):
+        names = spellings(outer.callee)
+        forms = [writer.form(writer.call(outer, each, arguments) | unwrapped, each) for each in names]
+        reach = Reach.LIBRARY if syntax.is_fixed(outer.callee) else Reach.PLACE
+        yield f"what is passed to `{label(outer.callee)}`", forms, outer.name, reach
+        if is_named:
+            value = {"regex": rf"^(\w+\.)*{escape(last_name(old))}$"}
+            rule = writer.call(outer, names[0]) | {"has": {"field": "arguments", "has": value}}
+            what = f"{quoted(old)} before it is passed to `{label(outer.callee)}`"
+            yield what, [writer.form(rule, names[0], last_name(old))], last_name(old), Reach.PLACE
+    elif left and left.kind() in syntax.MEMBERS:
         forms = [
             writer.form({"pattern": f"{each.code} = $VALUE"} | unwrapped, each) for each in spellings(left)
         ]
-        yield made(f"what is assigned to `{label(left)}`", forms, last_name(left), Reach.PLACE)
-    elif old.kind() in syntax.NAMES | syntax.MEMBERS:
+        yield f"what is assigned to `{label(left)}`", forms, last_name(left), Reach.PLACE
+    elif is_named:
         place = {"inside": {"kind": (old.parent() or old).kind()}, "not": wrapped}
         forms = [writer.form(writer.code(each.code, old.kind()) | place, each) for each in spellings(old)]
-        yield made(quoted(old), forms, last_name(old), Reach.PLACE)
+        yield quoted(old), forms, last_name(old), Reach.PLACE
 
 
 def _not_awaited(writer: Writer, call: Call, new: SgNode) -> Edit:
@@ -102,9 +100,10 @@ def _wraps(wrapper: Call, node: SgNode) -> bool:
         return False
     inputs = [*wrapper.arguments, *wrapper.options.values()]
     if not same(wrapper.receiver, node):
-        if not inputs or not same(inputs[0], node):
+        first = next((each for each in inputs if not syntax.is_literal(each)), None)
+        if not same(first, node):
             return False
-        inputs = inputs[1:]
+        inputs = [each for each in inputs if each is not first]
     return all(syntax.is_literal(each) or syntax.is_fixed(each) for each in inputs)
 
 
