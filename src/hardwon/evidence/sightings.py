@@ -15,6 +15,7 @@ from hardwon.core.errors import HardwonError, NotFoundError, StoreError
 from hardwon.core.sighting import Sighting
 from hardwon.core.text import digest, shorten, source_text
 from hardwon.evidence.cases import cleaned, cleaned_signature, find_case
+from hardwon.git.blame import text_at
 from hardwon.git.changes import commit_of
 from hardwon.git.run import ask
 from hardwon.guards.judge import MAX_FILE_BYTES
@@ -107,7 +108,10 @@ def record_sighting(
     sighting = described(source, signature, path, line, message)
     sighting = replace(sighting, lesson=lesson, attempt=attempt, case=linked.id if linked else None)
     if commit:
-        sighting = replace(sighting, commit=commit_of(tree.root, commit), hash=hash)
+        commit = commit_of(tree.root, commit)
+        if path and line and not hash and source != "fix":
+            hash = _hash_at(text_at(tree.root, commit, path).split("\n"), line)
+        sighting = replace(sighting, commit=commit, hash=hash)
     else:
         sighting = tree.placed(replace(sighting, hash=hash))
     sighting = identified(sighting, sighting.hash, sighting.commit, lesson, attempt, sighting.case)
@@ -158,8 +162,7 @@ class WorkTree:
     def placed(self, sighting: Sighting) -> Sighting:
         """A line is traced by its hash. Anything else is tied to HEAD only if nothing is uncommitted."""
         lines = self._lines(sighting.path) if sighting.path and sighting.line else []
-        text = lines[sighting.line - 1] if sighting.line and 0 < sighting.line <= len(lines) else ""
-        hash = sighting.hash or (line_hash(text) if text.strip() else None)
+        hash = sighting.hash or _hash_at(lines, sighting.line or 0)
         return replace(sighting, hash=hash, commit=self._head if hash or self._is_clean else None)
 
     @functools.cached_property
@@ -176,6 +179,11 @@ class WorkTree:
         except (HardwonError, OSError, ValueError):
             return []
         return (text or "").split("\n")
+
+
+def _hash_at(lines: Sequence[str], line: int) -> str | None:
+    text = lines[line - 1] if 0 < line <= len(lines) else ""
+    return line_hash(text) if text.strip() else None
 
 
 def _guard_hits(event: Recorded) -> Iterator[Sighting]:

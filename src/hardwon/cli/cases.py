@@ -1,0 +1,148 @@
+"""`case`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from hardwon.capture.authoring import rooted
+from hardwon.capture.case_lesson import draft_lesson
+from hardwon.cli import case_cards, sightings
+from hardwon.cli.authoring import guard_fields, guard_options, report_written
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.options import together
+from hardwon.core.case import SEVERITIES, STATES
+from hardwon.evidence import cases
+from hardwon.evidence.prevention import case_file
+from hardwon.review import cases as decisions
+
+_case_options = together(
+    click.option("--severity", type=click.Choice(SEVERITIES), help="A new case's is medium."),
+    click.option("--due", metavar="YYYY-MM-DD"),
+    click.option(
+        "--signature", metavar="TYPE:TARGET", help="What makes a defect this one, such as ruff:B006."
+    ),
+    click.option("--path", "paths", multiple=True, metavar="GLOB", help="Its scope. Default: everywhere."),
+    click.option("--commit", metavar="REV", help="The commit that fixed it."),
+    click.option("--attempt", metavar="ID", help="The attempt that wrote it."),
+)
+
+
+@click.group("case")
+@with_console
+def case_command(console: Console) -> None:
+    """Follow a defect from its sighting to its prevention."""
+
+
+@case_command.command("open")
+@click.argument("title")
+@_case_options
+@with_console
+def open_command(console: Console, title: str, **options: Any) -> None:
+    """Open a case for one defect."""
+    case = cases.open_case(console.workspace, console.actor, title, **_fields(console, options))
+    console.say(f"Opened case {case.id}. Next: hardwon case cause {case.id} TEXT")
+    console.result(case.to_json())
+
+
+@case_command.command("update")
+@click.argument("id")
+@click.argument("title", required=False)
+@_case_options
+@click.option("--repository", metavar="NAME", help="For a case that was opened with none.")
+@with_console
+def update_command(console: Console, id: str, **options: Any) -> None:
+    """Change a case's details. Another signature is a new version of it."""
+    case = cases.change_case(console.workspace, console.actor, id, _fields(console, options))
+    console.say(*case_cards.details(case))
+    console.result(case.to_json())
+
+
+@case_command.command("list")
+@click.option("--state", "states", multiple=True, type=click.Choice(STATES), help="Only this state.")
+@click.option("--severity", "severities", multiple=True, type=click.Choice(SEVERITIES), help="Only this one.")
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, metavar="N")
+@with_console
+def list_command(console: Console, **filters: Any) -> None:
+    """List cases: overdue first, then by severity."""
+    listed = cases.list_cases(console.workspace, **filters)
+    console.warn_of(listed.problems)
+    console.say(*case_cards.listing(listed))
+    console.result(listed.to_json())
+
+
+@case_command.command("show")
+@click.argument("id")
+@with_console
+def show_command(console: Console, id: str) -> None:
+    """Show a case: its sightings, timeline and prevention."""
+    file = case_file(console.workspace, id)
+    console.warn_of(file.problems)
+    console.say(*case_cards.card(file))
+    console.result(file.to_json())
+
+
+@case_command.command("cause")
+@click.argument("id")
+@click.argument("text", required=False)
+@click.option("--confirm", "confirmed", is_flag=True, help="It is shown, not guessed.")
+@with_console
+def cause_command(console: Console, id: str, text: str | None, confirmed: bool) -> None:
+    """Record what went wrong. Without TEXT, --confirm confirms the cause on record."""
+    case = decisions.state_cause(console.workspace, console.actor, id, text, confirmed=confirmed)
+    console.say(case_cards.progress(case))
+    console.result(case.to_json())
+
+
+@case_command.command("remedy")
+@click.argument("id")
+@click.argument("text", required=False)
+@click.option("--verify", "verified", is_flag=True, help="It was seen to work.")
+@click.option("--evidence", metavar="TEXT", help="What shows that, such as a test or a link.")
+@with_console
+def remedy_command(console: Console, id: str, text: str | None, **options: Any) -> None:
+    """Record what fixes it. Without TEXT, --verify verifies the remedy on record."""
+    case = decisions.state_remedy(console.workspace, console.actor, id, text, **options)
+    console.say(case_cards.progress(case))
+    console.result(case.to_json())
+
+
+@case_command.command("resolve")
+@click.argument("id")
+@click.option("--reason", metavar="TEXT", help="Needed without a confirmed cause and a verified remedy.")
+@with_console
+def resolve_command(console: Console, id: str, reason: str | None) -> None:
+    """Close a case. The same defect in a later commit is a recurrence."""
+    case = decisions.resolve(console.workspace, console.actor, id, reason=reason)
+    console.say(f"Case {case.id} is resolved.")
+    console.result(case.to_json())
+
+
+@case_command.command("draft")
+@click.argument("id")
+@click.option("--trigger", metavar="TEXT", help='When the lesson applies, such as "adding an HTTP call".')
+@guard_options
+@with_console
+def draft_command(console: Console, id: str, trigger: str | None, **options: Any) -> None:
+    """Propose a lesson from a case's cause and remedy. Drafting again revises it."""
+    written = draft_lesson(console.workspace, console.actor, id, trigger=trigger, guard=guard_fields(options))
+    lesson = written.entry.lesson.id
+    if written.changed:
+        console.say(f"Drafted {lesson}. Agents get this version after: hardwon review admit {lesson}")
+    else:
+        console.say(f"{lesson} already says that.")
+    report_written(console, written)
+
+
+def _fields(console: Console, options: dict[str, Any]) -> dict[str, Any]:
+    fields = {name: value for name, value in options.items() if value not in (None, ())}
+    if "signature" in fields:
+        fields["signature"] = cases.parse_signature(fields["signature"])
+    if "paths" in fields:
+        fields["paths"] = rooted(console.workspace, filter(None, fields["paths"]))
+    return fields
+
+
+for _command in (sightings.sighting_command, sightings.sightings_command, sightings.compare_command):
+    case_command.add_command(_command)

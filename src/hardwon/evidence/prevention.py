@@ -1,0 +1,93 @@
+"""All that is known of one case, with what its lessons have done since."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from hardwon.core.case import Case
+from hardwon.core.entry import Entry
+from hardwon.core.review import Review, standing
+from hardwon.core.sighting import Sighting
+from hardwon.evidence.arrival import catch_up
+from hardwon.evidence.cases import find_case, lessons_of
+from hardwon.evidence.receipts import KINDS
+from hardwon.evidence.sightings import sightings_of
+from hardwon.store.cases import read_case
+from hardwon.store.ledger import Ledger, open_ledger
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Prevention:
+    entry: Entry
+    review: Review | None  # The one that set the lesson's status.
+    replay: dict[str, Any] | None  # The last, which may be of another `version`.
+    receipts: dict[str, int]
+    outcomes: dict[str, int] | None  # None for advice.
+
+    def to_json(self) -> dict[str, Any]:
+        review = self.review
+        return {
+            "lesson": self.entry.to_json(),
+            "review": review and {name: getattr(review, name) for name in ("decision", "by", "at", "reason")},
+            "replay": self.replay,
+            "receipts": self.receipts,
+            "outcomes": self.outcomes,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class CaseFile:
+    case: Case
+    overdue: bool
+    sightings: list[Sighting]
+    prevention: list[Prevention]
+    problems: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return self.case.to_json() | {
+            "overdue": self.overdue,
+            "sightings": [sighting.to_json() for sighting in self.sightings],
+            "prevention": [each.to_json() for each in self.prevention],
+            "recurrence_decisions": [event.to_json() for event in self.case.comparisons],
+            "problems": self.problems,
+        }
+
+
+def case_file(workspace: Workspace, id: str) -> CaseFile:
+    case = find_case(workspace, id)
+    problems = [str(problem) for problem in read_case(workspace.layout, case.id)[1]]
+    catch_up(workspace)
+    with open_ledger(workspace.layout) as ledger:
+        prevention = [_prevention(workspace, ledger, entry) for entry in lessons_of(workspace, case)]
+        sightings = sightings_of(ledger, case)
+    return CaseFile(case, case.is_overdue(date.today().isoformat()), sightings, prevention, problems)
+
+
+def guard_outcomes(ledger: Ledger, lesson: str) -> dict[str, int]:
+    """Counts hits and failed runs. A `block` hit is denied, and a `warn` hit warned, unless it was waived."""
+    counts = dict.fromkeys(("denied", "warned", "waived", "failed"), 0)
+    for event in ledger.events(("guard-ran",)):
+        for hit in event.data.get("fired", ()):
+            if hit["lesson"] == lesson:
+                counts[
+                    "waived" if hit.get("waived") else "denied" if hit["mode"] == "block" else "warned"
+                ] += 1
+        counts["failed"] += sum(each["lesson"] == lesson for each in event.data.get("failed", ()))
+    return counts
+
+
+def _prevention(workspace: Workspace, ledger: Ledger, entry: Entry) -> Prevention:
+    lesson = entry.lesson
+    reviews, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
+    replays = ledger.events(("replay",), lesson=lesson.id, newest=1)
+    return Prevention(
+        entry,
+        standing(reviews).decided,
+        next(({"at": last.at, "version": last.version, **last.data} for last in replays), None),
+        # A guard's run names it only when it fired, so the outcomes stand for that kind.
+        {kind: ledger.count((kind,), lesson=lesson.id) for kind in KINDS if kind != "guard-ran"},
+        guard_outcomes(ledger, lesson.id) if lesson.guard else None,
+    )

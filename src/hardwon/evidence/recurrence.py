@@ -1,0 +1,92 @@
+"""Traces sightings through the history, and finds those that may be a resolved case come back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from hardwon.core.case import Case
+from hardwon.core.recurrence import Comparison, Introduced, compare, ruled_out, settled_by
+from hardwon.core.sighting import Sighting
+from hardwon.evidence.cases import list_cases
+from hardwon.evidence.sightings import stored_sightings
+from hardwon.git import blame
+from hardwon.git.run import ask
+from hardwon.store.ledger import open_ledger
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Possible:
+    case: Case
+    sighting: Sighting
+    comparison: Comparison
+
+    @property
+    def title(self) -> str:
+        where = f" at {self.sighting.place}" if self.sighting.path else ""
+        return f"May have come back{where}: {self.case.title}"
+
+    def to_json(self) -> dict[str, Any]:
+        about = {"case": self.case.id, "title": self.title, "sighting": self.sighting.to_json()}
+        return about | asdict(self.comparison)
+
+
+def possible_recurrences(workspace: Workspace) -> list[Possible]:
+    """Undecided sightings that would reopen a resolved case or link a new one. A line is listed once."""
+    cases = list_cases(workspace).cases
+    resolved = [case for case in cases if case.resolutions]
+    if not resolved:
+        return []
+    with open_ledger(workspace.layout) as ledger:
+        newest_first = stored_sightings(ledger)[::-1]
+    found = []
+    for case in resolved:
+        compared = set()
+        head = case.resolutions[-1].head
+        touched = blame.touched_since(workspace.layout.root, head) if head else None
+        for sighting in newest_first:
+            if not (sighting.case == case.id or sighting.has_signature_of(case)):
+                continue
+            if sighting.hash and touched is not None and sighting.path not in touched:
+                continue  # Spares a blame for each of a linter's old findings.
+            defect = (sighting.path, sighting.hash)
+            if defect in compared or settled_by(case, sighting):
+                continue
+            comparison = compared_with_history(workspace, case, sighting, cases)
+            if sighting.hash or comparison.decision != "no-match":
+                compared.add(defect)
+            if comparison.decision != "no-match":
+                found.append(Possible(case, sighting, comparison))
+    return found
+
+
+def compared_with_history(
+    workspace: Workspace, case: Case, sighting: Sighting, cases: Sequence[Case]
+) -> Comparison:
+    root = workspace.layout.root
+    commit = None if ruled_out(case, sighting, cases) else _first_commit(root, sighting)
+    if commit is None:
+        return compare(case, sighting, None, cases)
+    resolution = case.resolutions[-1]
+    after = blame.came_after(root, commit, resolution.head, datetime.fromisoformat(resolution.at).timestamp())
+    return compare(case, sighting, Introduced(commit, after), cases)
+
+
+def _first_commit(root: str, sighting: Sighting) -> str | None:
+    seen = sighting.commit and f"{sighting.commit}{'^' if sighting.source == 'fix' else ''}"
+    if sighting.path and sighting.hash:
+        # HEAD too: the line may have been committed since it was seen.
+        for revision in filter(None, (seen, "HEAD") if sighting.source == "fix" else ("HEAD", seen)):
+            if found := blame.commit_that_added(
+                root, revision, sighting.path, sighting.hash, sighting.line or 1
+            ):
+                return found
+        return None
+    if not seen or sighting.line:  # A line that could not be read cannot be dated.
+        return None
+    if sighting.path and sighting.source != "junit":  # A test fails for code in other files.
+        return blame.last_commit(root, seen, sighting.path)
+    return ask(root, "rev-parse", "--verify", "--quiet", f"{seen}^{{commit}}")

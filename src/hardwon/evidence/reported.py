@@ -1,0 +1,17 @@
+"""What a tool's report says, before it is placed in the repository."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from hardwon.core.case import Signature
+
+
+@dataclass(frozen=True, slots=True)
+class Reported:
+    source: str
+    signature: Signature
+    message: str
+    path: str | None = None  # As the tool wrote it.
+    line: int | None = None
+    run: str | None = None  # Tells this run from another that found the same.

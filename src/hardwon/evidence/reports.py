@@ -1,0 +1,90 @@
+"""Turns linters' and test runners' reports into sightings."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.sighting import Sighting
+from hardwon.core.text import digest, well_formed
+from hardwon.evidence.junit import read_junit
+from hardwon.evidence.reported import Reported
+from hardwon.evidence.sarif import read_sarif
+from hardwon.evidence.sightings import WorkTree, described, identified, store_sightings
+from hardwon.store import spool
+from hardwon.store.ledger import open_ledger
+from hardwon.store.workspace import Workspace
+
+MAX_REPORT_BYTES = 32 * 1024 * 1024
+MAX_FINDINGS = 20_000
+_MAX_PATH_CHARS = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    found: int
+    outside: int  # Findings in files that are not this repository's. They are left out.
+    added: list[Sighting]
+
+    def to_json(self) -> dict[str, Any]:
+        counts = {"found": self.found, "outside": self.outside, "added": len(self.added)}
+        return counts | {"sightings": [sighting.to_json() for sighting in self.added]}
+
+
+def read_reports(workspace: Workspace, reports: Mapping[str, str]) -> Read:
+    """All or none. `reports` has each one's decoded text by its name."""
+    findings = {digest(text.strip(), 16): _findings(name, text) for name, text in reports.items()}
+    with open_ledger(workspace.layout) as ledger:
+        # A sighting's id covers its line's hash, so an old report must not be placed on today's lines.
+        read_before = {event.id for event in ledger.events(("report-read",))}
+    unread = [id for id in findings if id not in read_before]
+    tree = WorkTree(workspace.layout.root)
+    locate = functools.cache(functools.partial(_located, workspace))
+    sightings, outside = [], 0
+    for finding in (each for id in unread for each in findings[id]):
+        path = locate(finding.path) if finding.path else None
+        if finding.path and path is None:
+            outside += 1
+            continue
+        line = finding.line if path else None
+        sighting = tree.placed(described(finding.source, finding.signature, path, line, finding.message))
+        sightings.append(identified(sighting, sighting.hash, finding.run))
+    added = store_sightings(workspace, sightings)
+    for id in unread:
+        spool.record(workspace.layout, None, "report-read", id=id, findings=len(findings[id]))
+    return Read(sum(map(len, findings.values())), outside, added)
+
+
+def _findings(name: str, text: str) -> list[Reported]:
+    reader = {"{": read_sarif, "<": read_junit}.get(text.lstrip()[:1])
+    try:
+        if reader is None:
+            raise HardwonError("It is neither SARIF nor JUnit XML.", "Name a report in one of those formats.")
+        findings = reader(text)
+        if len(findings) > MAX_FINDINGS:
+            raise HardwonError(f"It has more than {MAX_FINDINGS:,} findings.", "Report fewer rules or files.")
+    except HardwonError as error:
+        raise HardwonError(f"{name}: {error.problem}", error.next_action) from None
+    return findings
+
+
+def _located(workspace: Workspace, written: str) -> str | None:
+    """A path from the root. One from another machine is matched by its longest end that is a file here."""
+    layout = workspace.layout
+    written = well_formed(written).replace("\\", "/").replace("\0", "")
+    if len(written) > _MAX_PATH_CHARS:
+        return None
+    parts = written.split("/")
+    on_a_drive = parts[0].endswith(":") and os.name != "nt"
+    paths = (
+        [] if on_a_drive else [layout.relative(written, start) for start in (layout.root, workspace.start)]
+    )
+    fallback = next(filter(None, paths), None)
+    if fallback is None:
+        paths = [layout.relative("/".join(parts[cut:]), layout.root) for cut in range(1, len(parts))]
+    here = (path for path in paths if path and os.path.isfile(os.path.join(layout.root, path)))
+    return next(here, fallback)
