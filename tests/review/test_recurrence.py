@@ -2,6 +2,7 @@ import pytest
 
 from hardwon.capture.sync import open_workspace
 from hardwon.evidence.recurrence import possible_recurrences
+from hardwon.evidence.sightings import record_sighting
 from tests.support import IN_AN_AGENT
 
 OLD = "sibling_response = requests.get(url_of_the_older_sibling)\n"
@@ -103,3 +104,13 @@ def test_a_failed_test_comes_back_only_on_committed_code(repo, case):
     repo.commit()
     [failed] = repo.json("case", "sighting", "--from", "-", input=report.format(2))["sightings"]
     assert waiting(repo) == [(failed["id"], "reopen")]
+
+
+def test_a_defect_that_was_committed_and_fixed_again_still_came_back(repo, case):
+    repo.write("src/new.py", NEW)
+    before_the_fix = repo.commit()
+    repo.write("src/new.py", "requests.get(new, timeout=5)\n")
+    repo.commit()
+    where = {"path": "src/new.py", "line": 1, "commit": before_the_fix}
+    sighting = record_sighting(open_workspace(str(repo.root)), source="fix", case=case, **where)
+    assert waiting(repo) == [(sighting.id, "reopen")]

@@ -20,7 +20,7 @@ class Sighting:
     path: str | None = None
     line: int | None = None
     hash: str | None = None  # Of that line: see `core.changes.line_hash`.
-    commit: str | None = None  # Where it was seen; of a fix, the fix. None in uncommitted work.
+    commit: str | None = None  # Where it was seen; for a fix, its parent. None in uncommitted work.
     lesson: str | None = None
     attempt: str | None = None
     case: str | None = None

@@ -76,7 +76,7 @@ def compared_with_history(
 
 
 def _first_commit(root: str, sighting: Sighting) -> str | None:
-    seen = sighting.commit and f"{sighting.commit}{'^' if sighting.source == 'fix' else ''}"
+    seen = sighting.commit
     if sighting.path and sighting.hash:
         # HEAD too: the line may have been committed since it was seen.
         for revision in filter(None, (seen, "HEAD") if sighting.source == "fix" else ("HEAD", seen)):

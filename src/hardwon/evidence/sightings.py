@@ -109,7 +109,7 @@ def record_sighting(
     sighting = replace(sighting, lesson=lesson, attempt=attempt, case=linked.id if linked else None)
     if commit:
         commit = commit_of(tree.root, commit)
-        if path and line and not hash and source != "fix":
+        if path and line and not hash:
             hash = _hash_at(text_at(tree.root, commit, path).split("\n"), line)
         sighting = replace(sighting, commit=commit, hash=hash)
     else:
