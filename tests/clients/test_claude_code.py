@@ -65,3 +65,17 @@ def test_the_gate_holds_in_the_agents_own_shell(client, repo):
     run = client.run(repo, "Carry on.", [Shell(f"hardwon review admit {lesson} --yes"), Say("Done.")])
     assert "Only a person can admit" in run.after(0)
     assert repo.json("show", lesson)["status"] == "proposed"
+
+
+@only("claude-code", "codex", "gemini", "copilot")
+def test_a_write_through_the_shell_is_found_at_the_stop_and_mended(client, repo):
+    repo.run("init", "--agent", client.name)
+    repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--path", "*.py", "--mode", "block")
+    mend = Shell("echo 'requests.get(url, timeout=3)' > a.py")
+
+    run = client.run(
+        repo, "Carry on.", [Shell("echo 'requests.get(url)' > a.py"), Say("Done."), mend, Say("Mended.")]
+    )
+
+    assert "Found at: a.py:1" in run.after(1)
+    assert "timeout=3" in (repo.root / "a.py").read_text()

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from hardwon.agents.tools import MCP_SERVER
 
-TIMEOUT_SECONDS = 15
+TIMEOUT_SECONDS = 60  # For test guards at a stop. The hook keeps a much shorter deadline of its own.
 PLUGIN_MARK = "// Written by `hardwon init`"
 
 

@@ -25,7 +25,7 @@ def propose_exception(layout: Layout, attempt: str, lesson: str, path: str, reas
         "paths": [path],
         "source": f"waiver:{lesson}",
     }
-    return _propose(layout, Actor(attempt, is_agent=True, attempt=attempt), fields)
+    return _propose(layout, Actor(attempt or "an agent", is_agent=True, attempt=attempt or None), fields)
 
 
 def _propose(layout: Layout, actor: Actor, fields: dict[str, Any]) -> str:

@@ -72,7 +72,11 @@ def _print(console: Console, report: CheckReport, quiet: bool) -> None:
     if not report.guards:
         console.say("No guard is in force. See `hardwon add --help`, then `hardwon review`.")
         return
-    counts = {"waived": report.waived, "could not be checked": report.unchecked, "weakened": report.weakened}
-    more = "".join(f", {len(found):,} {label}" for label, found in counts.items() if found)
+    counts = {
+        "waived": len(report.waived),
+        "could not be checked": len(report.unchecked),
+        "weakened": len(report.weakened),
+    }
+    more = "".join(f", {found:,} {label}" for label, found in counts.items() if found)
     scope = f"{counted(report.guards, 'guard')} on {counted(report.files, 'file')}"
     console.say(f"{scope}: {counted(len(report.hits), 'hit')}{more}.")

@@ -43,6 +43,10 @@ COMMANDS = {
         ("trust", "trust", "Let this repository's test guards run on this device."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
+    "Run agents": [
+        ("profile", "profile", "Languages, protected paths, the set-up recipe and the repo-map."),
+        ("playbook", "playbooks", "Keep a good run, and aim it at the next issue."),
+    ],
     "Keep it true": [
         ("audit", "audit", "Flag dead references and lessons that no longer hold."),
         ("library", "library", "List and review the repository's documents."),

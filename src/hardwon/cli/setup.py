@@ -11,6 +11,7 @@ from hardwon.cli.layout import style, table
 from hardwon.cli.options import yes_option
 from hardwon.cli.sync import warn_of_gaps
 from hardwon.core.text import counted
+from hardwon.deliver.git_hook import install_git_hook, uninstall_git_hook
 from hardwon.deliver.install import FileChange, install, uninstall
 from hardwon.deliver.installed import record_installed
 from hardwon.review.gate import pass_gate
@@ -22,14 +23,19 @@ _MOST_FILES = 8
 @click.option(
     "--agent", "agents", multiple=True, type=click.Choice(registry.NAMES), help="Default: those in use."
 )
+@click.option(
+    "--git-hook", is_flag=True, help="Also check each commit. Your own pre-commit hook keeps running."
+)
 @yes_option
 @with_console
-def init_command(console: Console, agents: tuple[str, ...], yes: bool) -> None:
+def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, yes: bool) -> None:
     """Index this repository and add hardwon's hooks and MCP server to its agents' settings.
 
     Your own settings stay as they are, and running it again changes nothing.
     """
     installed = install(console.layout, agents)
+    if git_hook:
+        installed.changes.append(install_git_hook(console.layout))
     synced = sync(console.layout)
     record_installed(console.layout, synced.index)
     found = synced.to_json()
@@ -81,7 +87,7 @@ def init_command(console: Console, agents: tuple[str, ...], yes: bool) -> None:
 def uninstall_command(console: Console, yes: bool) -> None:
     """Take hardwon's entries out of the agents' settings. Lessons and receipts stay."""
     pass_gate(console.layout, console.actor, "uninstall", [])
-    changes = uninstall(console.layout)
+    changes = uninstall(console.layout) + uninstall_git_hook(console.layout)
     _show(console, changes)
     console.say("Lessons and receipts are kept." if changes else "No agent's settings name hardwon.")
     console.result(_changes(changes))

@@ -7,6 +7,7 @@ import re
 import shlex
 
 from hardwon.core.errors import RefusedError
+from hardwon.deliver.install import FileChange, find_programs
 from hardwon.git.run import ask
 from hardwon.store import files
 from hardwon.store.layout import Layout
@@ -28,15 +29,14 @@ _CHAIN = f'if [ -x "$0{_KEPT}" ]; then exec "$0{_KEPT}" "$@"; fi\n'.encode()
 _MAX_BYTES = 64 * 1024 * 1024
 
 
-def install_git_hook(layout: Layout, program: str) -> tuple[str, str]:
-    """The hook's path, and what happened to it."""
+def install_git_hook(layout: Layout) -> FileChange:
     path = _hook_path(layout)
     if path is None:
         raise RefusedError(
             "core.hooksPath names a folder that other repositories may share.",
             "Add `hardwon check --staged --fail-on block` to its pre-commit hook yourself.",
         )
-    block = _BLOCK.format(program=shlex.quote(program)).encode()
+    block = _BLOCK.format(program=shlex.quote(find_programs().cli)).encode()
     old = files.read_bytes(path, _MAX_BYTES) if os.path.isfile(path) else None
     if old is not None and _OURS.search(old):
         new = _OURS.sub(lambda _: block, old, count=1)
@@ -53,22 +53,22 @@ def install_git_hook(layout: Layout, program: str) -> tuple[str, str]:
         files.write_atomically(path, new)
         if new.startswith(_ALONE):
             os.chmod(path, 0o755)
-    return path, "created" if old is None else "unchanged" if new == old else "changed"
+    return FileChange(os.path.relpath(path, layout.root), old, new)
 
 
-def uninstall_git_hook(layout: Layout) -> tuple[str, str] | None:
+def uninstall_git_hook(layout: Layout) -> list[FileChange]:
     path = _hook_path(layout)
     old = files.read_bytes(path, _MAX_BYTES) if path and os.path.isfile(path) else b""
     theirs = _OURS.sub(b"", old)
     if path is None or theirs == old:
-        return None
+        return []
     if theirs != _ALONE + _CHAIN:
         files.write_atomically(path, theirs)
     elif os.path.lexists(path + _KEPT):
         os.replace(path + _KEPT, path)
     else:
         os.remove(path)
-    return path, "changed" if os.path.lexists(path) else "removed"
+    return [FileChange(os.path.relpath(path, layout.root), old, theirs if os.path.lexists(path) else None)]
 
 
 def _hook_path(layout: Layout) -> str | None:

@@ -44,7 +44,8 @@ def prove(guard: Guard) -> None:
     if len(guard.pattern) > MAX_PATTERN_CHARS:
         raise GuardError(f"The pattern has more than {MAX_PATTERN_CHARS:,} characters.", "Shorten it.")
     if guard.type == "test":  # Its proof is a run on a fix, which `learn` makes.
-        return _check_test(guard.pattern)
+        _check_test(guard.pattern)
+        return
     fires_on_bad = fires(guard, guard.bad)
     if not guard.bad.strip() or not guard.good.strip():
         raise GuardError("A guard needs a bad and a good example.", "Give both, with --bad and --good.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import posixpath
 import re
@@ -49,12 +50,12 @@ def run_tests(
     changed: Sequence[str],
     *,
     trusted: bool = False,
-    seconds: float | None = None,
+    seconds: float = math.inf,
 ) -> dict[str, Verdict]:
     """Runs each test whose lesson covers a changed path. Verdicts are by the test's file."""
     verdicts: dict[str, Verdict] = {}
     outcomes: dict[str, tuple[str, str]] = {}
-    give_up = time.monotonic() + (seconds or float("inf"))
+    give_up = time.monotonic() + seconds
     for active in guards:
         if active.guard.type != "test":
             continue

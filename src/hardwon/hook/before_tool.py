@@ -9,14 +9,14 @@ from hardwon.capture.freshness import QUICK
 from hardwon.core.changes import added_hashes
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import source_text
-from hardwon.guards.active import Verdict, guards_on
+from hardwon.guards.active import Verdict, guards_of_type, guards_on
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
 from hardwon.guards.receipts import guard_ran
 from hardwon.guards.waivers import hold_for_a_person
 from hardwon.hook.catch_up import current_index
 from hardwon.hook.corrections import note_waivers
 from hardwon.hook.off_limits import off_limits
-from hardwon.hook.paths import inside
+from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
 from hardwon.store import files
 
 TYPE_CHECKING = False
@@ -38,10 +38,11 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         spool.append("refused", cause="off limits")
         return Answer(deny=reason)
     edits = [(path, edit) for edit in event.edits for path in inside(layout, event, [edit.target])]
-    if not edits:
+    if not edits and not event.commands:
         return Answer()
     index = current_index(layout, event, [path for path, _ in edits], QUICK)
     judged = [(path, *_judge(layout, index, event, path, edit)) for path, edit in edits]
+    judged += [("", _judge_command(layout, index, event, line), []) for line in event.commands]
     hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
     hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
     note_waivers(layout, event, hits)
@@ -51,9 +52,9 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     denied = bool(standing) and standing[0].active.guard.mode == "block"
     for path, verdict, hashes in judged:
         if verdict:
-            fields = guard_ran(index, "edit", path, verdict)
+            fields = guard_ran(index, "edit", path or None, verdict)
             spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
-        if not denied:
+        if path and not denied:
             spool.append("write", path=path, lines="".join(hashes[:_MOST_HASHES]))
     if not standing:
         return Answer()
@@ -93,8 +94,22 @@ def _judge(
     old_places = inside(layout, event, [edit.path])
     covered = {active.lesson for place in old_places for active in guards_on(index, place, None)[1]}
     verdict = judge([active for active in armed if active.lesson in covered], path, before, after)
-    entered = judge([active for active in armed if active.lesson not in covered], path, "", after)
-    verdict.hits += entered.hits
-    verdict.failed += entered.failed
-    verdict.skipped += entered.skipped
+    verdict.add(judge([active for active in armed if active.lesson not in covered], path, "", after))
     return verdict, hashes
+
+
+def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> Verdict | None:
+    guards = guards_of_type(index, "command")
+    if not guards:
+        return None
+    from hardwon.core import shell
+    from hardwon.guards.commands import judge_command
+
+    start, places = line[:MAX_COMMAND_CHARS], [""]
+    if any(active.globs for active in guards):
+        folders = (command.folder or "." for command in shell.commands(start))
+        places += inside(layout, event, [*folders, *shell.named_paths(start)])
+    verdict = judge_command(guards, start, places)
+    if verdict and len(line) > len(start):
+        verdict.add(unjudged(guards, f"only the first {MAX_COMMAND_CHARS:,} characters were looked at"))
+    return verdict

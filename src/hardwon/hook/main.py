@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from hardwon.store.layout import Layout
 
 DEADLINE_SECONDS = 8.0  # Under the time-out in the clients' settings, so that a miss is still recorded.
+_STOP_FACTOR = 7  # A stop may run test guards.
 MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
 _LEAVING = _thread.allocate_lock()
 _USAGE = (
@@ -124,6 +125,9 @@ def _watch_deadline(call: _Call) -> None:
         time.sleep(seconds)
     except (ValueError, OverflowError):
         time.sleep(seconds := DEADLINE_SECONDS)
+    if call.event and call.event.name == "stop":
+        time.sleep(seconds * _STOP_FACTOR - seconds)
+        seconds *= _STOP_FACTOR
     _fail_open(call, "deadline", f"No answer within {seconds:g} seconds. Run `hardwon doctor` if this lasts.")
     _leave(call.silence)
 

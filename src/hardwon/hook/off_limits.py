@@ -25,7 +25,7 @@ def off_limits(layout: Layout, event: Event) -> str | None:
         return None
     shelves = (layout.shelf, user_folder())
     kept = [_folded(f"{shelf}/{name}") for shelf in shelves for name in ("reviews", "config.toml")]
-    kept += [_folded(layout.shared), _folded(layout.local)]
+    kept += [_folded(layout.shared), _folded(layout.local), _folded(f"{user_folder()}/trusted")]
     for path in written:
         target = _folded(os.path.join(event.cwd, path.replace("\0", "")).rstrip("*"))
         if target == _folded(layout.shelf) or target.startswith(tuple(kept)):

@@ -35,7 +35,15 @@ def respond(layout: Layout, event: Event) -> Answer:
     index = current_index(layout, event, paths, depth) if needs_index else None
     with open_spool(layout, event, name) as spool:
         _note_attempt(layout, spool, event)
+        if _turn_begins(spool, event):
+            from hardwon.hook.baseline import take_baseline
+
+            take_baseline(layout, spool)
         _note_event(layout, spool, event)
+        if event.name == "stop":
+            from hardwon.hook.stop import at_stop
+
+            return at_stop(layout, spool, event)
         if index and event.name == "loaded":
             _note_loaded(layout, index, spool, paths or event.reads)  # A plugin's file lies outside.
             return Answer()
@@ -59,6 +67,14 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     from hardwon.hook.before_tool import before_tool
 
     return before_tool(layout, spool, event)
+
+
+def _turn_begins(spool: Spool, event: Event) -> bool:
+    """Between a stop and their next prompt, a person may have edited files of their own."""
+    if event.name not in ("start", "prompt") or not event.attempt:
+        return False
+    by_a_person = event.typed if event.name == "prompt" else not event.context_lost
+    return not spool.events("baseline") or (by_a_person and bool(spool.events("stop", since="baseline")))
 
 
 def _start_is_owed(spool: Spool, event: Event) -> bool:

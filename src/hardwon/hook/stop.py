@@ -55,17 +55,21 @@ def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
 
     index = current_index(layout, event, paths[:20], SOURCES)
     verdicts, unreached = _scan(layout, index, spool, turn, paths, fired)
-    for path, verdict in _tests(layout, index, list(turn.changed)).items():
+    for path, verdict in _tests(layout, index, event, list(turn.changed)).items():
         verdicts.setdefault(path, Verdict()).add(verdict)
     hits = [hit for verdict in verdicts.values() for hit in verdict.hits]
-    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt)
+    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
     for path, verdict in verdicts.items():
         spool.append("guard-ran", **guard_ran(index, "stop", path, verdict), model=event.model)
     standing = [hit for hit in hits if not hit.waived]
     # A warning that the agent has read is its own to weigh, and it is sent back once for any one hit.
     known = {tuple(key) for scan in spool.events("scan") for key in scan.get("sent_back", ())}
     known |= {key for hit in standing if (key := _key(hit)) in fired and hit.active.guard.mode == "warn"}
-    news = [] if event.sent_back else [hit for hit in standing if _key(hit) not in known]
+    news = (
+        []
+        if event.sent_back or not event.takes_send_back
+        else [hit for hit in standing if _key(hit) not in known]
+    )
     spool.append(
         "scan",
         **scanned,
@@ -94,7 +98,7 @@ def _scan(
     recorded: dict[str, set[str]] = {}
     for write in spool.events("write") + spool.events("found"):
         recorded.setdefault(write["path"], set()).update(split_hashes(write.get("lines", "")))
-    verdicts = {}
+    verdicts: dict[str, Verdict] = {}
     give_up = time.monotonic() + SCAN_SECONDS
     with Blobs(layout.root) as blobs:
         for number, path in enumerate(paths):
@@ -122,13 +126,14 @@ def _scan(
     return verdicts, []
 
 
-def _tests(layout: Layout, index: Index, changed: list[str]) -> dict[str, Verdict]:
+def _tests(layout: Layout, index: Index, event: Event, changed: list[str]) -> dict[str, Verdict]:
     guards = guards_of_type(index, "test")
     if not guards:
         return {}
     from hardwon.guards.testing import run_tests
 
-    return run_tests(layout, index, guards, changed, seconds=TEST_SECONDS)
+    # A client that cannot be sent back does not wait for us either.
+    return run_tests(layout, index, guards, changed, seconds=TEST_SECONDS if event.takes_send_back else 0)
 
 
 def _key(hit: Hit) -> Key:

@@ -24,7 +24,7 @@ def identify(workspace: Workspace, stamped: object, meta: Mapping[str, Any]) -> 
 
     The session in this process's environment is never used: it would credit a child's call to its parent.
     """
-    attempt = registry.attempt_of_call(meta) if stamped is None else stamped
+    attempt = registry.attempt_of_call(meta) or stamped
     if attempt is None:
         why = "no hook named the caller"
     elif attempt == "":

@@ -31,14 +31,20 @@ def pass_gate(
     """Lets a person through. What an agent asks for goes to the inbox instead."""
     if not actor.is_agent:
         return
-    for subject in subjects:
-        if not requests.read_request(layout, subject):  # A request is in the inbox already.
-            details = {"subject": subject, "by": actor.name, "attempt": actor.attempt}
-            id = requests.request_id(action, subject)
-            requests.make_request(layout, id, action, **details, reason=reason and redact(reason))
+    waits = bool(subjects)
+    try:
+        for subject in subjects:
+            if not requests.read_request(layout, subject):  # A request is in the inbox already.
+                details = {"subject": subject, "by": actor.name, "attempt": actor.attempt}
+                id = requests.request_id(action, subject)
+                requests.make_request(layout, id, action, **details, reason=reason and redact(reason))
+    except OSError:  # Some clients' sandboxes keep .git read-only.
+        waits = False
     why = f" ({actor.mark} is set)" if actor.mark else ""
-    waits = " The request waits in the inbox." if subjects else ""
-    raise NeedsPersonError(
-        f"Only a person can {action} here, and this is an agent's environment{why}.{waits}",
-        f"Ask them to run `hardwon {'review' if subjects else action}` in a terminal of their own.",
-    )
+    problem = f"Only a person can {action} here, and this is an agent's environment{why}."
+    if waits:
+        raise NeedsPersonError(
+            f"{problem} The request waits in the inbox.",
+            "Ask them to run `hardwon review` in a terminal of their own.",
+        )
+    raise NeedsPersonError(problem, "Ask them to do it in a terminal of their own.")
