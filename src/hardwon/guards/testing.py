@@ -109,7 +109,7 @@ def prove_on_fix(workspace: Workspace, commit: Commit, guard: Guard) -> None:
             f"The test does not pass after the fix: {cause}.", "Name a test that the fix mended."
         )
     written = split_paths(
-        git(root, "diff-tree", "-rz", "--name-only", "--diff-filter=d", commit.parent, commit.id)
+        git(root, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", commit.parent, commit.id)
     )
     tests = [path for path in written if path == guard.pattern.partition("::")[0] or _TEST_FILE.search(path)]
     with scratch_tree(root, commit.parent, overlay=(commit.id, tests) if tests else None) as tree:
