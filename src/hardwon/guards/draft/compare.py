@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 
 from ast_grep_py import SgNode
 
+from hardwon.core.changes import added_lines
 from hardwon.guards.draft import syntax
 from hardwon.guards.draft.files import role_of
 from hardwon.guards.draft.records import Comparison, Edit
@@ -23,6 +24,7 @@ from hardwon.guards.languages import language_of
 
 Pair = tuple[SgNode | None, SgNode | None]
 _MAX_PAIRINGS = 900
+_MAX_NEW_LINES = 1500
 _MAX_EDITS = 40
 _LEAST_LIKENESS = 0.4
 _DECLARATIONS = syntax.kinds(
@@ -39,6 +41,8 @@ def compare(path: str, before: str, after: str) -> Comparison:
     language = language_of(path)
     if role_of(path) == "other" or before == after or max(len(before), len(after)) > MAX_FILE_BYTES:
         return Comparison()
+    if len(added := added_lines(before, after)) > _MAX_NEW_LINES:  # No fix, and slow to align.
+        return Comparison(other=len(added))
     if language in syntax.LANGUAGES:
         comparison = _compare_trees(
             syntax.parsed(before, language), syntax.parsed(after, language), Writer(language, path)
