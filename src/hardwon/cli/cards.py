@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import difflib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from hardwon.cli.layout import indented, line, style, table
 from hardwon.core.entry import Entry
+from hardwon.core.guard import Guard
 from hardwon.core.lesson import REVIEWED_FIELDS, Lesson
-from hardwon.core.text import shorten, tokens
+from hardwon.core.text import counted, shorten, tokens
 
+if TYPE_CHECKING:
+    from hardwon.guards.draft import Site
+    from hardwon.review.guard_evidence import GuardEvidence
+
+_SIBLINGS_SHOWN = 10
 _COLOURS = {"admitted": "green", "proposed": "yellow", "rejected": "red", "expired": "red"}
 
 
@@ -59,6 +67,8 @@ def card(entry: Entry, lesson: Lesson | None = None) -> list[str]:
         "added by": ", ".join(filter(None, origin)),
         "source": lesson.source,
         "attempt": lesson.attempt,
+        "fix": lesson.commit and lesson.commit[:10],
+        "case": lesson.case,
         "file": f"{lesson.source_path}:{lesson.line}" if lesson.heading else lesson.source_path,
         "version": f"{lesson.version}, about {tokens(lesson.text):,} tokens",
     }
@@ -78,7 +88,7 @@ def _guard(lesson: Lesson) -> list[str]:
     if guard is None:
         return []
     parts = {
-        " ".join(filter(None, (guard.type, guard.language))): guard.pattern,
+        guard_name(guard): guard.pattern,
         "fires on": guard.bad,
         "silent on": guard.good,
     }
@@ -90,6 +100,50 @@ def _guard(lesson: Lesson) -> list[str]:
             if text
             for each in (style(title, dim=True), *indented(text.strip("\n")))
         ),
+    ]
+
+
+def guard_name(guard: Guard) -> str:
+    return " ".join(filter(None, (guard.type, guard.language)))
+
+
+def sibling_lines(siblings: Sequence[Site], *, at_least: bool = False) -> list[str]:
+    if not siblings:
+        return ["Siblings: none. The mistake stands nowhere else in the tree."]
+    rows = (("", f"{it.path}:{it.line}", shorten(it.text[:1000], 70)) for it in siblings[:_SIBLINGS_SHOWN])
+    more = [f"  … and {len(siblings) - _SIBLINGS_SHOWN:,} more"] if siblings[_SIBLINGS_SHOWN:] else []
+    places = "at least " * at_least + counted(len(siblings), "place")
+    return [f"Siblings: it also fires in {places}.", *table(rows), *more]
+
+
+def evidence_lines(lesson: Lesson, evidence: GuardEvidence | None) -> list[str]:
+    from hardwon.review.guard_evidence import MOST_SIBLINGS  # Lists and searches need none of it.
+
+    if evidence is None:
+        return []
+    lines = [f"Proof: {evidence.proof}."] if evidence.proof else []
+    if evidence.siblings is not None:
+        lines += sibling_lines(evidence.siblings, at_least=len(evidence.siblings) == MOST_SIBLINGS)
+        lines += _replayed(evidence.replay) or [
+            f"Replay: none of this version. Run `hardwon replay {lesson.id}`."
+        ]
+    lines += [style(problem, "yellow") for problem in evidence.problems]
+    return ["", *lines] if lines else []
+
+
+def _replayed(replay: dict[str, Any] | None) -> list[str]:
+    from hardwon.guards.replay_records import FATES
+
+    if replay is None:
+        return []
+    counts = ", ".join(f"{replay[fate]:,} {words}" for fate, words in FATES.items())
+    examples = replay.get("examples", ())
+    rows = (("", it["commit"][:8], f"{it['path']}:{it['line']}", FATES[it["fate"]]) for it in examples)
+    unread = replay.get("files_unread") and f"It could not look at {counted(replay['files_unread'], 'file')}."
+    return [
+        f"Replay of {counted(replay['commits'], 'commit')} up to {replay['head'][:8]}: {counts}.",
+        *table(rows),
+        *(style(note, "yellow") for note in (unread, replay.get("history_ends")) if note),
     ]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hardwon.cli.cards import card, difference, status_of, strength_of
+from hardwon.cli.cards import card, difference, evidence_lines, status_of, strength_of
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.cli.options import filter_options
@@ -43,7 +43,7 @@ def list_command(console: Console, **filters: tuple[str, ...]) -> None:
 def show_command(console: Console, id: str) -> None:
     """Show one lesson, its pending revision and its reviews. ID may be cut to a unique start."""
     found = dossier(console.workspace, id)
-    console.say(*card(found.entry))
+    console.say(*card(found.entry), *evidence_lines(found.entry.lesson, found.evidence))
     if found.revision:
         console.say(
             "",

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 import click
 
-from hardwon.cli.cards import card, difference
+from hardwon.cli.cards import card, difference, evidence_lines
 from hardwon.cli.console import Console
 from hardwon.cli.layout import style
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.review import decisions
+from hardwon.review.guard_evidence import guard_evidence
 from hardwon.review.inbox import Waiting, settle
 
 _NOTES = {
@@ -26,6 +27,7 @@ def review_card(console: Console, entry: Entry) -> str:
         entry.lesson if entry.pending == "unreadable" else decisions.under_review(console.workspace, entry)
     )
     console.say(*card(entry, lesson))
+    console.say(*evidence_lines(lesson, guard_evidence(console.workspace, lesson, replay=True)))
     if entry.pending == "edited":
         console.say("", style("Changes since it was admitted", dim=True), *difference(entry.lesson, lesson))
     elif entry.pending:

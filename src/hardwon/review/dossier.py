@@ -11,6 +11,7 @@ from hardwon.core.errors import StoreError
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import Review
 from hardwon.evidence.catalogue import find_lesson
+from hardwon.review.guard_evidence import GuardEvidence, guard_evidence
 from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
 
@@ -21,6 +22,7 @@ class Dossier:
     revision: Lesson | None
     reviews: list[Review]
     reached: int | None  # Attempts; None when the ledger cannot be read.
+    evidence: GuardEvidence | None
 
     def to_json(self) -> dict[str, Any]:
         reviews = [
@@ -29,7 +31,8 @@ class Dossier:
             for it in self.reviews
         ]
         revision = self.revision and Entry(self.revision, "proposed").to_json()
-        return self.entry.to_json() | {"revision": revision, "reviews": reviews, "reached": self.reached}
+        more = {"revision": revision, "reviews": reviews, "reached": self.reached}
+        return self.entry.to_json() | more | {"evidence": self.evidence and self.evidence.to_json()}
 
 
 def dossier(workspace: Workspace, id: str) -> Dossier:
@@ -47,4 +50,11 @@ def dossier(workspace: Workspace, id: str) -> Dossier:
         written_lesson(workspace, entry) if entry.pending == "edited" else None,
         workspace.shelf(lesson.scope).reviews(lesson.id)[0] if shelved else [],
         reached,
+        guard_evidence(workspace, lesson),
     )
+
+
+def latest_content(workspace: Workspace, id: str) -> Lesson:
+    """The pending revision if there is one: it is what a reviewer is about to decide on."""
+    entry = workspace.find(id)
+    return (written_lesson(workspace, entry) if entry.pending == "edited" else None) or entry.lesson
