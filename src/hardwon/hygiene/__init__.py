@@ -1,0 +1,1 @@
+"""What keeps memory true: the audit, staleness and the library."""
