@@ -8,6 +8,7 @@ from hardwon.core.text import digest
 from hardwon.guards import testing
 from hardwon.guards.active import guards_in_force
 from hardwon.review.gate import pass_gate
+from hardwon.store.recipe import current_recipe
 from hardwon.store.trust import is_trusted, set_trusted
 from hardwon.store.workspace import Workspace
 
@@ -15,6 +16,8 @@ from hardwon.store.workspace import Workspace
 def commands_to_trust(workspace: Workspace) -> dict[str, bool]:
     """Each thing that would run, and whether it is trusted as it stands."""
     listed = testing.to_trust(workspace.index, guards_in_force(workspace.index))
+    recipe = current_recipe(workspace.layout)
+    listed += [recipe.to_trust] if recipe and recipe.commands else []
     return {what: is_trusted(workspace.layout, what) for what in listed}
 
 

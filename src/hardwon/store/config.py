@@ -27,6 +27,8 @@ DEFAULTS: dict[str, Any] = {
     "library.folders": ["docs"],
     "test.command": "",
     "test.timeout_seconds": 120,
+    "setup.timeout_seconds": 1800,
+    "protect.paths": [],
 }
 USER_DEFAULTS: dict[str, Any] = {
     "embeddings.folder": "",
@@ -60,6 +62,12 @@ id = "{id}"
 # [test]
 # command = "" # For test guards, such as "pytest -q {{test}}".
 # timeout_seconds = 120
+#
+# [setup]
+# timeout_seconds = 1800
+#
+# [protect]
+# paths = [] # Globs that an agent may not write without a person's allowance.
 """
 
 

@@ -1,0 +1,1 @@
+"""Workflows, playbooks and their runs, and the repository profile."""
