@@ -31,29 +31,27 @@ def imported(repo, *argv, given=b""):
 
 
 @pytest.mark.parametrize(
-    ("name", "fields", "answers", "allowed"),
+    ("name", "fields", "answers"),
     [
-        ("SessionStart", {}, True, set()),
-        ("UserPromptSubmit", {"prompt": "refund an invoice"}, True, set()),
-        ("PostToolUse", {"tool_name": "Read", "tool_input": {"file_path": "pay/refund.py"}}, True, set()),
-        ("PostToolUse", {"tool_name": "Bash", "tool_input": {"command": "cat pay/refund.py"}}, True, set()),
+        ("SessionStart", {}, True),
+        ("UserPromptSubmit", {"prompt": "refund an invoice"}, True),
+        ("PostToolUse", {"tool_name": "Read", "tool_input": {"file_path": "pay/refund.py"}}, True),
+        ("PostToolUse", {"tool_name": "Bash", "tool_input": {"command": "cat pay/refund.py"}}, True),
         (
             "PreToolUse",
             {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": "x = 1"}},
             False,
-            set(),
         ),
         (
             "PreToolUse",
             {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": "requests.get(u)"}},
             True,
-            {"ast_grep_py", "typing"},
         ),
     ],
 )
-def test_the_hook_imports_nothing_heavy(agent, repo, name, fields, answers, allowed):
+def test_the_hook_imports_nothing_heavy(agent, repo, name, fields, answers):
     repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD)
     payload = json.dumps(agent.fields | {"hook_event_name": name} | fields).encode()
     modules, answer = imported(repo, BIN / "hardwon-hook", "claude-code", given=payload)
     assert bool(answer) == answers
-    assert (modules - imported(repo, "-c", "pass")[0]) & HEAVY <= allowed
+    assert (modules - imported(repo, "-c", "pass")[0]) & HEAVY == set()

@@ -25,7 +25,7 @@ def line_hash(line: str) -> str:
 def added_lines(before: str, after: str) -> list[int]:
     """The lines of `after`, from 0, that `before` does not have as often."""
     old_lines, new_lines = before.split("\n"), after.split("\n")
-    start, end = _unchanged_ends(old_lines, new_lines)
+    start, end = unchanged_ends(old_lines, new_lines)
     old = [squeezed(line) for line in old_lines[start : len(old_lines) - end]]
     numbers = list(range(start, len(new_lines) - end))
     return _unpaired(old, [squeezed(new_lines[number]) for number in numbers], numbers)
@@ -41,7 +41,7 @@ def added_hashes(before: str, after: str) -> list[str]:
 def new_matches(before: str, old: Sequence[Match], after: str, new: Sequence[Match]) -> list[Match]:
     """The matches that a change adds. One that moved, was indented or had its line edited is not new."""
     old_lines, new_lines = before.split("\n"), after.split("\n")
-    start, end = _unchanged_ends(old_lines, new_lines)
+    start, end = unchanged_ends(old_lines, new_lines)
 
     def touched(matches: Sequence[Match], lines: list[str]) -> list[Match]:
         # Untouched ones pair up first, so that of two equal lines the added one is blamed.
@@ -63,7 +63,7 @@ def new_matches(before: str, old: Sequence[Match], after: str, new: Sequence[Mat
     return sorted(new)
 
 
-def _unchanged_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+def unchanged_ends(old: list[str], new: list[str]) -> tuple[int, int]:
     shortest = min(len(old), len(new))
     start = next((i for i in range(shortest) if old[i] != new[i]), shortest)
     return start, next((i for i in range(shortest - start) if old[~i] != new[~i]), shortest - start)

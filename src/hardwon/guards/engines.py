@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from hardwon.core.errors import GuardError
 from hardwon.core.text import shorten
 
@@ -46,13 +48,26 @@ def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Mat
     return matches
 
 
+def _ast_grep() -> Any:
+    """Its compiled module alone. The package around it only declares types, at five times the cost."""
+    name = "ast_grep_py.ast_grep_py"
+    if name not in sys.modules:
+        from importlib.machinery import PathFinder
+
+        package = PathFinder.find_spec("ast_grep_py")
+        spec = package and PathFinder.find_spec(name, package.submodule_search_locations)
+        if not (spec and spec.loader and (module := spec.loader.create_module(spec))):
+            return __import__("ast_grep_py")
+        spec.loader.exec_module(module)
+        sys.modules[name] = module
+    return sys.modules[name]
+
+
 class Tree:
     """One parse, for any number of rules."""
 
     def __init__(self, text: str, language: str) -> None:
-        from ast_grep_py import SgRoot
-
-        self.root = SgRoot(text, language).root()
+        self.root: SgNode = _ast_grep().SgRoot(text, language).root()
 
     def nodes(self, config: dict[str, Any]) -> list[SgNode]:
         try:

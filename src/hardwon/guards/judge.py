@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hardwon.core.changes import new_matches
+from hardwon.core.changes import new_matches, squeezed
 from hardwon.core.errors import GuardError
 from hardwon.guards import engines
 from hardwon.guards.active import Hit, Verdict
@@ -30,7 +30,8 @@ def judge(guards: Sequence[ActiveGuard], path: str, before: str, after: str) -> 
     found = _find(armed, path, after, verdict)
     fired = [active for active in armed if found.get(active)]
     folded = before.casefold() if fired else ""
-    existing = _find([active for active in fired if active.could_match(folded)], path, before, Verdict())
+    had = [active for active in fired if active.could_match(folded) and _may_be_old(found[active], before)]
+    existing = _find(had, path, before, Verdict())
     for active in fired:
         verdict.hits += _added(active, path, before, existing.get(active, []), after, found[active])
     verdict.hits.sort(key=lambda hit: hit.line)
@@ -41,6 +42,12 @@ def unjudged(guards: Sequence[ActiveGuard], cause: str) -> Verdict:
     verdict = Verdict()
     verdict.skipped = [(active, cause) for active in guards]
     return verdict
+
+
+def _may_be_old(matches: list[Match], before: str) -> bool:
+    """If no match even begins as anything in the old text did, that text need not be parsed."""
+    flat = squeezed(before)
+    return len(matches) > 20 or any(squeezed(text.partition("\n")[0]) in flat for _, _, text in matches)
 
 
 def _find(

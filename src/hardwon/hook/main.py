@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import gc
 import json
 import os
 import sys
@@ -10,7 +11,6 @@ import time
 
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
-from hardwon.hook.respond import respond
 from hardwon.store import spool
 from hardwon.store.layout import layouts_above
 
@@ -40,6 +40,7 @@ class _Call:
 
 
 def main() -> NoReturn:
+    gc.disable()  # This process is too short-lived to need it.
     call = _Call()
     _thread.start_new_thread(_watch_deadline, (call,))
     output = ""
@@ -89,6 +90,8 @@ def _answer(call: _Call, args: list[str]) -> str:
     call.layout = _layout_for(event)
     if call.layout is None:
         return ""
+    from hardwon.hook.respond import respond
+
     output = client.render(event, respond(call.layout, event), payload)
     return json.dumps(output) if output else ""
 

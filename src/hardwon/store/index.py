@@ -5,9 +5,9 @@ An index is never changed in place: sync builds the next one aside and renames i
 
 from __future__ import annotations
 
+import _sqlite3  # The sqlite3 package adds date adapters that we never use, and doubles the import.
 import json
 import os
-import sqlite3
 
 from hardwon import __version__
 from hardwon.core.manifest import Item
@@ -15,6 +15,7 @@ from hardwon.core.paths import applies, folders_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Iterable, Sequence
     from typing import Any
 
@@ -26,8 +27,8 @@ def open_index(path: str) -> Index | None:
     """None if it is missing, damaged or from another release."""
     escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23").replace(os.sep, "/")
     try:
-        index = Index(sqlite3.connect(f"file:{escaped}?immutable=1&mode=ro", uri=True))
-    except (sqlite3.Error, ValueError, TypeError):
+        index = Index(_sqlite3.connect(f"file:{escaped}?immutable=1&mode=ro", uri=True))
+    except (_sqlite3.Error, ValueError, TypeError):
         return None
     return index if index.summary.get("format") == FORMAT else None
 
@@ -45,7 +46,7 @@ class Index:
     def is_sound(self) -> bool:
         try:
             return bool(self.db.execute("PRAGMA quick_check").fetchone()[0] == "ok")
-        except (sqlite3.Error, ValueError):
+        except (_sqlite3.Error, ValueError):
             return False
 
     def meta(self, key: str) -> Any:

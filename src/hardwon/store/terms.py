@@ -5,11 +5,12 @@ The hook imports this. A change to the terms needs a new index format.
 
 from __future__ import annotations
 
-import sqlite3
+import _sqlite3
 from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Iterable
 
 _LONGEST = 64
@@ -96,7 +97,7 @@ def _stemmer() -> sqlite3.Connection:
 
 @cache
 def _stemmer_of(thread: int) -> sqlite3.Connection:
-    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db = _sqlite3.connect(":memory:", check_same_thread=False)
     db.executescript(
         "CREATE VIRTUAL TABLE given USING fts5(text, tokenize = 'porter ascii', content = '');"
         "CREATE VIRTUAL TABLE stemmed USING fts5vocab(given, instance);"

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from hardwon.core.changes import _unchanged_ends
+from hardwon.core.changes import unchanged_ends
 
 Hunk = tuple[int, int, int, int]  # Lines before and lines after, each from 0 and without its end.
 
 
 def hunks(olds: list[str], news: list[str]) -> list[Hunk]:
-    start, end = _unchanged_ends(olds, news)
+    start, end = unchanged_ends(olds, news)
     matcher = SequenceMatcher(None, olds[start : len(olds) - end], news[start : len(news) - end])
     found = []
     for tag, *bounds in matcher.get_opcodes():
