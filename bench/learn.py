@@ -69,8 +69,9 @@ def time_replay(clone: Clone, rounds: int) -> None:
     for pattern, bad, good in guards:
         options = ("--guard-ast", pattern, "--language", language, "--bad", bad, "--good", good)
         id = json.loads(clone.output(BIN / "hardwon", "add", pattern, *options, "--json"))["id"]
-        found = json.loads(clone.output(BIN / "hardwon", "replay", id, "--json"))
-        pairs = [(clone.seconds(*log), clone.seconds(BIN / "hardwon", "replay", id)) for _ in range(rounds)]
+        replay = (BIN / "hardwon", "replay", id, "--commits", str(COMMITS))
+        found = json.loads(clone.output(*replay, "--json"))
+        pairs = [(clone.seconds(*log), clone.seconds(*replay)) for _ in range(rounds)]
         base, took = (statistics.median(each) for each in zip(*pairs, strict=True))
         print(
             f"replay {pattern:22} {found['commits']:,} commits, {len(found['flagged']):,} flagged: "

@@ -11,26 +11,27 @@ from hardwon.guards.draft import Candidate
 
 _NOT_PROSE = re.compile(
     r"(?i)[\w]+(?:-\w+)+: |(?:cc|refs?|fix(?:e[sd])?|close[sd]?|resolve[sd]?|see):? +(?:\S*#\d|gh-\d|https?:)\S*$"
-    r"|\(cherry picked from|this reverts commit|\W*generated with |[#>|]|```|---|\s*$"
+    r"|\(cherry picked from|this reverts commit|\W*generated with |[#>|]|```|--|\w+ : |\s*$"
 )
 _PREFIX = re.compile(r"(?i)^(?:fix|bug|bugfix|hotfix|chore|refactor|feat|perf)(?:\([^()]{1,40}\))?!?: +")
+_TITLE_CHARS = 120
 _BODY_CHARS = 240
 _CODE_CHARS = 100
 
 
-def title_of(commit: Commit) -> str:
+def title_of(commit: Commit, width: int = _TITLE_CHARS) -> str:
     """A merge's subject names only a branch, so its body speaks for it."""
     subject = commit.subject
     if subject.startswith("Merge "):
         subject = _first_paragraph(commit) or subject
-    return shorten(_PREFIX.sub("", subject), 120) or f"The defect that {commit.id[:10]} fixed"
+    return shorten(_PREFIX.sub("", subject), width) or f"The defect that {commit.id[:10]} fixed"
 
 
 def cause_of(commit: Commit) -> str:
     """In the author's words, without trailers and links to tickets."""
-    title, body = title_of(commit), shorten(_first_paragraph(commit), _BODY_CHARS)
+    title, body = title_of(commit, _BODY_CHARS), shorten(_first_paragraph(commit), _BODY_CHARS)
     said = [title] if body.startswith(title.rstrip("…")) or not body else [title, body]
-    return " ".join(_sentence(each) for each in said)
+    return shorten(" ".join(_sentence(each) for each in said), _BODY_CHARS + _TITLE_CHARS)
 
 
 def remedy_of(commit: Commit, candidate: Candidate | None) -> str:
@@ -49,14 +50,11 @@ def proof_of(candidate: Candidate) -> str:
 
 def lesson_text(commit: Commit, candidate: Candidate) -> str:
     bad, good = _changed_code(candidate.guard)
-    where = f", {candidate.sites[0].path}" if candidate.sites else ""
     lines = (
         candidate.advice or _sentence(title_of(commit)),
         f"When: code like `{bad}`." if bad else "",
         f"What went wrong: {cause_of(commit)}",
-        f"Fix: `{good}` (commit {commit.id[:10]}{where})."
-        if good
-        else f"Fix: commit {commit.id[:10]}{where}.",
+        f"Fix: `{good}` (commit {commit.id[:10]})." if good else f"Fix: commit {commit.id[:10]}.",
     )
     return "\n".join(filter(None, lines))
 

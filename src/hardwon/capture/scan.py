@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from itertools import islice
 from typing import Any
 
@@ -16,18 +17,21 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.guard import Guard
 from hardwon.git.commits import Commit, read_commit
 from hardwon.git.history import Progress, newest_commits
+from hardwon.guards.active import ActiveGuard
 from hardwon.guards.draft import Candidate, Edit
-from hardwon.guards.draft.gates import Usage
+from hardwon.guards.draft.gates import Fix, Usage
 from hardwon.guards.draft.records import Reach
 from hardwon.guards.draft.site_proof import prove_at_sites, ready, sites_of
 from hardwon.guards.siblings import TreeSearch
 from hardwon.store.entries import shelved_entries
 from hardwon.store.workspace import Workspace
 
-COMMITS = 5_000
+COMMITS = 10_000
 LIMIT = 5
 _MOST_SIBLINGS = 10
 _EDITS_TRIED = 60
+_ENOUGH_SIGNS = 2
+_ONE_PIECE_OF_WORK = timedelta(days=3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +98,12 @@ def scan(
 def _offers(root: str, repeated: Sequence[list[Made]], search: TreeSearch) -> Iterator[Found]:
     # An edit that was also made the other way round is a choice, not a rule.
     swaps = {(_last(times[0].edit.target), _last(times[0].edit.remedy)) for times in repeated}
-    ranked = sorted(repeated, key=lambda times: (-times[0].edit.reach, -len(times)))
+    ranked = sorted(repeated, key=lambda times: (-_signs(times), -times[0].edit.reach, -len(times)))
     taken: set[str] = set()
     for times in ranked[:_EDITS_TRIED]:
         edit = times[0].edit
+        if taken and _signs(times) < _ENOUGH_SIGNS:
+            return  # A weak one is offered only when there is nothing else.
         undone = (
             _last(edit.remedy) != _last(edit.target) and (_last(edit.remedy), _last(edit.target)) in swaps
         )
@@ -113,6 +119,16 @@ def _offers(root: str, repeated: Sequence[list[Made]], search: TreeSearch) -> It
             yield Found(candidate, fix, tuple(made.commit for made in times))
 
 
+def _signs(times: list[Made]) -> int:
+    """From 0 to 4: a subject names the edit, one calls it a fix, it was made apart in time, and over twice."""
+    said = Fix.of(" ".join(made.subject for made in times), [])
+    days = [date.fromisoformat(made.date) for made in times]
+    is_fix = any(word.startswith(("fix", "bug", "deprecat")) for word in said.said)
+    return (
+        said.names(times[0].edit) + is_fix + (max(days) - min(days) > _ONE_PIECE_OF_WORK) + (len(times) > 2)
+    )
+
+
 def _proved(fix: Commit, edit: Edit, search: TreeSearch) -> Candidate | None:
     """The loosest form that is proved on the fix, quiet in today's tree, and still of use there."""
     for form in (form for form in edit.forms if not form.narrow):
@@ -120,8 +136,9 @@ def _proved(fix: Commit, edit: Edit, search: TreeSearch) -> Candidate | None:
         active = ready(draft, form.paths)
         if not any(search.texts(active, [_last(edit.remedy)])):
             return None
-        usage = Usage.of(edit.target, (text for _, text in search.texts(active, [edit.target])))
-        if edit.reach == Reach.LIBRARY and usage.is_own:
+        usage, remedy = (_usage(search, active, _last(name)) for name in (edit.target, edit.remedy))
+        gone = edit.shape == "swapped callee" and remedy.is_own and not usage.calls and not usage.is_own
+        if gone or (edit.reach == Reach.LIBRARY and usage.is_own):
             return None
         siblings = sites_of(islice(search.hits(active, form.needles), _MOST_SIBLINGS + 1))
         if len(siblings) <= _MOST_SIBLINGS:
@@ -129,6 +146,10 @@ def _proved(fix: Commit, edit: Edit, search: TreeSearch) -> Candidate | None:
             authoring.checked({"text": edit.advice, "guard": guard.to_dict()}, "draft")
             return Candidate(guard, form.paths, edit.shape, edit.advice, sites, siblings)
     return None
+
+
+def _usage(search: TreeSearch, active: ActiveGuard, name: str) -> Usage:
+    return Usage.of(name, (text for _, text in search.texts(active, [name])))
 
 
 def _propose(workspace: Workspace, actor: Actor, found: Found) -> str:

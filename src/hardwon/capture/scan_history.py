@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hardwon.core.text import source_text
 from hardwon.git.changes import Blobs
-from hardwon.git.history import FileChange, Progress, stream
+from hardwon.git.history import FileChange, Logged, Progress, stream
 from hardwon.guards.draft import Edit
 from hardwon.guards.draft.compare import compare
 from hardwon.guards.draft.files import role_of
@@ -29,6 +29,8 @@ Hint = tuple[bytes, bytes]
 @dataclass(frozen=True, slots=True)
 class Made:
     commit: str
+    date: str
+    subject: str
     edit: Edit
 
 
@@ -37,37 +39,45 @@ def repeated_edits(
 ) -> list[list[Made]]:
     """For each edit, the commits that made it, newest first."""
     likely = _likely_changes(root, commits, reading)
-    made: dict[str, dict[str, Made]] = {}
+    made: dict[str, list[Made]] = {}
     with Blobs(root) as blobs:
-        for done, (commit, subject, change) in enumerate(likely, 1):
+        for done, (commit, change) in enumerate(likely, 1):
             sides = [blobs.read(blob or "", _MAX_BYTES) for blob in (change.before, change.after)]
             if None not in sides:
                 comparison = compare(change.path, *(source_text(side or b"") or "" for side in sides))
                 for edit in comparison.edits:
                     if edit.target not in comparison.redefined:
-                        # By subject, as one change that was picked onto two branches is no repeat.
-                        made.setdefault(edit.key, {}).setdefault(subject, Made(commit, edit))
+                        _note(
+                            made.setdefault(edit.key, []), Made(commit.id, commit.date, commit.subject, edit)
+                        )
             if comparing:
                 comparing(done, len(likely))
-    return [list(times.values()) for times in made.values() if len(times) > 1]
+    return [times for times in made.values() if len(times) > 1]
+
+
+def _note(times: list[Made], made: Made) -> None:
+    """One change that was picked onto two branches is no repeat."""
+    site = (made.edit.path, made.edit.old, made.date)
+    if not any(it.subject == made.subject or (it.edit.path, it.edit.old, it.date) == site for it in times):
+        times.append(made)
 
 
 def _likely_changes(
     root: str, commits: Sequence[str], progress: Progress | None
-) -> list[tuple[str, str, FileChange]]:
+) -> list[tuple[Logged, FileChange]]:
     """Comparing syntax trees is slow, so it is kept for small changes whose words recur in another commit."""
     pathspecs = [f"*.{ending}" for language in LANGUAGES for ending in ENDINGS[language].split()]
-    small: list[tuple[str, str, FileChange, set[Hint]]] = []
+    small: list[tuple[Logged, FileChange, set[Hint]]] = []
     subjects: dict[Hint, set[str]] = {}
     for commit in stream(root, commits, pathspecs, progress=progress):
         changes = list(commit.changes())
         for change in changes if len(changes) <= _MOST_FILES else ():
             if change.before and change.after and change.patch and role_of(change.path) == "source":
                 hints = set(_hints(change.patch))
-                small.append((commit.id, commit.subject, change, hints))
+                small.append((replace(commit, diff=b""), replace(change, patch=b""), hints))
                 for hint in hints:
                     subjects.setdefault(hint, set()).add(commit.subject)
-    recurring = [each[:3] for each in reversed(small) if any(len(subjects[hint]) > 1 for hint in each[3])]
+    recurring = [each[:2] for each in reversed(small) if any(len(subjects[hint]) > 1 for hint in each[2])]
     return recurring[:_MOST_COMPARED]
 
 

@@ -32,7 +32,7 @@ _REPLAY_SHOWN = 3
 @click.option("--scan", "scanning", is_flag=True, help="Instead, look for edits that were made repeatedly.")
 @click.option("--limit", type=click.IntRange(1, 50), metavar="N", help="With --scan: the best N, not 5.")
 @click.option(
-    "--commits", type=click.IntRange(1, 10**8), metavar="N", help="With --scan: the newest N, not 5,000."
+    "--commits", type=click.IntRange(1, 10**8), metavar="N", help="With --scan: the newest N, not 10,000."
 )
 @with_console
 def learn_command(

@@ -17,7 +17,7 @@ _SHOWN = 10
 @click.command("replay")
 @click.argument("id")
 @click.option(
-    "--commits", type=click.IntRange(1, 10**8), default=COMMITS, metavar="N", help="The newest N: 10,000."
+    "--commits", type=click.IntRange(1, 10**8), default=COMMITS, metavar="N", help="The newest N, not 50,000."
 )
 @with_console
 def replay_command(console: Console, id: str, commits: int) -> None:

@@ -22,7 +22,7 @@ from hardwon.guards.replay_sieve import CONTEXT, Sieve, hunks_of, is_disturbed
 from hardwon.guards.siblings import TreeSearch
 from hardwon.store.layout import Layout
 
-COMMITS = 10_000
+COMMITS = 50_000
 _TOKEN = re.compile(r"\w+|[=!<>&|?]+|\S")
 _MOST_LINES = 30  # Of one statement.
 
