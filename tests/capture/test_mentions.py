@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.capture.mentions import cited_path, mentions
+from hardwon.core.mentions import cited_path, mentions
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from hardwon.capture.sections import without_code_blocks
 from hardwon.core.errors import RefusedError, UndecodableError
+from hardwon.core.markdown import without_code_blocks
 from hardwon.core.text import decode, unix_lines
 from hardwon.deliver.channels import BEGIN, END
 

@@ -13,14 +13,15 @@ from typing import Any
 from hardwon.agents import registry
 from hardwon.capture.carriers import channel_facts
 from hardwon.capture.instructions import imports, read_instructions
-from hardwon.capture.mentions import mentions
 from hardwon.capture.pieces import IMPORTED
+from hardwon.capture.watching import Watching
 from hardwon.core import front_matter, globs
 from hardwon.core.entry import Entry, entry_of
 from hardwon.core.errors import HardwonError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
 from hardwon.core.manifest import OFF_SWITCH
+from hardwon.core.mentions import mentions
 from hardwon.core.redact import redact
 from hardwon.core.review import Standing, standing
 from hardwon.core.secrets import without_secrets
@@ -74,7 +75,9 @@ def twin_of(text: str) -> str:
     return digest(" ".join(text.split()))
 
 
-def index_shelved(builder: IndexBuilder, layout: Layout, shelf: Shelf, id: str) -> list[str]:
+def index_shelved(
+    builder: IndexBuilder, layout: Layout, shelf: Shelf, id: str, watching: Watching
+) -> list[str]:
     """Returns what is wrong with its files. A broken file never takes admitted content out of force."""
     if not ID.fullmatch(id):
         return [f"{shelf.shown_as}: {id!a} is no id. Name the file with letters, digits and hyphens."]
@@ -97,6 +100,10 @@ def index_shelved(builder: IndexBuilder, layout: Layout, shelf: Shelf, id: str) 
         lesson = entry.lesson
         entry = replace(entry, lesson=replace(lesson, refs=lesson.refs or tuple(mentions(lesson.text))))
         is_skill, in_force = lesson.kind == "skill", entry.status == "admitted" and reviewed.decided
+        try:
+            entry = replace(entry, stale=watching.stale(in_force) if in_force else None)
+        except (HardwonError, OSError) as error:
+            problems.append(HardwonError(f"Whether {id} is stale is not known.", str(error)))
         if in_force and is_skill and lesson.text == OFF_SWITCH:
             entry = replace(entry, off=True)
         # Two guards or two skills may share their words; each is still its own.

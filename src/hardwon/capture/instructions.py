@@ -7,11 +7,12 @@ import re
 
 from hardwon.capture.applicability import applies_to
 from hardwon.capture.header import Header, read_header
-from hardwon.capture.mentions import mentions
-from hardwon.capture.sections import Section, split_sections, without_code_blocks, without_comments
+from hardwon.capture.sections import Section, split_sections
 from hardwon.capture.slugs import unique_slugs
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
+from hardwon.core.markdown import without_code_blocks, without_comments
+from hardwon.core.mentions import mentions
 from hardwon.core.text import unix_lines
 
 _CODE_SPAN = re.compile(r"``[^`\n]*+(?:`[^`\n]++){0,8}``|`[^`\n]++`")

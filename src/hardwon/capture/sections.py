@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-# Only block structure decides where a section starts, and inline parsing is most of the cost.
-_BLOCKS = MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])
+from hardwon.core.markdown import BLOCKS, code_lines, without_comments
+
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _LONGEST_HEADING = 300
 
@@ -74,33 +74,12 @@ def split_sections(text: str, first_line: int = 1) -> list[Section]:
     return sections
 
 
-def without_code_blocks(text: str) -> str:
-    if not any(sign in text for sign in ("```", "~~~", "    ", "\t")):
-        return text
-    code = _code_lines(text)
-    return "\n".join("" if index in code else line for index, line in enumerate(text.split("\n")))
-
-
-def without_comments(text: str) -> str:
-    """A comment that never closes is left as text."""
-    parts, position = [], 0
-    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start + 2)) >= 0:
-        parts.append(text[position:start])
-        position = end + 3
-    return "".join(parts) + text[position:]
-
-
-def _code_lines(text: str) -> set[int]:
-    spans = (token.map for token in _BLOCKS.parse(text) if token.type in ("fence", "code_block"))
-    return {index for span in spans if span for index in range(*span)}
-
-
 def _written_by_people(lines: list[str]) -> list[int]:
     """The indexes of the lines outside generated blocks. A block that never closes drops nothing."""
     openers = tuple(_GENERATED_BLOCKS)
     if not any(line.startswith(openers) for line in lines):
         return list(range(len(lines)))
-    code = _code_lines("\n".join(lines))
+    code = code_lines("\n".join(lines))
     dropped: set[int] = set()
     for opener, closer in _GENERATED_BLOCKS.items():
         start = None
@@ -118,7 +97,7 @@ def _written_by_people(lines: list[str]) -> list[int]:
 
 
 def _headings(lines: list[str]) -> list[_Heading]:
-    tokens = _BLOCKS.parse("\n".join(lines))
+    tokens = BLOCKS.parse("\n".join(lines))
     headings = []
     for index, token in enumerate(tokens):
         if token.type != "heading_open" or token.level or not token.map:

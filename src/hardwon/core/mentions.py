@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from urllib.parse import unquote
 
-from hardwon.capture.sections import without_code_blocks
+from hardwon.core.markdown import without_code_blocks
 
 _LONGEST = 300
 # Without a slash, only a known ending tells `config.py` from `config.debug`.
@@ -36,21 +38,36 @@ _NOT_HERE = re.compile(
 _PLACEHOLDER = re.compile(r"path/to/|\$[A-Z(]|XXX|xxx|NNN|YYYY|(?:^|/)(?:foo|your[-_]\w+)\b")
 
 
+@dataclass(frozen=True, slots=True)
+class Mention:
+    written: str  # With forward slashes.
+    form: str  # link, code or word
+    start: int  # Of the link's target, code span or word that holds it.
+    end: int
+
+
 def mentions(text: str) -> list[str]:
     """As written, with forward slashes. Code blocks hold examples, so they are left out."""
-    found = []
-    for match in _CANDIDATE.finditer(without_code_blocks(text)):
+    return list(dict.fromkeys(each.written for each in mentions_in(without_code_blocks(text))))
+
+
+def mentions_in(prose: str) -> Iterator[Mention]:
+    for match in _CANDIDATE.finditer(prose):
         written = match[match.lastgroup or 0].strip()
         if match.lastgroup in ("spaced", "link", "definition"):
             target = unquote(written).replace("\\", "/")
             if _could_be_path(cited_path(target).replace(" ", "_")):
-                found.append(target)
+                yield Mention(target, "link", *match.span())
         elif match.lastgroup == "code" and " " not in written:
-            found += _checked(written, quoted=True)
+            yield from (Mention(each, "code", *match.span()) for each in _checked(written, quoted=True))
         elif "/" in written or "\\" in written:
             for word in written.split():
-                found += _checked(word.lstrip("(\"'*@").rstrip(".,;:!?)\"'*"), quoted=False)
-    return list(dict.fromkeys(found))
+                found = _checked(word.lstrip("(\"'*@").rstrip(".,;:!?)\"'*"), quoted=False)
+                yield from (Mention(each, "word", *match.span()) for each in found)
+
+
+def is_file_name(name: str) -> bool:
+    return bool(_FILE_NAME.fullmatch(name))
 
 
 def cited_path(mention: str) -> str:
@@ -63,7 +80,7 @@ def _checked(written: str, *, quoted: bool) -> list[str]:
     path = cited_path(mention)
     if not _could_be_path(path):
         return []
-    is_file = bool(_FILE_NAME.fullmatch(path.rpartition("/")[2]))
+    is_file = is_file_name(path.rpartition("/")[2])
     if not quoted:  # Prose is full of and/or.
         return [mention] if is_file and "/" in path else []
     # `/review` is a command or a route, and `\d+` a pattern.

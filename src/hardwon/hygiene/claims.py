@@ -1,0 +1,74 @@
+"""Whether a text claims that a path exists, or only shows what one would look like."""
+
+from __future__ import annotations
+
+import re
+
+_REACH = 160
+_BUILT = frozenset(
+    "node_modules dist build out target bin obj coverage vendor tmp temp __pycache__ venv .venv .git .next "  # noqa: SIM905
+    "site-packages .cache .build .gradle generated".split()
+)
+_PLACEHOLDER = re.compile(
+    r"(?:^|[/_.-])(?:[Mm]y(?:[A-Z_-]|app|module|file|script)|[Yy]our|[Ff]oo|[Bb]ar\b|[Bb]az\b|[Xx]yz|[Ss]ome[A-Z_-]|1234?\b|[XN]+\b)"
+    r"|Here\b|Xxx|(?:^|/)(?:file|filename|name|module|example|[a-z])\.\w+$|[a-z]Name[./]|[_-]name[./]"
+    r"|\.\w+/\.\w+$|\.local\b|(?:^|/)\.env|[\[(]"
+)
+_NOT_BEFORE = re.compile(
+    r"\b(?:not|no|never|don't|avoid|instead of|rather than|formerly|previously|old|former|was|if|unless|"
+    r"renamed from|moved from|removed|deleted?)\b[*_]{0,2}(?: [\w'-]+){0,2}[ (*_]*$",
+    re.IGNORECASE,
+)
+_NOT_AFTER = re.compile(
+    r"[ )*_,]*(?:\w+ )?\(?(?:(?:is|are|was|were|has been|have been) (?:now )?(?:gone|removed|deleted|renamed|moved|"
+    r"replaced|(?:git-?)?ignored|generated|created|optional)|does(?: not|n't) exist|no longer|if (?:it exists|present)|"
+    r"exists\b|optional|(?:git-?)?ignored|是否存在)",
+    re.IGNORECASE,
+)
+_TO_BE_MADE = re.compile(
+    r"\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|produces?|emits?|outputs?|sav(?:e[sd]?|ing)|writ(?:es?|ten|ing)|"
+    r"named|called|download\w*)\b[^`]{0,40}$|\badd(?: an?| new)[^`]{0,30}$",
+    re.IGNORECASE,
+)
+_EXAMPLE = re.compile(
+    r"\be\.g\.|\b(?:examples?|for instance|such as|like|naming|convention|[a-z]+[ _-]?case)\b|例如|如：", re.I
+)
+_BRANCH = re.compile(r"\bbranch(?:es)?\b|分支", re.IGNORECASE)
+
+
+def is_placeholder(path: str) -> bool:
+    return bool(_PLACEHOLDER.search(path))
+
+
+def is_build_output(path: str) -> bool:
+    return not _BUILT.isdisjoint(path.split("/"))
+
+
+class Sentence:
+    """The words on either side of a mention."""
+
+    def __init__(self, prose: str, start: int, end: int) -> None:
+        self._before = (
+            prose[max(start - _REACH, 0) : start]
+            .rpartition("\n")[2]
+            .replace("e.g. ", "e.g.,")
+            .rpartition(". ")[2]
+        )
+        self._after = prose[end : end + _REACH].partition("\n")[0]
+
+    @property
+    def denies(self) -> bool:
+        """It says that the path is gone, wrong or optional."""
+        return bool(_NOT_BEFORE.search(self._before) or _NOT_AFTER.match(self._after))
+
+    @property
+    def makes(self) -> bool:
+        return bool(_TO_BE_MADE.search(self._before))
+
+    @property
+    def gives_examples(self) -> bool:
+        return bool(_EXAMPLE.search(self._before))
+
+    @property
+    def names_branches(self) -> bool:
+        return bool(_BRANCH.search(self._before + self._after))
