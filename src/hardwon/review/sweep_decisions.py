@@ -1,0 +1,120 @@
+"""A person's decision on what the sweep offers: a lesson with its skill, or a possible recurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from hardwon.capture.authoring import save, written_lesson
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError
+from hardwon.core.sweep import key_of
+from hardwon.core.text import digest
+from hardwon.evidence.recurrence import Possible, possible_recurrences
+from hardwon.git.run import ask
+from hardwon.review import decisions
+from hardwon.review.cases import decide_recurrence
+from hardwon.review.gate import pass_gate
+from hardwon.review.sweep import readable_sightings
+from hardwon.review.sweep_plan import COUNT, HEAD
+from hardwon.review.topics import Topic, find_topics, part_of
+from hardwon.store.workspace import Workspace
+
+PARTS = ("lesson", "skill")
+
+
+def topics_named(workspace: Workspace, ids: Sequence[str]) -> dict[str, Topic]:
+    """For those of the ids that name one of the sweep's inbox items, its topic by the full id."""
+    drafts = {it.lesson.id for it in map(workspace.find, ids) if key_of(it.lesson)}
+    topics = find_topics(workspace, readable_sightings(workspace)[0]) if drafts else []
+    return {it.offered[0].lesson.id: it for it in topics if it.offered and it.offered[0].lesson.id in drafts}
+
+
+def decide_whole(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+    only: str | None = None,
+) -> list[Entry]:
+    """As `decisions.decide`, but the id of a sweep's item covers its skill and all that it stands for.
+
+    With `only`, one part is admitted and the other rejected. Returns all that were decided.
+    """
+    topics = topics_named(workspace, ids) if decision in ("admit", "reject") else {}
+    if only and not (decision == "admit" and topics and all(_offers(it, only) for it in topics.values())):
+        raise HardwonError(f"There is no {only} of the sweep's to admit by itself.", "Leave --only out.")
+    if not topics:
+        return decisions.decide(workspace, actor, decision, ids, reason=reason, seen=seen)
+    named = [workspace.find(id).lesson.id for id in ids]
+    pass_gate(workspace.layout, actor, decision, named, reason=reason)  # So that a pair is one request.
+    chosen = {id: _chosen(topics[id], only) if id in topics else [id] for id in named}
+    covered = [id for each in chosen.values() for id in each]
+    decided = decisions.decide(workspace, actor, decision, covered, reason=reason, seen=seen)
+    for id, topic in topics.items():
+        rest = [it.lesson.id for it in (*topic.offered, *_as_read(topic.stands_for, seen))]
+        if rest := [each for each in rest if each not in {it.lesson.id for it in decided}]:
+            why = f"{chosen[id][0]} was admitted in its place"
+            why = why if decision == "admit" else f"rejected with {id}: {reason}"
+            decided += decisions.decide(workspace, actor, "reject", rest, reason=why)
+        _note_decision(workspace, topic, chosen[id][0], decision)
+    return decided
+
+
+def _offers(topic: Topic, part: str) -> bool:
+    return any(part_of(it) == part for it in topic.offered)
+
+
+def _chosen(topic: Topic, only: str | None) -> list[str]:
+    return [it.lesson.id for it in topic.offered if only in (None, part_of(it))]
+
+
+def _as_read(entries: Sequence[Entry], seen: Mapping[str, str] | None) -> Sequence[Entry]:
+    """If the person was shown them, one that has come or changed since stays in the inbox."""
+    if not seen or not any(it.lesson.id in seen for it in entries):
+        return entries
+    return [it for it in entries if seen.get(it.lesson.id) == it.lesson.version]
+
+
+def _note_decision(workspace: Workspace, topic: Topic, id: str, decision: str) -> None:
+    """A review does not cover these keys, so noting them makes no revision."""
+    entry = workspace.find(id)
+    if decision == "admit":
+        noted = {HEAD: ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD") or ""}
+    else:
+        noted = {COUNT: str(len(topic.seen))} if entry.status == "rejected" else {}
+    if any(noted.values()) and (written := written_lesson(workspace, entry)):
+        save(workspace, [replace(written, extra=written.extra | noted)], "repo")
+
+
+def recurrence_id(possible: Possible) -> str:
+    """It stays the same when a later report names the line again."""
+    line = possible.sighting
+    return "s" + digest(ascii([possible.case.id, line.path, line.hash or line.id]), 10)
+
+
+def find_recurrence(workspace: Workspace, prefix: str) -> Possible | None:
+    if len(prefix) < 4 or prefix[0] != "s" or prefix[1:].strip("0123456789abcdef"):
+        return None
+    found = [each for each in possible_recurrences(workspace) if recurrence_id(each).startswith(prefix)]
+    return found[0] if len(found) == 1 else None
+
+
+def answer_recurrence(
+    workspace: Workspace, actor: Actor, possible: Possible, agree: bool, reason: str | None
+) -> dict[str, str]:
+    case = possible.case.id
+    if not (agree or (reason or "").strip()):
+        raise HardwonError("To dismiss a possible recurrence takes a reason.", "Give it with --reason.")
+    done = decide_recurrence(workspace, actor, case, possible.sighting.id, dismiss=None if agree else reason)
+    data = done.event.data
+    outcomes = {
+        "reopen": f"case {case} is reopened",
+        "link-new": f"case {data.get('linked')} is opened, and linked to {case}",
+        "no-match": f"no recurrence: {data['reason']}",
+    }
+    return {"id": recurrence_id(possible), "status": data["decision"], "outcome": outcomes[data["decision"]]}
