@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -36,6 +36,7 @@ def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope:
     """`fields` are those of a lesson file, with paths from the repository's root."""
     lesson, redacted = checked({**provenance(workspace, actor), **fields}, files.random_id())
     _check_name(workspace, lesson, scope)
+    _check_watches(workspace, lesson.watch)
     similar = near_duplicates(workspace, lesson.text)
     save(workspace, [lesson], scope)
     return Written(workspace.find(lesson.id), redacted, similar)
@@ -55,6 +56,7 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any]) -> Written
     if (lesson.kind == "skill") != (current.kind == "skill"):
         raise RefusedError("A skill and a lesson cannot turn into each other.", "Add a new one.")
     _check_name(workspace, lesson, current.scope)
+    _check_watches(workspace, [each for each in lesson.watch if each not in current.watch])
     changed = stored_fields(lesson) != fields or entry.pending == "deleted"
     if changed:
         save(workspace, [lesson], current.scope)
@@ -114,6 +116,24 @@ def rooted(workspace: Workspace, globs: Iterable[str]) -> list[str]:
             glob = f"**/{glob}"
         found.append(sign + (workspace.relative(glob) or "**"))
     return found
+
+
+def rooted_watches(workspace: Workspace, watches: Iterable[str]) -> list[str]:
+    """As typed in some folder, written from the root."""
+    found = []
+    for written in watches:
+        path, colons, symbol = written.partition("::")
+        is_version = written.startswith(("dep:", "platform:"))
+        found.append(written if is_version else rooted(workspace, [path])[0] + colons + symbol)
+    return found
+
+
+def _check_watches(workspace: Workspace, watches: Sequence[str]) -> None:
+    if watches:
+        from hardwon.hygiene.watches import unresolved
+
+        for error in unresolved(workspace.layout.root, watches).values():
+            raise error
 
 
 def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) -> dict[str, Any]:

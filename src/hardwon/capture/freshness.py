@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from os import fsdecode
 from os.path import join
 
 from hardwon.capture.sources import PRIVATE_FILES, PROBES, source_rank
@@ -31,6 +32,8 @@ def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int) -> 
         home,
         seen.get("index"),
     ):
+        return False
+    if (head := index.summary.get("head")) and head != head_mark(layout):
         return False
     folders = list(dict.fromkeys(["", *(above for path in paths for above in folders_above(path))]))
     known = index.stamps_in(folders[:_MOST_FOLDERS], _MOST_SOURCES)
@@ -65,6 +68,25 @@ def signals(layout: Layout, shelves: Mapping[str, str]) -> dict[str, str]:
     for folder in shelves.values():
         paths += [join(folder, name) for name in ("config.toml", "lessons", "reviews", "skills")]
     return {path: files.stamp(path) for path in paths}
+
+
+def head_mark(layout: Layout) -> str:
+    """Changes whenever HEAD moves. An index holds it only while some lesson watches something."""
+    head = _first_line(join(layout.git_dir, "HEAD"))
+    if not head.startswith("ref: "):
+        return head
+    packed = (join(layout.common_dir, "packed-refs"), join(layout.common_dir, "reftable", "tables.list"))
+    return _first_line(join(layout.common_dir, head[5:])) or " ".join(
+        [head, *map(files.stamp, (*packed, join(layout.git_dir, "reftable", "tables.list")))]
+    )
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return fsdecode(file.readline(4096).strip())
+    except (OSError, ValueError):
+        return ""
 
 
 def last_seen(layout: Layout) -> dict[str, str]:

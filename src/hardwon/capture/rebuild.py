@@ -13,6 +13,7 @@ from hardwon.capture.replacing import replace_pieces
 from hardwon.capture.selection import Selection, select
 from hardwon.capture.sources import INSTRUCTIONS, PRIVATE_FILES, PROBES, served_folder, source_rank
 from hardwon.capture.state import TreeState
+from hardwon.capture.watching import Watching
 from hardwon.core.entry import Entry
 from hardwon.core.text import digest, well_formed
 from hardwon.deliver.required import overflow
@@ -36,7 +37,9 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     known = (last and last.meta("sources")) or {}
     sources, upserted = _update_sources(builder, layout, state, selection, known)
     retracted = [] if selection.truncated else builder.take_gone()
-    shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {})
+    watching = Watching(layout, state, last)
+    shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {}, watching)
+    builder.set_meta("watched", watching.finish())
     imported = {path: source.get("imports", []) for path, source in sources.items()}
     private: dict[str, list[str]] = {name: [] for name in PRIVATE_FILES if name in state.sources}
     so_far = Index(builder.db)
@@ -60,6 +63,7 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "settings": state.settings,
         "shelves": state.shelves,
         "surveyed": state.digests,
+        "head": state.head if any(record.get("watches") for record in shelved.values()) else None,
         "guards": digest(guard_set),
         "files": len(selection.read) - len(unread),
         "entries": builder.count("status = 'synced'"),
@@ -87,7 +91,7 @@ def _update_sources(
 
 
 def _update_shelves(
-    builder: IndexBuilder, layout: Layout, state: TreeState, known: Mapping[str, Any]
+    builder: IndexBuilder, layout: Layout, state: TreeState, known: Mapping[str, Any], watching: Watching
 ) -> dict[str, Any]:
     # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
     owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
@@ -97,11 +101,13 @@ def _update_shelves(
     for id, key in sorted(owners.items()):
         scope = key.partition("/")[0]
         stamp = f"{state.shelves[scope]} {state.shelved[key]}"
-        if known.get(key, {}).get("stamp") == stamp:
-            shelved[key] = known[key]
+        record = known.get(key, {})
+        if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
+            shelved[key] = record
         else:
-            problems = indexing.index_shelved(builder, layout, shelf_at(scope, state.shelves[scope]), id)
-            shelved[key] = {"stamp": stamp, "problems": problems}
+            shelf = shelf_at(scope, state.shelves[scope])
+            problems = indexing.index_shelved(builder, layout, shelf, id, watching)
+            shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
     return shelved
 
 

@@ -24,6 +24,7 @@ class TreeState:
     sources: dict[str, str]
     shelved: dict[str, str]
     digests: dict[str, str]
+    head: str
 
 
 def look(layout: Layout, last: Index | None) -> TreeState:
@@ -38,7 +39,8 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     sources, shelved = survey.survey_sources(layout, listed), survey.survey_shelves(shelves)
     parts = {"settings": settings_stamps, "sources": sources, "shelves": shelved}
     digests = {name: survey.summed(stamps) for name, stamps in parts.items()}
-    return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests)
+    head = freshness.head_mark(layout)
+    return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head)
 
 
 def _settings(layout: Layout, last: Index | None, problems: list[str]) -> dict[str, Any]:

@@ -46,7 +46,12 @@ _lesson_options = together(
     click.option("--alternative", "alternatives", multiple=True, metavar="TEXT", help="What was rejected."),
     click.option("--tag", "tags", multiple=True, metavar="TAG"),
     click.option("--ref", "refs", multiple=True, metavar="PATH[::SYMBOL]", help="What it cites."),
-    click.option("--watch", multiple=True, metavar="WHAT", help="What it depends on."),
+    click.option(
+        "--watch",
+        multiple=True,
+        metavar="WHAT",
+        help="Stale once this changes: GLOB, PATH::SYMBOL, dep:NAME or platform:NAME.",
+    ),
     click.option("--scope", type=click.Choice(SCOPES), help="Default: repo."),
     click.option("--workflow", metavar="NAME", help="Only for this workflow."),
     click.option("--name", metavar="NAME", help="Of lessons with one name, the closest scope's wins."),
@@ -91,17 +96,20 @@ def update_command(
 ) -> None:
     """Change a lesson. An option replaces the old value, and an empty one clears it.
 
-    What was admitted stays in force until a person admits the change.
+    What was admitted stays in force until a person admits the change. An update that changes
+    nothing reconfirms the lesson.
     """
     options["text"] = options["text"] if new_text is None else new_text
     changes = _fields(console, options) | ({"guard": None} if no_guard else {})
-    if not changes and not scope:
+    if not changes and not scope and console.workspace.find(id).status != "admitted":
         raise HardwonError("Nothing to change was given.", "Give new text or an option; see --help.")
     if scope:
         id = decisions.rescope(console.workspace, console.actor, id, scope, changes).lesson.id
-    written = authoring.update(console.workspace, id, changes)
+    written, reconfirmed = decisions.revise(console.workspace, console.actor, id, changes)
     id = written.entry.lesson.id
-    if written.entry.pending:
+    if reconfirmed:
+        console.say(f"{id} already says that, so it is reconfirmed.")
+    elif written.entry.pending:
         console.say(f"Revised {id}. The admitted version stays in force until: hardwon review admit {id}")
     else:
         console.say(f"Updated {id}." if written.changed or scope else f"{id} already says that.")
@@ -145,4 +153,6 @@ def _fields(console: Console, options: dict[str, Any]) -> dict[str, Any]:
         fields["text"] = console.read("-", 1024 * 1024)
     if "paths" in fields:
         fields["paths"] = authoring.rooted(console.workspace, filter(None, fields["paths"]))
+    if "watch" in fields:
+        fields["watch"] = authoring.rooted_watches(console.workspace, filter(None, fields["watch"]))
     return fields | ({"guard": guard} if guard else {})

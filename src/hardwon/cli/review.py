@@ -10,12 +10,15 @@ from hardwon.cli.options import yes_option
 from hardwon.cli.review_walk import review_card, walk
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
+from hardwon.review.decisions import REPROPOSED_FROM, repropose
 from hardwon.review.inbox import find_request, inbox, settle
 
 _DECISIONS = {
     "admit": "Put lessons or revisions in force, or grant an agent's request.",
     "reject": "Turn down lessons, revisions or requests. Of a revision, the admitted version stays.",
     "flag": "Mark admitted lessons as needing revision. Their guards keep running.",
+    "reconfirm": "Say that admitted lessons still hold, with what they watch as it is now.",
+    "expire": "Take admitted lessons out of force, with a --reason. They stay on record.",
 }
 
 
@@ -34,7 +37,25 @@ def review_command(console: Console, only_list: bool) -> None:
     else:
         console.say(*table((style(item.id, "cyan"), item.kind, shorten(item.title, 100)) for item in items))
         console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
+        if any(item.kind == "stale" for item in items):
+            console.say("Settle a stale one with `hardwon review reconfirm ID` or `expire ID --reason TEXT`.")
     console.result({"items": [item.to_json() for item in items]})
+
+
+@review_command.command("repropose")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@with_console
+def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
+    """Propose expired lessons again, each as a new lesson that names the old one."""
+    proposals = repropose(console.workspace, console.actor, ids)
+    for new in proposals:
+        console.say(
+            f"Proposed {new['id']} from {new[REPROPOSED_FROM]}. Agents get it after: hardwon review admit {new['id']}"
+        )
+        console.warn_of(
+            [f"`{each}` names nothing now, so it is not watched." for each in new["dropped_watches"]]
+        )
+    console.result({"ids": [new["id"] for new in proposals], "lessons": proposals})
 
 
 def _add_decision(decision: str, summary: str) -> None:

@@ -6,24 +6,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hardwon.capture.authoring import add, update, written_lesson
+from hardwon.capture.authoring import Written, add, update, written_lesson
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
-from hardwon.core.review import Review, heads
+from hardwon.core.review import Review, heads, standing
 from hardwon.core.text import well_formed
 from hardwon.deliver.required import check_decision
 from hardwon.evidence.cases import check_admissible
 from hardwon.guards.proof import prove
 from hardwon.review.gate import pass_gate
 from hardwon.store import files, requests
+from hardwon.store.entries import shelved_entries
 from hardwon.store.shelf import stored_fields
 from hardwon.store.workspace import Workspace
 
 _NEED_A_REASON = ("reject", "expire")
+REPROPOSED_FROM = "reproposed_from"
 
 
 def decide(
@@ -50,11 +52,46 @@ def decide(
                 f"{id} has changed since you read it, from {seen[id]} to {version}.",
                 f"Read it with `hardwon show {id}`, then decide again.",
             )
+    reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
     for entry, review in zip(entries, reviews, strict=True):
         _record(workspace, entry, review)
     _close_requests(workspace, entries)
     refresh(workspace)
     return [workspace.find(entry.lesson.id) for entry in entries]
+
+
+def revise(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> tuple[Written, bool]:
+    """An update, and whether it was a reconfirm: a person's that changes nothing of an admitted lesson."""
+    written = update(workspace, id, changes)
+    entry = written.entry
+    if written.changed or actor.is_agent or entry.status != "admitted" or entry.pending or entry.conflict:
+        return written, False
+    return replace(written, entry=decide(workspace, actor, "reconfirm", [entry.lesson.id])[0]), True
+
+
+def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """For each expired lesson, a new proposal that names it. Watches that name nothing now are left off."""
+    from hardwon.hygiene.watches import unresolved
+
+    entries = {entry.lesson.id: entry for entry in map(workspace.find, ids)}
+    live = [it.lesson for it in shelved_entries(workspace.index) if it.status in ("proposed", "admitted")]
+    for id, entry in entries.items():
+        if entry.status != "expired":
+            raise RefusedError(f"{id} is {entry.status}, not expired.", f"See it with `hardwon show {id}`.")
+        if again := next((each.id for each in live if each.extra.get(REPROPOSED_FROM) == id), None):
+            raise RefusedError(
+                f"{id} was already proposed again, as {again}.", f"See `hardwon show {again}`."
+            )
+    proposals = []
+    for id, entry in entries.items():
+        lesson = entry.lesson
+        dead = list(unresolved(workspace.layout.root, lesson.watch))
+        fields = stored_fields(replace(lesson, author=None, attempt=None, branch=None, created=None))
+        fields |= {REPROPOSED_FROM: id, "watch": [each for each in lesson.watch if each not in dead]}
+        fields["source"] = "; ".join(filter(None, (f"expired lesson {id}", lesson.source)))
+        new = add(workspace, actor, fields, scope=lesson.scope).entry
+        proposals.append(new.to_json() | {REPROPOSED_FROM: id, "dropped_watches": dead})
+    return proposals
 
 
 def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Entry:
@@ -145,6 +182,24 @@ def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
 def _review(workspace: Workspace, lesson: Lesson, decision: str, actor: Actor, reason: str | None) -> Review:
     earlier, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
     return Review(files.random_id(), decision, actor.name, files.now(), lesson, reason, tuple(heads(earlier)))
+
+
+def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Review]:
+    if not any(review.content.watch for review in reviews):
+        return reviews
+    from hardwon.hygiene.staleness import Watcher
+
+    def earlier(lesson: Lesson) -> dict[str, str]:
+        decided = standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided
+        return decided.fingerprints if decided else {}
+
+    with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
+        return [
+            replace(it, fingerprints=watcher.fingerprints(it.content, earlier(it.content)))
+            if it.content.watch
+            else it
+            for it in reviews
+        ]
 
 
 def _record(workspace: Workspace, entry: Entry, review: Review) -> None:
