@@ -44,3 +44,11 @@ def recurrence_lines(possible: Possible) -> list[str]:
     }
     rows = table((style(name, dim=True), value) for name, value in facts.items() if value)
     return [style(possible.title, bold=True), "", *rows, ""]
+
+
+def about(topic: Topic | None) -> str:
+    """What a list adds to the title."""
+    if topic is None:
+        return ""
+    skill = f"; with skill {topic.offered[1].lesson.id}" if topic.offered[1:] else ""
+    return style(f" ({shorten(topic.summary, 80)}{skill})", dim=True)

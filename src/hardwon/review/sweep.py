@@ -50,7 +50,7 @@ class Swept:
 def run_sweep(workspace: Workspace) -> Swept:
     """A damaged ledger or a read-only checkout gives a warning, never an error."""
     found = survey(workspace)
-    if not (found.plan.propose or found.plan.revise):
+    if not found.plan.due:
         return found
     try:
         with Locked(os.path.join(workspace.layout.local, "sweep.lock")):
@@ -71,9 +71,7 @@ def survey(workspace: Workspace) -> Swept:
     topics = find_topics(workspace, sightings)
     recurrences = possible_recurrences(workspace) if sightings else []
     found = Swept(topics, recurrences, plan(workspace, topics), warnings)
-    due = [*found.plan.propose, *found.plan.revise]
-    merged = {it.lesson.id for topic in due for it in topic.members}
-    note_waiting(workspace.layout, list(found.folded | merged), len(recurrences) + len(due))
+    note_waiting(workspace.layout, list(found.folded | found.plan.merges), len(recurrences) + found.plan.due)
     return found
 
 

@@ -26,6 +26,15 @@ class Plan:
     revise: list[Topic]
     more: int  # Due as well, and held back until the inbox has room.
 
+    @property
+    def due(self) -> int:
+        return len(self.propose) + len(self.revise)
+
+    @property
+    def merges(self) -> set[str]:
+        """The lessons that what is due will stand for."""
+        return {it.lesson.id for topic in (*self.propose, *self.revise) for it in topic.members}
+
 
 def plan(workspace: Workspace, topics: Sequence[Topic]) -> Plan:
     due = [topic for topic in topics if _needs_proposal(workspace, topic)]
