@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 import click
 
-from hardwon.core.text import counted
-
-# Control characters and direction overrides: with these a lesson could hide text from its reviewer.
-_UNSAFE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
-)
+from hardwon.core import words
+from hardwon.store.files import now
 
 
 class Styled(str):
@@ -22,7 +17,7 @@ class Styled(str):
 
 
 def printable(text: str) -> str:
-    return text if isinstance(text, Styled) else _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if isinstance(text, Styled) else words.visible(text)
 
 
 def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> Styled:
@@ -59,11 +54,7 @@ def _width(cell: str) -> int:
 
 
 def ago(at: str) -> str:
-    seconds = (datetime.now(UTC) - datetime.fromisoformat(at)).total_seconds()
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return f"{counted(int(seconds // length), unit)} ago"
-    return "just now"
+    return words.ago(at, now())
 
 
 def clock(at: str) -> str:

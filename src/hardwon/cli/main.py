@@ -41,6 +41,7 @@ COMMANDS = {
     "Decide and enforce": [
         ("review", "review", "Decide what waits in the inbox."),
         ("trust", "trust", "Let this repository's test guards run on this device."),
+        ("ui", "ui", "Review lessons and see their evidence in the browser."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
     "Run agents": [

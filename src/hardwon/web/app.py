@@ -1,0 +1,110 @@
+"""The application: its pages, the headers on every answer, and how errors look."""
+
+from __future__ import annotations
+
+import importlib
+import logging
+import pkgutil
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from hardwon import __version__
+from hardwon.core.errors import HardwonError
+from hardwon.web import pages
+from hardwon.web.place import Place
+from hardwon.web.render import error_page, is_enhanced
+
+MAX_BODY_BYTES = 2 * 1024 * 1024
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # With no-referrer, a form's Origin header would be null.
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+_STATUS = {
+    "not_found": 404,
+    "needs_person": 403,
+    "refused": 409,
+    "store": 500,
+    "newer_format": 500,
+    "git": 500,
+}
+
+
+def create_app(
+    open_place: Callable[[Request], Place], access: Callable[[Request], Response | None]
+) -> FastAPI:
+    """`access` answers the requests that may not go further."""
+    app = FastAPI(
+        title="hardwon", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
+    )
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
+        if router := getattr(importlib.import_module(module.name), "router", None):
+            app.include_router(router, include_in_schema=router.prefix.startswith("/api"))
+
+    @app.middleware("http")
+    async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
+        response = access(request)
+        if response is None:
+            request.state.place = open_place(request)
+            try:
+                response = _refused_write(request) or await call_next(request)
+            except Exception as error:
+                response = await _answer_error(request, error)
+        response.headers.update(_HEADERS)
+        response.headers["Cache-Control"] = (
+            "no-cache" if request.url.path.startswith("/static/") else "no-store"
+        )
+        return response
+
+    for kind in (HardwonError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _answer_error)
+    return app
+
+
+def _refused_write(request: Request) -> Response | None:
+    if request.method in ("GET", "HEAD"):
+        return None
+    if why := request.state.place.read_only:
+        return _failure(request, 403, "needs_person", why, "")
+    length = request.headers.get("content-length", "0")
+    if "transfer-encoding" in request.headers or not length.isdigit() or int(length) > MAX_BODY_BYTES:
+        return _failure(
+            request, 413, "too_large", "The request is over 2 MB, or of unknown size.", "Send less."
+        )
+    return None
+
+
+async def _answer_error(request: Request, error: Exception) -> Response:
+    if isinstance(error, HardwonError):
+        return _failure(request, _STATUS.get(error.code, 400), error.code, error.problem, error.next_action)
+    if isinstance(error, HTTPException):
+        code = "not_found" if error.status_code == 404 else "bad_input"
+        return _failure(request, error.status_code, code, f"{error.detail}.", "Check the address.")
+    if isinstance(error, RequestValidationError):
+        causes = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()[:3])
+        return _failure(request, 422, "bad_input", f"{causes}.", "Correct it, and try again.")
+    if isinstance(error, OSError):
+        problem = f"{error.filename or 'A file'}: {error.strerror or error}."
+        return _failure(request, 500, "file", problem, "Check the path, its permissions and the free space.")
+    logging.getLogger(__name__).error("A bug in %s", request.url.path, exc_info=error)
+    return _failure(request, 500, "bug", "This is a bug in hardwon.", "Report what the server printed.")
+
+
+def _failure(request: Request, status: int, code: str, problem: str, next_action: str) -> Response:
+    error = {"error": {"code": code, "problem": problem, "next_action": next_action}}
+    if is_enhanced(request):  # The form shows it in place, and keeps what was typed.
+        return JSONResponse(error)
+    if request.url.path.startswith("/api"):
+        return JSONResponse(error, status)
+    return error_page(request, status, problem, next_action)

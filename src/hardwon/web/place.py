@@ -1,0 +1,43 @@
+"""Where one request's data lives."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Protocol
+
+from fastapi import Depends, Request
+
+
+class Place(Protocol):
+    @property
+    def name(self) -> str:
+        """Of the repository or project."""
+
+    @property
+    def read_only(self) -> str | None:
+        """Why nothing can be changed, if so."""
+
+    def problems(self) -> list[str]:
+        """Files that could not be read, so that no page looks whole when it is not."""
+
+    def waiting(self) -> int:
+        """Items in the inbox. Every page shows it, so it must be quick."""
+
+    def area(self, name: str) -> Any:
+        """What implements the protocol of that module of `pages`."""
+
+
+async def _place(request: Request) -> Place:
+    place: Place = request.state.place
+    return place
+
+
+Here = Annotated[Place, Depends(_place)]
+
+
+def area(name: str) -> Any:
+    """For a view's argument: `Annotated[LessonData, area("lessons")]`."""
+
+    async def provide(place: Here) -> Any:
+        return place.area(name)
+
+    return Depends(provide)

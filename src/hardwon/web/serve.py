@@ -1,0 +1,46 @@
+"""Serves one repository's pages on loopback."""
+
+from __future__ import annotations
+
+import socket
+import threading
+from collections.abc import Callable
+
+import uvicorn
+
+from hardwon.core.actor import Actor
+from hardwon.core.errors import HardwonError
+from hardwon.store.layout import Layout
+from hardwon.web.access import LocalAccess
+from hardwon.web.app import create_app
+from hardwon.web.local.place import LocalPlace
+
+
+class LocalServer:
+    """Listens from the moment that it is made, so its link works at once."""
+
+    def __init__(self, layout: Layout, actor: Actor, port: int, on_new_link: Callable[[str], None]) -> None:
+        try:
+            self._socket = socket.create_server(("127.0.0.1", port))
+        except OSError as error:
+            raise HardwonError(
+                f"Port {port} cannot be used: {error.strerror}.", "Leave out --port."
+            ) from None
+        self.access = LocalAccess(self._socket.getsockname()[1], on_new_link)
+        self.stopped = threading.Event()
+        app = create_app(lambda _: LocalPlace(layout, actor), self.access)
+        # No access log: the first address holds the token.
+        config = uvicorn.Config(
+            app, log_level="warning", access_log=False, proxy_headers=False, server_header=False
+        )
+        self._server = uvicorn.Server(config)
+
+    def run(self) -> None:
+        """Until Ctrl-C or `stop`."""
+        try:
+            self._server.run([self._socket])
+        finally:
+            self.stopped.set()
+
+    def stop(self) -> None:
+        self._server.should_exit = True

@@ -1,0 +1,94 @@
+// Every page works without this. It adds keys, errors beside their form, and the live count.
+const all = (selector) => [...document.querySelectorAll(selector)]
+const usable = (element) => !element.disabled && element.checkVisibility()
+
+function showError(form, text) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" })
+  notice.dataset.error = ""
+  text.split("`").forEach((part, at) => {
+    notice.append(at % 2 ? Object.assign(document.createElement("code"), { textContent: part }) : part)
+  })
+  form.append(notice)
+  notice.scrollIntoView({ block: "nearest" })
+}
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event
+  // A field may be named `method` or `action`, and would hide the property.
+  const attribute = (name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name)
+  if (attribute("method") !== "post" || "plain" in (submitter?.dataset ?? {})) return
+  event.preventDefault()
+  if (form.ariaBusy || (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm))) return
+  const body = new URLSearchParams(new FormData(form, submitter))
+  form.querySelector("[data-error]")?.remove()
+  form.ariaBusy = "true"
+  try {
+    const response = await fetch(attribute("action"), { method: "POST", body, headers: { "X-Hardwon": "form" } })
+    const isJson = response.headers.get("Content-Type")?.includes("json")
+    const answer = isJson ? await response.json() : { error: { problem: await response.text(), next_action: "" } }
+    if (answer.go) {
+      const samePage = answer.go.split("#")[0] === location.pathname + location.search
+      return samePage ? location.reload() : location.assign(answer.go)
+    }
+    showError(form, `${answer.error.problem} ${answer.error.next_action}`)
+  } catch {
+    showError(form, "The server did not answer, and what you typed is still here. Is `hardwon ui` running?")
+  }
+  form.ariaBusy = null
+})
+
+// Coming back to a page that was left while sending.
+addEventListener("pageshow", () => all("form[aria-busy]").forEach((form) => (form.ariaBusy = null)))
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches(".filters select")) target.form.requestSubmit()
+})
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]")
+  if (opener) document.getElementById(opener.dataset.opens).showModal()
+  if (target.closest("[data-theme-switch]")) {
+    const root = document.documentElement
+    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches
+    localStorage.theme = root.dataset.theme = dark ? "light" : "dark"
+  }
+})
+
+function moveRow(step) {
+  const rows = all("main :is(tbody tr, [data-row])").filter((row) => row.querySelector("a[href]"))
+  const at = rows.findIndex((row) => row.contains(document.activeElement))
+  rows[Math.max(0, Math.min(rows.length - 1, at + step))]?.querySelector("a[href]").focus()
+}
+
+let going = false
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event
+  if (target.matches("textarea, select, input:not([type=checkbox], [type=radio])")) {
+    if (key === "Escape") target.blur()
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.form?.querySelector("button:not([type])")?.click()
+    return
+  }
+  // A key that is held down must not decide one card after another.
+  const repeats = event.repeat && key !== "j" && key !== "k"
+  if (repeats || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return
+  const wasGoing = going
+  going = !wasGoing && key === "g"
+  const control = all(wasGoing ? "[data-go]" : "[data-key]").find(
+    (each) => (wasGoing ? each.dataset.go : each.dataset.key) === key && usable(each),
+  )
+  if (control) control.click()
+  else if (key === "/") document.querySelector("main input[type=search]")?.focus()
+  else if (!wasGoing && (key === "j" || key === "k")) moveRow(key === "j" ? 1 : -1)
+  else return
+  event.preventDefault()
+})
+
+const poll = setInterval(async () => {
+  if (document.hidden) return
+  try {
+    const { waiting } = await (await fetch("/waiting")).json()
+    for (const count of all("[data-waiting]")) Object.assign(count, { textContent: waiting, hidden: !waiting })
+  } catch {
+    clearInterval(poll) // The server has stopped.
+  }
+}, 4000)
