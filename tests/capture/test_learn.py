@@ -118,6 +118,17 @@ def test_a_revision_that_is_no_fix_is_refused(repo, fix, revision):
     assert not (repo.root / ".hardwon").exists()
 
 
+def test_an_agent_learns_over_mcp(repo, fix):
+    from hardwon.mcp.calls import call
+
+    assert call(str(repo.root), "learn", {"commit": fix, "guard": {"regex": "urlopen"}}, {}).is_error
+    text, is_error = call(str(repo.root), "learn", {"commit": fix}, {})
+    (lesson,) = repo.json("list")["lessons"]
+    assert (is_error, lesson["status"]) == (False, "proposed")
+    assert "app/prices.py:5" in text
+    assert f"hardwon review admit {lesson['id']}" in text
+
+
 def test_show_has_the_proof_the_siblings_and_the_last_replay(repo, fix):
     id = repo.json("learn", fix, "--no-replay")["id"]
     assert f"hardwon replay {id}" in repo.run("show", id).stdout

@@ -133,6 +133,19 @@ def test_a_shallow_clone_says_where_history_ends_and_blames_no_boundary(repo, tm
     assert "newest 1 commit" in replay(repo, "--commits", 1)["history_ends"]
 
 
+def test_a_missing_object_costs_only_the_commits_that_need_it(repo):
+    change(repo, "first.py", BAD)
+    lost = change(repo, "lost.py", FILLER)
+    blob = repo.git("rev-parse", "HEAD:lost.py")
+    change(repo, "lost.py", "x = 1\n")
+    change(repo, "last.py", BAD)
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    found = replay(repo)
+    assert fates(found) == {("first.py", "still_stands"), ("last.py", "still_stands")}
+    assert len(found["unread"]) == 2
+    assert lost[:10] in found["unread"][0]["path"]
+
+
 def test_a_lesson_with_no_guard_is_refused(repo):
     repo.commit()
     assert "has no guard" in repo.run("replay", repo.json("add", "Be kind.")["id"], status=2).stderr

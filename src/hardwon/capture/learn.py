@@ -59,6 +59,10 @@ class Learned:
         return next((n for n, each in numbered if (each.guard.pattern, each.paths) == held), None)
 
     @property
+    def candidate(self) -> Candidate | None:
+        return self.drafted.candidates[self.picked - 1] if self.picked else None
+
+    @property
     def next_commands(self) -> list[str]:
         """What a person runs to put the lesson in force."""
         if not self.entry or not (self.entry.status == "proposed" or self.entry.pending):
@@ -135,7 +139,7 @@ def learn(
         fields = authoring.provenance(workspace, actor) | {"commit": commit.id} | said | fields
         lesson, was_redacted = authoring.checked(fields, files.random_id())
         learned = Learned(commit, drafted, lesson, outcome="dry run", redacted=was_redacted)
-    fixed = drafted.candidates[learned.picked - 1] if learned.picked else None
+    fixed = learned.candidate
     learned = replace(learned, origin=_origin(workspace, commit, fixed))
     return learned if dry_run else _stored(workspace, actor, learned, fixed)
 

@@ -94,8 +94,7 @@ def _answer(learned: Learned) -> Iterator[str]:
             f"  {number}." if candidates[1:] else " ", ", ".join(map(str, filter(None, notes))), chosen
         )
         yield from indented(each.guard.pattern, 5 if candidates[1:] else 4)
-    if learned.picked:
-        picked = candidates[learned.picked - 1]
+    if picked := learned.candidate:
         yield from ("", f"Proof: {proof_of(picked)}.")
         yield from sibling_lines(picked.siblings) if picked.sites else ()
     if learned.origin and learned.origin.attempt:

@@ -45,9 +45,7 @@ def replay_lines(replay: Replay, shown: int) -> list[str]:
             f"such as {replay.untraced[0]}."
         )
     unread = list(replay.unread.items())
-    lines += [
-        style(f"Not looked at, in some commits: {path}: {why}.", "yellow") for path, why in unread[:shown]
-    ]
+    lines += [style(f"Not looked at: {path}: {why}.", "yellow") for path, why in unread[:shown]]
     if unread[shown:]:
         lines.append(style(f"Nor {counted(len(unread) - shown, 'other file')}.", "yellow"))
     return lines + ([style(replay.history_ends, "yellow")] if replay.history_ends else [])

@@ -16,6 +16,7 @@ from hardwon.git.run import ask, command, environment, git
 
 Progress = Callable[[int, int], None]  # Commits done, and in all.
 _PROGRESS_STEP = 20
+_MOST_FAILURES = 100
 _MARK = b"\n\x01"  # No line of a patch starts with it.
 _BLOBS = re.compile(rb"\nindex (\w+)\.\.(\w+)")
 
@@ -44,6 +45,7 @@ class Logged:
     date: str  # YYYY-MM-DD.
     subject: str
     diff: bytes
+    readable: bool = True
 
     def changes(self) -> Iterator[FileChange]:
         listing, _, text = self.diff.lstrip(b"\0\n").partition(b"\0\0")
@@ -86,31 +88,76 @@ def stream(
     context: int = 0,
     progress: Progress | None = None,
 ) -> Iterator[Logged]:
-    """Those that change one of the paths. A merge has no change of its own.
+    """Each commit with its changes to these paths. A merge has none of its own.
 
     The commits are named one by one, so a pathspec prunes no branch, and no diff setting of the user's applies.
     """
-    options = ("--stdin", "--root", "-r", "-z", "--raw", "--patch", "--full-index", "--no-abbrev", "-M")
+    options = (
+        "--stdin",
+        "--always",
+        "--root",
+        "-r",
+        "-z",
+        "--raw",
+        "--patch",
+        "--full-index",
+        "--no-abbrev",
+        "-M",
+    )
     layout = ("--format=%n%x01%H%x00%as%x00%s%x00", "--encoding=UTF-8", f"--unified={context}")
     argv = command(root, "diff-tree", *options, *layout, "--", *pathspecs)
-    places = {id: place for place, id in enumerate(commits)}
-    report, reported = progress or (lambda done, total: None), -_PROGRESS_STEP
+    for done, commit in enumerate(_past_failures(argv, commits)):
+        if progress and done % _PROGRESS_STEP == 0:
+            progress(done, len(commits))
+        yield commit
+    if progress:
+        progress(len(commits), len(commits))
+
+
+def _past_failures(argv: list[str], commits: Sequence[str]) -> Iterator[Logged]:
+    """Git dies at an object that it lacks, as in a partial clone. Then only that commit is lost."""
+    done = failures = 0
+    alone = False
+    while done < len(commits):
+        try:
+            for commit in _logged(argv, commits[done : done + 1 if alone else None]):
+                done += 1
+                yield commit
+            if not alone:
+                return
+        except GitError:
+            failures += 1
+            if failures > _MOST_FAILURES:
+                raise
+            if alone:
+                yield Logged(commits[done], "", "", b"", readable=False)
+                done += 1
+        alone = not alone
+
+
+def _logged(argv: list[str], commits: Sequence[str]) -> Iterator[Logged]:
     with tempfile.TemporaryFile() as ids, tempfile.TemporaryFile() as errors:
         ids.write("".join(f"{id}\n" for id in commits).encode())
         ids.seek(0)
         env = environment(GIT_FLUSH="0")
+        last = b""  # Known to be whole only once more follows, or git ends well.
         with subprocess.Popen(argv, stdin=ids, stdout=subprocess.PIPE, stderr=errors, env=env) as process:
             assert process.stdout
-            for record in filter(None, _records(process.stdout)):
-                id, date, subject, diff = record.split(b"\0", 3)
-                if (done := places[id.decode()]) >= reported + _PROGRESS_STEP:
-                    report(reported := done, len(commits))
-                yield Logged(id.decode(), date.decode(), subject.decode(errors="replace"), diff)
+            for record in _records(process.stdout):
+                if last:
+                    yield _parsed(last)
+                last = record
         if process.returncode:
             errors.seek(0)
             words = " ".join(errors.read(400).decode(errors="replace").split())
-            raise GitError(f"Git could not read the history: {words}", "Fetch it, or run `git fsck`.")
-    report(len(commits), len(commits))
+            raise GitError(f"Git could not read the history: {words}.", "Fetch it, or run `git fsck`.")
+    if last:
+        yield _parsed(last)
+
+
+def _parsed(record: bytes) -> Logged:
+    id, date, subject, diff = record.split(b"\0", 3)
+    return Logged(id.decode(), date.decode(), subject.decode(errors="replace"), diff)
 
 
 def _records(pipe: IO[bytes]) -> Iterator[bytes]:

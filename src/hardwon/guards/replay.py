@@ -85,6 +85,8 @@ class _Walk:
         self._open: dict[str, list[_Open]] = {}
 
     def step(self, commit: Logged) -> None:
+        if not commit.readable:
+            self._result.unread[f"the files of {commit.id[:10]}"] = "git lacks one of their objects"
         diff = commit.diff
         unseen = b"\nrename from " in diff or b"\nBinary files " in diff
         if unseen or self._open or self._sieve.may_hold(diff):

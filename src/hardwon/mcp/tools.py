@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from hardwon.capture import authoring
+from hardwon.core import fence
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NeedsPersonError, RefusedError
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.lesson import KINDS, SEVERITIES
-from hardwon.core.text import counted
+from hardwon.core.text import counted, shorten
 from hardwon.evidence.catalogue import find_lesson
 from hardwon.evidence.retrieval import record_acknowledged, record_retrieved
 from hardwon.mcp import answers
@@ -86,6 +87,20 @@ def forget(caller: Caller, id: str, reason: str | None = None) -> str:
     return f"Forgot {id}."
 
 
+def learn(caller: Caller, commit: str, **given: Any) -> str:
+    """Propose a lesson and guard from a bug fix. Optional guard as in add; it is proved on the fix."""
+    from hardwon.capture.learn import learn as learn_from  # The drafter would slow every start.
+
+    learned = learn_from(caller.workspace, caller.actor, commit, **_rooted(caller, given))
+    if not (learned.entry and learned.lesson):
+        return fence.inert(f"Nothing was written. {learned.drafted.declined} You may give a guard or text.")
+    siblings = [f"{it.path}:{it.line}" for it in learned.candidate.siblings] if learned.candidate else []
+    text = f"{learned.lesson.id} is {learned.entry.status}: {learned.lesson.title}"
+    text += f"\nThe guard also fires at: {shorten(', '.join(siblings), 1000)}" if siblings else ""
+    commands = " and ".join(f"`{each}`" for each in learned.next_commands)
+    return fence.inert(text + (f"\nIt waits until a person runs {commands}." if commands else ""))
+
+
 def acknowledge(caller: Caller, ids: list[str]) -> str:
     """Record that you read these lessons."""
     entries = list({entry.lesson.id: entry for entry in (_guidance(caller, id) for id in ids)}.values())
@@ -144,6 +159,7 @@ TOOLS = {
         Tool(add, _FIELDS, ("text",)),
         Tool(update, {"id": TEXT, **_FIELDS}, ("id",)),
         Tool(forget, {"id": TEXT, "reason": TEXT}, ("id",)),
+        Tool(learn, {"commit": TEXT, "text": TEXT, "paths": TEXTS, "guard": {"type": "object"}}, ("commit",)),
         Tool(acknowledge, {"ids": TEXTS}, ("ids",)),
     )
 }
