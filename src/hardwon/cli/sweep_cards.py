@@ -51,4 +51,4 @@ def about(topic: Topic | None) -> str:
     if topic is None:
         return ""
     skill = f"; with skill {topic.offered[1].lesson.id}" if topic.offered[1:] else ""
-    return style(f" ({shorten(topic.summary, 80)}{skill})", dim=True)
+    return f" ({shorten(topic.summary, 80)}{skill})"
