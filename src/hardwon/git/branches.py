@@ -28,12 +28,8 @@ def paths_changed(root: str, git_dir: str, since: str) -> set[str]:
     return set(split_paths(changed + git(root, "ls-files", "-z", "--others", "--exclude-standard")))
 
 
-def unmerged_branches(root: str, into: str) -> dict[str, int]:
-    """By name without its remote, the time of each one's last commit."""
-    layout = "--format=%(committerdate:unix) %(refname)"
-    listed = ask(root, "for-each-ref", f"--no-merged={into}", layout, "refs/heads", "refs/remotes") or ""
-    found: dict[str, int] = {}
-    for time, ref in map(str.split, listed.splitlines()):
-        name = ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1]
-        found[name] = max(int(time), found.get(name, 0))
-    return found
+def unmerged_branches(root: str, into: str) -> set[str]:
+    """By name, without the remote's."""
+    options = (f"--no-merged={into}", "--format=%(refname)", "refs/heads", "refs/remotes")
+    refs = (ask(root, "for-each-ref", *options) or "").split()
+    return {ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1] for ref in refs}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-_REACH = 160
+_REACH, _LEAD_IN = 160, 600
 _BUILT = frozenset(
     "node_modules dist build out target bin obj coverage vendor tmp temp __pycache__ venv .venv .git .next "  # noqa: SIM905
     "site-packages .cache .build .gradle generated".split()
@@ -16,28 +16,36 @@ _PLACEHOLDER = re.compile(
 )
 _NOT_BEFORE = re.compile(
     r"\b(?:not|no|never|don't|avoid|instead of|rather than|formerly|previously|old|former|was|if|unless|"
-    r"renamed from|moved from|removed|deleted?)\b[*_]{0,2}(?: [\w'-]+){0,2}[ (*_]*$",
+    r"vs|renamed from|moved from|removed|deleted?)\b[*_]{0,2}(?: [\w'-]+){0,2}[ (*_]*$",
     re.IGNORECASE,
 )
 _NOT_AFTER = re.compile(
     r"[ )*_,]*(?:\w+ )?\(?(?:(?:is|are|was|were|has been|have been) (?:now )?(?:gone|removed|deleted|renamed|moved|"
     r"replaced|(?:git-?)?ignored|generated|created|optional)|does(?: not|n't) exist|no longer|if (?:it exists|present)|"
-    r"exists\b|optional|(?:git-?)?ignored|是否存在)",
+    r"exists\b|vs\b|optional|(?:git-?)?ignored|是否存在)",
     re.IGNORECASE,
 )
 _TO_BE_MADE = re.compile(
     r"\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|produces?|emits?|outputs?|sav(?:e[sd]?|ing)|writ(?:es?|ten|ing)|"
-    r"named|called|download\w*)\b[^`]{0,40}$|\badd(?: an?| new)[^`]{0,30}$",
+    r"named|called|bundled|minified|download\w*)\b[^`]{0,40}$|\badd(?: an?| new)[^`]{0,30}$",
     re.IGNORECASE,
 )
 _EXAMPLE = re.compile(
     r"\be\.g\.|\b(?:examples?|for instance|such as|like|naming|convention|[a-z]+[ _-]?case)\b|例如|如：", re.I
 )
+_MADE = re.compile(r" (?:runtime|artifacts?|outputs?)\b")
+_ITEM = re.compile(r"[ \t]{0,12}[-*+] ")
+_OFTEN_MADE = re.compile(r"20\d\d-\d\d-\d\d\.|^(?:libs?|logs?|artifacts|output|public|data)(?:/[^/]*)?/$")
 _BRANCH = re.compile(r"\bbranch(?:es)?\b|分支", re.IGNORECASE)
 
 
 def is_placeholder(path: str) -> bool:
     return bool(_PLACEHOLDER.search(path))
+
+
+def is_often_made(path: str) -> bool:
+    """A log with a date for a name, or a folder that is source in some projects and output in others."""
+    return bool(_OFTEN_MADE.search(path))
 
 
 def is_build_output(path: str) -> bool:
@@ -48,12 +56,9 @@ class Sentence:
     """The words on either side of a mention."""
 
     def __init__(self, prose: str, start: int, end: int) -> None:
-        self._before = (
-            prose[max(start - _REACH, 0) : start]
-            .rpartition("\n")[2]
-            .replace("e.g. ", "e.g.,")
-            .rpartition(". ")[2]
-        )
+        above, _, line = prose[max(start - _LEAD_IN, 0) : start].rpartition("\n")
+        self._above = above if _ITEM.fullmatch(line) else ""
+        self._before = line[-_REACH:].replace("e.g. ", "e.g.,").rpartition(". ")[2]
         self._after = prose[end : end + _REACH].partition("\n")[0]
 
     @property
@@ -63,11 +68,14 @@ class Sentence:
 
     @property
     def makes(self) -> bool:
-        return bool(_TO_BE_MADE.search(self._before))
+        """It speaks of something that a reader, a build or a program writes."""
+        return bool(_TO_BE_MADE.search(self._before) or _MADE.match(self._after))
 
     @property
     def gives_examples(self) -> bool:
-        return bool(_EXAMPLE.search(self._before))
+        """Also by the line that leads into a list of paths."""
+        lead_in = [line for line in self._above.split("\n") if line.strip() and not _ITEM.match(line)][-1:]
+        return bool(_EXAMPLE.search(" ".join([*lead_in, self._before])))
 
     @property
     def names_branches(self) -> bool:

@@ -13,7 +13,7 @@ from hardwon.core.markdown import without_code_blocks
 from hardwon.core.mentions import cited_path, is_file_name, mentions_in
 from hardwon.core.paths import folders_above
 from hardwon.git.moves import departures, destination
-from hardwon.hygiene.claims import Sentence, is_build_output, is_placeholder
+from hardwon.hygiene.claims import Sentence, is_build_output, is_often_made, is_placeholder
 from hardwon.hygiene.targets import Targets
 from hardwon.hygiene.tree import Paths, Tree
 
@@ -40,6 +40,11 @@ class Reference:
         return cited_path(self.mention)
 
     @property
+    def tail(self) -> str:
+        """How the path that it names must end."""
+        return "/".join(part for part in self.path.split("/") if part not in ("", ".", ".."))
+
+    @property
     def symbol(self) -> str | None:
         place = self.place
         return place["symbol"].replace("::", ".") if place and place["symbol"] else None
@@ -56,7 +61,7 @@ class DeadReference:
     mention: str
     problem: str  # Follows the mention in a sentence.
     moved_to: str | None = None  # By git's history.
-    namesake: str | None = None  # The only file of that name, where git shows no move.
+    namesake: str | None = None  # The only likely file of that name, where git shows no move.
 
     @property
     def message(self) -> str:
@@ -68,13 +73,15 @@ class DeadReference:
 def dead_references(root: str, texts: Mapping[str, str]) -> list[DeadReference]:
     """`texts` are Markdown, by path from the root."""
     resolver = Resolver(Tree(root))
-    found = resolver.dead(each for path, text in texts.items() for each in references_in(path, text))
+    found = resolver.dead(
+        each for path, text in texts.items() for each in references_in(path, without_code_blocks(text))
+    )
     found += [each for path, text in texts.items() for each in resolver.dead_targets(path, text)]
     return sorted(found, key=lambda each: (each.source_path, each.line))
 
 
-def references_in(source_path: str, text: str) -> Iterator[Reference]:
-    prose = without_code_blocks(text)
+def references_in(source_path: str, prose: str) -> Iterator[Reference]:
+    """`prose` has its code blocks blanked."""
     breaks = [match.start() for match in re.finditer("\n", prose)]
     imports = {match.start(): match for match in _IMPORT.finditer(prose)}
     for start, match in imports.items():
@@ -98,11 +105,9 @@ class Resolver:
             places = [place + ending for place in _places(reference)]
             if found := [place for place in places if tree.exists(place)][:1]:
                 return found
-            if reference.form not in ("link", "import"):
-                if found := [
-                    path for path in tree.paths.ending(_tail(reference) + ending) if tree.exists(path)
-                ]:
-                    return found
+            alike = [] if reference.form in ("link", "import") else tree.paths.ending(reference.tail + ending)
+            if found := [path for path in alike if tree.exists(path)]:
+                return found
         return []
 
     def dead(self, references: Iterable[Reference]) -> list[DeadReference]:
@@ -149,7 +154,7 @@ class Resolver:
 
     def _may_be_meant(self, reference: Reference) -> bool:
         """Whether a mention that names nothing could have been meant to name something here."""
-        tail, places, sentence = _tail(reference), _places(reference), reference.sentence
+        tail, places, sentence = reference.tail, _places(reference), reference.sentence
         if not places or not tail or is_build_output(tail) or self._arrived.ending(tail):
             return False
         if reference.form != "ref" and is_placeholder(tail):
@@ -162,7 +167,7 @@ class Resolver:
 
     def _is_surely_meant(self, reference: Reference) -> bool:
         """One that is in doubt counts only if git's history shows that the path was there."""
-        path, tail, sentence = reference.path, _tail(reference), reference.sentence
+        path, tail, sentence = reference.path, reference.tail, reference.sentence
         first, name = tail.partition("/")[0], tail.rpartition("/")[2]
         bases = folders_above(reference.source_path)
         anchored = "/" in tail and any(posixpath.join(base, first) in self.tree.paths for base in bases)
@@ -172,9 +177,11 @@ class Resolver:
             return anchored or is_file_name(name) or path.endswith("/")
         if sentence.makes:
             return False
-        # Many skills are written for any project, and prose has slashes for other reasons.
-        is_loose = reference.source_path.endswith("SKILL.md") or reference.form == "word"
-        if not anchored and (is_loose or sentence.gives_examples):
+        # Many skills are written for any project, and prose has pairs such as TypeScript/Vue.js.
+        is_loose = reference.source_path.endswith("SKILL.md") or (
+            reference.form == "word" and first[0].isupper()
+        )
+        if not anchored and (is_loose or sentence.gives_examples or is_often_made(path)):
             return False
         if path.endswith("/"):
             return not sentence.names_branches
@@ -183,22 +190,28 @@ class Resolver:
         return bool(_SOURCE.fullmatch(name)) and name.rpartition(".")[2] in self.tree.endings
 
     def _traced(self, missing: list[Reference]) -> Iterator[DeadReference]:
-        names = {_tail(each).rpartition("/")[2] for each in missing}
+        names = {each.tail.rpartition("/")[2] for each in missing}
         steps = departures(self.tree.root, lambda path: not names.isdisjoint(path.split("/")))
         gone = Paths(step.old for step in steps if step.old)
         for each in missing:
-            tail = _tail(each)
+            tail = each.tail
             dead = DeadReference(each.source_path, each.line, each.mention, "does not exist")
             olds = [place for place in _places(each) if place in gone] or gone.ending(tail)
             if not olds and not self._is_surely_meant(each):
                 continue
             moved = destination(olds[0], steps) if olds else None
-            alike = self.tree.paths.ending(tail) or self.tree.paths.ending(tail.rpartition("/")[2])
+            alike = self.tree.paths.ending(tail) or self._namesakes(tail)
             if moved and self.tree.exists(moved):
                 dead = replace(dead, moved_to=moved)
             elif len(alike) == 1 and self.tree.exists(alike[0]):
                 dead = replace(dead, namesake=alike[0])
             yield dead
+
+    def _namesakes(self, tail: str) -> list[str]:
+        """Files of that name that are also below one of its folders."""
+        *folders, name = tail.split("/")
+        telling = set(folders) - {"src"} if is_file_name(name) else set()
+        return [path for path in self.tree.paths.ending(name) if not telling.isdisjoint(path.split("/"))]
 
 
 def _places(reference: Reference) -> list[str]:
@@ -207,10 +220,6 @@ def _places(reference: Reference) -> list[str]:
     bases = [""] if path.startswith("/") or reference.form == "ref" else folders_above(reference.source_path)
     joined = (posixpath.normpath(posixpath.join(base, path.lstrip("/"))) for base in bases)
     return [place for place in joined if place.partition("/")[0] != ".."]
-
-
-def _tail(reference: Reference) -> str:
-    return "/".join(part for part in reference.path.split("/") if part not in ("", ".", ".."))
 
 
 def _has(path: str, text: str, symbol: str) -> bool:

@@ -15,6 +15,7 @@ _COMMAND = re.compile(
     re.MULTILINE,
 )
 _RULE = re.compile(r"^([^\s:=#][^:=#\n]*+):(?!=)", re.MULTILINE)
+_ELSEWHERE = re.compile(r"\bcd [/~$]")
 _MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
 # Targets that only make itself could list.
 _OPEN_ENDED = re.compile(
@@ -35,6 +36,8 @@ class Targets:
         for match in _COMMAND.finditer(text):
             line, position = line + text.count("\n", position, match.start()), match.start()
             if said[line] and not match["span"]:  # "make sure that ..."
+                continue
+            if _ELSEWHERE.search(text[max(match.start() - 200, 0) : match.start()]):
                 continue
             if match["make"] and match["name"] in ("sure", "it", "a", "the", "changes"):
                 continue

@@ -1,0 +1,114 @@
+"""`audit --interactive`: one finding and one key at a time."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable
+
+import click
+
+from hardwon.cli.cards import card
+from hardwon.cli.console import Console
+from hardwon.cli.layout import line, style
+from hardwon.core.errors import HardwonError
+from hardwon.hygiene.audit.flags import Flagged
+from hardwon.hygiene.audit.report import Report
+from hardwon.review import decisions, dispositions
+from hardwon.review.dispositions import Outcome
+from hardwon.review.gate import pass_gate
+from hardwon.store import files
+from hardwon.store.shelf import format_lesson, parse_lesson
+from hardwon.store.workspace import Workspace
+
+_KEYS = {"keep": "k", "rewrite": "r", "merge": "m", "delete": "d", "rescope": "u", "skip": "s", "quit": "q"}
+
+
+def walk(
+    console: Console, workspace: Workspace, report: Report, again: Callable[[], Report], noisy: bool
+) -> None:
+    """One change can settle several findings and move the rest, so each is followed by another audit."""
+    pass_gate(console.layout, console.actor, "audit --interactive", [])
+    if console.as_json:
+        raise HardwonError("--interactive prints no JSON.", "Leave out --json.")
+    outcomes: list[Outcome] = []
+    seen: set[str] = set()
+    while left := [each for each in report.findings if each.id not in seen]:
+        finding = left[0]
+        _show(console, workspace, finding, len(left))
+        choice = _choose(finding)
+        if choice == "quit":
+            break
+        try:
+            outcome = None if choice == "skip" else _carry_out(console, workspace, finding, choice)
+        except HardwonError as error:
+            console.notice(str(error))
+            continue
+        seen.add(finding.id)
+        if outcome:
+            outcomes.append(outcome)
+            report = again()
+    path = dispositions.save_baseline(workspace, console.actor, noisy=noisy)
+    console.say("", *report.summary(), f"The next audit compares with {path}.")
+    console.say(
+        "", style("For the commit message:", dim=True), *dispositions.commit_message(outcomes).split("\n")
+    )
+
+
+def _show(console: Console, workspace: Workspace, finding: Flagged, left: int) -> None:
+    console.say("", style(f"── {left} left: {finding.flag} ".ljust(72, "─"), dim=True))
+    if finding.lesson and not finding.synced:
+        entry = workspace.find(finding.lesson)
+        console.say(*card(entry, decisions.under_review(workspace, entry)), "")
+    console.say(line(f"{finding.source_path}:{finding.line}:", style(finding.message, "yellow")))
+    console.say(finding.kind.suggestion)
+
+
+def _choose(finding: Flagged) -> str:
+    words = {_KEYS[word]: word for word in (*dispositions.choices(finding), "skip", "quit")}
+    offered = "  ".join(f"[{key}] {word}{' to user' * (word == 'rescope')}" for key, word in words.items())
+    click.echo(f"{offered}  (suggested: {dispositions.suggested(finding)}) ", nl=False)
+    while (choice := words.get(click.getchar().lower() or "q")) is None:
+        pass
+    click.echo(choice)
+    return choice
+
+
+def _carry_out(console: Console, workspace: Workspace, finding: Flagged, choice: str) -> Outcome | None:
+    actor, id = console.actor, finding.lesson or ""
+    if choice == "keep":
+        return dispositions.keep(workspace, actor, finding, click.prompt("Why"))
+    if choice == "delete":
+        return dispositions.delete(workspace, actor, id, click.prompt("Why", default=finding.flag))
+    if choice == "rescope":
+        return dispositions.rescope(workspace, actor, id)
+    if choice == "merge":
+        return dispositions.merge(workspace, actor, id, click.prompt("Into", default=finding.other))
+    if finding.synced:
+        return _open_source(workspace, finding)
+    lesson = decisions.under_review(workspace, workspace.find(id))
+    try:
+        edited = click.edit(format_lesson(lesson), extension=".md", require_save=False)
+    except click.ClickException as error:
+        raise HardwonError(f"{error.message}.", "Set EDITOR to your editor.") from None
+    return dispositions.rewrite(
+        workspace, actor, id, dispositions.changes_to(lesson, parse_lesson(edited or "", id))
+    )
+
+
+def _open_source(workspace: Workspace, finding: Flagged) -> Outcome | None:
+    file = os.path.join(workspace.layout.root, finding.source_path)
+    before = files.stamp(file)
+    try:
+        editor = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi")
+        subprocess.run([*editor, *_at_line(os.path.basename(editor[0]), file, finding.line)], check=False)
+    except (OSError, ValueError, IndexError):
+        raise HardwonError("The editor did not start.", "Set EDITOR to your editor.") from None
+    return dispositions.edited(workspace, finding) if files.stamp(file) != before else None
+
+
+def _at_line(editor: str, file: str, number: int) -> list[str]:
+    if editor in ("code", "codium", "cursor"):
+        return ["--wait", "--goto", f"{file}:{number}"]
+    return [f"{file}:{number}"] if editor in ("subl", "zed", "hx") else [f"+{number}", file]

@@ -1,0 +1,142 @@
+"""Runs the audit. It writes nothing, and calls git a fixed number of times."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from hardwon.core import globs
+from hardwon.core.errors import HardwonError
+from hardwon.core.paths import applies
+from hardwon.core.redact import redact
+from hardwon.git import facts
+from hardwon.git.branches import paths_changed
+from hardwon.git.changes import merge_base
+from hardwon.hygiene.audit import coverage, form, history, repeats
+from hardwon.hygiene.audit.flags import KINDS, Flagged
+from hardwon.hygiene.audit.report import Report
+from hardwon.hygiene.audit.subjects import Subject, subjects_of
+from hardwon.hygiene.audit.wording import wording_flags
+from hardwon.hygiene.references import Resolver
+from hardwon.hygiene.tree import Paths, Tree
+from hardwon.store import audits
+from hardwon.store.workspace import Workspace
+
+_QUIET = {flag for flag, kind in KINDS.items() if not kind.noisy}
+
+
+def audit(
+    workspace: Workspace, *, base: str | None = None, everything: bool = False, noisy: bool = False
+) -> Report:
+    """Covers what this branch touches, or everything where there is no such thing.
+
+    `noisy` also raises, in instruction files, the flags that are seldom right there.
+    """
+    if base is not None and everything:
+        raise HardwonError("An audit covers either a branch or everything.", "Give --base or --all.")
+    tree = Tree(workspace.layout.root)
+    subjects = subjects_of(workspace, tree)
+    base, changed = (None, None) if everything else _changes(workspace, tree, base)
+    chosen = subjects if changed is None else _touched(subjects, changed)
+    found: dict[str, Flagged] = {}
+    for each in _flags(workspace, Resolver(tree), subjects, chosen, changed, noisy):
+        each = replace(each, message=redact(each.message), mention=each.mention and redact(each.mention))
+        found.setdefault(each.id, each)
+    reasons, baseline = audits.dismissals(workspace.layout), audits.last_baseline(workspace.layout)
+    known = set(baseline["findings"]) if baseline else set()
+    marked = [
+        replace(each, dismissed=reasons.get(id), is_new=id not in known if baseline else None)
+        for id, each in found.items()
+    ]
+    marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
+    findings = [each for each in marked if not each.dismissed]
+    if baseline:
+        resolved = len(known - found.keys()) if changed is None else None
+        counts = {"new": sum(bool(each.is_new) for each in findings), "resolved": resolved}
+        baseline = {"at": baseline["at"], "lessons": baseline["lessons"], **counts}
+    return Report(
+        findings,
+        [each for each in marked if each.dismissed],
+        base,
+        audited=len(chosen),
+        lessons=len(subjects),
+        unwatched=sum(each.entry.status == "admitted" and not each.lesson.watch for each in subjects),
+        unread=_unread(workspace),
+        baseline=baseline,
+    )
+
+
+def _changes(workspace: Workspace, tree: Tree, base: str | None) -> tuple[str | None, set[str] | None]:
+    def since(revision: str) -> set[str]:
+        return paths_changed(tree.root, workspace.layout.git_dir, merge_base(tree.root, revision, "HEAD"))
+
+    if base is not None:
+        return base, since(base)
+    default = tree.default_branch
+    if not default or default.removeprefix("origin/") == facts.branch(tree.root):
+        return None, None
+    try:
+        changed = since(default)
+    except HardwonError:  # A shallow clone may have no commit in common with it.
+        return None, None
+    return (default, changed) if changed else (None, None)
+
+
+def _touched(subjects: Sequence[Subject], changed: set[str]) -> list[Subject]:
+    """Those that were edited, that apply to a changed file, or that cite one."""
+    paths = Paths(changed)
+    plain = {typed: globs.expand(typed) for typed in {each.lesson.paths for each in subjects}}
+    covering = {
+        typed for typed, each in plain.items() if each and any(applies(each, path) for path in changed)
+    }
+    return [
+        each
+        for each in subjects
+        if each.path in changed
+        or each.lesson.paths in covering
+        or any(paths.ending(reference.tail) for reference in each.references)
+    ]
+
+
+def _flags(
+    workspace: Workspace,
+    resolver: Resolver,
+    subjects: Sequence[Subject],
+    chosen: Sequence[Subject],
+    changed: set[str] | None,
+    noisy: bool,
+) -> Iterator[Flagged]:
+    tree = resolver.tree
+    for subject in chosen:
+        yield from form.form_flags(subject)
+        yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
+    sources = workspace.index.meta("paths")
+    yield from form.dead_reference_flags(chosen, sources, resolver)
+    yield from form.empty_globs(chosen, tree)
+    yield from history.from_unmerged_branches(chosen, tree)
+    yield from history.changed_code(workspace, chosen, resolver)
+    yield from coverage.growth(subjects)
+    yield from (
+        each for each in coverage.large_chains(tree) if changed is None or each.source_path in changed
+    )
+
+    compared = [each for each in subjects if noisy or not each.synced]
+    ids = {each.lesson.id for each in chosen}
+    yield from (
+        each
+        for each in repeats.duplicates(workspace, compared)
+        if not ids.isdisjoint((each.lesson, each.other))
+    )
+    yield from repeats.repeated_docs(workspace, [each for each in compared if each.lesson.id in ids], tree)
+    if changed is not None:
+        yield from coverage.Coverage(subjects, resolver).files(changed)
+        return
+    yield from history.unlearned_fixes(workspace, subjects, tree)
+    if compared:
+        yield from coverage.Coverage(subjects, resolver).folders()
+
+
+def _unread(workspace: Workspace) -> list[str]:
+    index = workspace.index
+    skipped = [f"{path} was not read. {why}" for path, why in index.meta("skipped").items()]
+    return [*skipped, *filter(None, [index.summary["truncated"]]), *index.meta("problems")]

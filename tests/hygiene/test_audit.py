@@ -1,0 +1,229 @@
+import json
+import shutil
+
+import pytest
+
+from tests.support import IN_AN_AGENT
+
+GOOD = "Give every request a timeout, because a hung call blocks the worker."
+
+
+def flags(repo, *options):
+    return [each["flag"] for each in repo.json("audit", *options)["findings"]]
+
+
+def test_before_init_it_finds_dead_references_and_writes_nothing(repo):
+    repo.write("CLAUDE.md", "# Notes\n\n## Money\n\nUse cents.\nSee `src/money.py`.\n")
+    repo.write("web/CLAUDE.md", "@AGENTS.md\n")
+    repo.write(".claude/skills/ship/SKILL.md", "---\nname: ship\n---\n\nRead [this](steps.md).\n")
+    repo.commit()
+    before = repo.snapshot(), (repo.root / ".git/index").read_bytes()
+    found = repo.json("audit", "--strict", status=1)["findings"]
+    assert [(each["source_path"], each["line"], each["mention"], each["lesson"]) for each in found] == [
+        (".claude/skills/ship/SKILL.md", 5, "steps.md", ".claude/skills/ship/SKILL.md#skill"),
+        ("CLAUDE.md", 6, "src/money.py", "CLAUDE.md#money"),
+        ("web/CLAUDE.md", 1, "AGENTS.md", None),
+    ]
+    results = json.loads(repo.run("audit", "--format", "sarif").stdout)["runs"][0]["results"]
+    assert [each["partialFingerprints"]["hardwon/v1"] for each in results] == [each["id"] for each in found]
+    assert (repo.snapshot(), (repo.root / ".git/index").read_bytes()) == before
+    assert not (repo.root / ".git/hardwon").exists()
+
+
+@pytest.mark.parametrize(
+    ("flag", "arguments"),
+    [
+        ("progress", ["The migration to v2 is in progress, so avoid the old client."]),
+        ("pr-number", ["Always retry uploads, as PR #412 does."]),
+        ("dated", ["As of March 2025 you must use the new queue."]),
+        ("person", ["Alice is working on billing, so do not touch it."]),
+        ("person", ["Ask @bob before you deploy."]),
+        ("home-path", ["Use the fixtures in /Users/alice/data/shop."]),
+        ("hand-off", ["Next session: finish the parser."]),
+        ("narration", ["Renamed get_user to fetch_user and updated the callers."]),
+        ("not-actionable", ["The payment code is quite complex."]),
+        ("too-long", [GOOD * 12]),
+        ("several-insights", [f"{GOOD} Also, never log tokens."]),
+        ("bad-tag", [GOOD, "--tag", "Things We Learned"]),
+        ("bad-tag", [GOOD, "--tag", "pr-412"]),
+        ("no-severity", [GOOD, "--kind", "constraint"]),
+        ("no-rationale", [GOOD, "--kind", "decision"]),
+        ("empty-glob", [GOOD, "--path", "services/**/*.py"]),
+        ("dead-ref", [GOOD, "--ref", "src/http.py"]),
+    ],
+)
+def test_each_textbook_fault_raises_its_flag_alone(repo, flag, arguments):
+    id = repo.json("add", *arguments)["id"]
+    assert [(each["flag"], each["lesson"]) for each in repo.json("audit")["findings"]] == [(flag, id)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GOOD,
+        "Mark views with @login_required, and import from @acme/ui.",
+        "Amounts are in cents.",
+        "Deleted rows must stay in the archive table.",
+        "Never leave a `TODO:` without an issue.",
+    ],
+)
+def test_a_sound_lesson_raises_nothing(repo, text):
+    repo.run(
+        "add", text, "--tag", "http-client", "--ref", "https://example.org/a.py", "--ref", "psf/requests"
+    )
+    assert flags(repo, "--strict") == []
+
+
+def test_noisy_flags_are_off_for_instruction_files_until_asked_for(repo):
+    repo.write("AGENTS.md", "## Uploads\n\nAlways retry, as PR #412 does.\n")
+    assert (flags(repo), flags(repo, "--noisy")) == ([], ["pr-number"])
+
+
+def test_repeats_of_a_page_and_of_a_lesson(repo):
+    repo.write("docs/http.md", f"# HTTP\n\n{GOOD}\n")
+    first, second = (repo.json("add", text)["id"] for text in (GOOD, GOOD.replace("every", "each")))
+    found = {(each["flag"], each["lesson"], each["mention"]) for each in repo.json("audit")["findings"]}
+    assert {("repeats-docs", first, "docs/http.md"), ("duplicate", second, first)} <= found
+    assert ("duplicate", first, second) not in found
+
+
+def test_a_branch_is_audited_for_what_it_touches(repo):
+    repo.write("AGENTS.md", "## Cart\n\nSee `src/cart.py`.\n\n## Old\n\nSee `src/old.py`.\n")
+    repo.write("src/cart.py", "total = 1\n")
+    repo.commit()
+    repo.git("checkout", "-b", "work")
+    repo.git("mv", "src/cart.py", "src/basket.py")
+    report = repo.json("audit")
+    assert (report["base"], report["audited"], report["lessons"]) == ("main", 1, 2)
+    assert [(each["flag"], each["mention"], each["moved_to"]) for each in report["findings"]] == [
+        ("dead-ref", "src/cart.py", "src/basket.py"),
+        ("uncovered-file", "src/basket.py", None),
+    ]
+    assert flags(repo, "--all") == ["dead-ref", "dead-ref"]
+    assert "no commit" in repo.run("audit", "--base", "nowhere", status=2).stderr
+
+
+def test_a_lesson_from_a_branch_that_never_merged(repo):
+    repo.commit()
+    repo.git("checkout", "-b", "spike")
+    repo.commit("Try")
+    repo.run("add", GOOD)
+    assert flags(repo) == []
+    repo.git("checkout", "main")
+    assert flags(repo) == ["unmerged-branch"]
+    repo.git("merge", "spike")
+    assert flags(repo) == []
+
+
+def test_cited_code_that_changed_is_flagged_until_the_lesson_is_kept(repo):
+    repo.write("http.py", "def get():\n    return 1\n")
+    repo.admit(GOOD, "--ref", "http.py::get")
+    repo.commit()
+    repo.write("http.py", "LIMIT = 2\n\ndef get():\n    return 1\n")
+    repo.commit()
+    assert flags(repo) == []
+    repo.write("http.py", "def get():\n    return 2\n")
+    repo.commit()
+    assert flags(repo) == ["code-changed"]
+    assert "reconfirmed" in repo.run("audit", "-i", input="kStill true\n").stdout
+    repo.commit()
+    assert flags(repo) == []
+
+
+def test_notes_about_the_store_do_not_fail_a_build(repo):
+    for number in range(10):
+        repo.write(f"engine/part{number}.py", "")
+    repo.commit("Fix the crash on an empty cart")
+    for word in ("logs", "tokens", "retries", "indexes", "locks", "clocks"):
+        repo.admit(f"Avoid {word}.")
+    report = repo.json("audit", "--strict")
+    assert {each["flag"] for each in report["findings"]} == {"growth", "uncovered-folder", "unlearned-fix"}
+    assert report["unwatched"] == 6
+
+
+def test_a_chain_that_codex_would_cut(repo):
+    for path in ("AGENTS.md", "web/AGENTS.md"):
+        repo.write(path, "".join(f"## Part {number}\n\n{'Be brief. ' * 100}\n" for number in range(20)))
+    assert [(each["flag"], each["source_path"]) for each in repo.json("audit")["findings"]] == [
+        ("chain-too-large", "web/AGENTS.md")
+    ]
+
+
+def test_a_dismissal_takes_a_person_and_a_reason_and_survives_moving_lines(repo):
+    repo.write("AGENTS.md", "## Cart\n\nSee `src/cart.py`.\n")
+    id = repo.json("audit")["findings"][0]["id"]
+    repo.run("audit", "--dismiss", id, status=2)
+    repo.run("audit", "--dismiss", id, "--reason", "Made at build time", env=IN_AN_AGENT, status=2)
+    assert flags(repo) == ["dead-ref"]
+    repo.run("audit", "--dismiss", id[:6], "--reason", "Made at build time")
+    repo.write("AGENTS.md", "# Shop\n\n## Cart\n\nFirst.\nSee `src/cart.py`.\n")
+    assert repo.json("audit", "--strict")["dismissed"][0]["dismissed"] == "Made at build time"
+
+
+def test_two_branches_that_dismiss_and_save_baselines_merge(repo):
+    repo.write("AGENTS.md", "## Cart\n\nSee `src/cart.py` and `src/tax.py`.\n")
+    repo.commit()
+    id = repo.json("audit")["findings"][0]["id"]
+    for branch in ("one", "two"):
+        repo.git("checkout", "-b", branch, "main")
+        repo.run("audit", "--dismiss", id, "--reason", branch, "--save-baseline")
+        repo.commit()
+    repo.git("merge", "one")
+    repo.write("AGENTS.md", "## Cart\n\nSee `src/cart.py` and `src/vat.py`.\n")
+    report = repo.json("audit", "--all")
+    assert (report["baseline"]["new"], report["baseline"]["resolved"], len(report["dismissed"])) == (1, 1, 1)
+
+
+def editor(tmp_path, script):
+    file = tmp_path / "editor"
+    file.write_text(f"#!/bin/sh\n{script}\n")
+    file.chmod(0o755)
+    return {"EDITOR": str(file), "VISUAL": str(file)}
+
+
+def test_a_rewrite_keeps_the_id_and_stays_admitted(repo, tmp_path):
+    id = repo.admit("Always retry uploads, as PR #412 does.")
+    env = editor(tmp_path, 'sed "s/, as PR #412 does//" "$1" > "$1.new" && mv "$1.new" "$1"')
+    assert f"- rewrite {id}: admitted" in repo.run("audit", "-i", input="r", env=env).stdout
+    (lesson,) = repo.json("list")["lessons"]
+    assert (lesson["id"], lesson["text"], lesson["labels"]) == (id, "Always retry uploads.", [])
+    assert repo.json("audit")["baseline"]["new"] == 0
+
+
+def test_a_section_is_opened_at_its_line(repo, tmp_path):
+    repo.write("AGENTS.md", "## Cart\n\nSee `src/cart.py`.\n")
+    repo.run("audit", "-i", input="r", env=editor(tmp_path, f'echo "$@" > {tmp_path}/asked'))
+    assert (tmp_path / "asked").read_text() == f"+3 {repo.root}/AGENTS.md\n"
+
+
+def test_merge_delete_and_rescope(repo):
+    kept = repo.admit(GOOD, "--tag", "http")
+    repo.admit(GOOD.replace("every", "each"), "--tag", "workers")
+    repo.run("audit", "-i", input="m\n")
+    repo.admit("Next session: finish the parser.")
+    repo.run("audit", "-i", input="d\n")
+    repo.admit("Use the fixtures in /Users/alice/data/shop.")
+    repo.run("audit", "-i", input="u", env=IN_AN_AGENT, status=2)
+    repo.run("audit", "-i", input="u")
+    left = repo.json("list", "--status", "admitted")["lessons"]
+    assert [(each["id"] == kept, each["scope"], each["tags"]) for each in left] == [
+        (True, "repo", ["http", "workers"]),
+        (False, "user", []),
+    ]
+
+
+def test_git_is_called_as_often_for_many_references_as_for_one(repo, tmp_path):
+    counter = tmp_path / "bin/git"
+    counter.parent.mkdir()
+    counter.write_text(f'#!/bin/sh\necho >> {tmp_path}/calls\nexec {shutil.which("git")} "$@"\n')
+    counter.chmod(0o755)
+    calls = []
+    for size in (1, 30):
+        for number in range(size):
+            repo.write(f"p{number}/AGENTS.md", f"## Part\n\nSee `src/gone{number}.py`.\n")
+        repo.commit()
+        (tmp_path / "calls").write_text("")
+        found = repo.json("audit", "--all", env={"PATH": f"{counter.parent}:{repo.env['PATH']}"})["findings"]
+        assert len(found) == size
+        calls.append(len((tmp_path / "calls").read_text()))
+    assert calls[0] == calls[1] > 0

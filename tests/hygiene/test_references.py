@@ -1,0 +1,76 @@
+import pytest
+
+from hardwon.hygiene.references import dead_references
+
+
+@pytest.fixture
+def project(repo):
+    repo.write("src/pay/cart.py", "class Cart:\n    def total(self):\n        return 1\n")
+    repo.write("src/pay/empty.py", "")
+    repo.write("docs/guide.md", "# Guide\n")
+    repo.write("web/.gitignore", "src/api-client/\n")
+    repo.write("web/src/app.ts", "export {}\n")
+    repo.write("web/package.json", '{"scripts": {"lint": "eslint"}}')
+    repo.write("Makefile", "test check: deps\n\tpytest\n")
+    repo.commit()
+    return repo
+
+
+def dead(repo, text, path="AGENTS.md"):
+    return dead_references(str(repo.root), {path: text})
+
+
+@pytest.mark.parametrize(
+    ("text", "mention"),
+    [
+        ("See `src/pay/refund.py`.", "src/pay/refund.py"),
+        ("Refunds are in src/pay/refund.py.", "src/pay/refund.py"),
+        ("See `refund.py`.", "refund.py"),
+        ("Handlers live in `src/handlers/`.", "src/handlers/"),
+        ("See `src/pay/cart.py::Basket`.", "src/pay/cart.py::Basket"),
+        ("See `cart.py:40`.", "cart.py:40"),
+        ("Read [`the guide`](docs/setup.md#top).", "docs/setup.md#top"),
+        ("Read [the guide](guide.md).", "guide.md"),
+        ("@STYLE.md", "STYLE.md"),
+        ("Run `make deploy`.", "make deploy"),
+        ("```sh\nnpm run format\n```", "npm run format"),
+    ],
+)
+def test_what_is_named_and_missing_is_dead(project, text, mention):
+    assert [each.mention for each in dead(project, text)] == [mention]
+
+
+def test_what_resolves_or_is_no_reference_is_let_be(project):
+    lines = [
+        "`pay/cart.py`, `src/.../cart.py`, `src\\pay\\cart.py`, `cart.py::Cart.total`, `cart.py:3`",
+        "`empty.py::Anything`, `empty.py:9`, [guide](docs/guide.md), [guide](docs/guide), @docs/guide.md",
+        "`path/to/file.py`, `src/MyService.ts`, `src/<name>.py`, `dist/app.js`, `src/api-client/`",
+        "`/api/users`, https://example.org/a/b.py, `psf/requests`, `@scope/name`, `try/except`, @alice",
+        "Branch names start with `feat/`.",
+        "It is not `src/pay/old.py`. `src/pay/gone.py` was removed. Create `src/pay/plugin.py`.",
+        "Run `make check` and `npm run lint`, and make deploy scripts short.",
+        "```\ncat src/pay/example_in_a_block.py\n```",
+    ]
+    assert dead(project, "\n\n".join(lines)) == []
+
+
+def test_a_move_is_followed_to_where_the_file_is_now(project):
+    project.git("mv", "src/pay/cart.py", "src/pay/basket.py")
+    project.commit()
+    project.git("mv", "src/pay", "src/billing")
+    project.commit()
+    found = dead(project, "Intro.\n\n`src/pay/cart.py`\n`src/pay`")
+    assert [(each.line, each.moved_to) for each in found] == [
+        (3, "src/billing/basket.py"),
+        (4, "src/billing"),
+    ]
+
+
+def test_the_default_branch_is_asked_too(project):
+    project.git("branch", "behind")
+    project.write("src/pay/tax.py", "RATE = 1\n")
+    project.git("mv", "docs/guide.md", "docs/manual.md")
+    project.commit()
+    project.git("checkout", "behind")
+    (found,) = dead(project, "`src/pay/tax.py` and `docs/guide.md`")
+    assert found.message == "`docs/guide.md` is gone on main. It moved to docs/manual.md."
