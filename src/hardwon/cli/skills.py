@@ -90,7 +90,7 @@ def new(console: Console, name: str, scope: str | None, workflow: str | None, **
 def edit(console: Console, name: str, scope: str | None, workflow: str | None, **options: Any) -> None:
     """Change a skill, without options in $EDITOR. What was admitted stays in force until the change is."""
     workspace = console.workspace
-    entry = skills.find_skill(workspace, name, scope, _current(workflow)).entry
+    entry = skills.find_editable(workspace, name, scope, _current(workflow)).entry
     lesson = authoring.written_lesson(workspace, entry) or entry.lesson
     changes = _fields(console, **options)
     if not changes and not console.can_ask:
@@ -162,7 +162,7 @@ def _add_switch(word: str, summary: str) -> None:
         scope = scope or ("workflow" if workflow else None)
         skill = skills.switch(console.workspace, console.actor, name, word == "on", scope, _current(workflow))
         slug = skill.entry.lesson.name
-        if skill.state == word:
+        if skill.state in (word, "pending", "failed"):
             console.say(f"`{slug}` is {word}" + (f" in the {scope} scope." if scope else "."))
         else:
             console.say(f"`{slug}` is still {skill.state}, by another scope. See `hardwon skill list`.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hardwon.core import manifest
-from hardwon.core.manifest import Audience, Manifest
+from hardwon.core.manifest import Audience, Item, Manifest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,28 @@ def audience_for(
 
 
 def at_start(index: Index, audience: Audience) -> Manifest:
-    return _build(index, index.rows_everywhere(), audience, "for all of it")
+    rows, occasion = index.rows_everywhere(), "for all of it"
+    repo_map = _repo_map(index)
+    if repo_map is None:
+        return _build(index, rows, audience, occasion)
+    items = [*index.items(rows), repo_map]
+    built = manifest.build(items, index.namesakes(items), audience, occasion)
+    if any(item is not repo_map for item, _ in built.trimmed):  # What people wrote comes first.
+        reason = next((reason for item, reason in built.left_out if item is repo_map), "over budget")
+        built = _build(index, rows, audience, occasion)
+        built.left_out.append((repo_map, reason))
+    return built
+
+
+def _repo_map(index: Index) -> Item | None:
+    """It is not in the index, so any skill or switch of its name stands above it."""
+    if not index.settings.get("profile.repo_map"):
+        return None
+    from hardwon.store.layout import find_layout
+    from hardwon.store.repo_map import RepoMap
+
+    found = RepoMap(find_layout(os.path.dirname(index.summary["shelves"]["repo"])))
+    return found.item() if found.text else None
 
 
 def for_paths(index: Index, audience: Audience, paths: Sequence[str]) -> Manifest:

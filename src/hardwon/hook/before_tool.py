@@ -50,6 +50,11 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         (hit for hit in hits if not hit.waived), key=lambda hit: hit.active.guard.mode != "block"
     )
     denied = bool(standing) and standing[0].active.guard.mode == "block"
+    if protected := index.settings.get("protect.globs"):
+        from hardwon.hook.protected import refusal
+
+        if reason := refusal(layout, spool, event, protected, spend=not denied):
+            return Answer(deny=reason)
     for path, verdict, hashes in judged:
         if verdict:
             fields = guard_ran(index, "edit", path or None, verdict)

@@ -40,6 +40,10 @@ def respond(layout: Layout, event: Event) -> Answer:
 
             take_baseline(layout, spool)
         _note_event(layout, spool, event)
+        if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
+            from hardwon.hook.protected import after_allowed
+
+            after_allowed(layout, spool, event)
         if event.name == "stop":
             from hardwon.hook.stop import at_stop
 
@@ -53,6 +57,10 @@ def respond(layout: Layout, event: Event) -> Answer:
             from hardwon.hook.tell import tell
 
             answer = Answer(context=tell(layout, index, spool, event, paths, starts=starts))
+    if starts and index and index.settings.get("profile.repo_map") and not event.parent:
+        from hardwon.hook.map_upkeep import keep_map_fresh
+
+        keep_map_fresh(layout)
     answer.notice = _notice(layout, index, event, starts) if index else ""
     return answer
 

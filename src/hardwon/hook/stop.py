@@ -17,9 +17,12 @@ from hardwon.guards.waivers import hold_for_a_person
 from hardwon.hook.baseline import dirty_at
 from hardwon.hook.catch_up import current_index
 from hardwon.hook.turn import Turn, split_hashes
+from hardwon.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from hardwon.agents.event import Event
     from hardwon.guards.active import Hit
     from hardwon.store.index import Index
@@ -41,7 +44,8 @@ def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
         spool.append("scan", unavailable="the work tree was not seen at the turn's start")
         return Answer()
     turn = Turn(layout, baseline, dirty)
-    state = digest(json.dumps([baseline["id"], turn.changed]))
+    undone = _undone(layout, turn, dirty)
+    state = digest(json.dumps([baseline["id"], turn.changed, undone]))
     if any(scan.get("state") == state for scan in spool.events("scan")[-1:]):
         return Answer()  # Nothing has changed since the last stop.
     runs = [run for run in spool.events("guard-ran") if "fired" in run]
@@ -49,7 +53,7 @@ def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
     # Where a guard fired earlier is looked at again, to tell mended from left standing.
     paths = list(dict.fromkeys([*turn.changed, *sorted(path for _, path, _ in fired if turn.differs(path))]))
     scanned = {"state": state, "since": baseline["at"], "head": turn.head, "files": len(turn.changed)}
-    if not paths:
+    if not paths and not undone:
         spool.append("scan", **scanned)
         return Answer()
 
@@ -86,7 +90,18 @@ def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
         manifest = objection(index, sorted(news, key=lambda hit: hit.active.guard.mode != "block"), SENT_BACK)
         record_told(layout, spool, manifest, "stop", event.model)
         answer.send_back = manifest.text
+    if protected := index.settings.get("protect.globs"):
+        from hardwon.hook.went_around import report
+
+        around = report(layout, spool, event, protected, [*turn.changed, *undone], baseline["at"], dirty)
+        answer.send_back = "\n\n".join(filter(None, (answer.send_back, around)))
     return answer
+
+
+def _undone(layout: Layout, turn: Turn, dirty: dict[str, Any]) -> list[str]:
+    """Files whose uncommitted changes the turn threw away."""
+    clean = (path for path in dirty if not turn.differs(path))
+    return [path for path in clean if files.stamp(f"{layout.root}/{path}") != dirty[path][0]]
 
 
 def _scan(

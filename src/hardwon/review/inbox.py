@@ -10,18 +10,27 @@ from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.redact import redact
-from hardwon.review import decisions
+from hardwon.review import decisions, protection, repo_map
 from hardwon.review.gate import pass_gate
 from hardwon.review.trust import trust
 from hardwon.store import files, requests, spool
+from hardwon.store.allowances import WENT_AROUND, WRITE
 from hardwon.store.entries import waiting_entries
 from hardwon.store.workspace import Workspace
+
+# The kind and title of requests whose subject is no lesson.
+_ABOUT_PATHS = {
+    WRITE: ("allowance", "Let an agent write the protected path {} once"),
+    WENT_AROUND: ("report", "The protected path {} changed during an agent's turn, with no allowance"),
+    "protect": ("request", "An agent asks to protect {}"),
+    "unprotect": ("request", "An agent asks to lift the protection of {}"),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
     id: str
-    kind: str  # proposal, revision, conflict, needs-revision, stale, or for a request: allowance or request
+    kind: str  # proposal, revision, conflict, needs-revision, stale, or for a request: allowance, report or request
     title: str
     entry: Entry | None = None
     request: dict[str, Any] | None = None
@@ -100,7 +109,11 @@ def _answer(
         decisions.forget(workspace, actor, request["subject"], reason=why)
     elif grant and action == "trust":
         trust(workspace, actor, seen=request["subject"])
-    elif grant and action != "waiver":
+    elif grant and action in ("protect", "unprotect"):
+        protection.change(workspace, actor, action, [request["subject"]])
+    elif grant and action == repo_map.OPT_IN:
+        repo_map.opt_in(workspace, actor)
+    elif grant and action not in ("waiver", WRITE, WENT_AROUND):
         decisions.decide(workspace, actor, action, [request["subject"]], reason=why)
     state = "granted" if grant else "refused"
     answer = {
@@ -132,6 +145,10 @@ def _kind(entry: Entry) -> str:
 
 
 def _request_item(workspace: Workspace, request: dict[str, Any]) -> Waiting:
+    if request["action"] in _ABOUT_PATHS:
+        kind, title = _ABOUT_PATHS[request["action"]]
+        where = f" (worktree {request['worktree']})" if request.get("worktree") else ""
+        return Waiting(request["id"], kind, title.format(request["subject"]) + where, None, request)
     try:
         entry = workspace.find(request["subject"])
     except HardwonError:

@@ -21,7 +21,8 @@ from hardwon.core.review import Review
 from hardwon.core.text import shorten
 from hardwon.deliver.required import check_decision
 from hardwon.review import decisions
-from hardwon.store import files
+from hardwon.review.repo_map import entry_of_map, has_opted_in
+from hardwon.store import files, repo_map
 from hardwon.store.entries import Filters, all_entries
 from hardwon.store.index_builder import item_of
 from hardwon.store.ledger import open_ledger
@@ -38,7 +39,7 @@ _MAX_BYTES = 4 * 1024 * 1024
 @dataclass(frozen=True, slots=True)
 class Skill:
     entry: Entry
-    state: str  # on, off, draft, shadowed, stale, rejected, expired; or native, for one that the repository keeps.
+    state: str  # on, off, draft, shadowed, stale; native, for one that the repository keeps; pending, failed.
     versions: Sequence[Review] = ()  # The admitting reviews, oldest first.
     sections: Sequence[str] = ()  # Of a native one, the ids that receipts name.
     reached: int | None = None
@@ -47,6 +48,10 @@ class Skill:
     @property
     def is_switch(self) -> bool:
         return self.entry.lesson.text == OFF_SWITCH
+
+    @property
+    def is_generated(self) -> bool:
+        return self.entry.lesson.id == repo_map.NAME
 
     @property
     def number(self) -> int | None:
@@ -62,6 +67,7 @@ class Skill:
             "slug": self.entry.lesson.name,
             "state": self.state,
             "switch": self.is_switch,
+            "generated": self.is_generated,
             "number": self.number,
             "versions": [
                 {"number": number, "version": it.content.version, "by": it.by, "at": it.at}
@@ -96,6 +102,13 @@ def all_skills(workspace: Workspace, workflow: str | None = None) -> list[Skill]
         if entry.status == "synced":
             pages[entry.lesson.source_path].append(entry)
     skills += _native(pages.values())
+    if has_opted_in(workspace):
+        found = repo_map.RepoMap(workspace.layout)
+        audience = Audience("", 0, workflow=workflow)
+        withheld = found.text and reason_to_withhold(found.item(), closest_by_name(items, workflow), audience)
+        skills.append(
+            Skill(entry_of_map(found), withheld or ("on" if found.state == "built" else found.state))
+        )
     return sorted(skills, key=lambda it: (it.entry.lesson.name or "", -SCOPES.index(it.entry.lesson.scope)))
 
 
@@ -119,7 +132,7 @@ def with_reach(workspace: Workspace, skills: Sequence[Skill]) -> list[Skill]:
         attempts = ledger.attempts()
         for skill in skills:
             lesson = skill.entry.lesson
-            if skill.is_switch or not (skill.versions or skill.sections):
+            if skill.is_switch or not (skill.versions or skill.sections or skill.is_generated):
                 counted.append(skill)
                 continue
             receipts = (
@@ -128,12 +141,17 @@ def with_reach(workspace: Workspace, skills: Sequence[Skill]) -> list[Skill]:
             )
             reached = {event.attempt for events in receipts for event in events if event.attempt}
             since = skill.versions[0].at if skill.versions else ""
+            if skill.is_generated:  # No review says since when it has been given.
+                since = min(
+                    (attempts[id]["started"] for id in reached & attempts.keys()), default=files.now()
+                )
             could = {
                 id
                 for id, attempt in attempts.items()
                 if attempt["started"] >= since and lesson.workflow in (None, attempt.get("workflow"))
             }
-            unseen = not reached and bool(skill.sections or workspace.index.item(lesson.id).native)
+            indexed = not reached and not skill.is_generated
+            unseen = indexed and bool(skill.sections or workspace.index.item(lesson.id).native)
             counted.append(
                 replace(skill, reached=None if unseen else len(reached), attempts=len(could | reached))
             )
@@ -148,7 +166,20 @@ def find_skill(
     fitting = [skill for skill in found if scope in (None, skill.entry.lesson.scope)]
     if not fitting:
         raise NotFoundError(f"The {scope} scope has no skill `{name}`.", "See `hardwon skill list`.")
-    return min(fitting, key=lambda it: (it.is_switch, it.state == "native", _is_elsewhere(it, workflow)))
+    return min(
+        fitting,
+        key=lambda it: (it.is_switch, it.state == "native", _is_elsewhere(it, workflow), it.is_generated),
+    )
+
+
+def find_editable(workspace: Workspace, name: str, scope: str | None, workflow: str | None) -> Skill:
+    skill = find_skill(workspace, name, scope, workflow)
+    if skill.is_generated:
+        raise RefusedError(
+            f"`{repo_map.NAME}` is generated, and its next build would overwrite an edit.",
+            f"Write your own in its place with `hardwon skill new {repo_map.NAME}`.",
+        )
+    return skill
 
 
 def page_of(workspace: Workspace, skill: Skill) -> str:
@@ -174,7 +205,10 @@ def switch(
         )
     skill = find_skill(workspace, name, None, workflow)
     slug = skill.entry.lesson.name or ""
-    shelved = [it for it in _named(workspace, slug, workflow) if it.state != "native"]
+    shelved = [it for it in _named(workspace, slug, workflow) if it.state != "native" and not it.is_generated]
+    if skill.is_generated:
+        _switch_generated(workspace, actor, shelved, on, scope, workflow)
+        return find_skill(workspace, slug, None, workflow)
     visible = [it for it in shelved if not _is_elsewhere(it, workflow)] or ([] if scope else shelved[:1])
     admitted = [it for it in visible if it.entry.status == "admitted"]
     if not admitted:
@@ -196,6 +230,21 @@ def switch(
             )
         _add_switch(workspace, actor, slug, scope, workflow if scope == "workflow" else None)
     return find_skill(workspace, slug, None, workflow)
+
+
+def _switch_generated(
+    workspace: Workspace, actor: Actor, named: list[Skill], on: bool, scope: str | None, workflow: str | None
+) -> None:
+    """It has no review to carry a decision, so it is off only by a switch, in any scope."""
+    switches = [it.entry for it in named if it.is_switch and not _is_elsewhere(it, workflow)]
+    scope = scope or (switches[0].lesson.scope if on and switches else "repo")
+    standing = next((it.lesson.id for it in switches if it.lesson.scope == scope), None)
+    if standing and on:
+        decisions.forget(workspace, actor, standing, reason="switched on again")
+    elif standing:
+        decisions.decide(workspace, actor, "admit", [standing])
+    elif not on:
+        _add_switch(workspace, actor, repo_map.NAME, scope, workflow if scope == "workflow" else None)
 
 
 def _add_switch(workspace: Workspace, actor: Actor, slug: str, scope: str, workflow: str | None) -> None:

@@ -29,6 +29,7 @@ DEFAULTS: dict[str, Any] = {
     "test.timeout_seconds": 120,
     "setup.timeout_seconds": 1800,
     "protect.paths": [],
+    "profile.repo_map": False,
 }
 USER_DEFAULTS: dict[str, Any] = {
     "embeddings.folder": "",
@@ -79,7 +80,19 @@ class NewerFormatError(StoreError):
 
 
 def read_config(layout: Layout) -> dict[str, Any]:
-    return _read(layout.config, DEFAULTS)
+    """With `protect.globs`, the form of `protect.paths` that the hook can match without a parser."""
+    settings = _read(layout.config, DEFAULTS)
+    return settings | {"protect.globs": protected_globs(settings["protect.paths"])}
+
+
+def protected_globs(typed: list[str]) -> list[str]:
+    """Unlike a lesson's paths, none means nothing."""
+    if all(glob.startswith("!") for glob in typed):
+        return []
+    from hardwon.core.globs import expand
+
+    plain = expand(typed)
+    return ["**", *plain] if all(glob.startswith("!") for glob in plain) else plain
 
 
 def user_config_path() -> str:
