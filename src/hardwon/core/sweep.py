@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from hardwon.core.lesson import Lesson
@@ -66,23 +66,36 @@ def alike(first: Set[str], second: Set[str]) -> bool:
 
 def alike_groups(terms: Mapping[str, Set[str]]) -> dict[str, list[str]]:
     """Ids by their seed: the first, in the given order, that enough others are like. Likeness is no chain."""
-    frequency = Counter(term for each in terms.values() for term in each)
-    rare = {id: _rarest(each, frequency) for id, each in terms.items()}
-    holders = defaultdict(set)
-    for id, some in rare.items():
-        for term in some:
-            holders[term].add(id)
-    groups, free = {}, set(terms)
-    for seed in terms:
-        near = {id for term in rare[seed] for id in holders[term] & free} if seed in free else set()
-        members = sorted(id for id in near if alike(terms[seed], terms[id]))
+    ids = list(terms)
+    holders: dict[str, int] = defaultdict(int)  # Sets of ids as bits, which spares comparing every pair.
+    for number, id in enumerate(ids):
+        for term in terms[id]:
+            holders[term] |= 1 << number
+    groups, free = {}, (1 << len(ids)) - 1
+    for number, seed in enumerate(ids):
+        if not free >> number & 1:
+            continue
+        fewest = max(1, math.floor(len(terms[seed]) * _ALIKE / (2 - _ALIKE)))  # That an alike text can share.
+        near = free & _in_at_least(fewest, (holders[term] for term in terms[seed]))
+        members = [each for each in _bits(near) if alike(terms[seed], terms[ids[each]])]
         if len(members) >= TO_PROPOSE:
-            groups[seed] = members
-            free.difference_update(members)
+            groups[seed] = sorted(ids[each] for each in members)
+            free -= sum(1 << each for each in members)
     return groups
 
 
-def _rarest(terms: Set[str], frequency: Mapping[str, int]) -> Sequence[str]:
-    """Two texts that are alike share one of these, which spares comparing every pair."""
-    shared = math.floor(len(terms) * _ALIKE / (2 - _ALIKE))
-    return sorted(terms, key=lambda term: (frequency[term], term))[: len(terms) - shared + 1]
+def _in_at_least(count: int, sets: Iterable[int]) -> int:
+    """Each bit has a binary counter, a digit in each of `digits`, that starts `count` short of overflowing."""
+    digits = [-(-count >> place & 1) for place in range(count.bit_length())]
+    overflowed = 0
+    for carry in sets:
+        for place, digit in enumerate(digits):
+            digits[place], carry = digit ^ carry, digit & carry
+        overflowed |= carry
+    return overflowed
+
+
+def _bits(number: int) -> Iterator[int]:
+    while number:
+        yield (top := number.bit_length() - 1)
+        number ^= 1 << top
