@@ -105,17 +105,17 @@ class Watcher:
     def _located(self, written: str, taken: Fingerprints, revision: str | None) -> Watch:
         """A symbol that left its file is followed to one that did not define it at the review."""
         snapshots, watch = self._snapshots, _named(written, taken)
-        if (
-            not isinstance(watch, SymbolWatch)
-            or written not in taken
-            or watch.read(snapshots, revision) != ABSENT
-        ):
+        if not isinstance(watch, SymbolWatch) or taken.get(written, ABSENT) == ABSENT:
             return watch
-        paths = filter(symbols.has_symbols, snapshots.holding(revision, symbols.last_name(watch.symbol)))
-        homes = [replace(watch, under=path) for path in paths][:_MOST_HOMES]
-        readings = {home: now for home in homes if (now := home.read(snapshots, revision)) != ABSENT}
+        if watch.read(snapshots, revision) != ABSENT:
+            return watch
         can_look_back = snapshots.has(taken.get(_HEAD))
-        new = [home for home in readings if not can_look_back or home.read(snapshots, taken[_HEAD]) == ABSENT]
+        then = taken[_HEAD] if can_look_back else None
+        before, after = snapshots.files(then), snapshots.files(revision)
+        paths = filter(symbols.has_symbols, snapshots.holding(revision, symbols.last_name(watch.symbol)))
+        homes = [replace(watch, under=path) for path in paths if before.get(path) != after.get(path)]
+        readings = {home: home.read(snapshots, revision) for home in homes[:_MOST_HOMES]}
+        new = [home for home, now in readings.items() if now != ABSENT == home.read(snapshots, then)]
         same = [home for home in new if readings[home] == taken[written]]
         return same[0] if same else new[0] if len(new) == 1 and can_look_back else watch
 

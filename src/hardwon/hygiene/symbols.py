@@ -40,7 +40,7 @@ def fingerprint(path: str, text: str, symbol: str) -> str | None:
     Layout, comments, the symbol's place and the rest of the file do not count. Overloads count together.
     """
     language, wanted = language_of(path), _steps(symbol)
-    if not language or not has_symbols(path) or not wanted or wanted[-1] not in text:
+    if not language or not has_symbols(path) or not wanted or not all(step in text for step in wanted):
         return None
     found = _definitions(_parsed(text, language), wanted)
     prints = [digest("\0".join(tokens(_with_marks(node), language)), 16) for node in found]
