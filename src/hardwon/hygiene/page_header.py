@@ -1,0 +1,99 @@
+"""A document's front matter: read leniently, and changed without touching any other byte."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from hardwon.core import front_matter
+from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.lesson import canonical
+from hardwon.core.text import decode, digest, unix_lines
+
+REVIEW_KEYS = ("reviewed_by", "reviewed_at", "reviewed_commit", "reviewed_revision")
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_KEY = re.compile(r"""( *+)['"]?([\w][\w .-]{0,80}?)['"]? ?:(?:\s|$)""")
+_COMMENT = re.compile(r"""[^:]*+:[ \t]*+(?:"[^"]*+"|'[^']*+'|[^'"#]*?)([ \t]{1,40}#[^\r\n]*+)""")
+_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+class Header:
+    """The lines of a text, and which of them are the entries of its front matter."""
+
+    def __init__(self, text: str) -> None:
+        self.lines: list[str] = _LINE.findall(text)
+        self.entries: dict[str, range] = {}
+        self.indent = ""
+        self.start = self.end = 0  # The lines between the fences. Without front matter, `end` is 0.
+        clean = unix_lines(text)
+        source, _ = front_matter.split(clean)
+        said = [line for line in (source or "").split("\n") if line.strip() and line.lstrip()[0] != "#"]
+        self.is_flow = bool(said) and said[0].startswith("{")
+        first = _KEY.match(said[0]) if said else None
+        if source is None or (said and not self.is_flow and not any(map(_KEY.match, said))):
+            return  # A page may also open with a rule.
+        self.indent = first[1] if first else ""
+        self.start = len(clean) - len(clean.lstrip("\n")) + 1
+        self.end = self.start + source.count("\n")
+        key = None
+        for at in range(self.start, self.end):
+            line = self.lines[at]
+            if (found := _KEY.match(line)) and found[1] == self.indent:
+                key = found[2]
+                self.entries[key] = range(at, at + 1)
+            elif key and line.strip() and not line.startswith(f"{self.indent}#"):
+                self.entries[key] = range(self.entries[key].start, at + 1)
+
+    @property
+    def body_start(self) -> int:
+        return self.end and self.end + 1
+
+    def values(self) -> dict[str, Any]:
+        """By key, in lower case with underscores. One entry that is no YAML does not spoil the others."""
+        values = self._loaded(range(self.start, self.end))
+        if values is None:
+            values = {}
+            for key, span in self.entries.items():
+                values |= self._loaded(span) or {key: self.lines[span.start].partition(":")[2].strip()}
+        return {re.sub("[ -]", "_", str(key).lower()): value for key, value in values.items()}
+
+    def revision(self) -> str:
+        """The digest of all the text but the review itself. Line ends do not count."""
+        own = {at for key in REVIEW_KEYS for at in self.entries.get(key, ())}
+        return digest(canonical("".join(line for at, line in enumerate(self.lines) if at not in own)), 16)
+
+    def _loaded(self, span: range) -> dict[str, Any] | None:
+        try:
+            return front_matter.load(unix_lines("".join(self.lines[span.start : span.stop])))
+        except HardwonError:
+            return None
+
+
+def with_values(data: bytes, values: Mapping[str, str]) -> bytes:
+    """The file with these keys set, in its own encoding and line ends."""
+    encoding = _encoding(data)
+    whole = data.decode(encoding)
+    text = whole.lstrip("\ufeff")
+    mark = whole[: len(whole) - len(text)]
+    ending = (re.findall(r"\r\n?|\n", text[:100_000]) or ["\n"])[0]
+    if Header(text).is_flow or text.startswith("+++"):
+        raise RefusedError("Its front matter is not `key: value` lines.", "Write it so, between `---` lines.")
+    if not Header(text).end:
+        text = f"---{ending}---{ending}{text}"
+    for key, value in values.items():
+        header = Header(text)
+        span = header.entries.get(key, range(header.end, header.end))
+        comment = _COMMENT.match(header.lines[span.start][:2000]) if len(span) == 1 else None
+        quoted = json.dumps(value, ensure_ascii=encoding == "cp1252" or not value.isprintable())
+        line = f"{header.indent}{key}: {quoted}{comment[1] if comment else ''}{ending}"
+        text = "".join([*header.lines[: span.start], line, *header.lines[span.stop :]])
+    return (mark + text).encode(encoding)
+
+
+def _encoding(data: bytes) -> str:
+    read = decode(data)
+    return next(
+        each for each in _ENCODINGS if unix_lines(data.decode(each, "replace").lstrip("\ufeff")) == read
+    )
