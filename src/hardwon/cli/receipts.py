@@ -10,11 +10,13 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, line, style, table
+from hardwon.core.opportunity import OUTCOMES
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.catalogue import find_lesson
-from hardwon.evidence.receipts import LISTED, list_receipts
+from hardwon.evidence.receipts import LISTED, lesson_id, list_receipts, trace
 from hardwon.evidence.trail import ASKED, STEPS, trail
+from hardwon.review.judgements import add_outcome, judge_hit
 from hardwon.store.ledger import open_ledger
 
 
@@ -36,10 +38,7 @@ def list_command(
     """List receipts, newest first. Those of attempts get the room before `installed` ones do."""
     workspace = console.workspace
     catch_up(workspace)
-    with open_ledger(workspace.layout) as ledger:
-        forgotten = lesson and ledger.count((), lesson=lesson)
-    if lesson and not forgotten:
-        lesson = find_lesson(workspace, lesson).lesson.id
+    lesson = lesson and lesson_id(workspace, lesson)
     with open_ledger(workspace.layout) as ledger:
         receipts, total = list_receipts(ledger, kinds=kinds, attempt=attempt, lesson=lesson, limit=limit)
     header = ("when", "kind", "agent", "attempt", "lesson", "")
@@ -91,6 +90,66 @@ def show_command(console: Console, attempt: str | None, lesson: str | None) -> N
     console.result(found)
 
 
+@receipt_command.command("trace")
+@click.argument("lesson", metavar="ID")
+@click.option("--version", metavar="VERSION", help="Only this version of it.")
+@with_console
+def trace_command(console: Console, lesson: str, version: str | None) -> None:
+    """List the attempts that were given a lesson, and the files that they then changed."""
+    workspace = console.workspace
+    catch_up(workspace)
+    lesson = lesson_id(workspace, lesson)
+    with open_ledger(workspace.layout) as ledger:
+        found = trace(ledger, lesson, version)
+    for each in found["attempts"]:
+        given = style(f"{each['kind']} {clock(each['at'])}, version {each['version']}", dim=True)
+        console.say(line(style(each["attempt"], "cyan"), each["agent"] or "", given, gap="  "))
+        notes = dict.fromkeys(each["found_at_stop"], " (found at its stop)")
+        console.say(
+            *[f"  {path}{notes.get(path, '')}" for path in each["files"]] or ["  no change on record"]
+        )
+    if found["unattributed"]:
+        console.say(f"It was given {counted(found['unattributed'], 'time')} to a caller that cannot be told.")
+    elif not found["attempts"]:
+        console.say(f"No attempt is on record as given {'that version of ' if version else ''}{lesson}.")
+    console.result(found)
+
+
+@receipt_command.command("add")
+@click.argument("lesson", metavar="ID")
+@click.argument("outcome", type=click.Choice(OUTCOMES), metavar="OUTCOME")
+@click.option("--attempt", metavar="ID", help="Default: the sighting's.")
+@click.option("--sighting", metavar="ID", help="What shows it. ran-caught needs one.")
+@click.option("--agent", metavar="NAME", help="For an attempt that no hook saw.")
+@click.option("--reason", metavar="TEXT")
+@with_console
+def add_command(console: Console, lesson: str, outcome: str, **given: str | None) -> None:
+    """Record by hand how a guard did in one attempt.
+
+    OUTCOME is ran-missed, did-not-run, ran-caught, execution-error, unavailable or not-applicable.
+    Of those that hold for an attempt, the first counts.
+    """
+    now = add_outcome(console.workspace, console.actor, lesson, outcome, **given)
+    console.say(f"Recorded by hand: {outcome} for {now.lesson} in attempt {now.attempt}.")
+    if now.outcome != outcome:
+        console.say(f"It still counts as {now.outcome}, which comes first: {now.reason}.")
+    console.result({"recorded": outcome, "opportunity": now.to_json()})
+
+
+@receipt_command.command("false")
+@click.argument("sighting")
+@click.option("--reason", metavar="TEXT")
+@click.option("--undo", is_flag=True, help="It was a true hit after all.")
+@with_console
+def false_command(console: Console, sighting: str, reason: str | None, undo: bool) -> None:
+    """Mark a guard's hit as false, so that it is no catch. `report --lesson ID` lists the sightings."""
+    hit = judge_hit(console.workspace, console.actor, sighting, false=not undo, reason=reason)
+    console.say(
+        f"The hit of {hit.lesson} on {hit.place or 'a command'} counts as {'true' if undo else 'false'}."
+    )
+    console.result({"sighting": hit.to_json(), "false": not undo})
+
+
 def _step_row(kind: str, step: dict[str, Any]) -> tuple[str, ...]:
     if step["at"]:
         return "", kind, clock(step["at"]), _how(step)
@@ -130,6 +189,9 @@ def _how(receipt: dict[str, Any]) -> str:
 
 
 def _detail(receipt: dict[str, Any]) -> str:
+    if receipt["kind"] in ("outcome", "hit-judged"):
+        said = receipt.get("outcome") or f"{'false' if receipt['false'] else 'true'} hit"
+        return f"{said}, by hand ({receipt.get('by')})"
     if receipt["kind"] != "guard-ran":
         return str(receipt.get("message") or _how(receipt))
     fired = receipt.get("fired", [])

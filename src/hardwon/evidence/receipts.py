@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
-from hardwon.store.ledger import Ledger, Recorded
+from hardwon.evidence.catalogue import find_lesson
+from hardwon.store.ledger import Ledger, Recorded, open_ledger
+from hardwon.store.workspace import Workspace
 
 KINDS = ("installed", "delivered", "exposed", "retrieved", "acknowledged", "used", "guard-ran")
-# A failure of the hook is no receipt, but it explains why one is missing.
-LISTED = (*KINDS, "hook-error")
+# A failure of the hook is no receipt, but it explains why one is missing. The last two are a person's word.
+LISTED = (*KINDS, "hook-error", "outcome", "hit-judged")
+_GIVEN = ("delivered", "exposed", "retrieved")
+
+
+def lesson_id(workspace: Workspace, given: str) -> str:
+    """A lesson that was forgotten still has receipts, under its whole id."""
+    with open_ledger(workspace.layout) as ledger:
+        known = ledger.count(KINDS[:-1], lesson=given)
+    return given if known else find_lesson(workspace, given).lesson.id
 
 
 def list_receipts(
@@ -44,6 +54,26 @@ def receipt_of(event: Recorded, attempt: dict[str, Any]) -> dict[str, Any]:
         **{name: attempt.get(name) for name in ("parent", "agent", "agent_version", "model")},
         **{name: value for name, value in event.data.items() if name != "twin"},
     }
+
+
+def trace(ledger: Ledger, lesson: str, version: str | None = None) -> dict[str, Any]:
+    """The attempts that were given a version, or any that starts so, and the files that they changed after."""
+    first: dict[tuple[str, str | None], Recorded] = {}
+    unattributed = 0
+    for event in ledger.events(_GIVEN, lesson=lesson):
+        if (event.version or "").startswith(version or ""):
+            unattributed += not event.attempt
+            if event.attempt:
+                first.setdefault((event.attempt, event.version), event)
+    attempts, rows = ledger.attempts(), []
+    for (attempt, _), given in first.items():
+        changes = [it for it in ledger.events(("landed", "found"), attempt=attempt) if it.at >= given.at]
+        edited = {path for each in changes for path in each.data.get("paths", ())}
+        found = {each.data["path"] for each in changes if each.kind == "found"}
+        # A stop finds all that changed during the turn, which may be another's work.
+        files = {"files": sorted(edited | found), "found_at_stop": sorted(found - edited)}
+        rows.append(receipt_of(given, attempts.get(attempt, {})) | files)
+    return {"lesson": lesson, "attempts": rows, "unattributed": unattributed}
 
 
 def activity(ledger: Ledger) -> dict[str, Any]:

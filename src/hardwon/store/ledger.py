@@ -33,6 +33,8 @@ _MIGRATIONS = (
     ),
 )
 _COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
+_CACHE_KB = 96 * 1024  # Ids are random, so a large fold touches their whole index.
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +118,7 @@ def open_ledger(layout: Layout) -> Iterator[Ledger]:
     """With every spool folded in. Where .git is read-only, the folding is done on a copy in memory."""
     path = ledger_path(layout)
     try:
-        with closing(_connect(path)) as db:
+        with closing(connect(path)) as db:
             _catch_up(db, layout)
             yield Ledger(db)
     except sqlite3.DatabaseError as error:
@@ -128,7 +130,8 @@ def open_ledger(layout: Layout) -> Iterator[Ledger]:
         ) from None
 
 
-def _connect(path: str) -> sqlite3.Connection:
+def connect(path: str) -> sqlite3.Connection:
+    """To a copy in memory, where the file cannot be written."""
     folder = os.path.dirname(path)
     with suppress(OSError):
         os.makedirs(folder, exist_ok=True)
@@ -148,6 +151,7 @@ def _connect(path: str) -> sqlite3.Connection:
 def _catch_up(db: sqlite3.Connection, layout: Layout) -> None:
     if _format(db, layout) == len(_MIGRATIONS) and not _unfolded(db, layout):
         return
+    db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
     db.execute("BEGIN IMMEDIATE")
     with db:  # Offsets are committed with their rows, so a kill neither loses nor doubles one.
         for step in _MIGRATIONS[_format(db, layout) :]:
@@ -168,7 +172,7 @@ def _format(db: sqlite3.Connection, layout: Layout) -> int:
 def _unfolded(db: sqlite3.Connection, layout: Layout) -> list[tuple[str, int]]:
     offsets = dict(db.execute("SELECT name, offset FROM spools"))
     folder = spool_folder(layout)
-    sizes = {name: os.path.getsize(os.path.join(folder, name)) for name in files.names_in(folder)}
+    sizes = {name: os.stat(f"{folder}/{name}").st_size for name in files.names_in(folder)}
     # A spool that shrank was deleted and begun again. Events have ids, so reading one twice adds nothing.
     return [
         (name, offsets.get(name, 0) if offsets.get(name, 0) < size else 0)
@@ -221,5 +225,5 @@ def _rows(event: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
 
 def _row(event: dict[str, Any]) -> tuple[Any, ...]:
     data = {name: value for name, value in event.items() if name not in _COLUMNS}
-    columns = (None if (value := event.get(name)) is None else well_formed(str(value)) for name in _COLUMNS)
-    return (*columns, json.dumps(data, separators=(",", ":")))
+    columns = [None if (value := event.get(name)) is None else well_formed(str(value)) for name in _COLUMNS]
+    return (*columns, _encode(data))

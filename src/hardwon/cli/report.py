@@ -1,0 +1,172 @@
+"""`report`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+import click
+
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import clock, line, style, table
+from hardwon.core.cells import CAVEAT, LABEL, MERGEABLE, MERGED, Cell
+from hardwon.core.errors import HardwonError
+from hardwon.core.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, NOT_APPLICABLE, Opportunity
+from hardwon.core.text import shorten
+from hardwon.evidence.assessment import assess_into
+from hardwon.evidence.export import records, write_records
+from hardwon.evidence.lesson_rows import LessonRow
+from hardwon.evidence.receipts import lesson_id
+from hardwon.evidence.report import Report, report_from
+from hardwon.review.sweep import run_sweep
+from hardwon.store import files
+from hardwon.store.assessed import open_assessed
+
+_MOST_ROWS = 20
+_NUMBERS = ("delivered", "retrieved", "used", "caught", "missed", "did_not_run", "came_back", "tokens")
+
+
+@click.command("report")
+@click.option("--lesson", metavar="ID", help="Only this lesson, with the opportunities behind its numbers.")
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="PART",
+    help=f"Keep cells apart only by these, and merge the rest: lesson, {', '.join(MERGEABLE)}.",
+)
+@click.option("--export", metavar="FILE", help="Write the records as JSON Lines, or as CSV to a .csv file.")
+@with_console
+def report_command(console: Console, lesson: str | None, by: tuple[str, ...], export: str | None) -> None:
+    """Show what each guard caught, of the known defects."""
+    parts = [part.strip() for given in by for part in given.split(",")]
+    if unknown := [part for part in parts if part not in ("lesson", *MERGEABLE)]:
+        raise HardwonError(f"Cells have no part `{unknown[0]}`.", f"Use lesson, {', '.join(MERGEABLE)}.")
+    if export == "-" and console.as_json:
+        raise HardwonError("--json and --export - both want standard output.", "Export to a file.")
+    workspace = console.workspace
+    only = lesson_id(workspace, lesson) if lesson else None
+    with open_assessed(workspace.layout) as store:
+        assess_into(workspace, store)
+        console.warn_of(run_sweep(workspace).warnings)
+        with store.reading():
+            found = report_from(workspace, store, by=parts or None)
+            if export:
+                _export(console, export, records(found, store))
+    if export == "-":
+        return
+    found = found.of_lesson(only) if only else found
+    if console.as_json:
+        console.result(found.to_json())
+    else:
+        _print(console, found, detailed=bool(only))
+
+
+def _export(console: Console, target: str, rows: Iterable[dict[str, Any]]) -> None:
+    if target == "-":
+        write_records(sys.stdout, rows, "jsonl")
+        return
+    path = os.path.realpath(console.path(target))
+    if not os.path.isdir(os.path.dirname(path)) or (os.path.exists(path) and not os.path.isfile(path)):
+        raise HardwonError(f"{target} cannot be written.", "Name a file in a folder that exists, or `-`.")
+    aside = files.name_aside(path)
+    try:
+        with open(aside, "x", encoding="utf-8", errors="replace", newline="") as file:
+            write_records(file, rows, "csv" if target.lower().endswith(".csv") else "jsonl")
+        files.replace(aside, path)
+    finally:
+        files.remove(aside)
+    console.notice(f"Wrote the records to {target}.")
+
+
+def _print(console: Console, report: Report, *, detailed: bool) -> None:
+    titles = {row.lesson: shorten(row.title or "(no longer here)", 60) for row in report.lessons}
+    if not report.cells:
+        console.say(
+            "No guard is in force, so there is no rate. `hardwon learn COMMIT` drafts one from a fix."
+        )
+    else:
+        console.say(line(style(f"Rate: {LABEL}.", bold=True), CAVEAT))
+        if merged := report.cells[0].merged:
+            console.say(style(f"Merged across {', '.join(merged)}.", "yellow"))
+    for (lesson, version), group in groupby(report.cells, lambda cell: cell.key[:2]):
+        cells = list(group)
+        which = "all versions" if version == MERGED else f"version {version}"
+        console.say("", line(style(lesson, "cyan"), titles[lesson], style(which, dim=True), gap="  "))
+        console.say(
+            *table(map(_cell_row, cells), ("", "agent", "model", "task", "caught", "unavailable", "", ""))
+        )
+        if detailed:
+            behind = sorted((each for cell in cells for each in cell.opportunities), key=lambda each: each.at)
+            header = ("", "when", "attempt", "outcome", "where", "sighting", "")
+            console.say(*[""] * bool(behind), *table(map(_opportunity_row, behind), header))
+    most = None if detailed else _MOST_ROWS
+    _section(console, "Got through unchecked", [_sighting_row(each) for each in report.unchecked], most)
+    untraced = [_sighting_row(each) for each in report.untraced]
+    _section(console, "Seen later, and traced to no one attempt", untraced, most)
+    columns = ("", "lesson", *(name.replace("_", " ") for name in _NUMBERS), "")
+    _section(console, "Lessons", [_lesson_row(row) for row in report.lessons], most, columns)
+    signs = [("", style(row.lesson, "cyan"), *sign) for row in report.lessons for sign in row.retire.items()]
+    _section(console, "Worth a look before you keep them", signs, most)
+
+
+def _section(
+    console: Console, title: str, rows: Sequence[Sequence[str]], most: int | None, header: Sequence[str] = ()
+) -> None:
+    if rows:
+        console.say("", style(title, bold=True), *table(rows[:most], header))
+    if most and rows[most:]:
+        console.say(f"  {len(rows) - most:,} more. --json has them all.")
+
+
+def _cell_row(cell: Cell) -> tuple[str, ...]:
+    data, key = cell.to_json(), cell.key
+    if data["state"]:
+        verdict: str = line(style(f"{data['state']}:", "yellow"), data["reason"])
+    else:
+        verdict = f"{data['rate']:.0%} (95% interval {data['interval'][0]:.0%} to {data['interval'][1]:.0%})"
+    outcomes = cell.outcomes
+    counts = {
+        "mended": data["mended"],
+        "left standing": data["left_standing"],
+        "missed": outcomes[MISSED],
+        "did not run": outcomes[DID_NOT_RUN],
+        "failed": outcomes[ERROR],
+        "with a false hit": data["false_hits"],
+        "by hand": data["by_hand"],
+        "with nothing to catch": outcomes[NOT_APPLICABLE],
+    }
+    details = ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
+    who = [part or ("unknown" if outcomes.total() else "-") for part in (key.agent, key.model)]
+    caught = f"{cell.numerator:,} of {cell.denominator:,}"
+    return "", *who, key.task or "-", caught, f"{cell.unavailable:,}", verdict, style(details, dim=True)
+
+
+def _opportunity_row(each: Opportunity) -> tuple[str, ...]:
+    fate = {True: "mended", False: "left standing", None: "not known to be mended"}[each.mended]
+    why = fate if each.outcome == CAUGHT and each.channel != "hand" else each.reason
+    where = " at ".join(filter(None, (each.channel, each.checkpoint)))
+    return "", clock(each.at), each.attempt, each.outcome, where, each.sighting or "", why
+
+
+def _sighting_row(each: dict[str, Any]) -> tuple[str, ...]:
+    place = ":".join(str(part) for part in (each["path"], each["line"]) if part)
+    commit = f"commit {each['commit'][:10]}" if each["commit"] else ""
+    by = f"attempt {each['attempt']}" if each["attempt"] else ""
+    return (
+        "",
+        style(each["lesson"], "cyan"),
+        place,
+        commit,
+        style(f"sighting {each['sighting']}", dim=True),
+        by,
+    )
+
+
+def _lesson_row(row: LessonRow) -> tuple[str, ...]:
+    """Advice has no guard, so what it caught is unknown and not zero."""
+    unknown = () if row.guarded or row.opportunities else ("caught", "missed", "did_not_run")
+    numbers = ("-" if name in unknown else f"{getattr(row, name):,}" for name in _NUMBERS)
+    return "", style(row.lesson, "cyan"), *numbers, shorten(row.title or "(no longer here)", 40)

@@ -1,0 +1,56 @@
+"""The records behind a report, for whoever wants to recount it."""
+
+from __future__ import annotations
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from hardwon.core import cells, similarity
+from hardwon.core.cells import GuardVersion
+from hardwon.core.opportunity import Opportunity
+from hardwon.evidence.report import Report
+from hardwon.store.assessed import Assessed
+
+_RULE = ("rule", "similarity_rule", "assessed_at")
+_FIELDS = (
+    "record",
+    *Opportunity._fields,
+    "by_hand",
+    "repository",
+    "similarity",
+    *GuardVersion._fields,
+    *_RULE,
+)
+
+
+def records(report: Report, store: Assessed) -> Iterator[dict[str, Any]]:
+    """The rule, then each guard version, then each opportunity."""
+    common = {"repository": report.repository, "similarity": similarity.SIMILARITY}
+    yield {
+        "record": "rule",
+        **dict(zip(_RULE, (cells.RULE, similarity.RULE, report.assessed_at), strict=True)),
+    }
+    for guard in report.guards:
+        yield {"record": "guard", **guard._asdict(), **common}
+    for each in store.opportunities():
+        yield {"record": "opportunity", **each.to_json(), **common}
+
+
+def write_records(file: TextIO, rows: Iterable[dict[str, Any]], format: str) -> None:
+    if format == "csv":
+        writer = csv.DictWriter(file, list(dict.fromkeys(_FIELDS)))
+        writer.writeheader()
+        writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
+    else:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    if isinstance(value, list):
+        value = " ".join(value)
+    if isinstance(value, str) and (value[:1].isspace() or value.startswith((*"=+-@＝＋－＠",))):
+        return f"'{value}"
+    return value

@@ -1,0 +1,119 @@
+"""The pass itself: from events, wherever they are kept, to opportunities. It redoes only what can have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol
+
+from hardwon.core import conduct
+from hardwon.core.conduct import Conduct, Fact, conduct_of
+from hardwon.core.errors import StoreError
+from hardwon.core.outcomes import Hindsight, depends_on_others, opportunities
+from hardwon.core.text import digest
+from hardwon.evidence import hindsight
+from hardwon.evidence.guard_book import FOREVER, GuardBook
+from hardwon.evidence.hindsight import Suspects, look_back
+from hardwon.store.assessed import Assessed
+
+TALLIED = ("delivered", "exposed", "retrieved", "used")
+
+
+class Feed(Protocol):
+    """Events with distinct ids, numbered as they arrived. A range is `after < number <= upto`."""
+
+    def last(self) -> int: ...
+
+    def id_at(self, position: int) -> str | None: ...
+
+    def attempts(self, kinds: Sequence[str], after: int, upto: int) -> Iterable[str]:
+        """Those with an event of one of these kinds."""
+
+    def facts_of(self, attempt: str, kinds: Sequence[str], upto: int) -> Iterable[Fact]: ...
+
+    def findings(self, kinds: Sequence[str], after: int, upto: int) -> Iterable[Fact]:
+        """Events of these kinds, and each `guard-ran` that has a hit and no attempt."""
+
+    def tallies(
+        self, kinds: Sequence[str], after: int, upto: int
+    ) -> Iterable[tuple[str, str, str, int, int]]:
+        """Lesson, version, kind, receipts, and the tokens of those that are `delivered`."""
+
+
+class Pass:
+    """Call `read`, then `conclude`, inside one `store.writing()`."""
+
+    def __init__(self, feed: Feed, store: Assessed, guards: GuardBook) -> None:
+        self._feed, self._store, self._guards = feed, store, guards
+        self._upto = feed.last()
+        self._read: set[str] = set()
+        self._earliest = FOREVER  # The start of the attempts that were read.
+        self._news = False
+
+    def read(self) -> None:
+        """Takes in the new events, and assesses the attempts that need nothing but their own."""
+        feed, store = self._feed, self._store
+        after, id = store.get("position", (0, None))
+        if feed.id_at(after) != id:  # Another ledger has taken the place of the one that was read.
+            store.start_over()
+            after = 0
+        if after == self._upto:
+            return
+        self._news = True
+        for attempt in feed.attempts(conduct.KINDS, after, self._upto):
+            did = self._conduct(attempt)
+            dependent = depends_on_others(did)
+            store.keep_conduct(did, dependent=dependent)
+            if not dependent:
+                store.keep_opportunities(attempt, opportunities(did, self._guards, store, Hindsight()))
+            self._read.add(attempt)
+            self._earliest = min([self._earliest, *(turn.start for turn in did.turns)])
+        store.keep_findings(feed.findings(hindsight.KINDS, after, self._upto))
+        store.add_tallies(feed.tallies(TALLIED, after, self._upto))
+        store.put("position", (self._upto, feed.id_at(self._upto)))
+
+    def add(self, findings: Sequence[Fact]) -> None:
+        self._store.keep_findings(findings)
+        self._news |= bool(findings)
+
+    def conclude(
+        self,
+        origins: Mapping[str, str],
+        links: str,
+        suspects_of: Callable[[Sequence[Fact]], Mapping[str, Suspects]],
+    ) -> None:
+        """`origins` has the attempt that each lesson came from. `links` changes if `suspects_of` may have."""
+        store = self._store
+        terms, inputs = digest(ascii(self._guards.terms)), digest(ascii([sorted(origins.items()), links]))
+        last = store.get("inputs", (None, None))
+        if not self._news and [terms, inputs] == last:
+            return
+        findings = store.findings()
+        looked = look_back(store, findings, suspects_of(findings))
+        for lesson, attempt in sorted(origins.items()):
+            looked.by_attempt[attempt].origin_of[lesson] = attempt
+        before = store.get("hindsight", {})
+        now = {attempt: digest(terms + ascii(each)) for attempt, each in looked.by_attempt.items()}
+        again = store.dependent_attempts(self._earliest if terms == last[0] else "")
+        again |= {attempt for attempt in {*before, *now} if before.get(attempt) != now.get(attempt)}
+        for attempt in again | (self._read & now.keys()):
+            known = looked.by_attempt.get(attempt, Hindsight())
+            store.keep_opportunities(
+                attempt, opportunities(self._conduct(attempt), self._guards, store, known)
+            )
+        if again or self._read:
+            store.put("clean", store.clean_runs())
+        scopes = {" ".join(guard): scope.globs for guard, scope in self._guards.scopes.items()}
+        store.put("paths", store.get("paths", {}) | scopes)
+        store.put("hindsight", now)
+        store.put("inputs", (terms, inputs))
+        for name in ("unchecked", "untraced", "false_hits"):
+            store.put(name, getattr(looked, name))
+
+    def _conduct(self, attempt: str) -> Conduct:
+        try:
+            return conduct_of(attempt, self._feed.facts_of(attempt, conduct.KINDS, self._upto))
+        except (LookupError, TypeError, ValueError):
+            raise StoreError(
+                f"An event of attempt {attempt} is not one that hardwon wrote.",
+                "Move the ledger and that attempt's spool aside; the next command folds the other spools again.",
+            ) from None

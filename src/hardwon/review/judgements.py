@@ -1,0 +1,112 @@
+"""What a person adds to the count: an outcome that no hook saw, and the verdict that a hit was false."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from hardwon.core.actor import Actor
+from hardwon.core.errors import HardwonError, NotFoundError, StoreError
+from hardwon.core.lesson import Lesson
+from hardwon.core.opportunity import CAUGHT, OUTCOMES, Opportunity
+from hardwon.core.sighting import Sighting
+from hardwon.evidence.assessment import assess_into
+from hardwon.evidence.cases import cleaned, find_case
+from hardwon.evidence.catalogue import find_lesson
+from hardwon.evidence.sightings import find_sighting
+from hardwon.review.gate import pass_gate
+from hardwon.store import spool
+from hardwon.store.assessed import open_assessed
+from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger_feed import LedgerFeed
+from hardwon.store.workspace import Workspace
+
+
+def add_outcome(
+    workspace: Workspace,
+    actor: Actor,
+    lesson: str,
+    outcome: str,
+    *,
+    attempt: str | None = None,
+    sighting: str | None = None,
+    agent: str | None = None,
+    reason: str | None = None,
+) -> Opportunity:
+    """Returns the opportunity as it now stands: an outcome that comes earlier in the order still wins.
+
+    With `agent`, the attempt may be one that no hook saw.
+    """
+    pass_gate(workspace.layout, actor, "receipt add", [])
+    about = find_lesson(workspace, lesson).lesson
+    if outcome not in OUTCOMES:
+        raise HardwonError(f"`{outcome}` is no outcome.", f"Use one of: {', '.join(OUTCOMES)}.")
+    if about.guard is None:
+        raise HardwonError(f"{about.id} has no guard, so it has no outcomes.", "Name a lesson with a guard.")
+    if outcome == CAUGHT and not sighting:
+        raise HardwonError(
+            f"{CAUGHT} needs a sighting.", "Give --sighting; `hardwon case sightings` lists them."
+        )
+    with open_ledger(workspace.layout) as ledger:
+        seen = find_sighting(ledger, sighting) if sighting else None
+        attempt = cleaned(attempt) or (seen.attempt if seen else None)
+        if not attempt:
+            raise HardwonError(
+                "An outcome is one attempt's.", "Give --attempt; `hardwon receipt list` shows them."
+            )
+        if not (agent or ledger.count(("outcome",), attempt=attempt)):
+            try:
+                attempt = str(ledger.attempt(attempt)["id"])
+            except NotFoundError as error:
+                raise NotFoundError(error.problem, "For one that no hook saw, add --agent NAME.") from None
+    with open_assessed(workspace.layout) as store:
+        assess_into(workspace, store)
+        if seen:
+            _check_sighting(
+                workspace, seen, about, attempt, list(store.opportunities(clean=False, lesson=about.id))
+            )
+        met = sorted(store.opportunities(lesson=about.id, attempt=attempt), key=lambda each: each.at)
+        version = met[-1].version if met else about.version
+        said = {"outcome": outcome, "sighting": seen and seen.id, "agent": cleaned(agent) or None}
+        _record(workspace, actor, attempt, "outcome", reason, lesson=about.id, version=version, **said)
+        assess_into(workspace, store)
+        return next(
+            it for it in store.opportunities(lesson=about.id, attempt=attempt) if it.version == version
+        )
+
+
+def judge_hit(
+    workspace: Workspace, actor: Actor, sighting: str, *, false: bool = True, reason: str | None = None
+) -> Sighting:
+    """The verdict is on that line of that file, whoever wrote it. The last verdict stands."""
+    pass_gate(workspace.layout, actor, "receipt false", [])
+    with open_ledger(workspace.layout) as ledger:
+        hit = find_sighting(ledger, sighting)
+    if hit.source != "guard":
+        raise HardwonError(f"Sighting {hit.id} is not a guard's hit.", "See `hardwon report --lesson ID`.")
+    where = {"lesson": hit.lesson, "sighting": hit.id, "path": hit.path, "hash": hit.hash}
+    _record(workspace, actor, None, "hit-judged", reason, **where, false=false)
+    return hit
+
+
+def _check_sighting(
+    workspace: Workspace, seen: Sighting, lesson: Lesson, attempt: str, counted: list[Opportunity]
+) -> None:
+    if seen.lesson != lesson.id and not (lesson.case and seen.belongs_to(find_case(workspace, lesson.case))):
+        raise HardwonError(
+            f"Sighting {seen.id} is not about {lesson.id} or its case.", "See `hardwon case sightings`."
+        )
+    others = {seen.attempt, *(each.attempt for each in counted if each.sighting == seen.id)} - {None, attempt}
+    if others:
+        raise HardwonError(f"Sighting {seen.id} already counts for attempt {others.pop()}.", "Name another.")
+
+
+def _record(
+    workspace: Workspace, actor: Actor, attempt: str | None, kind: str, reason: str | None, **fields: Any
+) -> None:
+    layout = workspace.layout
+    id = spool.record(layout, attempt, kind, **fields, by=cleaned(actor.name), reason=cleaned(reason) or None)
+    with open_ledger(layout) as ledger:
+        if not LedgerFeed(ledger).named([id]):  # A spool never raises.
+            raise StoreError(
+                f"{layout.shared} cannot be written.", "Check its permissions and the free space."
+            )
