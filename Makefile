@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: run test test-clients test-model lint bench
+.PHONY: run test test-clients test-model test-browser lint bench
 
 run: $(READY)
 	@$(BIN)/hardwon -C "$(REPO)" sync
@@ -12,7 +12,7 @@ run: $(READY)
 
 # Installed clients are left to test-clients, to keep this quick. Missing ones show as skipped.
 test: $(READY)
-	$(PYTEST) -m "not model$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
+	$(PYTEST) -m "not model and not browser$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
 
 test-clients: $(READY)
 	scripts/install-clients
@@ -20,6 +20,10 @@ test-clients: $(READY)
 
 test-model: $(READY)
 	$(BIN)/pytest -q -m model
+
+test-browser: $(READY)
+	scripts/install-browser
+	$(PYTEST) -m browser
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -29,6 +33,7 @@ lint: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m bench.hook
+	$(BIN)/python -m bench.assess
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hardwon needs Python 3.11 or later: set PYTHON=...")'

@@ -217,3 +217,9 @@ def test_a_moved_repository_with_an_odd_name_still_works(repo):
     moved = Repo(repo.root.rename(repo.root.with_name("größe #1 50%?")), repo.env)
     moved.run("forget", lesson)
     assert moved.ids("list", "--status", "expired") == [lesson]
+
+
+@pytest.mark.parametrize("folder", ["!first", "a{b,c}", "[id]"])
+def test_a_folders_name_is_never_read_as_a_glob(repo, folder):
+    repo.write(f"{folder}/AGENTS.md", RULE)
+    assert (len(repo.ids("near", f"{folder}/a.py")), repo.ids("near", "i/a.py")) == (1, [])

@@ -91,3 +91,15 @@ def test_the_real_program_prints_any_script_in_a_c_locale(repo):
     done = subprocess.run([BIN / "hardwon", "list"], cwd=repo.root, env=env, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert "AGENTS.md#部署" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    "command", [["nope"], ["show"], ["list", "--status", "x"], ["review", "admit"], ["--nope"]]
+)
+def test_wrong_arguments_still_give_a_json_object(repo, command):
+    assert repo.json(*command, status=2)["error"]["code"] == "usage"
+
+
+def test_text_that_could_not_be_read_back_is_not_written(repo):
+    assert "indent" in repo.run("add", "Remove:\n<<<<<<< a\n=======\n>>>>>>> b", status=2).stderr
+    assert repo.snapshot() == {}

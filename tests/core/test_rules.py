@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pathspec import GitIgnoreSpec
 
 from hardwon.core import globs
 from hardwon.core.fields import lesson_from
@@ -22,6 +23,10 @@ from hardwon.store.shelf import format_lesson, parse_lesson
         (["src/*"], "src/a.py", "src/a/b.py"),
         (["src/**/*.{ts,tsx}"], "src/a.tsx", "src/a.js"),
         (["packages/*/test"], "packages/a/test/b.py", "packages/a/b/test/c.py"),
+        (["packages/*/**"], "packages/a/src/b.py", "packages/c.py"),
+        (["packages/*/"], "packages/a/src/b.py", "packages/c.py"),
+        (["test*/**"], "tests/a.py", "src/test_a.py"),
+        (["/*.py"], "a.py", "src/a.py"),
         (["app/[slug]"], "app/[slug]/page.tsx", "app/other/page.tsx"),
         (["src\\pay"], "src/pay/a.py", "src/a.py"),
         (["src", "!*_test.go"], "src/a.go", "src/a_test.go"),
@@ -42,6 +47,17 @@ def test_globs_cover_what_people_mean(typed, inside, outside):
 def test_a_glob_matches_only_below_its_fixed_prefix(parts, names):
     glob, path = "/".join(parts), "/".join(names)
     assert not applies([glob], path) or fixed_prefix(glob) in [path, *folders_above(path)]
+
+
+@given(
+    st.lists(st.sampled_from(["a", "b", "*", "**", "a*", "?"]), min_size=2, max_size=4).filter(
+        lambda it: it[-1] != "*"
+    ),
+    st.lists(st.sampled_from(["a", "b", "ab"]), min_size=1, max_size=5),
+)
+def test_a_glob_covers_all_that_it_would_in_a_gitignore(parts, names):
+    glob, path = "/".join(parts), "/".join(names)
+    assert applies(globs.expand([glob]), path) or not GitIgnoreSpec.from_lines([glob]).match_file(path)
 
 
 words = st.text(min_size=1, max_size=30).filter(lambda text: text.strip("\0\ufeff").strip())

@@ -76,3 +76,39 @@ def test_a_file_too_large_to_judge_is_named(repo, lesson):
 @pytest.mark.parametrize("revision", ["nope", "--output=x", "main..nope", ""])
 def test_an_unknown_revision_is_refused(repo, lesson, revision):
     assert "is no commit" in repo.run("check", f"--base={revision}", status=2).stderr
+
+
+def test_a_file_moved_into_a_guards_paths_is_new_to_it(repo, lesson):
+    repo.write("scripts/tool.py", "import tools\n" * 9 + BAD)
+    repo.commit()
+    (repo.root / "scripts/tool.py").rename(repo.root / "src/tool.py")
+    assert hits(repo) == [("src/tool.py", 10)]
+    repo.git("add", "-A")
+    assert hits(repo, "--staged") == [("src/tool.py", 10)]
+
+
+def test_a_stray_nul_does_not_hide_a_source_file(repo, lesson):
+    repo.write("src/a.py", BAD + "END = '\0'\n")
+    assert hits(repo) == [("src/a.py", 1)]
+
+
+def test_a_header_is_judged_as_c_and_as_cpp(repo):
+    for language in ("c", "cpp"):
+        guard = (
+            "--guard-ast",
+            "gets($A);",
+            "--bad",
+            "gets(a);",
+            "--good",
+            "fgets(a);",
+            "--language",
+            language,
+        )
+        repo.admit(f"No gets in {language}.", *guard)
+    repo.write("a.h", "void f() { gets(a); }\n")
+    assert hits(repo) == [("a.h", 1)] * 2
+
+
+def test_an_agents_uncommitted_waiver_is_held_in_every_mode(repo, lesson):
+    repo.write("src/old.py", f"requests.get(new)  # hardwon: allow {lesson} trust me\n")
+    assert hits(repo, "--all", env=IN_AN_AGENT) == [("src/old.py", 1)]

@@ -81,3 +81,25 @@ def test_no_prompt_or_file_content_is_stored(agent, repo, lesson):
     repo.run("status")
     stored = [path.read_bytes() for path in (repo.root / ".git/hardwon").rglob("*") if path.is_file()]
     assert stored and not any(b"private_marker" in data for data in stored)
+
+
+def test_each_file_of_a_patch_is_judged_by_its_own_worktree(agent, repo, lesson):
+    repo.commit()
+    repo.git("worktree", "add", "inner")
+    files = "*** Add File: inner/ok.py\n+x = 1\n*** Add File: pay/a.py\n+requests.get(url)\n"
+    patch = f"*** Begin Patch\n{files}*** End Patch"
+    event = {"hook_event_name": "PreToolUse", "tool_name": "apply_patch", "tool_input": {"command": patch}}
+    answer = repo.hook(agent.fields | event, "codex")["hookSpecificOutput"]
+    assert "pay/a.py:1" in answer["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git checkout HEAD~1 -- .hardwon/reviews",
+        "git restore --source main .hardwon/config.toml",
+        "find .hardwon/reviews -name '*.json' -delete",
+    ],
+)
+def test_an_agent_cannot_roll_reviews_back(agent, command):
+    assert "for a person" in agent.tries("Bash", command=command)[0]

@@ -86,3 +86,28 @@ def test_without_a_start_the_scan_is_unavailable_and_never_clean(agent, repo, le
     repo.write("a.py", BAD)
     assert agent.send("Stop") == {}
     assert "not seen" in events(repo, "scan")[-1]["unavailable"]
+
+
+@pytest.mark.parametrize("verb", ["rebase", "merge"])
+def test_its_own_commit_is_still_its_own_after_a_rebase_or_merge(agent, repo, lesson, verb):
+    middle = "x = 1\n" * 9
+    repo.write("both.py", middle)
+    repo.commit()
+    repo.git("checkout", "-b", "theirs")
+    repo.write("both.py", "requests.get(theirs)\n" + middle)
+    repo.commit()
+    repo.git("checkout", "main")
+    agent.start()
+    repo.write("both.py", middle + BAD)
+    repo.commit()
+    repo.git(verb, "theirs")
+    assert "Found at: both.py:11\n" in agent.send("Stop")["reason"]
+
+
+def test_a_file_moved_into_a_guards_paths_is_found(agent, repo):
+    repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--path", "pay")
+    repo.write("tool.py", BAD)
+    repo.commit()
+    agent.start()
+    repo.git("mv", "tool.py", "pay/tool.py")
+    assert "pay/tool.py:1" in agent.send("Stop")["reason"]

@@ -28,6 +28,7 @@ _RULE_FOLDERS = ("rules", "instructions")
 def applies_to(path: str, globs: tuple[str, ...]) -> tuple[str, ...]:
     """Globs from the repository's root; none means everywhere."""
     folder = re.sub(r"[\[*?]", r"[\g<0>]", _home_folder(path))
+    folder = re.sub(r"^!|[{}]", "?", folder)  # No escape keeps these from being read as syntax.
     wanted = [_rooted(folder, glob) for glob in globs if not glob.startswith("!")]
     unwanted = ["!" + (_rooted(folder, glob[1:]) or "**") for glob in globs if glob.startswith("!")]
     if not wanted or folder in wanted:
@@ -51,6 +52,8 @@ def _home_folder(path: str) -> str:
 
 def _rooted(folder: str, glob: str) -> str:
     relative = posixpath.normpath(glob.lstrip("/"))
+    if glob.endswith("*/"):
+        relative += "/**"
     if relative in (".", "**", "**/*") or glob == "*":
         return folder
     if "/" not in glob:

@@ -45,7 +45,7 @@ def check_command(console: Console, format: str, fail_on: str, quiet: bool, **ch
     if format == "sarif":
         click.echo(json.dumps(sarif(report.findings(), unchecked=report.gaps()), indent=2))
     elif format == "github" and not console.as_json:
-        console.say(*(annotation(each) for each in report.findings(with_gaps=True) if not each.waiver))
+        console.say(*(annotation(each) for each in report.findings(with_gaps=True)))
     else:
         _print(console, report, quiet)
         console.result(report.to_json())
@@ -62,6 +62,8 @@ def _print(console: Console, report: CheckReport, quiet: bool) -> None:
         console.say(style(f"    {hit['text']}", dim=True))
         if hit["request"]:
             console.say(f"    An agent's waiver counts only after: hardwon review admit {hit['request']}")
+    for hit in report.waived:
+        console.say(style(f"{hit['path']}:{hit['line']}: waived [{hit['lesson']}] {hit['waiver']}", dim=True))
     for each in report.weakened:
         console.say(
             line(f"{each.path}:", style("weakened", "red"), style(f"[{each.lesson}]", "cyan"), each.problem)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import importlib
 import io
+import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -62,6 +65,19 @@ COMMANDS = {
 _MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
 
 
+@contextmanager
+def _usage_as_json(context: click.Context) -> Iterator[None]:
+    """A program that asked for JSON gets an object even when its arguments are wrong."""
+    try:
+        yield
+    except click.UsageError as error:
+        if context.meta["asks_for_json"]:
+            advice = f"See `{(error.ctx or context).command_path} --help`."
+            problem = error.format_message()
+            click.echo(json.dumps({"error": {"code": "usage", "problem": problem, "next_action": advice}}))
+        raise
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -72,6 +88,15 @@ class _Commands(click.Group):
         module = importlib.import_module(f"hardwon.cli.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["asks_for_json"] = "--json" in args
+        with _usage_as_json(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _usage_as_json(ctx):
+            return super().invoke(ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():

@@ -16,6 +16,7 @@ MAX_FIELD_CHARS = 100_000
 ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
+_CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _WORDS = (
     "rationale",
     "name",
@@ -39,6 +40,10 @@ def lesson_from(data: Mapping[str, Any], *, id: str) -> Lesson:
     text = canonical(_words(data, "text") or "")
     if not text.strip():
         raise HardwonError("The lesson has no text.", "Say what to do, and why.")
+    if has_conflict(text):
+        raise HardwonError(
+            "The text holds merge conflict markers.", "Resolve them, or indent them if you mean them."
+        )
     values: dict[str, Any] = {name: (_words(data, name) or "").strip() or None for name in _WORDS}
     values |= {name: _list(data, name) for name in _LISTS}
     values |= {name: _switch(data, name) for name in _SWITCHES}
@@ -52,6 +57,11 @@ def lesson_from(data: Mapping[str, Any], *, id: str) -> Lesson:
         )
     extra = {name: value for name, value in data.items() if name not in STORED_FIELDS}
     return Lesson(id=id, text=text, kind=kind, severity=severity, guard=guard, extra=extra, **values)
+
+
+def has_conflict(text: str) -> re.Match[str] | None:
+    opening = _CONFLICT.search(text)
+    return opening if opening and "\n>>>>>>>" in text[opening.end() :] else None
 
 
 def guard_from(data: object) -> Guard:

@@ -63,9 +63,10 @@ def _plain(text: str) -> str:
 
 def annotation(finding: Finding) -> str:
     """One workflow command. Escaping keeps a lesson from starting another."""
-    level = {"note": "notice"}.get(finding.level, finding.level)
+    level = "notice" if finding.waiver or finding.level == "note" else finding.level
+    message = f"Waived ({finding.waiver}): {finding.message}" if finding.waiver else finding.message
     about = f"file={_property(finding.path)},line={finding.line},title={_property(f'hardwon {finding.rule}')}"
-    return f"::{level} {about}::{_data(finding.message)}"
+    return f"::{level} {about}::{_data(message)}"
 
 
 def _data(text: str) -> str:

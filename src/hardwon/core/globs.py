@@ -21,12 +21,23 @@ def expand(globs: Iterable[str]) -> list[str]:
     for typed in globs:
         sign = "!" if typed.startswith("!") else ""
         for glob in _without_braces(typed.removeprefix("!")):
-            glob = posixpath.normpath(glob).strip("/").removesuffix("/**/*").removesuffix("/**")
-            if glob in _EVERYTHING:
-                everywhere = everywhere or not sign
+            if anchored := _anchored(glob):
+                plain.append(sign + anchored)
             else:
-                plain.append(sign + (glob if "/" in glob or is_literal(glob) else f"**/{glob}"))
+                everywhere = everywhere or not sign
     return [glob for glob in dict.fromkeys(plain) if not everywhere or glob[0] == "!"]
+
+
+def _anchored(typed: str) -> str | None:
+    """None for a glob that takes in everything."""
+    glob = posixpath.normpath(typed).strip("/")
+    if glob in _EVERYTHING:
+        return None
+    folder = glob.removesuffix("/**/*").removesuffix("/**")
+    if is_literal(folder):
+        return folder
+    below = "/**/*" if folder != glob or typed.endswith("/") else ""
+    return ("" if "/" in glob or typed.startswith("/") else "**/") + folder + below
 
 
 def _without_braces(glob: str) -> list[str]:

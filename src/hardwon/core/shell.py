@@ -158,10 +158,10 @@ def _written_operands(argv: list[str]) -> list[str]:
     if name == "git":
         index = _after_options(argv, 1, "-C -c --git-dir --work-tree")
         touches_files = {"--cached", "--dry-run", "-n"}.isdisjoint(argv[index:])
-        if argv[index : index + 1] not in (["rm"], ["mv"]) or not touches_files:
-            return []
         folder = _option(argv[1:index], "-C", "-C") or ""
-        return [posixpath.join(folder, word) for word in _written_operands(argv[index:])]
+        return [posixpath.join(folder, word) for word in _written_by_git(argv[index:]) if touches_files]
+    if name == "find" and "-delete" in arguments:
+        return arguments[: next(at for at, word in enumerate(arguments) if word[:1] in "-(!")]
     if name in _WRITERS:
         return _operands(arguments, _WRITERS[name])
     if name in ("cp", "mv", "ln"):
@@ -175,6 +175,16 @@ def _written_operands(argv: list[str]) -> list[str]:
     if name == "dd":
         return [word[3:] for word in arguments if word.startswith("of=")]
     return []
+
+
+def _written_by_git(argv: list[str]) -> list[str]:
+    """Putting a file back as it was committed is no write. Taking it from another commit is."""
+    verb, arguments = "".join(argv[:1]), argv[1:]
+    if verb == "checkout" and "--" in arguments[1:] and arguments[0] != "HEAD":
+        return arguments[arguments.index("--") + 1 :]
+    if verb == "restore" and _option(arguments, "-s", "--source") not in (None, "HEAD"):
+        return _operands(arguments, "-s --source")
+    return _written_operands(argv) if verb in ("rm", "mv") else []
 
 
 def _sources_and_targets(arguments: list[str]) -> tuple[list[str], list[str]]:

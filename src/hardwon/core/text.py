@@ -38,7 +38,10 @@ def source_text(data: bytes) -> str | None:
     try:
         return decode(data)
     except UndecodableError:
-        return None if b"\0" in data else unix_lines(data.decode(errors="replace"))
+        text = data.decode(errors="replace")
+        # Source code may hold a stray NUL. A binary file has many, or is not UTF-8 as well.
+        is_binary = "\0" in text and ("\ufffd" in text or text.count("\0") * 10 > len(text))
+        return None if is_binary else unix_lines(text).replace("\0", " ")
 
 
 def _decode(data: bytes) -> str | None:

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hardwon.core.errors import GitError, HardwonError
 from hardwon.git.run import ask, command, environment, git, split_paths
@@ -19,6 +19,7 @@ class Change:
     path: str
     before: str | None  # A blob; None for a new file.
     after: str | None  # A blob; None when the file in the work tree is meant.
+    moved_from: str | None = None
 
 
 STAGED = "--cached"
@@ -105,9 +106,12 @@ def since(root: str, git_dir: str, base: str) -> list[Change]:
         changes = _diff(root, "diff", base, GIT_INDEX_FILE=index, deleted=True)
     untracked = split_paths(git(root, "ls-files", "-z", "--others", "--exclude-standard"))
     # Git does not pair a file that was moved without `git mv`; its name does.
-    gone = {os.path.basename(each.path): each.before for each in changes if each.after == _DELETED}
-    kept = [Change(each.path, each.before, None) for each in changes if each.after != _DELETED]
-    return kept + [Change(path, gone.get(os.path.basename(path)), None) for path in untracked]
+    gone = {os.path.basename(each.path): each for each in changes if each.after == _DELETED}
+    kept = [replace(each, after=None) for each in changes if each.after != _DELETED]
+    olds = ((path, gone.get(os.path.basename(path))) for path in untracked)
+    return kept + [
+        Change(path, old.before, None, old.path) if old else Change(path, None, None) for path, old in olds
+    ]
 
 
 @contextmanager
@@ -132,12 +136,11 @@ def _diff(root: str, verb: str, *args: str, deleted: bool = False, **env: str) -
     changes = []
     for header in fields:
         _, mode, before, after, status = header.split()
+        moved_from = next(fields) if status[0] in "RC" else None
         path = next(fields)
-        if status[0] in "RC":
-            path = next(fields)
         old, new = (blob if blob.strip("0") else None for blob in (before, after))
         if mode.startswith("100"):
-            changes.append(Change(path, old, new))
+            changes.append(Change(path, old, new, moved_from))
         elif deleted and status == "D":
             changes.append(Change(path, old, _DELETED))
     return changes

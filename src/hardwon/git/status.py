@@ -8,9 +8,9 @@ from hardwon.git.run import git, split_paths
 
 
 def status(root: str) -> tuple[str | None, dict[str, str | None]]:
-    """HEAD, and each dirty or untracked path with its blob in HEAD."""
+    """HEAD, and each dirty or untracked path with its blob in HEAD. A rename is a deletion and a new file."""
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "-uall", "--ignore-submodules=all")
-    records = iter(split_paths(git(root, "status", *options)))
+    records = split_paths(git(root, "status", "--no-renames", *options))
     head: str | None = None
     dirty: dict[str, str | None] = {}
     for record in records:
@@ -18,12 +18,10 @@ def status(root: str) -> tuple[str | None, dict[str, str | None]]:
             head = None if record.endswith(")") else record.split()[2]
         elif record[0] == "?":
             dirty[record[2:]] = None
-        elif record[0] in "12u":
-            fields = record.split(" ", {"1": 8, "2": 9, "u": 10}[record[0]])
+        elif record[0] in "1u":
+            fields = record.split(" ", 8 if record[0] == "1" else 10)
             blob = fields[8 if record[0] == "u" else 6]
             dirty[fields[-1]] = blob if blob.strip("0") else None
-            if record[0] == "2":
-                dirty[next(records)] = blob  # Where it was renamed from.
     return head, dirty
 
 
@@ -34,17 +32,17 @@ def reflog_size(git_dir: str) -> int:
         return 0
 
 
-def last_arrival(git_dir: str, offset: int) -> str | None:
-    """Where the last checkout, pull, merge or reset since that size of the reflog left HEAD."""
+def moves_of_head(git_dir: str, offset: int) -> list[tuple[str, str, bool]]:
+    """Since that size of the reflog: from, to, and whether it was a commit rather than a pull or checkout."""
     try:
         with open(os.path.join(git_dir, "logs", "HEAD"), "rb") as file:
             file.seek(offset)
-            entries = [line.partition(b"\t") for line in file.read().splitlines()]
+            entries = [line.partition("\t") for line in file.read().decode(errors="replace").split("\n")]
     except OSError:
-        return None
-    for commits, _, action in reversed(entries):
-        old, new = [*commits.split(b" "), b""][:2]
-        own = action.startswith((b"commit:", b"commit (amend)", b"commit (initial)"))
-        if not own and old != new and new.isalnum() and len(new) >= 40:
-            return new.decode()
-    return None
+        return []
+    moves = []
+    for commits, _, action in entries:
+        old, new = [*commits.split(" "), ""][:2]
+        if old != new and len(old) == len(new) >= 40 and (old + new).isalnum():
+            moves.append((old, new, action.startswith(("commit:", "commit (amend)", "commit (initial)"))))
+    return moves

@@ -6,7 +6,7 @@ import json
 
 from hardwon.core.guard import Guard
 from hardwon.core.paths import applies
-from hardwon.guards.languages import covers, language_of
+from hardwon.guards.languages import grammar_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class ActiveGuard:
         return cls(**values)
 
     def covers(self, path: str) -> bool:
-        return in_scope(self.guard.type, self.guard.language, self.globs, path, language_of(path))
+        return in_scope(self.guard.type, self.guard.language, self.globs, path)
 
     def could_match(self, folded: str) -> bool:
         return not self.literals or any(literal in folded for literal in self.literals)
@@ -83,12 +83,10 @@ class Verdict:
         return [hit for hit in self.hits if not hit.waived]
 
 
-def in_scope(
-    type: str, language: str | None, globs: Sequence[str], path: str, file_language: str | None
-) -> bool:
+def in_scope(type: str, language: str | None, globs: Sequence[str], path: str) -> bool:
     # Lessons and reviews hold the bad examples themselves.
     judges_files = type in ("regex", "ast") and not path.startswith(".hardwon/")
-    return judges_files and covers(language, file_language) and applies(globs, path)
+    return judges_files and (not language or bool(grammar_for(language, path))) and applies(globs, path)
 
 
 def guards_in_force(index: Index) -> list[ActiveGuard]:
@@ -101,14 +99,13 @@ def guards_of_type(index: Index, type: str) -> list[ActiveGuard]:
 
 def guards_on(index: Index, path: str, text: str | None) -> tuple[int, list[ActiveGuard]]:
     """How many guards cover the path, and those of them that the text could set off."""
-    language = language_of(path)
     folded = None if text is None else text.casefold()
     scopes: dict[tuple[str, ...], bool] = {}
     covering, armed = 0, []
     for row, globs, type, guard_language, literals in index.guard_rows(path):
         key = (globs, type, guard_language)
         if key not in scopes:
-            scopes[key] = in_scope(type, guard_language, json.loads(globs), path, language)
+            scopes[key] = in_scope(type, guard_language, json.loads(globs), path)
         covering += scopes[key]
         if scopes[key] and (folded is None or any(literal in folded for literal in literals.split("\n"))):
             armed.append(ActiveGuard.from_dict(index.guard_spec(row)))

@@ -64,7 +64,13 @@ def check(
     tested = run_tests(layout, index, guards, [change.path for change in changed], trusted=trusted)
     for path, verdict in tested.items():
         checked.verdicts.setdefault(path, Verdict()).add(verdict)
-    hold_for_a_person(layout, checked.hits, by_agent=by_agent and not (base or everything), attempt=None)
+    if by_agent:  # Only what is not committed yet is taken to be the agent's.
+        uncommitted = checked
+        if base or everything:
+            recent = changes.changes_in(layout.root, layout.git_dir, changes.span_of(layout.root))
+            uncommitted = judge_changes(layout.root, guards, recent)
+        hold_for_a_person(layout, uncommitted.hits, by_agent=True, attempt=None)
+    hold_for_a_person(layout, checked.hits, by_agent=False, attempt=None)
     if not lessons:
         checked.weakened = weakenings(layout, span)
     if (staged or base) and not lessons:
@@ -117,6 +123,5 @@ def _judge(root: str, blobs: Blobs, guards: list[ActiveGuard], change: Change) -
     folded = after.casefold()
     if not change.before or not any(active.could_match(folded) for active in guards):
         return judge(guards, change.path, "", after)
-    return judge(
-        guards, change.path, source_text(blobs.read(change.before, 2 * MAX_FILE_BYTES) or b"") or "", after
-    )
+    before = source_text(blobs.read(change.before, 2 * MAX_FILE_BYTES) or b"") or ""
+    return judge(guards, change.path, before, after, change.moved_from)

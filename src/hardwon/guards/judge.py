@@ -6,12 +6,13 @@ from hardwon.core.changes import new_matches, squeezed
 from hardwon.core.errors import GuardError
 from hardwon.guards import engines
 from hardwon.guards.active import Hit, Verdict
-from hardwon.guards.languages import language_of
+from hardwon.guards.languages import grammar_for
 from hardwon.guards.waivers import waiver_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
     from hardwon.core.changes import Match
     from hardwon.guards.active import ActiveGuard
@@ -20,7 +21,9 @@ MAX_FILE_BYTES = 1024 * 1024
 TOO_LARGE = "the file is larger than 1 MB"
 
 
-def judge(guards: Sequence[ActiveGuard], path: str, before: str, after: str) -> Verdict:
+def judge(
+    guards: Sequence[ActiveGuard], path: str, before: str, after: str, moved_from: str | None = None
+) -> Verdict:
     """The matches that the change adds. The guards are those that cover the path."""
     folded = after.casefold()
     armed = [active for active in guards if active.could_match(folded)]
@@ -31,6 +34,8 @@ def judge(guards: Sequence[ActiveGuard], path: str, before: str, after: str) -> 
     fired = [active for active in armed if found.get(active)]
     folded = before.casefold() if fired else ""
     had = [active for active in fired if active.could_match(folded) and _may_be_old(found[active], before)]
+    # To a guard that did not cover a moved file's old place, all of the file is new.
+    had = [active for active in had if moved_from is None or active.covers(moved_from)]
     existing = _find(had, path, before, Verdict())
     for active in fired:
         verdict.hits += _added(active, path, before, existing.get(active, []), after, found[active])
@@ -54,25 +59,35 @@ def _find(
     guards: Sequence[ActiveGuard], path: str, text: str, verdict: Verdict
 ) -> dict[ActiveGuard, list[Match]]:
     found: dict[ActiveGuard, list[Match]] = {}
-    if not text:
-        return found
-    rules = {active: active.rule for active in guards if active.rule}
-    tree = engines.Tree(text, language_of(path) or "") if rules else None
-    if tree:
+    by_grammar: dict[str, dict[ActiveGuard, dict[str, Any]]] = {}
+    for active in guards if text else ():
+        language = active.guard.language or ""
+        if active.rule:
+            by_grammar.setdefault(grammar_for(language, path) or language, {})[active] = active.rule
+            continue
         try:
-            found = dict(zip(rules, tree.matches_of_each(list(rules.values())), strict=True))
-        except GuardError:
-            pass  # One of them is at fault, and the loop below tells which.
-    for active in guards:
-        try:
-            if not active.rule:
-                found[active] = engines.regex_matches(active.guard.pattern, text)
-            elif tree and active not in found:
-                found[active] = tree.matches(active.rule)
+            found[active] = engines.regex_matches(active.guard.pattern, text)
         except GuardError as error:
             verdict.failed.append((active, error.problem))
-    silent = [active for active in rules if found.get(active) == []]
-    if tree and silent and (broken := "\n".join(tree.broken_parts()).casefold()):
+    for grammar, rules in by_grammar.items():
+        found |= _find_in_tree(engines.Tree(text, grammar), rules, verdict)
+    return found
+
+
+def _find_in_tree(
+    tree: engines.Tree, rules: dict[ActiveGuard, dict[str, Any]], verdict: Verdict
+) -> dict[ActiveGuard, list[Match]]:
+    try:
+        found = dict(zip(rules, tree.matches_of_each(list(rules.values())), strict=True))
+    except GuardError:  # One of them is at fault. The others still count.
+        found = {}
+        for active, rule in rules.items():
+            try:
+                found[active] = tree.matches(rule)
+            except GuardError as error:
+                verdict.failed.append((active, error.problem))
+    silent = [active for active, matches in found.items() if not matches]
+    if silent and (broken := "\n".join(tree.broken_parts()).casefold()):
         # A syntax error can hide a match.
         hidden = (active for active in silent if active.could_match(broken))
         verdict.skipped += [(active, "part of the file does not parse") for active in hidden]

@@ -46,9 +46,18 @@ def language_named(name: str) -> str | None:
     return name if name in ENDINGS else _OTHER_NAMES.get(name) or _by_ending(name)
 
 
-def covers(language: str | None, file_language: str | None) -> bool:
-    """Whether a guard in one language judges a file in another."""
-    return language in (None, file_language) or (language, file_language) == ("typescript", "tsx")
+def grammar_for(language: str, path: str) -> str | None:
+    """The grammar with which a guard in this language reads the file, or None if it does not."""
+    own = language_of(path)
+    if (language, own) == ("typescript", "tsx"):
+        return own
+    return language if language == own or (language == "cpp" and path.endswith(".h")) else None
+
+
+def endings_of(language: str | None) -> list[str]:
+    """Of the files that a guard in this language judges; with none, of every language."""
+    endings = " ".join(ENDINGS.values()).split()
+    return [each for each in endings if not language or grammar_for(language, f".{each}")]
 
 
 def _by_ending(ending: str) -> str | None:

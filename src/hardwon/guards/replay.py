@@ -15,7 +15,7 @@ from hardwon.git.history import FileChange, Logged, Progress, newest_commits, st
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.draft.lines import Hunk, hunks, region
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge
-from hardwon.guards.languages import ENDINGS, covers
+from hardwon.guards.languages import endings_of
 from hardwon.guards.proof import activate
 from hardwon.guards.replay_records import Flagged, Replay, record_replay
 from hardwon.guards.replay_sieve import CONTEXT, Sieve, hunks_of, is_disturbed
@@ -53,7 +53,7 @@ def replay(
     span = newest_commits(root, commits)
     result = Replay(active.lesson, active.version, span.head, len(span.commits), history_ends=span.ends)
     language = active.guard.language
-    endings = [each for name in ENDINGS if covers(language, name) for each in ENDINGS[name].split()]
+    endings = endings_of(language)
     pathspecs = [f":(icase)*.{ending}" for ending in endings] if language else []
     with Blobs(root) as blobs:
         walk = _Walk(active, blobs, result)

@@ -13,7 +13,7 @@ from hardwon.git.changes import Blobs, commit_of
 from hardwon.git.run import command, environment, split_paths
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge
-from hardwon.guards.languages import ENDINGS, covers
+from hardwon.guards.languages import endings_of
 from hardwon.store import files
 
 _UTF16_MARKS = (os.fsdecode(b"\xff\xfe"), os.fsdecode(b"\xfe\xff"))
@@ -77,7 +77,7 @@ class TreeSearch:
     def _grep(self, language: str | None, literals: tuple[str, ...]) -> list[str]:
         if not literals or not all(map(str.isascii, literals)):  # Git folds the case of ASCII alone.
             literals = ("",)
-        endings = [each for name in ENDINGS if covers(language, name) for each in ENDINGS[name].split()]
+        endings = endings_of(language)
         pathspecs = [f":(icase)*.{ending}" for ending in endings] if language else []
         # Git cannot see a literal in UTF-16. With no language, the marks would list every image.
         marks = _UTF16_MARKS if language else ()

@@ -91,16 +91,8 @@ def _judge(
     before, after = edit.sides(on_disk)
     covering, armed = guards_on(index, path, after)
     hashes = added_hashes(before, after) if len(after) <= MAX_FILE_BYTES else []
-    if not covering:
-        return None, hashes
-    if edit.target == edit.path:
-        return judge(armed, path, before, after), hashes
-    # To a guard that did not cover a moved file's old place, all of the file is new.
-    old_places = inside(layout, event, [edit.path])
-    covered = {active.lesson for place in old_places for active in guards_on(index, place, None)[1]}
-    verdict = judge([active for active in armed if active.lesson in covered], path, before, after)
-    verdict.add(judge([active for active in armed if active.lesson not in covered], path, "", after))
-    return verdict, hashes
+    moved_from = None if edit.target == edit.path else "".join(inside(layout, event, [edit.path]))
+    return judge(armed, path, before, after, moved_from) if covering else None, hashes
 
 
 def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> Verdict | None:

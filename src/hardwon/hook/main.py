@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hardwon.agents.event import Event
+    from hardwon.agents.event import Edit, Event
     from hardwon.store.layout import Layout
 
 DEADLINE_SECONDS = 8.0  # Under the time-out in the clients' settings, so that a miss is still recorded.
@@ -87,12 +87,17 @@ def _answer(call: _Call, args: list[str]) -> str:
     event.cwd = event.cwd or os.getcwd()
     if host != args[0] and _has_own_hooks(client, event.cwd):
         return ""  # The same event comes through those.
-    call.layout = _layout_for(event)
-    if call.layout is None:
-        return ""
-    from hardwon.hook.respond import respond
+    answer = None
+    for layout, edits in _by_repository(event):
+        from hardwon.hook.respond import respond
 
-    output = client.render(event, respond(call.layout, event), payload)
+        call.layout, event.edits = layout, edits
+        earlier, answer = answer, respond(layout, event)
+        if answer.deny:
+            break
+        if earlier and earlier.context:
+            answer.context = f"{earlier.context}\n\n{answer.context}".strip()
+    output = answer and client.render(event, answer, payload)
     return json.dumps(output) if output else ""
 
 
@@ -106,14 +111,21 @@ def _has_own_hooks(client: registry.Client, cwd: str) -> bool:
     return any(registry.is_wired(client, layout.root) for layout in layouts_above(cwd))
 
 
-def _layout_for(event: Event) -> Layout | None:
-    """The repository of the file in hand, if it uses hardwon. A neighbour that does not is left alone."""
-    paths = [edit.path for edit in event.edits[:1]] + event.reads[:1]
-    starts = [os.path.dirname(os.path.join(event.cwd, path)) for path in paths if "\0" not in path]
-    for start in [*starts, event.cwd]:
-        if layout := _in_use(start):
-            return layout
-    return None
+def _by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
+    """Each file is its own repository's, if that uses hardwon. A neighbour that does not is left alone."""
+
+    def layout_of(path: str | None) -> Layout | None:
+        own = path and "\0" not in path and _in_use(os.path.dirname(os.path.join(event.cwd, path)))
+        return own or _in_use(event.cwd)
+
+    if not event.edits:
+        layout = layout_of(next(iter(event.reads), None))
+        return [(layout, [])] if layout else []
+    groups: dict[str, tuple[Layout, list[Edit]]] = {}
+    for edit in event.edits:
+        if layout := layout_of(edit.target):
+            groups.setdefault(layout.root, (layout, []))[1].append(edit)
+    return list(groups.values())
 
 
 def _in_use(start: str) -> Layout | None:

@@ -134,7 +134,7 @@ def _scan(
                 spool.append("found", path=path, lines="".join(around[:_MOST_HASHES]))
             covering, armed = guards_on(index, path, sides[1])
             if covering:
-                verdict = verdicts[path] = judge(armed, path, *sides)
+                verdict = verdicts[path] = judge(armed, path, *sides, turn.moved_from(path))
                 verdict.hits = [
                     hit for hit in verdict.hits if _key(hit)[2] not in earlier or _key(hit) in fired
                 ]

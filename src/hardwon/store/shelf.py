@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from hardwon.core import front_matter
 from hardwon.core.errors import HardwonError, StoreError
-from hardwon.core.fields import lesson_from
+from hardwon.core.fields import has_conflict, lesson_from
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import Review
 from hardwon.store import files
@@ -18,7 +17,6 @@ from hardwon.store.config import NewerFormatError
 
 REVIEW_FORMAT = 1
 _MAX_BYTES = 1024 * 1024
-_CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _NOT_IN_HEADER = ("text", "extra", "scope", "source_path", "line", "heading", "context", "on_request")
 
 
@@ -137,8 +135,7 @@ def format_lesson(lesson: Lesson) -> str:
 
 
 def parse_lesson(text: str, id: str) -> Lesson:
-    conflict = _CONFLICT.search(text)
-    if conflict and "\n>>>>>>>" in text[conflict.end() :]:
+    if conflict := has_conflict(text):
         line = text.count("\n", 0, conflict.start()) + 1
         raise HardwonError(f"It has merge conflict markers at line {line}.", "Resolve the conflict.")
     header, body = front_matter.split(text)

@@ -71,7 +71,13 @@ def page(request: Request, template: str, /, **values: Any) -> Response:
 
 def error_page(request: Request, status: int, problem: str, next_action: str) -> Response:
     """Reads nothing: reading may be what failed."""
-    values = {"waiting": None, "problems": [], "note": "", "problem": problem, "next_action": next_action}
+    values: dict[str, Any] = {
+        "waiting": None,
+        "problems": [],
+        "note": "",
+        "problem": problem,
+        "next_action": next_action,
+    }
     return HTMLResponse(_render(request, "error.html", values | {"status": status}), status)
 
 
