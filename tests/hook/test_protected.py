@@ -5,7 +5,8 @@ import pytest
 
 from hardwon.store.layout import find_layout
 from hardwon.store.ledger import open_ledger
-from tests.support import IN_AN_AGENT, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
+from tests.hook.test_imports import HEAVY, imported
+from tests.support import BIN, IN_AN_AGENT, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
 
 FIRST = "db/migrations/001.py"
 
@@ -170,3 +171,16 @@ def test_only_a_person_changes_what_is_protected(agent, repo):
     assert agent.write("anything", "")
     for bad in ("", "../elsewhere", "{a,b}" * 20):
         repo.run("profile", "protect", bad, status=2)
+
+
+def test_protection_loads_nothing_heavy_and_nothing_at_all_where_there_is_none(agent, repo):
+    call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": f"rm {FIRST}"}}
+
+    def loaded():
+        given = json.dumps(agent.fields | call).encode()
+        modules = imported(repo, BIN / "hardwon-hook", "claude-code", given=given)[0]
+        return modules - imported(repo, "-c", "pass")[0]
+
+    assert loaded() & {*HEAVY, "hardwon.hook.protected"} == {"hardwon.hook.protected"}
+    repo.run("profile", "unprotect", "db/migrations/**", "*.{lock,pem}")
+    assert not loaded() & {"hardwon.hook.protected", "hardwon.store.allowances", "hardwon.core.shell"}

@@ -58,10 +58,10 @@ def _languages(tree: Tree) -> Iterator[Found]:
 
 
 def _typical(paths: list[str]) -> str:
-    """Of the top folder with the most source, the shallowest."""
+    """From the folder that has the most source."""
     source = [path for path in paths if role_of(path) == "source"] or paths
-    sizes = Counter(path.partition("/")[0] for path in source)
-    return min(source, key=lambda path: (-sizes[path.partition("/")[0]], path.count("/")))
+    sizes = Counter(map(posixpath.dirname, source))
+    return max(source, key=lambda path: sizes[posixpath.dirname(path)])
 
 
 def _projects(tree: Tree) -> list[str]:
@@ -171,11 +171,13 @@ def _homes(folder: str, tool: str) -> list[tuple[str, tuple[str, ...]]]:
 
 
 def _editor_style(text: str) -> str:
-    """The settings for all files."""
-    section = f"\n{text}".partition("\n[*]")[2].partition("\n[")[0]
-    pairs = (line.partition("=") for line in section.split("\n"))
-    wanted = ("indent_style", "indent_size", "end_of_line", "max_line_length", "charset")
-    return ", ".join(f"{key.strip()} = {value.strip()}" for key, _, value in pairs if key.strip() in wanted)
+    """The first section that sets the indentation."""
+    for section in f"\n{text}".split("\n[")[1:]:
+        head, *lines = section.split("\n")
+        settings = [line.strip() for line in lines if line.startswith(("indent_", "max_line_length"))]
+        if settings:
+            return f"[{head.strip()} {', '.join(settings)}"
+    return ""
 
 
 def _named(tree: Tree, folder: str, pattern: str) -> list[str]:

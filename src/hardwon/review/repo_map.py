@@ -5,7 +5,9 @@ from __future__ import annotations
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
+from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
+from hardwon.core.manifest import Item
 from hardwon.review.gate import pass_gate
 from hardwon.store.config import set_config
 from hardwon.store.repo_map import DESCRIPTION, NAME, SETTING, RepoMap
@@ -30,3 +32,13 @@ def entry_of_map(found: RepoMap) -> Entry:
     about = failure or DESCRIPTION
     lesson = Lesson(NAME, found.text, "skill", name=NAME, description=about, source_path=found.path)
     return Entry(lesson, "admitted")
+
+
+def delivered_item(workspace: Workspace, id: str) -> Item:
+    """As `Index.item`, and also for the map, which is not in the index."""
+    if id != NAME:
+        return workspace.index.item(id)
+    found = RepoMap(workspace.layout)
+    if not found.text:
+        raise NotFoundError(f"`{NAME}` has not been built in this worktree.", "Run `hardwon profile map`.")
+    return found.item()
