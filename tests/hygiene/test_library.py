@@ -152,3 +152,11 @@ def test_more_pages_take_no_more_git_calls(repo, monkeypatch):
         assert len(repo.json("library")["pages"]) == pages
         counts.append(len(calls))
     assert counts[0] == counts[1] > 0
+
+
+def test_a_case_lists_the_pages_that_name_it(repo):
+    case = repo.json("case", "open", "Double charge")["id"]
+    repo.write(PAGE, f"# Restart\n\nSince case {case[:8]}, drain first.\n")
+    repo.write("docs/other.md", f"Commit {case}ff.\n")
+    assert [(it["path"], it["line"]) for it in repo.json("case", "show", case)["pages"]] == [(PAGE, 3)]
+    assert f"{PAGE}:3" in repo.run("case", "show", case).stdout

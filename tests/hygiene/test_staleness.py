@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from hardwon.capture.sync import open_workspace
+from hardwon.cli.console import Console
+from hardwon.store import spool
+from hardwon.store.layout import find_layout
 from tests.support import IN_AN_AGENT, Agent, Repo
 
 TEXT = "Charge in whole cents."
@@ -24,7 +26,7 @@ def change(repo, path="src/pay.py", text=CHANGED):
 
 
 def stale(repo, lesson):
-    return open_workspace(str(repo.root)).find(lesson).stale
+    return repo.json("show", lesson)["stale"]
 
 
 @pytest.mark.parametrize("watch", ["src/pay.py", "src", "*.py", "**", "src/pay.py::charge"])
@@ -204,3 +206,14 @@ def test_an_expired_lesson_stays_and_can_be_proposed_again(repo):
     assert lesson in new["source"]
     assert repo.ids("list", "--status", "expired") == [lesson]
     assert new["id"] in repo.run("review", "repropose", lesson, status=2).stderr
+
+
+@pytest.mark.parametrize(("keys", "status"), [("c", "admitted"), ("eNo longer.\n", "expired")])
+def test_the_walk_settles_a_stale_lesson_and_its_use_stays_on_record(repo, monkeypatch, keys, status):
+    lesson = watching(repo, "src")
+    spool.record(find_layout(str(repo.root)), "attempt-1", "used", lesson=lesson)
+    commit = change(repo)
+    monkeypatch.setattr(Console, "can_ask", True)
+    assert commit in repo.run("review", input=keys).stdout
+    shown = repo.json("show", lesson)
+    assert (shown["status"], shown["stale"], shown["used"]) == (status, None, 1)

@@ -11,6 +11,7 @@ from hardwon.capture.case_lesson import draft_lesson
 from hardwon.cli import case_cards, sightings
 from hardwon.cli.authoring import guard_fields, guard_options, report_written
 from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import style, table
 from hardwon.cli.options import together
 from hardwon.core.case import SEVERITIES, STATES
 from hardwon.evidence import cases
@@ -79,8 +80,14 @@ def show_command(console: Console, id: str) -> None:
     """Show a case: its sightings, timeline and prevention."""
     file = case_file(console.workspace, id)
     console.warn_of(file.problems)
+    from hardwon.hygiene.library import pages_naming  # Its parsers would slow every other case command.
+
+    pages = pages_naming(console.workspace, file.case.id)
     console.say(*case_cards.card(file))
-    console.result(file.to_json())
+    if pages:
+        rows = (("", f"{page['path']}:{page['line']}", page["title"], page["state"]) for page in pages)
+        console.say("", style("pages that name it", dim=True), *table(rows))
+    console.result(file.to_json() | {"pages": pages})
 
 
 @case_command.command("cause")

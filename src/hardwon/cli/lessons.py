@@ -43,6 +43,7 @@ def list_command(console: Console, **filters: tuple[str, ...]) -> None:
 def show_command(console: Console, id: str) -> None:
     """Show one lesson, its pending revision and its reviews. ID may be cut to a unique start."""
     found = dossier(console.workspace, id)
+    console.retrieved([found.entry])
     console.say(*card(found.entry), *evidence_lines(found.entry.lesson, found.evidence))
     if found.revision:
         console.say(
@@ -57,5 +58,5 @@ def show_command(console: Console, id: str) -> None:
         )
         console.say("", style("reviews", dim=True), *table(rows))
     if found.reached is not None:
-        console.say("", f"It has reached {counted(found.reached, 'attempt')}.")
+        console.say("", f"It has reached {counted(found.reached, 'attempt')}. {found.used:,} used it.")
     console.result(found.to_json())

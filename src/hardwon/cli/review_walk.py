@@ -60,15 +60,17 @@ def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
     keys = {"a": "admit", "r": "reject"}
     if not item.request and item.entry and item.entry.pending == "deleted":
         keys = {"f": "forget", "r": "reject"}
+    if item.kind == "stale":
+        keys = {"c": "reconfirm", "e": "expire"}  # Not `r`, which rejects on every other card.
     keys |= {"s": "skip", "q": "quit"}
-    click.echo("  ".join(f"[{key}]{word[1:]}" for key, word in keys.items()) + " ", nl=False)
+    click.echo("  ".join(word.replace(key, f"[{key}]", 1) for key, word in keys.items()) + " ", nl=False)
     while (choice := keys.get(click.getchar().lower() or "q")) is None:
         pass
     click.echo(choice)
     if choice == "forget":
         decisions.forget(console.workspace, console.actor, item.id)
     elif choice not in ("skip", "quit"):
-        reason = click.prompt("Why") if choice == "reject" and not item.request else None
+        reason = click.prompt("Why") if choice in ("reject", "expire") and not item.request else None
         (settled,) = settle(console.workspace, console.actor, choice, [item.id], reason=reason, seen=seen)
         console.say(f"{settled['id']}: {settled['outcome']}.")
     return choice != "quit"

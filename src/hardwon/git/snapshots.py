@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hardwon.core.errors import GitError
 from hardwon.core.text import digest, source_text
@@ -70,13 +70,14 @@ class Snapshots:
             return []
         return [path.removeprefix(f"{revision}:") for path in found]
 
-    def commits_touching(self, paths: Sequence[str], most: int, *, after: str | None = None) -> list[str]:
-        """Newest first, from HEAD."""
+    def commits_touching(self, paths: Sequence[str], most: int, *, after: str | None = None) -> Iterator[str]:
+        """Newest first, from HEAD. The newest is usually enough, and all may take a walk of the history."""
         if self.head is None:
-            return []
+            return
         span = f"{after}..{self.head}" if after else self.head
         literal = [f":(literal){path}" for path in paths]
-        return git(self.root, "rev-list", f"--max-count={most}", span, "--", *literal).decode().split()
+        for window in (["--max-count=1"], ["--skip=1", f"--max-count={most - 1}"]):
+            yield from git(self.root, "rev-list", *window, span, "--", *literal).decode().split()
 
     def parent(self, commit: str) -> str | None:
         """None for a root commit, and where a shallow clone's history ends."""

@@ -10,6 +10,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import StoreError
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import Review
+from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.catalogue import find_lesson
 from hardwon.review.guard_evidence import GuardEvidence, guard_evidence
 from hardwon.store.ledger import open_ledger
@@ -22,6 +23,7 @@ class Dossier:
     revision: Lesson | None
     reviews: list[Review]
     reached: int | None  # Attempts; None when the ledger cannot be read.
+    used: int | None  # Attempts that cited it.
     evidence: GuardEvidence | None
 
     def to_json(self) -> dict[str, Any]:
@@ -31,7 +33,13 @@ class Dossier:
             for it in self.reviews
         ]
         revision = self.revision and Entry(self.revision, "proposed").to_json()
-        more = {"revision": revision, "reviews": reviews, "reached": self.reached}
+        more: dict[str, Any] = {
+            "revision": revision,
+            "reviews": reviews,
+            "reached": self.reached,
+            "used": self.used,
+        }
+        more["stale"] = self.entry.stale
         return self.entry.to_json() | more | {"evidence": self.evidence and self.evidence.to_json()}
 
 
@@ -39,17 +47,22 @@ def dossier(workspace: Workspace, id: str) -> Dossier:
     entry = find_lesson(workspace, id)
     lesson = entry.lesson
     shelved = entry.status not in ("synced", "retracted")
+    reached = used = None
     try:
+        catch_up(workspace)  # Use shows only in transcripts.
         with open_ledger(workspace.layout) as ledger:
             events = ledger.events(("delivered", "exposed", "retrieved"), lesson=lesson.id)
+            citing = ledger.events(("used",), lesson=lesson.id)
+        used = len({event.attempt for event in citing if event.attempt})
         reached = len({event.attempt for event in events if event.attempt})
     except StoreError:
-        reached = None
+        pass
     return Dossier(
         entry,
         written_lesson(workspace, entry) if entry.pending == "edited" else None,
         workspace.shelf(lesson.scope).reviews(lesson.id)[0] if shelved else [],
         reached,
+        used,
         guard_evidence(workspace, lesson),
     )
 
