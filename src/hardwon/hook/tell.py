@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from hardwon.core import fence
 from hardwon.core.manifest import MIN_BUDGET
 from hardwon.deliver import occasions
@@ -41,7 +43,7 @@ def tell(
 def _fitted(
     index: Index, spool: Spool, event: Event, occasion: str, paths: list[str], ahead: str
 ) -> Manifest | None:
-    audience = occasions.audience_for(index, event.agent, already_told(spool))
+    audience = occasions.audience_for(index, event.agent, already_told(spool), switches=_switches())
     audience.budget -= fence.size(ahead)
     while audience.budget >= MIN_BUDGET:
         manifest = _manifest(index, audience, event, occasion, paths)
@@ -49,6 +51,12 @@ def _fitted(
             return manifest
         audience.budget = fence.size(manifest.text) * 4 // 5
     return None
+
+
+def _switches() -> dict[str, bool]:
+    """The skills that a playbook's run has on or off, as `slug=on slug=off`."""
+    pairs = (word.partition("=") for word in os.environ.get("HARDWON_SKILLS", "").split())
+    return {slug: state == "on" for slug, _, state in pairs if state in ("on", "off")}
 
 
 def _manifest(index: Index, audience: Audience, event: Event, occasion: str, paths: list[str]) -> Manifest:

@@ -1,9 +1,11 @@
 """What all clients' drivers share."""
 
 import json
+import os
 import platform
 from pathlib import Path
 
+from hardwon.agents import registry
 from tests.clients.harness import sandbox
 from tests.clients.harness.protocols import Reply
 from tests.clients.harness.script import Run
@@ -18,6 +20,7 @@ class Driver:
 
     name: str
     program: str  # Under the client's node_modules.
+    in_a_run = False
     full_window = None  # A reported token count that makes the client compact at once.
 
     def configure(self):
@@ -44,9 +47,23 @@ class Driver:
     def run(self, repo, prompt, steps=(), *, resume=False, env=None, cwd=".", status=0, timeout=180):
         """One turn of the real client. `resume` continues the last session; `status=None` accepts any."""
         self.root, self.home = repo.root, Path(repo.env["HOME"])
-        run = Run(self, steps)
+        run, self.in_a_run = Run(self, steps), False
+        command = [self.executable, *self.arguments(prompt, run.steps, resume)]
+        return self._sandboxed(repo, run, command, env, cwd, status, timeout)
+
+    def hardwon(self, repo, *arguments, steps=(), status=0, timeout=180):
+        """A hardwon command that starts the client itself. The client's name on PATH leads to ours."""
+        self.root, self.home = repo.root, Path(repo.env["HOME"])
+        link = self.home_file(f"client-bin/{registry.client(self.name).PROGRAM}")
+        if not link.exists():
+            link.symlink_to(self.executable)
+        self.in_a_run = True
+        env = {"PATH": f"{link.parent}:{repo.env['PATH']}"}
+        return self._sandboxed(repo, Run(self, steps), ["hardwon", *arguments], env, ".", status, timeout)
+
+    def _sandboxed(self, repo, run, command, env, cwd, status, timeout):
         run.status, run.output = sandbox.run(
-            [self.executable, *self.arguments(prompt, run.steps, resume)],
+            command,
             cwd=self.root / cwd,
             env=repo.env
             | {"TERM": "dumb", "SHELL": "/bin/bash", "DO_NOT_TRACK": "1"}
@@ -75,7 +92,13 @@ class Driver:
                 yield Reply(call=call)
 
     def absolute(self, path):
-        return str(self.root / path)
+        return str(self.folder / path)
+
+    @property
+    def folder(self):
+        """Where the client works: in the newest worktree of a playbook's run, if it was started in one."""
+        made = self.home.glob(".local/share/hardwon/worktrees/*/*/.git") if self.in_a_run else ()
+        return max(made, key=os.path.getmtime, default=self.root / ".git").parent
 
     def home_file(self, path):
         file = self.home / path

@@ -1,0 +1,50 @@
+"""Making and listing workflows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.agents import registry
+from hardwon.core.errors import HardwonError
+from hardwon.core.playbook import DEFAULT_TEMPLATE, Workflow
+from hardwon.deliver.settings import wired_agents
+from hardwon.evidence.cases import cleaned
+from hardwon.review.skills import all_skills, slug_of
+from hardwon.store.playbooks import WORKFLOWS
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    workflow: Workflow
+    skills: list[str]  # The slugs of those in its scope that are on.
+
+    @property
+    def path(self) -> str:
+        return WORKFLOWS.path_of(self.workflow.name)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.workflow.to_json() | {"skills": self.skills, "path": self.path}
+
+
+def add_workflow(
+    workspace: Workspace, name: str, agent: str | None = None, template: str | None = None
+) -> Described:
+    """No gate: a workflow's file has no effect until a person pins it in a playbook."""
+    if not (agent := agent or next(iter(wired_agents(workspace.layout)), None)):
+        raise HardwonError("No agent is set up here.", "Run `hardwon init`, or name one with --agent.")
+    workflow = Workflow(slug_of(name), registry.client(agent).NAME, cleaned(template) or DEFAULT_TEMPLATE)
+    WORKFLOWS.add(workspace.layout, workflow)
+    return _described(workspace, workflow)
+
+
+def list_workflows(workspace: Workspace) -> tuple[list[Described], list[str]]:
+    """Those that can be read, and what is wrong with the others."""
+    found, problems = WORKFLOWS.read_all(workspace.layout)
+    return [_described(workspace, workflow) for workflow in found], problems
+
+
+def _described(workspace: Workspace, workflow: Workflow) -> Described:
+    lessons = (skill.entry.lesson for skill in all_skills(workspace, workflow.name) if skill.state == "on")
+    return Described(workflow, [it.name or it.id for it in lessons if it.workflow == workflow.name])
