@@ -102,7 +102,7 @@ def _reason(workspace: Workspace, entry: Entry, shown: Preview) -> str:
     lesson = entry.lesson
     if entry.status == "retracted":
         return "retracted"
-    item = workspace.index.item(lesson.id)
+    item = delivered_item(workspace, lesson.id)
     if standing := manifest.reason_to_withhold(
         item, _winners(workspace, item, shown.audience), shown.audience
     ):
@@ -138,7 +138,7 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
         case "retracted":
             return f"Its section is gone from {lesson.source_path}. It comes back with the section."
         case "off" | "shadowed":
-            item = workspace.index.item(lesson.id)
+            item = delivered_item(workspace, lesson.id)
             winner = _winners(workspace, item, shown.audience).get(
                 (item.kind == "skill", item.name or ""), item
             )
