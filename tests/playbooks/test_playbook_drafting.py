@@ -66,6 +66,18 @@ def test_overrides_are_what_differs_from_todays_manifest(repo):
     assert "admitted after the attempt" in saved["notices"][0]
 
 
+def test_the_generated_repo_map_is_switched_like_any_skill_but_not_for_having_been_unbuilt(repo):
+    finish_attempt(repo, "Task")
+    repo.run("profile", "map")
+    finish_attempt(repo, "Task", session="mapped")
+    draft = ("playbook", "new", "--from")
+
+    assert repo.json(*draft, "session-1")["skills"] == {}
+    assert repo.json(*draft, "session-1", "--skill-off", "repo-map")["skills"] == {"repo-map": "off"}
+    repo.run("skill", "off", "repo-map", "--scope", "user")
+    assert repo.json(*draft, "mapped")["skills"] == {"repo-map": "on"}
+
+
 def test_a_playbook_runs_the_workflow_that_it_pinned_and_hands_it_on(repo):
     made = repo.json("playbook", "workflow", "new", "triage", "--file", "-", input="Look into {number}.")
     add_skill(repo, "reproduce", "--scope", "workflow", "--workflow", "triage")

@@ -40,8 +40,8 @@ def test_protected_paths_count_most_then_open_cases_then_size(repo, listed):
 
     found = listed(*file)
 
-    assert numbers(found) == [5, 4, 3, 2, 1, 6]
-    assert found["issues"][2]["paths"] == ["src/ui/a.ts", "src/ui/b.ts"]
+    assert numbers(found) == [5, 3, 4, 2, 1, 6]
+    assert found["issues"][1]["paths"] == ["src/ui/a.ts", "src/ui/b.ts"]
     assert found["issues"][3]["cases"] == [case]
     assert found["issues"][4]["protected"] == ["db/migrations/0002.sql"]
     assert all(issue["can_launch"] for issue in found["issues"])

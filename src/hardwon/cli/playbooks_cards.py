@@ -70,7 +70,7 @@ def issues_table(found: Sequence[Candidate]) -> Sequence[str]:
         (
             style(f"#{it.issue.number}", "cyan"),
             shorten(it.issue.title, 48),
-            f"{counted(len(it.paths), 'path')}, {len(it.issue.text):,} characters",
+            counted(len(it.issue.text), "character"),
             _remarks(it),
         )
         for it in found

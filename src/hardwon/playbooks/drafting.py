@@ -100,11 +100,11 @@ def revised(
     for name, on in (switches or {}).items():
         skill = skills.find_skill(workspace, name, None, playbook.workflow.name)
         lesson = skill.entry.lesson
+        loaded_by = workspace.index.item(lesson.id).native.split() if skill.versions else []
         refusals = {
             "is a draft, which no agent gets": skill.state == "draft",
             "is required": lesson.required and not on,
-            "is loaded by the agent itself": skill.state == "native"
-            or playbook.workflow.agent in workspace.index.item(lesson.id).native.split(),
+            "is loaded by the agent itself": skill.state == "native" or playbook.workflow.agent in loaded_by,
             "belongs to another workflow": lesson.workflow not in (None, playbook.workflow.name),
         }
         if why := next((why for why, holds in refusals.items() if holds), None):
@@ -192,14 +192,15 @@ def _switches(workspace: Workspace, attempt: Mapping[str, Any], notices: list[st
     )
     at_start = {item.name for item, _, _ in today.selected if item.kind == "skill" and not item.required}
     switches: dict[str, bool] = {}
-    known = [it for it in skills.all_skills(workspace, workflow) if it.versions]
+    known = skills.all_skills(workspace, workflow)
     had = {it.entry.lesson.name for it in known if it.entry.lesson.id in wanted}
     for skill in known:
         name = skill.entry.lesson.name or ""
         if skill.state == "off" and skill.entry.lesson.id in given:
             switches[name] = True
         # Of a skill for some paths, no receipt means only that the attempt did not go there.
-        elif skill.state == "on" and name in at_start - had:
+        # The repo-map, which has no versions, may only have been unbuilt.
+        elif skill.state == "on" and skill.versions and name in at_start - had:
             switches[name] = False
             if skill.versions[0].at > attempt["started"]:
                 notices.append(f"`{name}` is off because it was admitted after the attempt began.")

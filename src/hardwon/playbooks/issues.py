@@ -23,7 +23,7 @@ from hardwon.store.workspace import Workspace
 
 ORDER = (
     "Safest first: by the protected paths that an issue names, then the open cases that cover a path it names, "
-    "then size: the paths that it names, and its length."
+    "then its length."
 )
 _DEEPEST = 40
 
@@ -38,7 +38,7 @@ class Candidate:
 
     @property
     def risk(self) -> tuple[int, ...]:
-        return len(self.protected), len(self.cases), len(self.paths), len(self.issue.text), self.issue.number
+        return len(self.protected), len(self.cases), len(self.issue.text), self.issue.number
 
 
 @dataclass(frozen=True, slots=True)

@@ -174,7 +174,7 @@ class _Launch:
         if ended is None:
             self._heed_cancel()
         if ended:
-            words = f": {self._last_words}" if self._last_words else "."
+            words = f": {self._last_words.rstrip('.')}." if self._last_words else "."
             raise HardwonError(f"{title} exited with status {ended}{words}", "Its worktree is kept.")
         if ended is None or not self._attempt():
             raise HardwonError(
