@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from hardwon.mcp.answers import MAX_CHARS
+from hardwon.mcp.calls import call
 from tests.support import IN_AN_AGENT
 
 GOOD = "Give every request a timeout, because a hung call blocks the worker."
@@ -125,7 +127,7 @@ def test_cited_code_that_changed_is_flagged_until_the_lesson_is_kept(repo):
     repo.write("http.py", "def get():\n    return 2\n")
     repo.commit()
     assert flags(repo) == ["code-changed"]
-    assert "reconfirmed" in repo.run("audit", "-i", input="kStill true\n").stdout
+    assert "reconfirmed" in repo.run("audit", "-i", input="k\nStill true\n").stdout
     repo.commit()
     assert flags(repo) == []
 
@@ -199,9 +201,9 @@ def test_a_section_is_opened_at_its_line(repo, tmp_path):
 def test_merge_delete_and_rescope(repo):
     kept = repo.admit(GOOD, "--tag", "http")
     repo.admit(GOOD.replace("every", "each"), "--tag", "workers")
-    repo.run("audit", "-i", input="m\n")
+    repo.run("audit", "-i", input="m\n\n")
     repo.admit("Next session: finish the parser.")
-    repo.run("audit", "-i", input="d\n")
+    repo.run("audit", "-i", input="d\n\n")
     repo.admit("Use the fixtures in /Users/alice/data/shop.")
     repo.run("audit", "-i", input="u", env=IN_AN_AGENT, status=2)
     repo.run("audit", "-i", input="u")
@@ -227,3 +229,11 @@ def test_git_is_called_as_often_for_many_references_as_for_one(repo, tmp_path):
         assert len(found) == size
         calls.append(len((tmp_path / "calls").read_text()))
     assert calls[0] == calls[1] > 0
+
+
+def test_an_agent_gets_the_findings_over_mcp_within_its_limit(repo):
+    repo.write("AGENTS.md", "## Parts\n\n" + "".join(f"- `src/gone{number}.py`\n" for number in range(200)))
+    text, failed = call(str(repo.root), "audit", {"all": True}, {})
+    assert not failed and len(text) <= MAX_CHARS
+    assert "AGENTS.md:3 dead-ref: `src/gone0.py` does not exist." in text
+    assert "left out for space" in text and "200 findings" in text

@@ -74,3 +74,8 @@ def test_the_default_branch_is_asked_too(project):
     project.git("checkout", "behind")
     (found,) = dead(project, "`src/pay/tax.py` and `docs/guide.md`")
     assert found.message == "`docs/guide.md` is gone on main. It moved to docs/manual.md."
+
+
+def test_a_makefile_that_takes_any_target_proves_none_dead(project):
+    project.write("docs/Makefile", "%: Makefile\n\tsphinx-build -M $@\n")
+    assert dead(project, "Run `make html`.") == []

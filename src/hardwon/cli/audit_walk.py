@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Callable
 
 import click
@@ -69,10 +70,15 @@ def _choose(finding: Flagged) -> str:
     words = {_KEYS[word]: word for word in (*dispositions.choices(finding), "skip", "quit")}
     offered = "  ".join(f"[{key}] {word}{' to user' * (word == 'rescope')}" for key, word in words.items())
     click.echo(f"{offered}  (suggested: {dispositions.suggested(finding)}) ", nl=False)
-    while (choice := words.get(click.getchar().lower() or "q")) is None:
+    while (choice := words.get(_key().lower() or "q")) is None:
         pass
     click.echo(choice)
     return choice
+
+
+def _key() -> str:
+    """From a pipe, the first letter of a line."""
+    return click.getchar() if sys.stdin.isatty() else sys.stdin.readline()[:1]
 
 
 def _carry_out(console: Console, workspace: Workspace, finding: Flagged, choice: str) -> Outcome | None:

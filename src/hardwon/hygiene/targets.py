@@ -17,10 +17,9 @@ _COMMAND = re.compile(
 _RULE = re.compile(r"^([^\s:=#][^:=#\n]*+):(?!=)", re.MULTILINE)
 _ELSEWHERE = re.compile(r"\bcd [/~$]")
 _MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+_CATCH_ALL = {"%", ".DEFAULT"}
 # Targets that only make itself could list.
-_OPEN_ENDED = re.compile(
-    r"^(?:%|\.DEFAULT|\$[({][^:=\n]*+) *+:(?!=)|^-?include [^\n]*\$|\$\(eval ", re.MULTILINE
-)
+_OPEN_ENDED = re.compile(r"^\$[({][^:=\n]*+:(?!=)|^-?include [^\n]*\$|\$\(eval ", re.MULTILINE)
 
 
 class Targets:
@@ -53,7 +52,8 @@ class Targets:
         texts = [self._tree.text(path) for path in paths]
         if any(_OPEN_ENDED.search(text) for path, text in zip(paths, texts, strict=True) if "/" not in path):
             return set()
-        return {name for text in texts for names in _RULE.findall(text) for name in names.split()}
+        known = {name for text in texts for names in _RULE.findall(text) for name in names.split()}
+        return known if known.isdisjoint(_CATCH_ALL) else set()
 
     @cached_property
     def _scripts(self) -> set[str]:

@@ -101,6 +101,13 @@ def learn(caller: Caller, commit: str, **given: Any) -> str:
     return fence.inert(text + (f"\nIt waits until a person runs {commands}." if commands else ""))
 
 
+def audit(caller: Caller, base: str | None = None, all: bool = False) -> str:
+    """Flag dead references and weak lessons that this branch touches, or all."""
+    from hardwon.mcp.auditing import audit_now  # Its parsers would slow every start.
+
+    return audit_now(caller.workspace, base, everything=all)
+
+
 def acknowledge(caller: Caller, ids: list[str]) -> str:
     """Record that you read these lessons."""
     entries = list({entry.lesson.id: entry for entry in (_guidance(caller, id) for id in ids)}.values())
@@ -160,6 +167,7 @@ TOOLS = {
         Tool(update, {"id": TEXT, **_FIELDS}, ("id",)),
         Tool(forget, {"id": TEXT, "reason": TEXT}, ("id",)),
         Tool(learn, {"commit": TEXT, "text": TEXT, "paths": TEXTS, "guard": {"type": "object"}}, ("commit",)),
+        Tool(audit, {"base": TEXT, "all": {"type": "boolean"}}, read_only=True),
         Tool(acknowledge, {"ids": TEXTS}, ("ids",)),
     )
 }

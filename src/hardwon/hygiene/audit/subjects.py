@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from hardwon.core import front_matter
@@ -35,11 +36,10 @@ class Subject:
     def path(self) -> str:
         return self.lesson.source_path or ""
 
-    def line_of(self, words: str) -> int:
-        """Where the file first has these words, from the lesson's start."""
-        start = self.lesson.line
-        found = (at for at, line in enumerate(self.file_lines[start - 1 :], start) if words in line)
-        return next(found, start)
+    def line_of(self, words: str, skip: int = 0) -> int:
+        """Where the file first has these words, from so many lines after the lesson's start."""
+        start, lines = self.lesson.line + skip, self.file_lines
+        return next((at for at in range(start, len(lines) + 1) if words in lines[at - 1]), self.lesson.line)
 
     def flag(
         self, flag: str, message: str, mention: str | None = None, line: int = 0, **more: Any
@@ -77,9 +77,10 @@ def _references(subject: Subject) -> Iterator[Reference]:
             for mention in mentions(f"`{ref}`"):
                 yield Reference(subject.path, subject.line_of(ref), mention, "ref")
     lines = lesson.text.split("\n")
+    place = cache(lambda number: subject.line_of(lines[number - 1], skip=number - 1))
     for each in references_in(subject.path, subject.prose):
         if not (subject.synced and each.form == "import"):  # Those are read from the whole file.
-            yield replace(each, line=subject.line_of(lines[each.line - 1]))
+            yield replace(each, line=place(each.line))
 
 
 def _references_above(subject: Subject, *, with_front_matter: bool) -> Iterator[Reference]:
