@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from hardwon.agents.event import Event
     from hardwon.store.layout import Layout
 
+_FOR_A_PERSON = ("reviews", "playbooks", "config.toml")
+
 
 def off_limits(layout: Layout, event: Event) -> str | None:
     """The reason to deny, if the call would write one of them."""
@@ -23,12 +25,12 @@ def off_limits(layout: Layout, event: Event) -> str | None:
             written += written_paths(command[:MAX_COMMAND_CHARS])
     if not written:
         return None
-    shelves = (layout.shelf, user_folder())
-    kept = [_folded(f"{shelf}/{name}") for shelf in shelves for name in ("reviews", "config.toml")]
-    kept += [_folded(layout.shared), _folded(layout.local), _folded(f"{user_folder()}/trusted")]
+    shelf, user = _folded(layout.shelf), _folded(user_folder())
+    kept = [_folded(layout.shared), _folded(layout.local), os.path.join(user, "trusted", "")]
+    kept += [os.path.join(folder, name, "") for folder in (shelf, user) for name in _FOR_A_PERSON]
     for path in written:
         target = _folded(os.path.join(event.cwd, path.replace("\0", "")).rstrip("*"))
-        if target == _folded(layout.shelf) or target.startswith(tuple(kept)):
+        if target == shelf or target.startswith(tuple(kept)):
             return (
                 "hardwon refused this change: its reviews, settings and receipts are for a person to change. "
                 "Propose a lesson with `hardwon add` or `hardwon update`, and ask them to run `hardwon review`."

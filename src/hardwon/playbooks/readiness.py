@@ -38,8 +38,7 @@ def worktrees_folder(layout: Layout) -> str:
 
 def own_arguments(agent: str) -> list[str]:
     """From the user's config.toml. No file that a clone brings has a say in the agent's command line."""
-    key = f"arguments.{agent}"
-    return list(config._read(config.user_config_path(), {key: []})[key])
+    return config.read_user_arguments(agent)
 
 
 def obstacles_to_runs(workspace: Workspace, agent: str, arguments: Sequence[str]) -> list[RefusedError]:

@@ -14,6 +14,7 @@ from hardwon.deliver.preview import Preview, preview
 from hardwon.deliver.recorded import Told
 from hardwon.deliver.settings import wired_agents
 from hardwon.evidence.catalogue import find_lesson
+from hardwon.review.repo_map import delivered_item
 from hardwon.review.skills import find_skill
 from hardwon.store.workspace import Workspace
 

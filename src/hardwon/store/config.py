@@ -103,6 +103,11 @@ def read_user_config() -> dict[str, Any]:
     return _read(user_config_path(), USER_DEFAULTS)
 
 
+def read_user_arguments(agent: str) -> list[str]:
+    key = f"arguments.{agent}"
+    return list(_read(user_config_path(), {key: []})[key])
+
+
 def new_config(layout: Layout) -> str:
     """The text of a first config.toml. A repository that is set up again keeps its id."""
     memo = os.path.join(layout.shared, "repository.json")
