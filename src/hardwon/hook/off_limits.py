@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hardwon.agents.event import Event
     from hardwon.store.layout import Layout
 
-_FOR_A_PERSON = ("reviews", "playbooks", "config.toml")
+_FOR_A_PERSON = ("reviews", "playbooks", "audit", "config.toml")
 
 
 def off_limits(layout: Layout, event: Event) -> str | None:
