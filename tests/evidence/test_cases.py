@@ -169,6 +169,6 @@ def test_prevention_shows_review_replay_receipts_and_outcomes(repo):
     [prevention] = repo.json("case", "show", case)["prevention"]
     assert prevention["review"]["decision"] == "admit"
     assert prevention["receipts"]["delivered"] >= 1
-    assert prevention["outcomes"] == {"denied": 1, "warned": 0, "waived": 0, "failed": 0}
+    assert {name: count for name, count in prevention["outcomes"].items() if count} == {"ran-caught": 1}
     assert prevention["replay"]["version"] == prevention["lesson"]["version"]
     assert "still standing" in repo.run("case", "show", case).stdout

@@ -95,9 +95,7 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
         cells = list(group)
         which = "all versions" if version == MERGED else f"version {version}"
         console.say("", line(style(lesson, "cyan"), titles[lesson], style(which, dim=True), gap="  "))
-        console.say(
-            *table(map(_cell_row, cells), ("", "agent", "model", "task", "caught", "unavailable", "", ""))
-        )
+        console.say(*(each for cell in cells for each in _cell_lines(cell)))
         if detailed:
             behind = sorted((each for cell in cells for each in cell.opportunities), key=lambda each: each.at)
             header = ("", "when", "attempt", "outcome", "where", "sighting", "")
@@ -121,7 +119,7 @@ def _section(
         console.say(f"  {len(rows) - most:,} more. --json has them all.")
 
 
-def _cell_row(cell: Cell) -> tuple[str, ...]:
+def _cell_lines(cell: Cell) -> list[str]:
     data, key = cell.to_json(), cell.key
     if data["state"]:
         verdict: str = line(style(f"{data['state']}:", "yellow"), data["reason"])
@@ -139,9 +137,13 @@ def _cell_row(cell: Cell) -> tuple[str, ...]:
         "with nothing to catch": outcomes[NOT_APPLICABLE],
     }
     details = ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
-    who = [part or ("unknown" if outcomes.total() else "-") for part in (key.agent, key.model)]
-    caught = f"{cell.numerator:,} of {cell.denominator:,}"
-    return "", *who, key.task or "-", caught, f"{cell.unavailable:,}", verdict, style(details, dim=True)
+    if not outcomes.total():
+        return [line(" ", verdict)]
+    parts = (key.agent or "unknown agent", key.model or "unknown model", key.task and f"task {key.task}")
+    who = ", ".join(part for part in parts if part and MERGED not in part.split()) or "all"
+    caught = f"{cell.numerator:,} of {cell.denominator:,} caught, {cell.unavailable:,} unavailable"
+    lines: list[str] = [line(" ", f"{who}:", style(caught, bold=True)), line("   ", verdict)]
+    return [*lines, line("   ", style(details, dim=True))] if details else lines
 
 
 def _opportunity_row(each: Opportunity) -> tuple[str, ...]:

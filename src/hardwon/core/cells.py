@@ -18,7 +18,6 @@ from hardwon.core.opportunity import (
     Version,
 )
 from hardwon.core.similarity import SIMILARITY
-from hardwon.core.text import counted
 
 LABEL = "caught, of known defects"
 CAVEAT = "Misses that nobody has found are not in the rate."
@@ -86,7 +85,7 @@ class Cell:
         if self.unavailable and self.unavailable >= self.denominator:
             return "capture-gap", f"{self.unavailable:,} unavailable, and only {self.denominator:,} assessed"
         if self.denominator < FEWEST:
-            return "inconclusive", f"{counted(self.denominator, 'known defect')}; a rate takes {FEWEST}"
+            return "inconclusive", f"{self.denominator} assessed, and a rate takes {FEWEST}"
         return None, None
 
     def to_json(self) -> dict[str, Any]:

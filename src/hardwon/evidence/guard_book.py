@@ -18,7 +18,7 @@ from hardwon.core.opportunity import Version
 from hardwon.core.paths import applies
 from hardwon.core.review import Review, standing
 from hardwon.guards.active import in_scope
-from hardwon.guards.languages import language_named, language_of
+from hardwon.guards.languages import language_named
 from hardwon.store.workspace import Workspace
 
 FOREVER = "9999"  # Sorts after every time.

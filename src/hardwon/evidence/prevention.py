@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from hardwon.core.case import Case
 from hardwon.core.entry import Entry
+from hardwon.core.opportunity import OUTCOMES
 from hardwon.core.review import Review, standing
 from hardwon.core.sighting import Sighting
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.cases import find_case, lessons_of
 from hardwon.evidence.receipts import KINDS
+from hardwon.evidence.report import opportunities_of
 from hardwon.evidence.sightings import sightings_of
 from hardwon.store.cases import read_case
 from hardwon.store.ledger import Ledger, open_ledger
@@ -66,17 +69,10 @@ def case_file(workspace: Workspace, id: str) -> CaseFile:
     return CaseFile(case, case.is_overdue(date.today().isoformat()), sightings, prevention, problems)
 
 
-def guard_outcomes(ledger: Ledger, lesson: str) -> dict[str, int]:
-    """Counts hits and failed runs. A `block` hit is denied, and a `warn` hit warned, unless it was waived."""
-    counts = dict.fromkeys(("denied", "warned", "waived", "failed"), 0)
-    for event in ledger.events(("guard-ran",)):
-        for hit in event.data.get("fired", ()):
-            if hit["lesson"] == lesson:
-                counts[
-                    "waived" if hit.get("waived") else "denied" if hit["mode"] == "block" else "warned"
-                ] += 1
-        counts["failed"] += sum(each["lesson"] == lesson for each in event.data.get("failed", ()))
-    return counts
+def guard_outcomes(workspace: Workspace, lesson: str) -> dict[str, int]:
+    """Counts its eligible opportunities, over all versions."""
+    counts = Counter(each.outcome for each in opportunities_of(workspace, lesson) if each.eligible)
+    return {outcome: counts[outcome] for outcome in OUTCOMES}
 
 
 def _prevention(workspace: Workspace, ledger: Ledger, entry: Entry) -> Prevention:
@@ -89,5 +85,5 @@ def _prevention(workspace: Workspace, ledger: Ledger, entry: Entry) -> Preventio
         next(({"at": last.at, "version": last.version, **last.data} for last in replays), None),
         # A guard's run names it only when it fired, so the outcomes stand for that kind.
         {kind: ledger.count((kind,), lesson=lesson.id) for kind in KINDS if kind != "guard-ran"},
-        guard_outcomes(ledger, lesson.id) if lesson.guard else None,
+        guard_outcomes(workspace, lesson.id) if lesson.guard else None,
     )

@@ -32,8 +32,8 @@ _MIGRATIONS = (
         "CREATE TABLE spools (name TEXT PRIMARY KEY, offset INTEGER NOT NULL)",
     ),
 )
-_COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
 _CACHE_KB = 96 * 1024  # Ids are random, so a large fold touches their whole index.
+_decode = json.JSONDecoder().raw_decode
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -188,42 +188,49 @@ def _fold(db: sqlite3.Connection, path: str, offset: int) -> None:
             if not line.endswith(b"\n"):
                 return  # Still being written.
             offset += len(line)
-            if event := _parsed(line):
-                if event["kind"] == "attempt":
-                    attempts.append(event)
-                yield from _rows(event)
+            if len(line) == 1 or not (event := _parsed(line)):
+                continue
+            if "lessons" in event:  # It is one receipt for each.
+                for number, about in enumerate(event.pop("lessons") or ()):
+                    yield _row({**event, "id": f"{event['id']}.{number}", **about})
+                continue
+            yield (row := _row(event))
+            if row[2] == "attempt" and row[3]:
+                attempts.append((row[3], row[1], row[6]))
 
-    attempts: list[dict[str, Any]] = []
+    attempts: list[tuple[str, str, str]] = []
     with open(path, "rb") as file:
         file.seek(offset)
         db.executemany("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows())
     db.executemany(
         "INSERT INTO attempts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = json_patch(data, excluded.data)",
-        ((*(_row(event)[i] for i in (3, 1, 6)),) for event in attempts if event.get("attempt")),
+        attempts,
     )
     db.execute("INSERT OR REPLACE INTO spools VALUES (?, ?)", (os.path.basename(path), offset))
 
 
 def _parsed(line: bytes) -> dict[str, Any] | None:
-    if len(line) == 1:
-        return None
     try:
-        event = json.loads(line)
+        event = _decode(line.decode())[0]
     except (ValueError, RecursionError):  # Its writer was killed, or the disk was full.
         return None
-    return event if isinstance(event, dict) and {"id", "at", "kind"} <= event.keys() else None
-
-
-def _rows(event: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
-    """An event about several `lessons` is one receipt for each."""
-    lessons = event.pop("lessons", None)
-    if lessons is None:
-        yield _row(event)
-    for number, about in enumerate(lessons or ()):
-        yield _row(event | {"id": f"{event['id']}.{number}"} | about)
+    return event if isinstance(event, dict) and "id" in event and "at" in event and "kind" in event else None
 
 
 def _row(event: dict[str, Any]) -> tuple[Any, ...]:
-    data = {name: value for name, value in event.items() if name not in _COLUMNS}
-    columns = [None if (value := event.get(name)) is None else well_formed(str(value)) for name in _COLUMNS]
-    return (*columns, _encode(data))
+    """Takes the columns out of the event. A first report spends most of its time here."""
+    take = event.pop
+    columns = (
+        take("id"),
+        take("at"),
+        take("kind"),
+        take("attempt", None),
+        take("lesson", None),
+        take("version", None),
+    )
+    try:
+        if "".join([value for value in columns if value is not None]).isascii():
+            return (*columns, _encode(event))
+    except TypeError:
+        pass
+    return (*(None if value is None else well_formed(str(value)) for value in columns), _encode(event))

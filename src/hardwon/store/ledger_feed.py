@@ -28,7 +28,9 @@ class LedgerFeed:
 
     def facts_of(self, attempt: str, kinds: Sequence[str], upto: int) -> list[Fact]:
         sql = f"{_FACT} INDEXED BY events_attempt WHERE attempt = ? AND {_news(kinds)}"
-        return list(self._facts(sql, attempt, 0, upto, *kinds))
+        rows = self._db.execute(sql, (attempt, 0, upto, *kinds)).fetchall()
+        parsed = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # One call is cheaper than many.
+        return [Fact._make((*row[:-1], data)) for row, data in zip(rows, parsed, strict=True)]
 
     def findings(self, kinds: Sequence[str], after: int, upto: int) -> Iterator[Fact]:
         unowned_hit = "attempt IS NULL AND json_extract(data, '$.fired') IS NOT NULL"
