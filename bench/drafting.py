@@ -23,6 +23,7 @@ from hardwon.guards.draft.lines import hunks
 from hardwon.guards.draft.site_proof import matches_in, ready
 
 MAX_HITS = 10
+LISTED_SIBLINGS = 8
 SAYS_FIX = re.compile(r"\b(fix|bug|hotfix)", re.IGNORECASE)
 CODE = ("*.py", "*.js", "*.ts", "*.tsx", "*.go", ":!*test*", ":!*spec.*")
 
@@ -70,7 +71,8 @@ def small_fixes(root, start, count):
 def card(root, number, commit, candidate):
     paths = dict.fromkeys(site.path for site in candidate.sites)
     diff = git(root, "diff-tree", "-p", commit.parent, commit.id, "--", *paths).decode(errors="replace")
-    siblings = "".join(f"- `{s.path}:{s.line}` `{s.text.strip()[:140]}`\n" for s in candidate.siblings)
+    listed = candidate.siblings[:LISTED_SIBLINGS]
+    siblings = "".join(f"- `{s.path}:{s.line}` `{s.text.strip()[:140]}`\n" for s in listed)
     return (
         f"## {number}. {commit.id[:10]} {commit.subject}\n\n```diff\n{diff[:4000].strip()}\n```\n\n"
         f"Guard ({candidate.shape}; paths: {', '.join(candidate.paths) or 'all'}):\n\n"

@@ -97,6 +97,64 @@ def test_a_repository_with_a_history_declines_tuning_and_keeps_a_setting(repo):
     assert best(unsafe).guard.pattern == "os.chmod($A, 0o777)"
 
 
+OWN = "def add_scheme(u): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        ("repr(x)", "str(x)", "right nearly everywhere"),
+        ("y = next(x)", "y = text_of(next(x))", "right nearly everywhere"),
+        ("if x: go()", "if x is not None: go()", "that one place"),
+        ("x.split()", "x.lower().split()", "that one place"),
+        ("loop.start()", "loop.start(handlers=x)", "that one place"),
+        ("cli.option(x, default='get')", "cli.option(x)", "that one place"),
+        ("add_scheme(x)", "to_uri(x)", "own and stays"),
+        (
+            "cli.option(x); go()\n    cli.option(1)",
+            "cli.option(x, many=True); go()\n    cli.option(1)",
+            "beside",
+        ),
+    ],
+)
+def test_a_repository_with_a_history_declines_what_was_wrong_in_one_place(repo, before, after, words):
+    give_history(repo)
+    old, new = ({"a.py": f"def f(x):\n    {line}\n", "own.py": OWN} for line in (before, after))
+    assert words in draft(repo, old, new).declined
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("open(x)", "open(x, encoding='utf-8')"),
+        ("eval(x)", "ast.literal_eval(x)"),
+        ("urlopen(URL)", "urlopen(URL, timeout=x)"),
+    ],
+)
+def test_a_repository_with_a_history_keeps_the_known_traps(repo, before, after):
+    give_history(repo)
+    assert draft(repo, *({"a.py": f"def f(x):\n    {line}\n"} for line in (before, after))).candidates
+
+
+def test_advice_shows_the_replacement_when_its_arguments_differ(repo):
+    drafted = draft(repo, {"a.py": "inspect.isclass(x)\n"}, {"a.py": "isinstance(x, type)\n"})
+    assert best(drafted).advice == "Write `isinstance(x, type)` instead of `inspect.isclass(x)`."
+
+
+def test_a_go_rule_gives_the_hook_its_literal_without_a_regex(repo):
+    old, new = ({"a.go": f"package a\nvar s = {code}\n"} for code in ("os.Getenv(k)", "trim(os.Getenv(k))"))
+    guard = best(draft(repo, old, new)).guard
+    assert "regex" not in guard.pattern
+    assert ready(guard, ()).literals == ["getenv"]
+
+
+def test_a_call_with_other_bit_flags_is_no_sibling(repo):
+    code = "os.open(a, os.O_WRONLY | os.O_CREAT{})\nos.open(b, os.O_CREAT | os.O_WRONLY)\n"
+    appends = "os.open(c, os.O_WRONLY | os.O_CREAT | os.O_APPEND)\n"
+    old, new = ({"a.py": code.format(more) + appends} for more in ("", " | os.O_TRUNC"))
+    assert [site.line for site in best(draft(repo, old, new)).siblings] == [2]
+
+
 def test_a_secret_never_becomes_a_pattern(repo):
     secret = "ghp_" + "Zq7Kx2Lm9Rt4Vw8Ny3Hs6Pj5Gu1Tk0QwErTy"
     assert draft(repo, {"a.py": f"api.login('{secret}')\n"}, {"a.py": "api.login('guest')\n"}).declined

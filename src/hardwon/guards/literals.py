@@ -13,6 +13,7 @@ _REGEX_TOKEN = re.compile(
 )
 # Strings and comments are left out: matching may ignore them or their spelling.
 _NOT_CODE = re.compile(r"""\$+[A-Z_0-9]*|"[^"\n]*"|'[^'\n]*'|(?:#|//|--).*|/\*(?s:.*)""")
+_WHOLE = {"call_expression": r"[\w$.]+\([^()]*\)", "selector_expression": r"[\w$.]+"}
 
 
 def of_regex(pattern: str) -> list[str]:
@@ -54,14 +55,23 @@ def of_rule(rule: Any) -> list[str]:
         return []
     options = [of_rule(part) for part in rule.get("all", [])]
     options += [of_rule(rule[relation]) for relation in ("has", "inside") if relation in rule]
-    if isinstance(rule.get("pattern"), str):
-        words = re.findall(r"[^\W\d]\w*", _NOT_CODE.sub(" ", rule["pattern"]))
+    if code := _matched_code(rule.get("pattern")):
+        words = re.findall(r"[^\W\d]\w*", _NOT_CODE.sub(" ", code))
         options.append(_usable([max(words, key=len, default="")]))
     if isinstance(rule.get("regex"), str) and not re.search(r"\(\?[a-zA-Z]*x|\\[uU<>b]|&&", rule["regex"]):
         options.append(of_regex(rule["regex"]))  # Rust's syntax is RE2's, but for those.
     if "any" in rule and all(each := [of_rule(part) for part in rule["any"]]):
         options.append([literal for literals in each for literal in literals])
     return max(filter(None, options), key=lambda literals: min(map(len, literals)), default=[])
+
+
+def _matched_code(pattern: Any) -> str:
+    """A selector may pick any part of its context, so that is read only where it plainly picks all of it."""
+    if not isinstance(pattern, dict):
+        return pattern if isinstance(pattern, str) else ""
+    shape = _WHOLE.get(str(pattern.get("selector")))
+    found = shape and re.fullmatch(f"var _ = ({shape})", str(pattern.get("context")))
+    return found[1] if found else ""
 
 
 def _usable(literals: list[str]) -> list[str]:

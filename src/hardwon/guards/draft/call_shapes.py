@@ -13,6 +13,7 @@ from hardwon.guards.draft.rules import (
     Writer,
     edit,
     escape,
+    is_distinctive,
     label,
     one_line,
     placeholders,
@@ -20,6 +21,7 @@ from hardwon.guards.draft.rules import (
     spellings,
 )
 from hardwon.guards.draft.syntax import Call, call_of, canon, is_fixed, is_literal, same
+from hardwon.guards.draft.vocabulary import PASS_THROUGH, SHADOWED, SYNONYMS
 
 _SHORT_CALL = 200
 
@@ -34,6 +36,8 @@ def changed_arguments(writer: Writer, old_node: SgNode, new_node: SgNode) -> Ite
         key for key in old.options if key in new.options and not same(old.options[key], new.options[key])
     ]
     if not all(key.replace("-", "_").isidentifier() for key in added + removed):
+        return
+    if (added or removed) and old.name in PASS_THROUGH:
         return
     alike = _all_same(old.arguments, new.arguments)
     if (
@@ -88,7 +92,9 @@ def _missing_keyword(writer: Writer, old: Call, new: Call, key: str) -> Edit:
     value = new.options[key]
     is_content = value.kind() in syntax.FUNCTIONS or (value.kind() in syntax.STRINGS and " " in value.text())
     reach = Reach.PLACE if is_content else Reach.INTERFACE
-    return edit("missing keyword", old.node, new.node, advice, forms, old.name, key, reach)
+    found = edit("missing keyword", old.node, new.node, advice, forms, old.name, key, reach)
+    found.passes_variable = value.kind() in syntax.NAMES | syntax.MEMBERS and not is_fixed(value)
+    return found
 
 
 def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
@@ -105,15 +111,19 @@ def _missing_argument(writer: Writer, old: Call, new: Call) -> Iterator[Edit]:
 def _renamed_keyword(writer: Writer, old: Call, new: Call, was: str, now: str) -> Edit:
     forms = option_forms(writer, old, was)
     advice = f"Pass `{now}`, not `{was}`, to `{label(old.callee)}`."
-    return edit("renamed keyword", old.node, new.node, advice, forms, old.name, now, Reach.INTERFACE)
+    is_method = old.options[was].kind() in syntax.FUNCTIONS  # A definition that was renamed.
+    return edit(
+        "renamed keyword", old.node, new.node, advice, forms, old.name, now, Reach.INTERFACE, is_method
+    )
 
 
 def _harmful_option(writer: Writer, old: Call, new: Call, key: str) -> Iterator[Edit]:
     value = old.options[key]
     if is_literal(value):
+        is_text = value.kind() in syntax.STRINGS
         forms = option_forms(writer, old, key, value)
         advice = f"Do not set `{key}` to {quoted(value)} in `{label(old.callee)}`."
-        yield edit("harmful option", old.node, new.node, advice, forms, old.name, key, Reach.LIBRARY)
+        yield edit("harmful option", old.node, new.node, advice, forms, old.name, key, Reach.LIBRARY, is_text)
 
 
 def option_forms(writer: Writer, call: Call, key: str, value: SgNode | None = None) -> list[Form]:
@@ -135,18 +145,19 @@ def swapped_callee(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterat
     if "composite_literal" in (old_node.kind(), new_node.kind()):
         return
     same_object = same(old.receiver, new.receiver)
-    if old.name == new.name and not (is_fixed(old.callee) and is_fixed(new.callee)):
+    made_static = is_fixed(new.callee) and any(same(old.receiver, each) for each in new.arguments)
+    if old.name == new.name and not (made_static or (is_fixed(old.callee) and is_fixed(new.callee))):
         return  # The same method of another object.
     were, are = _inputs(old, same_object), _inputs(new, same_object)
     if not set(were) <= set(are) and not (are and set(are) <= set(were)):
         return
-    if old.name == new.name and _is_alias(old, new):
+    if (old.name == new.name and _is_alias(old, new)) or {old.name, new.name} in SYNONYMS:
         return
     if not same_object and not were and not (is_fixed(old.callee) and is_fixed(new.callee)):
         return
     names = spellings(old.callee)
     forms = [writer.form(writer.call(old, name), name) for name in names]
-    if old.name == new.name and old.receiver and new.receiver:
+    if old.name == new.name and old.receiver and new.receiver and not made_static:
         module = Name(f"{one_line(old.receiver)}.$FUNCTION", (f"{syntax.last_name(old.receiver)}.",))
         forms.insert(0, writer.form(writer.call(old, module), module, narrow=True))
     elif old.arguments and not old.options:
@@ -156,9 +167,13 @@ def swapped_callee(writer: Writer, old_node: SgNode, new_node: SgNode) -> Iterat
         forms.append(writer.form(writer.call(old, names[-1], arguments), names[-1], narrow=narrow))
     now, was = ("new " * (each.node.kind() == "new_expression") + label(each.callee) for each in (new, old))
     advice = f"Call `{now}` instead of `{was}`."
+    if were != are or len(old.arguments) != len(new.arguments):  # The other name alone would not do.
+        advice = f"Write {quoted(new_node)} instead of {quoted(old_node)}."
     if is_fixed(old.callee):
         reach = Reach.INTERFACE if set(were) == set(are) or not were else Reach.IDIOM
-    elif old.receiver and old.receiver.text() in syntax.SELF:
+    elif (same_object and not is_distinctive(old.name)) or (
+        old.receiver and old.receiver.text() in syntax.SELF
+    ):
         reach = Reach.PLACE
     else:
         reach = Reach.IDIOM
@@ -182,6 +197,9 @@ def _inputs(call: Call, same_object: bool) -> list[str]:
 
 def _is_alias(old: Call, new: Call) -> bool:
     """Whether only the way it is imported changed."""
+    short, long = sorted((one_line(each.callee) for each in (old, new)), key=len)
+    if long.endswith(f".{short}") and short not in SHADOWED and is_fixed(old.callee):
+        return True
     if old.receiver and new.receiver:
         return f"import {old.receiver.text()} as {new.receiver.text()}\n" in new.node.get_root().root().text()
     return any(syntax.is_imported(each.callee) for each in (old, new) if not each.receiver)

@@ -12,6 +12,7 @@ from ast_grep_py import SgNode
 from hardwon.core.changes import added_lines
 from hardwon.guards.draft import syntax
 from hardwon.guards.draft.files import role_of
+from hardwon.guards.draft.import_shapes import moved_imports
 from hardwon.guards.draft.records import Comparison, Edit
 from hardwon.guards.draft.rules import Writer
 from hardwon.guards.draft.shapes import recognise
@@ -92,6 +93,8 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
     found.other -= sum(size for name, size in helpers if name in used)
     for edit, place in zip(found.edits, places, strict=True):
         edit.nearby = nearby[place or edit.line - 1]
+    if not found.broken:
+        found.edits += list(moved_imports(writer, before.root, after.root))[:_MAX_EDITS]
     return found
 
 

@@ -12,6 +12,7 @@ from hardwon.guards.active import Hit
 from hardwon.guards.draft.compare import compare
 from hardwon.guards.draft.files import role_of
 from hardwon.guards.draft.gates import MAX_OTHER, Fix, Usage
+from hardwon.guards.draft.lines import hunks, region
 from hardwon.guards.draft.records import Candidate, Comparison, Drafted, Edit, Form, Site
 from hardwon.guards.draft.site_proof import prove_at_sites, ready, sites_of
 from hardwon.guards.siblings import TreeSearch
@@ -20,6 +21,7 @@ _TOO_LARGE = "The commit changes too much code to tell one mistake from the rest
 _EDITS_TRIED = 3
 _MAX_CANDIDATES = 3
 _TEST_HITS_PER_SIBLING = 3
+_IN_VIEW = 3  # Lines, as in a diff.
 _HISTORY = 50  # Commits. A younger repository has no habits to judge a fix by.
 
 
@@ -84,12 +86,30 @@ def _offer(commit: Commit, fix: Fix, edit: Edit, search: TreeSearch, established
                 "so it is probably right elsewhere and a guard would be noise."
             )
             continue
+        if established and recommended is None and (left := _left_beside(commit, sites, siblings)):
+            reason = (
+                f"The commit leaves the same code at {left.path}:{left.line}, right beside the fix, "
+                "so its author saw no mistake there."
+            )
+            continue
         if recommended is None and not form.narrow:
             recommended = len(candidates)
         candidates.append(Candidate(guard, form.paths, edit.shape, edit.advice, sites, siblings))
     if recommended is None:
         return Drafted(declined=reason)
     return Drafted(tuple(candidates[:_MAX_CANDIDATES]), recommended)
+
+
+def _left_beside(commit: Commit, sites: tuple[Site, ...], siblings: tuple[Site, ...]) -> Site | None:
+    for file in commit.files:
+        here = [sibling for sibling in siblings if sibling.path == file.path]
+        changes = hunks(file.before.split("\n"), file.after.split("\n")) if here else []
+        for site in (site for site in sites if site.path == file.path):
+            _, _, first, last = region(changes, site.line - 1, site.line)
+            for sibling in here:
+                if first - _IN_VIEW < sibling.line <= last + _IN_VIEW:
+                    return sibling
+    return None
 
 
 def _guard(form: Form) -> Guard:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hardwon.guards.draft.records import Comparison, Edit, Reach
+from hardwon.guards.draft.vocabulary import GENERAL, PRECAUTIONS
 
 # By evidence, the tokens of other changes that may stand beside an edit: in its function, and in the commit.
 _ROOM = ((12, 70), (30, 150), (40, 400), (120, 1500))
@@ -16,6 +17,9 @@ _DEFINES = re.compile(r"\b(?:def|function|func|class|type) (?:\([^()]*\) )?$")
 _DIFFERENT_EDITS = 4
 _FEW_SIBLINGS = 10
 _MANY_SIBLINGS = 30
+_ALWAYS_WRONG = ("bare except", "mutable default", "not raised", "changed while looping")
+_ALWAYS_WRONG_SIBLINGS = 100
+_IS_FUNCTION = re.compile(r" ?[=:] ?(?:async )?function\b")
 _ONE_PLACE = (
     "The {0.shape} at {0.path}:{0.line} looks like a choice for that one place, not a rule for others."
 )
@@ -71,6 +75,8 @@ class Fix:
 
     def sibling_limit(self, edit: Edit) -> int:
         """Many siblings mostly mean that the old code is right elsewhere, unless the author says otherwise."""
+        if edit.shape in _ALWAYS_WRONG:
+            return _ALWAYS_WRONG_SIBLINGS
         told = self.names(edit)
         if (
             edit.shape == "swapped callee"
@@ -98,6 +104,16 @@ class Fix:
     def doubt(self, edit: Edit, usage: Usage) -> str | None:
         """In a repository with a history, a lesson for other places has left some trace of that."""
         repeated = self.times[edit.key] > 1
+        borne_out = repeated or self.names(edit)
+        if edit.incidental:
+            return _ONE_PLACE.format(edit)
+        if edit.target in GENERAL and edit.shape not in ("missing keyword", "missing argument", "not called"):
+            return f"`{edit.target}` is right nearly everywhere, so a guard on it would be noise."
+        if edit.passes_variable and not (usage.is_own or borne_out or edit.remedy.lower() in PRECAUTIONS):
+            return _ONE_PLACE.format(edit)
+        swaps_own = edit.shape == "swapped callee" and edit.reach == Reach.INTERFACE and usage.is_own
+        if swaps_own and not (borne_out or _are_akin(edit)):
+            return f"`{edit.target}` is this project's own and stays, so it was wrong only in that one place."
         if edit.reach == Reach.PLACE and not (self.spells_out(edit) or (repeated and self.names(edit))):
             return _ONE_PLACE.format(edit)
         if edit.reach == Reach.LIBRARY and usage.is_own:
@@ -107,6 +123,15 @@ class Fix:
                 f"`{edit.target}` is this project's own and has no other use, so a guard would pin one line."
             )
         return None
+
+
+def _are_akin(edit: Edit) -> bool:
+    """Whether the two functions' names share a word, as two ways to do one job often do."""
+    was, now = (
+        {word.lower() for word in re.findall(r"[A-Za-z][a-z]{3,}", name.rpartition(".")[2])}
+        for name in (edit.target, edit.remedy)
+    )
+    return bool(was & now)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +150,7 @@ class Usage:
         for text in texts:
             for found in mention.finditer(text):
                 before = text[max(found.start() - 100, 0) : found.start()].rpartition("\n")[2]
-                if _DEFINES.search(before):
+                if _DEFINES.search(before) or _IS_FUNCTION.match(text, found.start(1)):
                     definitions += 1
                 elif found[1] in ("(", "{") and not before[-1:].isidentifier():
                     calls += 1

@@ -50,6 +50,8 @@ class Edit:
     remedy: str  # The name that the fix brought in, or took out.
     reach: Reach
     path: str = ""
+    incidental: bool = False  # It hangs on a variable's name or one call's value, whatever the message says.
+    passes_variable: bool = False  # The option that it adds gets no constant.
     nearby: int = 0  # Tokens of other changes in the same function.
 
     @property

@@ -14,6 +14,7 @@ from hardwon.guards import literals
 from hardwon.guards.draft import syntax
 from hardwon.guards.draft.records import Edit, Form, Reach
 from hardwon.guards.draft.syntax import Call, is_fixed, last_name
+from hardwon.guards.draft.vocabulary import UNAMBIGUOUS
 
 Rule = dict[str, Any]
 _ANY_OBJECT = "$OBJ"
@@ -49,7 +50,7 @@ def spellings(node: SgNode) -> list[Name]:
 
 
 def is_distinctive(name: str) -> bool:
-    return len(name) > 8 or bool(re.search(r"[a-z][A-Z_][a-zA-Z]", name))
+    return len(name) > 8 or name in UNAMBIGUOUS or bool(re.search(r"[a-z][A-Z_][a-zA-Z]", name))
 
 
 def one_line(node: SgNode) -> str:
@@ -140,9 +141,12 @@ def edit(
     target: str,
     remedy: str,
     reach: Reach,
+    incidental: bool = False,
 ) -> Edit:
     line = old.range().start.line + 1
-    return Edit(shape, advice, forms, old.text(), new.text(), line, target, remedy, reach)
+    return Edit(
+        shape, advice, forms, old.text(), new.text(), line, target, remedy, reach, incidental=incidental
+    )
 
 
 def label(node: SgNode) -> str:

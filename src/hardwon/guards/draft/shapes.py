@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ast_grep_py import SgNode
 
-from hardwon.guards.draft import call_shapes, statement_shapes, value_shapes, wrapper_shapes
+from hardwon.guards.draft import call_shapes, statement_shapes, trap_shapes, value_shapes, wrapper_shapes
 from hardwon.guards.draft.records import Edit
 from hardwon.guards.draft.rules import Writer
 
@@ -12,6 +12,14 @@ _MAX_CHARS = 3000
 # The first that fits wins, so the most specific come first.
 _SHAPES = (
     value_shapes.truthiness,
+    trap_shapes.changed_while_looping,
+    trap_shapes.not_interpolated,
+    trap_shapes.not_formatted,
+    trap_shapes.not_raised,
+    trap_shapes.not_called,
+    trap_shapes.replacement_expanded,
+    trap_shapes.replaced_once,
+    trap_shapes.missing_bit_flag,
     wrapper_shapes.wrapper_added,
     wrapper_shapes.wrapper_removed,
     call_shapes.changed_arguments,

@@ -75,7 +75,11 @@ def truthiness(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     forms.append(writer.in_this_file(forms[-1]))
     nothing = "`None`" if writer.language == "python" else "`null` or `undefined`"
     advice = f"Compare {quoted(subject)} with {nothing}: a value that is present can be falsy."
-    yield edit("truthiness", old, new, advice, forms, last_name(subject), "explicit test", Reach.IDIOM)
+    owner = syntax.receiver_of(subject)
+    is_local = not call and not is_fixed(subject) and (owner is None or owner.text() in syntax.SELF)
+    yield edit(
+        "truthiness", old, new, advice, forms, last_name(subject), "explicit test", Reach.IDIOM, is_local
+    )
 
 
 def _tests_absence(test: SgNode, subject: SgNode) -> bool:
@@ -112,8 +116,9 @@ def wrong_constant(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         is_setting = _SETTING.fullmatch(was) and _SETTING.fullmatch(now)
         of_library = call and is_fixed(call.callee) and (call.receiver or old.kind() not in syntax.STRINGS)
         reach = Reach.LIBRARY if is_setting and of_library else Reach.PLACE
+        on_variable = call is not None and not is_fixed(call.callee)
         target = call.name if call and reach == Reach.LIBRARY else was
-        yield edit("wrong constant", old, new, f"{advice} {place}.", forms, target, now, reach)
+        yield edit("wrong constant", old, new, f"{advice} {place}.", forms, target, now, reach, on_variable)
 
 
 def _constant_in_place(writer: Writer, constant: SgNode, value: str) -> tuple[list[Form], str, Call | None]:
@@ -207,6 +212,8 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     nested = canon(old) in canon(new) or canon(new) in canon(old)
     if not stricter and (call_of(old) or not call_of(new) or nested):
         return
+    if (call := call_of(new)) and call.receiver and call.receiver.text() in syntax.SELF:
+        return  # Only this class can follow that advice.
     inputs = _variables(old)
     if (
         stricter

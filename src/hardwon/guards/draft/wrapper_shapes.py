@@ -45,9 +45,12 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     if as_method:
         verb = f"Call `.{wrapper.name}({shorten(', '.join(map(one_line, wrapper.arguments)), 50)})` on"
     for what, forms, target, reach in _anchors(writer, old, wrapper, _wrapped(writer, wrapper, as_method)):
-        if _SANITISES.search(wrapper.name):
-            reach = max(reach, Reach.IDIOM)
-        yield edit("wrapper added", old, new, f"{verb} {what}.", forms, target, wrapper.name, reach)
+        sanitises = bool(_SANITISES.search(wrapper.name))
+        incidental = reach == Reach.PLACE and not sanitises
+        reach = max(reach, Reach.IDIOM) if sanitises else reach
+        yield edit(
+            "wrapper added", old, new, f"{verb} {what}.", forms, target, wrapper.name, reach, incidental
+        )
 
 
 def _anchors(
@@ -72,6 +75,8 @@ def _anchors(
         if is_named:
             value = {"regex": rf"^(\w+\.)*{escape(last_name(old))}$"}
             rule = writer.call(outer, names[0]) | {"has": {"field": "arguments", "has": value}}
+            if start := re.match(r"\W(\w+/)", outer.arguments[0].text()):  # It builds a path, not a message.
+                rule["regex"] = start[1]
             what = f"{quoted(old)} before it is passed to `{label(outer.callee)}`"
             yield what, [writer.form(rule, names[0], last_name(old))], last_name(old), Reach.PLACE
     elif left and left.kind() in syntax.MEMBERS:
