@@ -1,0 +1,122 @@
+"""Delivery, from this device's index and ledger."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from hardwon.agents import registry
+from hardwon.capture.publishing import Publication
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError
+from hardwon.core.lesson_query import LessonQuery
+from hardwon.core.manifest import closest_by_name
+from hardwon.deliver.installed import _by_agent
+from hardwon.deliver.occasions import CONSUMERS
+from hardwon.deliver.preview import preview
+from hardwon.deliver.recorded import told_to
+from hardwon.deliver.settings import wired_agents
+from hardwon.evidence.arrival import catch_up
+from hardwon.evidence.trail import trail
+from hardwon.review import why
+from hardwon.store import ledger_pages, lesson_pages
+from hardwon.store.entries import entries_at
+from hardwon.store.index_builder import item_of
+from hardwon.store.ledger import open_ledger
+from hardwon.web.forms import Paged, paged
+from hardwon.web.local.place import Local
+from hardwon.web.pages.delivery import Asked, Attempt, Carrier, DeliveryData, Drift, Previewed
+
+_TROUBLES_SHOWN = 8
+
+
+class Data(Local, DeliveryData):
+    @property
+    def consumers(self) -> Sequence[str]:
+        return CONSUMERS
+
+    def agents(self) -> Mapping[str, str]:
+        return {name: registry.client(name).TITLE for name in registry.NAMES}
+
+    def preview(self, asked: Asked) -> Previewed:
+        workspace, workflow = self.workspace, asked.workflow or None
+        if asked.consumer not in CONSUMERS:
+            raise HardwonError("There is no such consumer.", f"Use one of: {', '.join(CONSUMERS)}.")
+        shown = preview(
+            workspace,
+            paths=[asked.path] if asked.path else [],
+            prompt=asked.prompt or None,
+            agent=asked.agent or None,
+            workflow=workflow,
+            consumer=asked.consumer,
+        )
+        answer = why.why(workspace, why.subject(workspace, asked.why, workflow), shown) if asked.why else None
+        return Previewed(
+            shown.agent, shown.audience.budget, shown.manifests, asdict(answer) if answer else None
+        )
+
+    def attempts(self, number: int) -> tuple[Paged[str], Sequence[Mapping[str, Any]]]:
+        with open_ledger(self.workspace.layout) as ledger:
+            roots = paged(ledger_pages.root_attempts(ledger), number)
+            return roots, ledger_pages.families(ledger, roots.rows)
+
+    def attempt(self, id: str) -> Attempt:
+        told = told_to(self.workspace.layout, id)
+        with open_ledger(self.workspace.layout) as ledger:
+            found = trail(self.workspace, ledger, told.attempt["id"])
+            children = ledger_pages.families(ledger, found["children"]) if found["children"] else []
+        return Attempt(found, told.to_json()["manifests"], children)
+
+    def read_transcripts(self) -> int:
+        return catch_up(self.workspace)
+
+    def carriers(self) -> Sequence[Carrier]:
+        layout = self.workspace.layout
+        wired, installed = wired_agents(layout), _by_agent(layout, self.workspace.index)
+        return [
+            Carrier(
+                title,
+                name in wired,
+                Counter(channel for channel, _, _ in set(installed.get(name, ()))),
+                registry.client(name).CANNOT,
+            )
+            for name, title in self.agents().items()
+        ]
+
+    def drift(self) -> Drift:
+        try:
+            return Drift([(change.path, change.action) for change in self._publication().drift])
+        except HardwonError as error:
+            return Drift([], str(error))
+
+    def mend_drift(self) -> int:
+        publication = self._publication()
+        publication.apply()
+        return len(publication.drift)
+
+    def troubled(self, status: str = "", flag: str = "") -> Paged[Entry]:
+        index = self.workspace.index
+        rows = lesson_pages.matching_rows(index, LessonQuery(status=status, flag=flag), skills=True)
+        return Paged(entries_at(index, rows[:_TROUBLES_SHOWN]), 1, len(rows))
+
+    def shadowed(self) -> Sequence[tuple[Entry, Entry]]:
+        entries = {it.lesson.id: it for it in lesson_pages.sharing_a_name(self.workspace.index)}
+        rivals = defaultdict(list)
+        for item in map(item_of, entries.values()):
+            rivals[item.kind == "skill", item.name or ""].append(item)
+        return [
+            (entries[item.id], entries[winner.id])
+            for name, items in rivals.items()
+            for item in items
+            if (winner := closest_by_name(items, item.workflow)[name]) is not item
+        ]
+
+    def _publication(self) -> Publication:
+        publication = Publication(self.workspace)
+        for file in publication.in_use("block"):
+            publication.add_block(file)
+        for folder in publication.in_use("skill-folder"):
+            publication.add_skills(folder)
+        return publication

@@ -1,0 +1,108 @@
+"""Skills, from this device's shelves."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from hardwon.capture import exchange, fluree, rules_import
+from hardwon.capture.reimport import plan_drafts
+from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.lesson import Lesson
+from hardwon.playbooks.repo_map import build_now
+from hardwon.review import skills
+from hardwon.review.skill_writing import draft_skill, edit_skill
+from hardwon.review.skills import Skill
+from hardwon.store import files
+from hardwon.store.repo_map import RepoMap
+from hardwon.web.local.lessons import record_of, rooted, saved
+from hardwon.web.local.place import Local
+from hardwon.web.pages.lessons import Record, Saved
+from hardwon.web.pages.skills import Planned, SkillData, SkillRow, Source
+
+
+class Data(Local, SkillData):
+    @property
+    def reach_method(self) -> str:
+        return skills.HOW_REACH_IS_COUNTED
+
+    def skills(self) -> Sequence[SkillRow]:
+        return [self._row(it) for it in skills.with_reach(self.workspace, skills.all_skills(self.workspace))]
+
+    def skill(self, id: str) -> tuple[SkillRow, Record, str]:
+        (found,) = skills.with_reach(self.workspace, [skills.find_skill(self.workspace, id)])
+        entry = found.entry
+        record = Record(entry, entry.lesson) if found.is_generated else record_of(self.workspace, entry)
+        return self._row(found), record, skills.page_of(self.workspace, found)
+
+    def editable(self, id: str) -> Record:
+        return record_of(self.workspace, self.workspace.find(id))
+
+    def scopes(self) -> Sequence[str]:
+        return list(self.workspace.index.summary["shelves"])
+
+    def add(self, name: str, fields: Mapping[str, Any], scope: str) -> Saved:
+        given = {key: value for key, value in rooted(self.workspace, fields).items() if value}
+        return saved(draft_skill(self.workspace, self.actor, name, given, scope))
+
+    def update(self, current: Lesson, fields: Mapping[str, Any]) -> Saved:
+        return saved(edit_skill(self.workspace, current, rooted(self.workspace, fields, current)))
+
+    def switch(self, id: str, on: bool) -> SkillRow:
+        found = skills.find_skill(self.workspace, id)
+        lesson = found.entry.lesson
+        scope = None if found.is_generated else lesson.scope
+        # By name: the id of a switch is gone once it is taken away.
+        return self._row(
+            skills.switch(self.workspace, self.actor, lesson.name or id, on, scope, lesson.workflow)
+        )
+
+    def build_map(self) -> str:
+        return build_now(self.workspace, self.actor).text
+
+    def instruction_files(self) -> Sequence[str]:
+        return list(self.workspace.index.meta("paths"))
+
+    def plan(self, source: Source) -> Planned:
+        return _planned(self._plan(source))
+
+    def apply(self, source: Source, seen: str) -> Sequence[str]:
+        plan = self._plan(source)
+        if _planned(plan).stamp != seen:
+            raise RefusedError(
+                "That is no longer what the preview showed, so nothing was imported.", "Preview it again."
+            )
+        return exchange.apply_import(self.workspace, plan)
+
+    def _plan(self, source: Source) -> exchange.ImportPlan:
+        workspace = self.workspace
+        workspace.shelf(source.scope)
+        path = workspace.relative(source.path)
+        text = source.text if source.text.strip() else self._read(path)
+        if path.lower().endswith(".ttl"):
+            return plan_drafts(workspace, self.actor, list(fluree.memories(path, text)), source.scope)
+        if rules_import.is_rules_file(path):
+            return plan_drafts(workspace, self.actor, list(rules_import.rules(path, text)), source.scope)
+        return exchange.plan_import(
+            workspace, self.actor, list(exchange.json_lines(path, text)), source.scope
+        )
+
+    def _read(self, path: str) -> str:
+        root = self.workspace.layout.root
+        file = os.path.realpath(os.path.join(root, path))
+        if not file.startswith(os.path.join(root, "")) or not os.path.isfile(file):
+            raise HardwonError(f"The repository has no file `{path}`.", "Check the path, or paste the text.")
+        return files.read_text(file, rules_import.MAX_BYTES)
+
+    def _row(self, skill: Skill) -> SkillRow:
+        updated = skill.versions[-1].at if skill.versions else skill.entry.lesson.created
+        if skill.is_generated:
+            updated = RepoMap(self.workspace.layout).to_json()["built"]
+        reach = skill.reached, skill.attempts
+        return SkillRow(skill.entry, skill.state, updated, *reach, skill.is_switch, skill.is_generated)
+
+
+def _planned(plan: exchange.ImportPlan) -> Planned:
+    changes = [("new", each) for each in plan.new] + [("revised", each) for each in plan.revised]
+    return Planned(changes, plan.known, plan.redacted, plan.skipped)
