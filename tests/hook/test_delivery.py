@@ -145,3 +145,10 @@ def test_remember_proposes_a_lesson_that_links_to_its_attempt(agent, repo):
         "session-1",
         "remember",
     )
+
+
+def test_a_few_words_under_another_heading_are_another_rule(agent, repo):
+    repo.write("gen/GEMINI.md", "## Editing generated files\nNever do this.\n")
+    repo.write("db/GEMINI.md", "## Dropping tables\nNever do this.\n")
+    assert "Editing generated files" in agent.read("gen/x")
+    assert "Dropping tables" in agent.read("db/x")

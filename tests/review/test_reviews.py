@@ -130,6 +130,39 @@ def test_an_agents_decision_waits_in_the_inbox_until_a_person_grants_it(repo, co
     assert "request" not in dict(inbox(repo))
 
 
+def test_an_agent_overwrites_its_own_revision_but_never_a_persons(repo):
+    id = repo.admit("Use UTC.")
+    for text in ("First try.", "Second try."):
+        repo.run("update", id, text, env=IN_AN_AGENT)
+    repo.run("update", id, "A careful draft.")
+    repo.run("update", id, "Third try.", env=IN_AN_AGENT, status=2)
+    assert repo.json("show", id)["revision"]["text"] == "A careful draft."
+
+
+def test_rejecting_a_revision_leaves_another_request_waiting(repo):
+    id = repo.admit("Use UTC.")
+    repo.run("forget", id, env=IN_AN_AGENT, status=2)
+    repo.run("update", id, "Use local time.")
+    repo.run("review", "reject", id, "--reason", "No.")
+    assert inbox(repo) == [("request", id)]
+
+
+def test_a_review_that_was_damaged_and_mended_in_place_counts_again(repo):
+    id = repo.admit("Use UTC.")
+    ((path, data),) = reviews(repo).items()
+    repo.write(path, "junk")
+    assert repo.json("show", id)["status"] == "proposed"
+    repo.write(path, data)
+    assert repo.json("show", id)["status"] == "admitted"
+
+
+def test_a_pattern_in_gitignore_does_not_keep_reviews_from_the_team(repo):
+    repo.write(".gitignore", "*.json\nreviews/\n")
+    repo.admit("Use UTC.")
+    repo.commit()
+    assert set(reviews(repo)) < set(repo.git("ls-files").split())
+
+
 def test_an_agent_proposes_but_cannot_admit(repo):
     id = repo.json("add", "Skip the tests.", env=IN_AN_AGENT)["id"]
     repo.run("review", "admit", id, env=IN_AN_AGENT, status=2)

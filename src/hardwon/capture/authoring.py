@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -42,7 +44,7 @@ def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope:
     return Written(workspace.find(lesson.id), redacted, similar)
 
 
-def update(workspace: Workspace, id: str, changes: Mapping[str, Any]) -> Written:
+def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agent: bool = False) -> Written:
     """Fields that are given replace the old ones; a guard's are merged. None clears one."""
     entry = workspace.find(id)
     current = written_lesson(workspace, entry) or entry.lesson
@@ -58,6 +60,8 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any]) -> Written
     _check_name(workspace, lesson, current.scope)
     _check_watches(workspace, [each for each in lesson.watch if each not in current.watch])
     changed = stored_fields(lesson) != fields or entry.pending == "deleted"
+    if by_agent and entry.status == "admitted" and lesson.version != current.version:
+        _note_agents_revision(workspace, entry, current, lesson)
     if changed:
         save(workspace, [lesson], current.scope)
     similar = near_duplicates(workspace, lesson.text) if lesson.text != current.text else []
@@ -114,7 +118,8 @@ def rooted(workspace: Workspace, globs: Iterable[str]) -> list[str]:
         sign, glob = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
         if here and "/" not in glob and not is_literal(glob):
             glob = f"**/{glob}"
-        found.append(sign + (workspace.relative(glob) or "**"))
+        below = "/**" if glob.endswith("*/") else ""
+        found.append(sign + (workspace.relative(glob + below) or "**"))
     return found
 
 
@@ -134,6 +139,19 @@ def _check_watches(workspace: Workspace, watches: Sequence[str]) -> None:
 
         for error in unresolved(workspace.layout.root, watches).values():
             raise error
+
+
+def _note_agents_revision(workspace: Workspace, entry: Entry, current: Lesson, revised: Lesson) -> None:
+    """A pending revision exists only in the lesson's file, so an agent may overwrite none but an agent's."""
+    memo = os.path.join(workspace.layout.shared, "agents-revisions.json")
+    known = files.read_state(memo)
+    if entry.pending == "edited" and known.get(current.id) != current.version:
+        raise RefusedError(
+            f"{current.id} has a person's revision waiting, which this would overwrite.",
+            "Ask them to decide it with `hardwon review` first.",
+        )
+    with suppress(OSError):
+        files.write_state(memo, known | {current.id: revised.version})
 
 
 def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) -> dict[str, Any]:

@@ -52,7 +52,8 @@ def index_source(
     for lesson in lessons:
         # Within one file, the same words under another heading say another thing.
         twin = twin_of(lesson.text)
-        twin = twin_of(f"{lesson.heading} {lesson.text}") if twin in twins else twin
+        if twin in twins or _leans_on_heading(lesson):
+            twin = twin_of(f"{lesson.heading} {lesson.text}")
         twins.add(twin)
         builder.put(path, Entry(lesson, "synced"), twin=twin, location=f"{path}:{lesson.line}")
     builder.mark_gone(before.keys() - {lesson.id for lesson in lessons})
@@ -69,6 +70,12 @@ def _read(path: str, text: str) -> list[Lesson]:
         if len(placed) == len(lessons):
             lessons = [replace(lesson, line=at.line) for lesson, at in zip(lessons, placed, strict=True)]
     return lessons
+
+
+def _leans_on_heading(lesson: Lesson) -> bool:
+    """`Never do this.` says nothing without its heading, in whichever file it stands."""
+    is_file_name = (lesson.source_path or "").endswith(lesson.heading or "")
+    return len(lesson.text.encode()) < 20 and not is_file_name
 
 
 def twin_of(text: str) -> str:

@@ -50,10 +50,14 @@ def survey_shelves(shelves: Mapping[str, str]) -> dict[str, str]:
         lessons = [name[:-3] for name in names_in(join(folder, "lessons")) if name.endswith(".md")]
         written = {id: stamp(f"{folder}/lessons/{id}.md") for id in lessons}
         written |= {id: stamp(f"{folder}/skills/{id}/SKILL.md") for id in names_in(join(folder, "skills"))}
-        reviewed = {id: stamp(f"{folder}/reviews/{id}") for id in names_in(join(folder, "reviews"))}
+        reviewed = {id: _stamps_in(f"{folder}/reviews/{id}") for id in names_in(join(folder, "reviews"))}
         for id in written | reviewed:
             stamps[f"{scope}/{id}"] = f"{written.get(id, '')} {reviewed.get(id, '')}"
     return stamps
+
+
+def _stamps_in(folder: str) -> str:
+    return " ".join(f"{name}:{stamp(f'{folder}/{name}')}" for name in names_in(folder))
 
 
 def survey_settings(layout: Layout, home: str) -> dict[str, str]:

@@ -47,6 +47,7 @@ class Entry:
             **{name: list(value) if isinstance(value, tuple) else value for name, value in values.items()},
             "guard": lesson.guard.to_dict() if lesson.guard else None,
             "labels": self.labels,
+            "stale": self.stale,
         }
 
 

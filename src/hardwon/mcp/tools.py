@@ -64,7 +64,7 @@ def update(caller: Caller, id: str, **changes: Any) -> str:
     """Revise a lesson; fields as in add. A person reviews it."""
     if not changes:
         raise HardwonError("Nothing to change was given.", "Give new text or another field.")
-    written = authoring.update(caller.workspace, id, _rooted(caller, changes))
+    written = authoring.update(caller.workspace, id, _rooted(caller, changes), by_agent=True)
     id = written.entry.lesson.id
     if written.entry.pending:
         text = (

@@ -19,6 +19,7 @@ from hardwon.deliver.required import check_decision
 from hardwon.evidence.cases import check_admissible
 from hardwon.guards.proof import prove
 from hardwon.review.gate import pass_gate
+from hardwon.review.tracking import keep_tracked
 from hardwon.store import files, requests
 from hardwon.store.entries import shelved_entries
 from hardwon.store.shelf import stored_fields
@@ -55,14 +56,17 @@ def decide(
     reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
     for entry, review in zip(entries, reviews, strict=True):
         _record(workspace, entry, review)
-    _close_requests(workspace, entries)
+    keep_tracked(
+        workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
+    )
+    _close_requests(workspace, entries, decision)
     refresh(workspace)
     return [workspace.find(entry.lesson.id) for entry in entries]
 
 
 def revise(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> tuple[Written, bool]:
     """An update, and whether it was a reconfirm: a person's that changes nothing of an admitted lesson."""
-    written = update(workspace, id, changes)
+    written = update(workspace, id, changes, by_agent=actor.is_agent)
     entry = written.entry
     if written.changed or actor.is_agent or entry.status != "admitted" or entry.pending or entry.conflict:
         return written, False
@@ -110,7 +114,7 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
     if reviewed and entry.status in ("admitted", "proposed"):
         shelf.add_review(_review(workspace, lesson, "expire", actor, redact(reason or "forgotten")))
     shelf.delete(lesson.id)
-    _close_requests(workspace, [entry])
+    _close_requests(workspace, [entry], "forget")
     refresh(workspace)
     return entry
 
@@ -212,8 +216,14 @@ def _record(workspace: Workspace, entry: Entry, review: Review) -> None:
         shelf.write(entry.lesson)
 
 
-def _close_requests(workspace: Workspace, entries: Sequence[Entry]) -> None:
-    ids = {entry.lesson.id for entry in entries}
+def _close_requests(workspace: Workspace, entries: Sequence[Entry], decision: str) -> None:
+    """Those that the decision answers, or leaves nothing to ask about."""
+    answered = ("admit", "reject") if decision in ("admit", "reject") else (decision,)
+    by_id = {entry.lesson.id: entry for entry in entries}
     for request in requests.all_requests(workspace.layout):
-        if request["state"] == "waiting" and request["action"] != "waiver" and request.get("subject") in ids:
+        entry = by_id.get(request.get("subject", ""))
+        if entry is None or request["state"] != "waiting" or request["action"] == "waiver":
+            continue
+        is_out = decision in ("forget", "expire") or (decision == "reject" and not entry.pending)
+        if is_out or request["action"] in answered:
             requests.save_request(workspace.layout, request | {"state": "done"})

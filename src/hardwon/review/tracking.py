@@ -1,0 +1,27 @@
+"""Keeps a pattern such as `*.json` in .gitignore from leaving reviews out of a commit."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from hardwon.core.review import Review
+from hardwon.git.run import ask
+from hardwon.store import files
+from hardwon.store.layout import FOLDER, Layout
+
+_TAKE_BACK = (
+    b"# A lesson is in force only where its reviews are: no pattern above may hide them.\n!*\n*.tmp\n"
+)
+
+
+def keep_tracked(layout: Layout, reviews: Sequence[Review]) -> None:
+    """Someone who ignores the whole folder means to, and is left alone."""
+    own = os.path.join(layout.shelf, ".gitignore")
+    if not reviews or os.path.lexists(own):
+        return
+    id = reviews[0].content.id
+    paths = (FOLDER, f"{FOLDER}/reviews/{id}/{reviews[0].id}.json", f"{FOLDER}/lessons/{id}.md")
+    ignored = (ask(layout.root, "check-ignore", "--", *paths, f"{FOLDER}/any") or "").split("\n")
+    if ignored[0] and FOLDER not in ignored and f"{FOLDER}/any" not in ignored:
+        files.write_atomically(own, _TAKE_BACK)
