@@ -75,7 +75,7 @@ def _read(path: str, text: str) -> list[Lesson]:
 def _leans_on_heading(lesson: Lesson) -> bool:
     """`Never do this.` says nothing without its heading, in whichever file it stands."""
     is_file_name = (lesson.source_path or "").endswith(lesson.heading or "")
-    return len(lesson.text.encode()) < 20 and not is_file_name
+    return len(lesson.text.encode()) < 24 and len(lesson.text.split()) < 4 and not is_file_name
 
 
 def twin_of(text: str) -> str:
