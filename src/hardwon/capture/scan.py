@@ -22,6 +22,7 @@ from hardwon.guards.draft import Candidate, Edit
 from hardwon.guards.draft.gates import Fix, Usage
 from hardwon.guards.draft.records import Reach
 from hardwon.guards.draft.site_proof import prove_at_sites, ready, sites_of
+from hardwon.guards.draft.vocabulary import GENERAL
 from hardwon.guards.siblings import TreeSearch
 from hardwon.store.entries import shelved_entries
 from hardwon.store.workspace import Workspace
@@ -107,7 +108,8 @@ def _offers(root: str, repeated: Sequence[list[Made]], search: TreeSearch) -> It
         undone = (
             _last(edit.remedy) != _last(edit.target) and (_last(edit.remedy), _last(edit.target)) in swaps
         )
-        if edit.reach == Reach.PLACE or undone or taken & {edit.target, times[0].commit}:
+        only_there = edit.reach == Reach.PLACE or edit.incidental or edit.target in GENERAL
+        if only_there or undone or taken & {edit.target, times[0].commit}:
             continue
         try:
             fix = read_commit(root, times[0].commit)
