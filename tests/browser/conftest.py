@@ -34,7 +34,8 @@ def link(repo):
     command = [BIN / "hardwon", "ui", "--no-browser", "--json"]
     with subprocess.Popen(command, cwd=repo.root, env=repo.env, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield _first_object(server.stdout)["url"]
+            printed = _first_object(server.stdout)
+            yield printed.get("url") or pytest.fail(f"`hardwon ui` did not start: {printed}")
         finally:
             server.kill()
 

@@ -17,4 +17,5 @@ def _lines(lesson: Lesson) -> list[str]:
     fields = lesson.to_dict()
     flat = {name: fields.get(name) for name in REVIEWED_FIELDS if name not in ("text", "guard")}
     flat |= {f"guard {name}": value for name, value in fields.get("guard", {}).items()}
+    flat |= {name: ", ".join(value) for name, value in flat.items() if isinstance(value, list)}
     return [*lesson.text.split("\n"), *(f"{name}: {value}" for name, value in flat.items() if value)]
