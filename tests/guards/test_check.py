@@ -68,9 +68,10 @@ def test_an_agents_waiver_holds_up_every_check_until_it_is_granted(repo, lesson)
     repo.run("check", env=IN_AN_AGENT)
 
 
-def test_a_file_too_large_to_judge_is_named(repo, lesson):
+def test_a_file_too_large_to_judge_is_named_and_does_not_pass_a_block_guard(repo, lesson):
     repo.write("src/big.py", BAD * 100_000)
-    assert [each["path"] for each in repo.json("check")["unchecked"]] == ["src/big.py"]
+    assert [each["path"] for each in repo.json("check", status=1)["unchecked"]] == ["src/big.py"]
+    assert "src/big.py" in repo.run("check", "--fail-on", "block").stderr
 
 
 @pytest.mark.parametrize("revision", ["nope", "--output=x", "main..nope", ""])

@@ -112,6 +112,15 @@ def test_the_git_hook_lets_a_warning_and_a_missing_hardwon_through(repo, lesson)
     assert commit(repo, PATH=os.path.dirname(shutil.which("git"))).returncode == 0
 
 
+def test_the_git_hook_lets_a_hardwon_that_cannot_start_through(repo, lesson, tmp_path):
+    repo.run("init", "--agent", "claude-code", "--git-hook")
+    repo.write("a.py", "")
+    repo.git("add", "a.py")
+    (tmp_path / "click.py").write_text("raise ImportError('half installed')\n")
+    done = commit(repo, PYTHONPATH=str(tmp_path))
+    assert (done.returncode, "half installed" in done.stderr) == (0, True)
+
+
 def test_the_commands_of_the_action_and_the_pre_commit_hook_find_a_repeat(repo, lesson, tmp_path):
     base = repo.git("rev-parse", "HEAD")
     repo.write("a.py", BAD)

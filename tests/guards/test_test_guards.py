@@ -99,6 +99,44 @@ def test_the_proof_is_an_assertion_that_fails_before_and_passes_after(repo, befo
     assert (repo.snapshot(), repo.git("status", "--porcelain")) == (files, "")
 
 
+def test_learn_proves_a_test_and_once_admitted_it_catches_the_repeat(repo, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    configure(repo)
+    repo.git("remote", "add", "origin", "../pay.git")
+    repo.write("pay.py", WRONG)
+    repo.commit()
+    repo.write("pay.py", RIGHT)
+    repo.write("tests/test_pay.py", TEST)
+    learn = ("learn", repo.commit("Round cents"), "--guard-test", TARGET)
+    assert "hardwon trust" in repo.run(*learn, status=2).stderr
+    assert repo.ids("list") == []
+    repo.run("trust")
+
+    learned = repo.json(*learn)
+
+    assert f"When: changing what `{TARGET}` checks." in learned["text"]
+    assert "fails an assertion before the fix" in learned["candidates"][0]["proof"]["summary"]
+    repo.run("review", "admit", learned["id"])
+    repo.write("pay.py", WRONG)
+    assert repo.json("check", "--trust", status=1)["hits"][0]["lesson"] == learned["id"]
+
+
+def test_a_change_that_only_deletes_runs_the_test_too(repo, checked_by):
+    repo.git("rm", "-f", "pay.py")
+    assert "crashed" in repo.json("check", "--staged", "--trust")["unchecked"][0]["cause"]
+
+
+@pytest.mark.parametrize("path", ["tests/test_pay.py", ".hardwon/config.toml"])
+def test_taking_away_the_test_or_its_command_is_a_weakening(repo, checked_by, path):
+    repo.git("checkout", "pay.py")
+    repo.git("rm", path)
+    assert [each["path"] for each in repo.json("check", "--staged", status=1)["weakened"]] == [path]
+    repo.commit()
+    repo.run("check", "--base", "HEAD~1", "--fail-on", "block", status=1)
+    repo.write("AGENTS.md", "## Cents\nRound, never truncate.\n")
+    repo.run("check", "--base", "HEAD~1")
+
+
 @pytest.mark.parametrize("target", ["--collect-only", "/etc/passwd", "../x.py"])
 def test_a_target_is_a_path_in_the_repository(repo, target):
     assert "no test of this repository" in repo.run("add", "Text.", f"--guard-test={target}", status=2).stderr

@@ -34,7 +34,8 @@ from hardwon.review.gate import pass_gate
 def check_command(console: Console, format: str, fail_on: str, quiet: bool, **choices: Any) -> int:
     """Run the guards on uncommitted changes.
 
-    Exits 1 if a guard fires, or if the change weakens an admitted guard without a review.
+    Exits 1 if a guard fires, or if the change weakens an admitted guard without a review. A `block` guard
+    that could not look counts as a warning.
     """
     console.as_json |= format == "json"
     if choices["trusted"]:
@@ -50,7 +51,8 @@ def check_command(console: Console, format: str, fail_on: str, quiet: bool, **ch
         _print(console, report, quiet)
         console.result(report.to_json())
     failing = [hit for hit in report.hits if fail_on in ("warn", hit["mode"])]
-    return FINDINGS if failing or report.weakened else 0
+    blind = fail_on == "warn" and any(each["mode"] == "block" for each in report.unchecked)
+    return FINDINGS if failing or blind or report.weakened else 0
 
 
 def _print(console: Console, report: CheckReport, quiet: bool) -> None:

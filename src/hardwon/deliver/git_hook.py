@@ -12,12 +12,16 @@ from hardwon.git.run import ask
 from hardwon.store import files
 from hardwon.store.layout import Layout
 
-# Only findings stop a commit: a missing or broken hardwon does not.
+# Only findings stop a commit: a missing or broken hardwon does not. Python also exits 1 when an import
+# fails, but then there is nothing on standard output.
 _BLOCK = """\
 # hardwon:begin
 if command -v {program} >/dev/null 2>&1; then
-  hardwon_status=0; {program} check --staged --fail-on block --quiet || hardwon_status=$?
-  if [ "$hardwon_status" -eq 1 ]; then exit 1; fi
+  hardwon_status=0; hardwon_found=$({program} check --staged --fail-on block --quiet) || hardwon_status=$?
+  if [ -n "$hardwon_found" ]; then
+    printf '%s\\n' "$hardwon_found"
+    if [ "$hardwon_status" -eq 1 ]; then exit 1; fi
+  fi
 fi
 # hardwon:end
 """

@@ -17,7 +17,7 @@ from hardwon.guards.proof import activate
 from hardwon.guards.receipts import guard_ran
 from hardwon.guards.testing import run_tests
 from hardwon.guards.waivers import hold_for_a_person
-from hardwon.guards.weakening import Weakening, weakenings
+from hardwon.guards.weakening import Weakening, disabled_tests, weakenings
 from hardwon.store import files
 from hardwon.store.spool import Spool
 from hardwon.store.workspace import Workspace
@@ -61,7 +61,10 @@ def check(
     else:
         changed = changes.changes_in(layout.root, layout.git_dir, span)
     checked = judge_changes(layout.root, guards, changed)
-    tested = run_tests(layout, index, guards, [change.path for change in changed], trusted=trusted)
+    tests = [active for active in guards if active.guard.type == "test"]
+    # A deletion adds no match, but it can break a test.
+    touched = changes.touched_under(layout.root, layout.git_dir, span, ".") if tests else []
+    tested = run_tests(layout, index, tests, [*(it.path for it in changed), *touched], trusted=trusted)
     for path, verdict in tested.items():
         checked.verdicts.setdefault(path, Verdict()).add(verdict)
     if by_agent:  # Only what is not committed yet is taken to be the agent's.
@@ -72,7 +75,9 @@ def check(
         hold_for_a_person(layout, uncommitted.hits, by_agent=True, attempt=None)
     hold_for_a_person(layout, checked.hits, by_agent=False, attempt=None)
     if not lessons:
+        deleted = {path for path in touched if not os.path.lexists(f"{layout.root}/{path}")}
         checked.weakened = weakenings(layout, span)
+        checked.weakened += disabled_tests(layout, span, tests, deleted, index.settings["test.command"])
     if (staged or base) and not lessons:
         with Spool(layout, None) as spool:
             for path, verdict in checked.verdicts.items():

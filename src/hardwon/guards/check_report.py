@@ -55,7 +55,7 @@ def report_of(workspace: Workspace, checked: Checked) -> CheckReport:
         [hit for hit in hits if not hit["waived"]],
         [hit for hit in hits if hit["waived"]],
         [
-            {"path": path, "lesson": active.lesson, "cause": cause}
+            {"path": path, "lesson": active.lesson, "mode": active.guard.mode, "cause": cause}
             for path, active, cause in checked.unchecked
         ],
         checked.weakened,

@@ -61,8 +61,9 @@ def run_tests(
             continue
         target = _located(layout.root, active)
         path = target.partition("::")[0]
+        own = files_named_by(active)
         if not any(
-            each == path or (applies(active.globs, each) and each[:9] != ".hardwon/") for each in changed
+            each in own or (applies(active.globs, each) and each[:9] != ".hardwon/") for each in changed
         ):
             continue
         verdict = verdicts.setdefault(path, Verdict())
@@ -122,12 +123,16 @@ def prove_on_fix(workspace: Workspace, commit: Commit, guard: Guard) -> None:
         )
 
 
-def _located(root: str, active: ActiveGuard) -> str:
-    """A `Checked by:` line may name its test from its own file's folder."""
-    target = active.guard.pattern
+def files_named_by(active: ActiveGuard) -> list[str]:
+    """Where its test may be: a `Checked by:` line may name it from its own file's folder."""
+    path = active.guard.pattern.partition("::")[0]
     source, in_file, _ = active.lesson.partition("#")
-    beside = posixpath.join(posixpath.dirname(source), target) if in_file else target
-    return next((it for it in (beside, target) if os.path.exists(f"{root}/{it.partition('::')[0]}")), target)
+    return [posixpath.join(posixpath.dirname(source), path), path] if in_file else [path]
+
+
+def _located(root: str, active: ActiveGuard) -> str:
+    path, mark, name = active.guard.pattern.partition("::")
+    return next((it for it in files_named_by(active) if os.path.exists(f"{root}/{it}")), path) + mark + name
 
 
 def _run(command: str, target: str, folder: str, seconds: float, **env: str) -> tuple[str, str]:

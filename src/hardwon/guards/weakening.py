@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError
 
@@ -12,12 +13,17 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import standing
+from hardwon.core.text import decode
 from hardwon.git.changes import Blobs, Span, blobs_under, touched_under
+from hardwon.git.run import git
+from hardwon.guards.active import ActiveGuard
+from hardwon.guards.testing import files_named_by
 from hardwon.store import files
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.shelf import Shelf
 
 _MAX_BYTES = 1024 * 1024
+_CONFIG = f"{FOLDER}/config.toml"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +47,30 @@ def weakenings(layout: Layout, span: Span) -> list[Weakening]:
             else Shelf("repo", layout.shelf, FOLDER)
         )
         return [found for id in ids if (found := _compare(old, new, id))]
+
+
+def disabled_tests(
+    layout: Layout, span: Span, tests: Sequence[ActiveGuard], deleted: Container[str], command: str
+) -> list[Weakening]:
+    """A test guard is also gone with its test's file, or with the command that runs it."""
+    lost_command = bool(tests) and not command and _had_test_command(layout, span.old)
+    found = []
+    for active in tests:
+        if gone := next((path for path in files_named_by(active) if path in deleted), None):
+            problem = "Its test was deleted or moved. Restore it, or change the lesson that names it."
+            found.append(Weakening(active.lesson, gone, problem))
+        elif lost_command:
+            problem = "The command that runs its test was removed. Restore it under [test]."
+            found.append(Weakening(active.lesson, _CONFIG, problem))
+    return found
+
+
+def _had_test_command(layout: Layout, commit: str) -> bool:
+    try:
+        table = tomllib.loads(decode(git(layout.root, "cat-file", "blob", f"{commit}:{_CONFIG}"))).get("test")
+    except (HardwonError, ValueError):
+        return False
+    return isinstance(table, dict) and bool(table.get("command"))
 
 
 def _compare(old: Shelf, new: Shelf, id: str) -> Weakening | None:
