@@ -112,6 +112,45 @@ def test_what_an_agent_learned_waits_for_a_person_to_confirm(repo, fix):
     assert repo.json("show", learned["id"])["status"] == "admitted"
 
 
+@pytest.mark.parametrize(("part", "mark"), [("cause", "confirmed"), ("remedy", "verified")])
+def test_learning_does_not_vouch_for_words_that_an_agent_put_in_the_case(repo, fix, part, mark):
+    case = repo.json("learn", fix, env=IN_AN_AGENT)["case"]
+    repo.run("case", part, case, "Words that no person has read.", env=IN_AN_AGENT)
+    learned = repo.json("learn", fix)
+    assert f"{mark} {part}" in repo.run("review", "admit", learned["id"], status=2).stderr
+    printed = [repo.run(*command.split()[1:]).stdout for command in learned["next"]]
+    assert "no person has read" in printed[0]
+    assert repo.json("show", learned["id"])["status"] == "admitted"
+
+
+def test_a_case_keeps_the_scope_and_the_cause_that_a_person_gave_it(repo, fix):
+    id = repo.json("case", "open", "It hangs", "--commit", fix, "--path", "app")["id"]
+    repo.run("case", "cause", id, "My own words.")
+    for _ in range(2):
+        assert repo.json("learn", fix)["case"] == id
+    (case,) = repo.json("case", "list")["cases"]
+    assert (case["paths"], case["cause"]["text"], case["cause"]["confirmed"]) == (
+        ["app"],
+        "My own words.",
+        True,
+    )
+
+
+def test_a_bare_merge_and_a_revert_say_what_went_wrong(repo, fix):
+    repo.git("checkout", "-b", "old", "HEAD~1")
+    repo.git("merge", "--no-ff", "--no-edit", "main")
+    assert "wrong: Stop the worker hanging.\n" in repo.json("learn", "HEAD", "--dry-run")["text"]
+    write(repo, "invoices", ", timeout=5, verify=False")
+    repo.git("revert", "--no-edit", repo.commit("Skip TLS checks"))
+    assert 'wrong: "Skip TLS checks" had to be reverted.' in repo.json("learn", "HEAD", "--dry-run")["text"]
+
+
+def test_a_supplied_guard_that_fails_is_told_what_was_not_looked_at(repo, fix):
+    repo.write("big.py", "x = 1\n" * 200_000)
+    refused = repo.run("learn", repo.commit(), "--guard-regex", "x = 2", status=2)
+    assert "big.py was not looked at" in refused.stderr
+
+
 @pytest.mark.parametrize("revision", ["HEAD~1", "nowhere", "--output=x"])
 def test_a_revision_that_is_no_fix_is_refused(repo, fix, revision):
     repo.run("learn", "--", revision, status=2)

@@ -13,9 +13,9 @@ from hardwon.core.actor import Actor
 from hardwon.core.case import Case, Signature, unfinished
 from hardwon.core.changes import line_hash
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import GuardError, HardwonError
 from hardwon.core.fields import guard_from
-from hardwon.core.guard import TYPES
+from hardwon.core.guard import TYPES, Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.secrets import redacted
 from hardwon.core.text import counted
@@ -70,6 +70,10 @@ class Learned:
         admit = f"hardwon review admit {self.entry.lesson.id}"
         # What an agent learned is unconfirmed until a person has learned it too.
         confirm = [f"hardwon learn {self.commit.id[:10]}"] if self.case and unfinished(self.case) else []
+        if self.case and not all(_as_drafted(self, self.case)):
+            confirm = (
+                [f"hardwon case show {self.case.id}", *unfinished(self.case).values()] if confirm else []
+            )
         return [*confirm, admit]
 
     def to_json(self) -> dict[str, Any]:
@@ -164,7 +168,7 @@ def _drafted(
             raise HardwonError("--pick chooses among drafted guards, and you gave one.", "Leave one out.")
         guard = guard_from(given)
         if judges_files(guard):
-            return Drafted((prove_on_fix(root, commit, guard, paths),), 0, None, commit.unread)
+            return Drafted((_supplied(root, commit, guard, paths),), 0, None, commit.unread)
         if guard.type == "test":
             testing.prove_on_fix(workspace, commit, guard)
         return Drafted((Candidate(guard, tuple(paths), "supplied", "", (), ()),), 0)
@@ -184,6 +188,13 @@ def _drafted(
         scoped = prove_on_fix(root, commit, candidates[chosen].guard, paths)
         candidates[chosen] = replace(scoped, shape=candidates[chosen].shape, advice=candidates[chosen].advice)
     return replace(drafted, candidates=tuple(candidates), recommended=chosen)
+
+
+def _supplied(root: str, commit: Commit, guard: Guard, paths: Sequence[str]) -> Candidate:
+    try:
+        return prove_on_fix(root, commit, guard, paths)
+    except GuardError as error:
+        raise GuardError(" ".join([error.problem, *commit.unread[:3]]), error.next_action) from None
 
 
 def _learned_again(
@@ -251,15 +262,31 @@ def _case(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate
             attempt=learned.origin.attempt,
         )
     elif case.signature is None or case.signature.type in ("guard", "fix"):
-        case = cases.change_case(workspace, actor, case.id, {"signature": signature, "paths": lesson.paths})
-    case = cases.record_cause(
-        workspace, actor, case.id, None if case.cause else cause_of(commit), confirmed=True
-    )
+        rescoped = learned.outcome == "revised" or not (learned.entry or case.paths)
+        paths = lesson.paths if rescoped else case.paths
+        case = cases.change_case(workspace, actor, case.id, {"signature": signature, "paths": paths})
+    # `learn` does not show what someone else wrote in the case, so running it cannot vouch for that.
+    drafted_cause, drafted_remedy = _as_drafted(learned, case)
+    if drafted_cause or (case.cause and case.cause.by == actor.name):
+        cause = None if case.cause else cause_of(commit)
+        case = cases.record_cause(workspace, actor, case.id, cause, confirmed=True)
     if case.remedy and case.remedy.verified and (actor.is_agent or not fixed):
+        return case
+    if case.remedy and not (drafted_remedy or case.remedy.by == actor.name):
         return case
     evidence = f"commit {commit.id}" + (f"; the guard {proof_of(fixed)}" if fixed else "")
     remedy = None if case.remedy else remedy_of(commit, fixed)
     return cases.record_remedy(workspace, actor, case.id, remedy, verified=True, evidence=evidence)
+
+
+def _as_drafted(learned: Learned, case: Case) -> tuple[bool, bool]:
+    """Of the case's cause and its remedy: whether it is missing, or in the words that this commit gives."""
+    commit = learned.commit
+    remedies = {cases.cleaned(remedy_of(commit, each)) for each in (None, *learned.drafted.candidates)}
+    return (
+        not case.cause or case.cause.text == cases.cleaned(cause_of(commit)),
+        not case.remedy or case.remedy.text in remedies,
+    )
 
 
 def _origin(workspace: Workspace, commit: Commit, fixed: Candidate | None) -> Origin:

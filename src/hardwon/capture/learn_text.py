@@ -24,13 +24,15 @@ def title_of(commit: Commit, width: int = _TITLE_CHARS) -> str:
     subject = commit.subject
     if subject.startswith("Merge "):
         subject = _first_paragraph(commit) or subject
+    if subject.startswith('Revert "') and subject.endswith('"'):
+        subject = f"{subject.removeprefix('Revert ')} had to be reverted"
     return shorten(_PREFIX.sub("", subject), width) or f"The defect that {commit.id[:10]} fixed"
 
 
 def cause_of(commit: Commit) -> str:
     """In the author's words, without trailers and links to tickets."""
     title, body = title_of(commit, _BODY_CHARS), shorten(_first_paragraph(commit), _BODY_CHARS)
-    said = [title] if body.startswith(title.rstrip("…")) or not body else [title, body]
+    said = [title] if _PREFIX.sub("", body).startswith(title.rstrip("…")) or not body else [title, body]
     return shorten(" ".join(_sentence(each) for each in said), _BODY_CHARS + _TITLE_CHARS)
 
 
@@ -52,7 +54,7 @@ def lesson_text(commit: Commit, candidate: Candidate) -> str:
     bad, good = _changed_code(candidate.guard)
     lines = (
         candidate.advice or _sentence(title_of(commit)),
-        f"When: code like `{bad}`." if bad else "",
+        f"When: code like `{bad}`." if bad else f"When: changing what `{candidate.guard.pattern}` checks.",
         f"What went wrong: {cause_of(commit)}",
         f"Fix: `{good}` (commit {commit.id[:10]})." if good else f"Fix: commit {commit.id[:10]}.",
     )

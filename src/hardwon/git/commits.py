@@ -40,6 +40,10 @@ def read_commit(root: str, revision: str) -> Commit:
     if not parents:
         raise _no_parent(root, id)
     parent = parents.split()[0]
+    if parents.split()[1:] and subject.startswith("Merge ") and not body.strip():
+        # Git's own message names only a branch. That branch's last commit says what was done.
+        options = ("-1", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%s%n%n%b")
+        body = git(root, "log", *options, f"{parent}..{id}", "--").decode(errors="replace")
     changes = [change for change in between(root, parent, id) if change.before != change.after]
     files, unread = [], []
     with Blobs(root) as blobs:
