@@ -38,6 +38,19 @@ def test_it_stops_at_the_first_failure_and_names_the_line(repo, bad):
     assert result["status"] and not (repo.root / "two").exists()
 
 
+@pytest.mark.parametrize("first", ["set -e", "set -e; exec 9>lock"])
+def test_the_recipes_own_shell_settings_hold(repo, first):
+    save(repo, f"{first}\nfalse; touch one\ntouch two")
+    assert repo.json("profile", "run-setup", "--trust", status=1)["line"] == 2
+    assert not (repo.root / "one").exists()
+
+
+@pytest.mark.parametrize("ending", ["exit 0", "exec true"])
+def test_commands_that_an_early_end_skipped_are_told_of(repo, ending):
+    save(repo, f"{ending}\ntouch one")
+    assert "1 command did not run" in repo.run("profile", "run-setup", "--trust").output
+
+
 def test_it_runs_only_as_a_person_trusted_it(repo):
     save(repo, "touch one")
     assert "hardwon trust" in repo.run("profile", "run-setup", status=2).stderr

@@ -140,6 +140,8 @@ class _Launch:
         self._heed_cancel()
         if setup.outcome != "done":
             raise HardwonError(f"{setup.summary}.", "Mend the recipe, or the machine.")
+        if setup.skipped:
+            self._say(setup.summary)
         # Only now are the worktree's own settings there to be read.
         if found := readiness.obstacles_in_client(self._layout, self._agent, folder, self._plan.argv):
             raise found[0]

@@ -40,9 +40,12 @@ class SetupResult:
     line: int | None = None  # Of the failed command, in the recipe.
     outcome: str = "done"  # done, failed, timed-out or cancelled.
     output: str = ""  # Its last lines, redacted.
+    skipped: int = 0  # Commands after an `exit 0` or an `exec`.
 
     @property
     def summary(self) -> str:
+        if self.skipped:
+            return f"`{self.ran[-1]}` ended the shell, so {counted(self.skipped, 'command')} did not run."
         if self.outcome == "done":
             return f"Ran {counted(len(self.ran), 'command')}." if self.ran else "No recipe, so nothing ran."
         how = {"timed-out": "ran out of time", "cancelled": "was cancelled"}
@@ -108,7 +111,7 @@ def run_setup(
     status = _run_script(progress.script(), folder or workspace.layout.root, progress.read, must_end)
     ran, output = tuple(commands[line] for line in progress.started), "\n".join(progress.tail)
     if status == 0:
-        return SetupResult(ran, output=output)
+        return SetupResult(ran, output=output, skipped=len(commands) - len(ran) if ran else 0)
     line = progress.started[-1] if progress.started else min(commands)
     return SetupResult(ran, commands[line], status, line, ended or "failed", output)
 
@@ -124,12 +127,14 @@ class _Progress:
         self._mark = files.random_id(32)
 
     def script(self) -> str:
-        # With `eval`, a line's comment or open quote cannot swallow the next one.
+        # With `eval`, a line's comment or open quote cannot swallow the next one. Its status is tested
+        # apart, as `|| exit` would switch off a `set -e`. Descriptor 9 is left to `flock`.
+        stop = '{ hardwon_status=$?; [ "$hardwon_status" = 0 ] || exit "$hardwon_status"; } 2>/dev/null'
         steps = (
-            f"{{ echo {self._mark}{line} >&9; }} 2>/dev/null\neval {shlex.quote(command)} || exit\n"
+            f"{{ echo {self._mark}{line} >&7; }} 2>/dev/null\neval {shlex.quote(command)}\n{stop}\n"
             for line, command in self._commands.items()
         )
-        return "exec 9>&1\n" + "".join(steps)
+        return "exec 7>&1\n" + "".join(steps)
 
     def read(self, data: bytes) -> None:
         text, marked, number = data.decode(errors="replace").rstrip("\r\n").partition(self._mark)
