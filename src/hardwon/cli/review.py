@@ -7,11 +7,14 @@ import click
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import style, table
 from hardwon.cli.options import yes_option
-from hardwon.cli.review_walk import review_card, walk
+from hardwon.cli.review_walk import item_card, walk
+from hardwon.cli.sweep_cards import about
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
 from hardwon.review.decisions import REPROPOSED_FROM, repropose
-from hardwon.review.inbox import find_request, inbox, settle
+from hardwon.review.inbox import inbox, is_lesson, settle
+from hardwon.review.sweep import run_sweep
+from hardwon.review.sweep_decisions import PARTS, topics_named
 
 _DECISIONS = {
     "admit": "Put lessons or revisions in force, or grant an agent's request.",
@@ -29,17 +32,28 @@ def review_command(console: Console, only_list: bool) -> None:
     """Walk the inbox in a terminal, one key a decision. Elsewhere, list it."""
     if click.get_current_context().invoked_subcommand:
         return
-    items = inbox(console.workspace)
+    swept = run_sweep(console.workspace)
+    console.warn_of(swept.warnings)
+    items = inbox(console.workspace, swept)
     if not items:
         console.say("Nothing waits for review.")
     elif console.can_ask and not only_list:
         walk(console, items)
     else:
-        console.say(*table((style(item.id, "cyan"), item.kind, shorten(item.title, 100)) for item in items))
+        console.say(
+            *table(
+                (style(item.id, "cyan"), item.kind, shorten(item.title, 100) + about(item.topic))
+                for item in items
+            )
+        )
         console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
         if any(item.kind == "stale" for item in items):
             console.say("Settle a stale one with `hardwon review reconfirm ID` or `expire ID --reason TEXT`.")
-    console.result({"items": [item.to_json() for item in items]})
+    if swept.plan.more:
+        console.say(f"The sweep has {swept.plan.more:,} more, which come as you decide on these.")
+    console.result(
+        {"items": [item.to_json() for item in items], "more": swept.plan.more, "warnings": swept.warnings}
+    )
 
 
 @review_command.command("repropose")
@@ -65,22 +79,35 @@ def _add_decision(decision: str, summary: str) -> None:
     @click.option(
         "--version", metavar="DIGEST", help="Refuse unless this is still the version that you read."
     )
+    @click.option(
+        "--only",
+        type=click.Choice(PARTS),
+        hidden=decision != "admit",
+        help="Of a lesson and skill from the sweep, admit one and reject the other.",
+    )
     @yes_option
     @with_console
     def command(
-        console: Console, ids: tuple[str, ...], reason: str | None, version: str | None, yes: bool
+        console: Console,
+        ids: tuple[str, ...],
+        reason: str | None,
+        version: str | None,
+        only: str | None,
+        yes: bool,
     ) -> None:
         workspace = console.workspace
-        lessons = [id for id in ids if not find_request(workspace, id)]
+        lessons = [id for id in ids if is_lesson(workspace, id)]
         if version and len(lessons) != 1:
             raise HardwonError("--version is about one lesson.", "Name just that one.")
         seen = {workspace.find(lessons[0]).lesson.id: version} if version else {}
         if decision == "admit" and lessons and console.can_ask and not yes:
             entries = [entry for entry in map(workspace.find, lessons) if entry.status != "synced"]
-            seen = {entry.lesson.id: review_card(console, entry) for entry in entries} | seen
+            topics = topics_named(workspace, lessons)
+            for entry in entries:
+                seen = item_card(console, entry, topics.get(entry.lesson.id)) | seen
             if entries:
                 console.confirm("Admit?")
-        settled = settle(workspace, console.actor, decision, ids, reason=reason, seen=seen)
+        settled = settle(workspace, console.actor, decision, ids, reason=reason, seen=seen, only=only)
         console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
         console.result({"ids": [each["id"] for each in settled], "decided": settled})
 

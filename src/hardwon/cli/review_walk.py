@@ -9,15 +9,22 @@ import click
 from hardwon.cli.cards import card, difference, evidence_lines
 from hardwon.cli.console import Console
 from hardwon.cli.layout import style
+from hardwon.cli.sweep_cards import recurrence_lines, topic_lines
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.review import decisions
 from hardwon.review.guard_evidence import guard_evidence
 from hardwon.review.inbox import Waiting, settle
+from hardwon.review.topics import Topic
 
 _NOTES = {
     "deleted": "Its file was deleted. It stays in force until you forget it; rejecting restores the file.",
     "unreadable": "Its file cannot be read. The admitted version stays in force.",
+}
+_OF_A_PAIR = {
+    "admit both": ("admit", None),
+    "lesson only": ("admit", "lesson"),
+    "skill only": ("admit", "skill"),
 }
 
 
@@ -40,12 +47,23 @@ def review_card(console: Console, entry: Entry) -> str:
     return lesson.version
 
 
+def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, str]:
+    """Returns the version of each lesson and skill that it showed."""
+    seen = {entry.lesson.id: review_card(console, entry)}
+    if topic:
+        console.say(*topic_lines(topic))
+        seen |= {it.lesson.id: it.lesson.version for it in (*topic.offered[1:], *topic.stands_for)}
+    return seen
+
+
 def walk(console: Console, items: Sequence[Waiting]) -> None:
     for number, item in enumerate(items, 1):
         console.say("", style(f"── {number} of {len(items)}: {item.kind} ".ljust(72, "─"), dim=True))
         if item.request:
             console.say(style(item.title, bold=True), "")
-        seen = {item.entry.lesson.id: review_card(console, item.entry)} if item.entry else {}
+        if item.recurrence:
+            console.say(*recurrence_lines(item.recurrence))
+        seen = item_card(console, item.entry, item.topic) if item.entry else {}
         while True:
             try:
                 if not _decide(console, item, seen):
@@ -62,6 +80,8 @@ def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
         keys = {"f": "forget", "r": "reject"}
     if item.kind == "stale":
         keys = {"c": "reconfirm", "e": "expire"}  # Not `r`, which rejects on every other card.
+    if item.topic and item.topic.offered[1:]:
+        keys = {"a": "admit both", "l": "lesson only", "k": "skill only", "r": "reject"}
     keys |= {"s": "skip", "q": "quit"}
     click.echo("  ".join(word.replace(key, f"[{key}]", 1) for key, word in keys.items()) + " ", nl=False)
     while (choice := keys.get(click.getchar().lower() or "q")) is None:
@@ -71,6 +91,9 @@ def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
         decisions.forget(console.workspace, console.actor, item.id)
     elif choice not in ("skip", "quit"):
         reason = click.prompt("Why") if choice in ("reject", "expire") and not item.request else None
-        (settled,) = settle(console.workspace, console.actor, choice, [item.id], reason=reason, seen=seen)
-        console.say(f"{settled['id']}: {settled['outcome']}.")
+        decision, only = _OF_A_PAIR.get(choice, (choice, None))
+        settled = settle(
+            console.workspace, console.actor, decision, [item.id], reason=reason, seen=seen, only=only
+        )
+        console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
     return choice != "quit"

@@ -23,6 +23,7 @@ def status_command(console: Console) -> None:
         "Truncated": status["truncated"],
         "Guards": f"{status['guards']:,} in force",
         "Inbox": f"{status['waiting']:,} waiting; run `hardwon review`" if status["waiting"] else "empty",
+        "Held back": status["held_back"] and f"{status['held_back']:,} more, until the inbox has room",
         "Agents": ", ".join(status["agents"]) or "none wired; run `hardwon init`",
         "Receipts": _counts(status["receipts"]) or "none yet",
         "Injected": f"about {status['tokens_injected']:,} tokens over {counted(status['attempts'], 'attempt')}",

@@ -98,8 +98,11 @@ def _notice(layout: Layout, index: Index, event: Event, starts: bool) -> str:
         if notice := remembered(layout, event):
             return notice
     opens = starts and event.name != "after_tool" and not event.parent and not event.context_lost
-    if opens and index.summary["waiting"]:
-        return f"hardwon: {counted(index.summary['waiting'], 'lesson')} to review. Run `hardwon review`."
+    if opens:
+        from hardwon.store.waiting import count_waiting
+
+        if waiting := count_waiting(layout, index):
+            return f"hardwon: {counted(waiting, 'item')} to review. Run `hardwon review`."
     return ""
 
 

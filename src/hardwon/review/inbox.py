@@ -10,8 +10,13 @@ from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.redact import redact
+from hardwon.core.sweep import key_of
+from hardwon.evidence.recurrence import Possible
 from hardwon.review import decisions, protection, repo_map
 from hardwon.review.gate import pass_gate
+from hardwon.review.sweep import Swept, run_sweep, survey
+from hardwon.review.sweep_decisions import answer_recurrence, decide_whole, find_recurrence, recurrence_id
+from hardwon.review.topics import Topic
 from hardwon.review.trust import trust
 from hardwon.store import files, requests, spool
 from hardwon.store.allowances import WENT_AROUND, WRITE
@@ -30,10 +35,13 @@ _ABOUT_PATHS = {
 @dataclass(frozen=True, slots=True)
 class Waiting:
     id: str
-    kind: str  # proposal, revision, conflict, needs-revision, stale, or for a request: allowance, report or request
+    # proposal, revision, conflict, needs-revision, stale, recurrence, or for a request: allowance, report or request
+    kind: str
     title: str
     entry: Entry | None = None
     request: dict[str, Any] | None = None
+    topic: Topic | None = None  # Of what the sweep drafted.
+    recurrence: Possible | None = None
 
     def to_json(self) -> dict[str, Any]:
         lesson = self.entry.lesson.id if self.entry else None
@@ -43,12 +51,19 @@ class Waiting:
             "title": self.title,
             "lesson": lesson,
             "request": self.request,
+            "sweep": self.topic.to_json() if self.topic else None,
+            "recurrence": self.recurrence.to_json() if self.recurrence else None,
         }
 
 
-def inbox(workspace: Workspace) -> list[Waiting]:
-    """Requests first: an agent may be held up by one."""
-    lessons = [Waiting(e.lesson.id, _kind(e), e.lesson.title, e) for e in waiting_entries(workspace.index)]
+def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
+    """Requests first: an agent may be held up by one. Without `swept`, it runs the sweep."""
+    swept = swept or run_sweep(workspace)
+    topics, folded = {it.offered[0].lesson.id: it for it in swept.topics if it.offered}, swept.folded
+    lessons = [
+        Waiting(e.lesson.id, _kind(e), e.lesson.title, e, topic=topics.get(e.lesson.id))
+        for e in waiting_entries(workspace.index)
+    ]
     listed = {item.id for item in lessons}
     asked = [
         _request_item(workspace, request)
@@ -56,7 +71,14 @@ def inbox(workspace: Workspace) -> list[Waiting]:
         if request["state"] == "waiting"
         and not (request["action"] == "admit" and request["subject"] in listed)
     ]
-    return asked + lessons
+    back = [Waiting(recurrence_id(it), "recurrence", it.title, recurrence=it) for it in swept.recurrences]
+    lessons.sort(key=lambda item: -len(item.topic.seen) if item.topic else 0)
+    return asked + back + [item for item in lessons if item.id not in folded]
+
+
+def is_lesson(workspace: Workspace, id: str) -> bool:
+    """False for the id of a request or of a possible recurrence."""
+    return not (find_request(workspace, id) or find_recurrence(workspace, id))
 
 
 def settle(
@@ -67,16 +89,21 @@ def settle(
     *,
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
+    only: str | None = None,
 ) -> list[dict[str, str]]:
-    """Decide lessons and requests alike. Returns each one's `id`, new `status`, and `outcome` in words."""
+    """Decide any items of the inbox. Returns each one's `id`, new `status`, and `outcome` in words."""
     asked = {id: request for id in ids if (request := find_request(workspace, id))}
-    if asked and decision not in ("admit", "reject"):
+    back = {id: possible for id in ids if (possible := find_recurrence(workspace, id))}
+    if (asked or back) and decision not in ("admit", "reject"):
         raise RefusedError(
-            "A request can only be admitted or rejected.", "Use `hardwon review admit|reject`."
+            "A request or a recurrence can only be admitted or rejected.",
+            "Use `hardwon review admit|reject`.",
         )
-    lessons = [id for id in ids if id not in asked]
+    lessons = [id for id in ids if id not in asked and id not in back]
     entries = (
-        decisions.decide(workspace, actor, decision, lessons, reason=reason, seen=seen) if lessons else []
+        decide_whole(workspace, actor, decision, lessons, reason=reason, seen=seen, only=only)
+        if lessons
+        else []
     )
     settled = [
         {
@@ -87,6 +114,9 @@ def settle(
         }
         for it in entries
     ]
+    settled += [answer_recurrence(workspace, actor, it, decision == "admit", reason) for it in back.values()]
+    if back or any(key_of(it.lesson) for it in entries):
+        survey(workspace)  # For the count at an agent's start.
     return settled + [_answer(workspace, actor, each, decision == "admit", reason) for each in asked.values()]
 
 
@@ -114,7 +144,7 @@ def _answer(
     elif grant and action == repo_map.OPT_IN:
         repo_map.opt_in(workspace, actor)
     elif grant and action not in ("waiver", WRITE, WENT_AROUND):
-        decisions.decide(workspace, actor, action, [request["subject"]], reason=why)
+        decide_whole(workspace, actor, action, [request["subject"]], reason=why)
     state = "granted" if grant else "refused"
     answer = {
         "state": state,

@@ -8,6 +8,7 @@ from hardwon.deliver.settings import wired_agents
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.receipts import activity
 from hardwon.review.inbox import inbox
+from hardwon.review.sweep import survey
 from hardwon.store.entries import counts_by_status
 from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
@@ -18,6 +19,8 @@ def overview(workspace: Workspace) -> dict[str, Any]:
     catch_up(workspace)
     with open_ledger(workspace.layout) as ledger:
         seen = activity(ledger)
+    swept = survey(workspace)
+    merges = swept.plan.merges  # What the sweep is about to propose counts as if it had.
     return {
         "lessons": counts_by_status(index),
         "files": index.summary["files"],
@@ -25,7 +28,8 @@ def overview(workspace: Workspace) -> dict[str, Any]:
         "truncated": index.summary["truncated"] or False,
         "problems": index.meta("problems"),
         "guards": len(index.guard_rows()),
-        "waiting": len(inbox(workspace)),
+        "waiting": sum(item.id not in merges for item in inbox(workspace, swept)) + swept.plan.due,
+        "held_back": swept.plan.more,
         "agents": wired_agents(workspace.layout),
         **seen,
     }
