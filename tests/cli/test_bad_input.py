@@ -103,3 +103,13 @@ def test_wrong_arguments_still_give_a_json_object(repo, command):
 def test_text_that_could_not_be_read_back_is_not_written(repo):
     assert "indent" in repo.run("add", "Remove:\n<<<<<<< a\n=======\n>>>>>>> b", status=2).stderr
     assert repo.snapshot() == {}
+
+
+def test_a_reader_that_stops_early_is_not_taken_for_findings(repo):
+    repo.write("AGENTS.md", "## Rule\nText.\n")
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [BIN / "hardwon", "list"], cwd=repo.root, env=repo.env, stdout=pipe, stderr=pipe
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)

@@ -143,3 +143,13 @@ def test_the_plain_case_is_offered(repo, ending, shape, before, after, elsewhere
 def test_a_change_that_mends_no_mistake_is_declined(repo, ending, before, after):
     result = drafted(repo, ending, before, after)
     assert result.declined and not result.candidates and result.recommended is None
+
+
+def test_a_comparison_keeps_its_constant(repo):
+    frame = FRAMES["go"].replace("w Writer", "err error")
+    repo.write("a.go", frame.format("if err == io.EOF { return }"))
+    repo.commit()
+    repo.write("a.go", frame.format("if errors.Is(err, io.EOF) { return }"))
+    drafted = draft_guards(str(repo.root), read_commit(str(repo.root), repo.commit("Fix")))
+    guard = drafted.candidates[drafted.recommended].guard
+    assert fires(guard, "var done = e != io.EOF") and not fires(guard, "var done = n == limit")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hardwon.core.entry import Entry
     from hardwon.store.workspace import Workspace
 
-FINDINGS, REFUSED, BUG, INTERRUPTED = 1, 2, 3, 130
+FINDINGS, REFUSED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 
 class Console:
@@ -138,8 +138,11 @@ def _guarded(console: Console, command: Callable[[], int | None]) -> int | None:
     except (KeyboardInterrupt, click.Abort):
         console.notice("\nInterrupted.")
         return INTERRUPTED
-    except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+    except (click.ClickException, click.exceptions.Exit):
         raise
+    except BrokenPipeError:  # The reader has seen enough, as with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
     except OSError as error:
         problem = f"{error.filename or 'A file'}: {error.strerror or error}."
         return _report(

@@ -8,9 +8,11 @@ from hardwon.cli.cards import card, difference, evidence_lines, status_of, stren
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.cli.options import filter_options
+from hardwon.cli.sweep_cards import topic_lines
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.catalogue import list_lessons
 from hardwon.review.dossier import dossier
+from hardwon.review.sweep_decisions import topics_named
 from hardwon.store.entries import Filters
 
 
@@ -45,6 +47,8 @@ def show_command(console: Console, id: str) -> None:
     found = dossier(console.workspace, id)
     console.retrieved([found.entry])
     console.say(*card(found.entry), *evidence_lines(found.entry.lesson, found.evidence))
+    for topic in topics_named(console.workspace, [found.entry.lesson.id]).values():
+        console.say(*topic_lines(topic))
     if found.revision:
         console.say(
             "",

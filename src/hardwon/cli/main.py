@@ -120,4 +120,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A lesson may hold letters that the terminal lacks.
             stream.reconfigure(errors="replace")
-    cli(prog_name="hardwon", windows_expand_args=False)
+    try:
+        cli(prog_name="hardwon", windows_expand_args=False)
+    except ImportError as error:  # Python's own status for this is 1, which here means findings.
+        click.echo(f"hardwon: This install is broken: {error}. Install hardwon again.", err=True)
+        sys.exit(3)

@@ -12,6 +12,7 @@ from hardwon.evidence.cases import parse_signature
 from hardwon.evidence.reports import MAX_REPORT_BYTES, read_reports
 from hardwon.evidence.sightings import list_sightings, record_sighting
 from hardwon.review.cases import decide_recurrence
+from hardwon.review.sweep import survey
 
 
 @click.command("sighting")
@@ -49,12 +50,14 @@ def sighting_command(
         commit=commit,
         message=message,
     )
+    survey(console.workspace)  # So that an agent's next start announces what now waits.
     console.say(f"Sighting {sighting.id} is on record.")
     return console.result(sighting.to_json())
 
 
 def _from_reports(console: Console, names: tuple[str, ...]) -> None:
     read = read_reports(console.workspace, {name: console.read(name, MAX_REPORT_BYTES) for name in names})
+    survey(console.workspace)
     if read.outside:
         console.warn_of([f"left out {counted(read.outside, 'finding')} in files outside this repository."])
     console.say(f"Read {counted(read.found, 'finding')}, and added {counted(len(read.added), 'sighting')}.")
@@ -82,6 +85,7 @@ def sightings_command(console: Console, case: str | None, limit: int) -> None:
 def compare_command(console: Console, case: str, sighting: str, dismiss: str | None) -> None:
     """Decide whether a sighting is a resolved case come back: reopen, link-new or no-match."""
     compared = decide_recurrence(console.workspace, console.actor, case, sighting, dismiss=dismiss)
+    survey(console.workspace)
     data = compared.event.data
     console.say(f"{data['decision']}: {data['reason'].rstrip('.')}.")
     if not compared.recorded:

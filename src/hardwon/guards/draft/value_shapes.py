@@ -225,6 +225,10 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         canon(each) for each in _variables(new, deep=True)
     }:
         return
+    if not stricter and operators[0] and len(inputs) == len(operands(old)):
+        # An operator alone is right nearly everywhere, so the constant, or else the last name, stays.
+        kept = next(filter(is_fixed, reversed(inputs)), inputs[-1])
+        inputs = [each for each in inputs if each is not kept]
     code = _general(old, inputs)
     rules = [writer.code(code, old.kind())]
     left, _, right = code.partition(f" {operators[0]} ")
