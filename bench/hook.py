@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import argparse
 import json
+import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.generated import Prose, build
+from bench.generated import Prose, build, module
 from bench.timing import BIN, Case, measure, scratch_environment
 
 _FOLDER = "src/area3/part3"
 
 
-def cases(root: Path) -> list[Case]:
+def cases(root: Path, env: dict[str, str]) -> list[Case]:
     def event(name: str, attempt: str, **fields: object) -> Callable[[int], bytes]:
         """Each round is a new attempt, so nothing has been told yet."""
         common = {"cwd": str(root), "hook_event_name": name, "model": "bench", **fields}
@@ -23,6 +24,11 @@ def cases(root: Path) -> list[Case]:
     def edit(attempt: str, new: str) -> Callable[[int], bytes]:
         change = {"file_path": file, "old_string": "    total = order.amount * 50\n", "new_string": new}
         return event("PreToolUse", attempt, tool_name="Edit", tool_input=change)
+
+    def work_a_turn(number: int) -> None:
+        subprocess.run(hook, input=event("SessionStart", "stop")(number), env=env, capture_output=True)
+        for at, changed in enumerate(sorted(root.glob("src/area[12]/*/orders.py"))[:10]):
+            changed.write_text(module(at) + f"send_11(order, timeout={number})\n")
 
     file = str(root / _FOLDER / "orders.py")
     hook = [BIN / "hardwon-hook", "claude-code"]
@@ -45,6 +51,7 @@ def cases(root: Path) -> list[Case]:
         ),
         Case("prompt of 10,000 characters", hook, event("UserPromptSubmit", "long", prompt=long_prompt), b""),
         Case("start", hook, event("SessionStart", "start", source="startup"), b"additionalContext"),
+        Case("stop, 10 files changed", hook, event("Stop", "stop"), prepare=work_a_turn),
     ]
 
 
@@ -58,7 +65,7 @@ def main() -> None:
             root, env = Path(scratch, "project").resolve(), scratch_environment(Path(scratch))
             build(root, env, lessons)
             print(f"\nhardwon-hook with {lessons:,} lessons, {lessons // 20:,} of them guarded")
-            measure(cases(root), root, env, options.rounds)
+            measure(cases(root, env), root, env, options.rounds)
 
 
 if __name__ == "__main__":
