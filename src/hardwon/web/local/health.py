@@ -1,0 +1,161 @@
+"""An audit is too slow for a page load, so the last one is kept in a derived file."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+from hardwon import __version__
+from hardwon.core import front_matter
+from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.lesson import Lesson
+from hardwon.core.text import digest
+from hardwon.git.status import status
+from hardwon.hygiene.audit.flags import Flagged
+from hardwon.hygiene.audit.run import audit
+from hardwon.review import decisions, dispositions
+from hardwon.store import files
+from hardwon.store.audits import dismissals
+from hardwon.store.shelf import format_lesson, parse_lesson
+from hardwon.web.local.place import Local
+from hardwon.web.pages.health import Disposition, HealthData
+
+_QUICK_SECONDS = 3.0  # A slower audit is not run again after each disposition.
+_DONE = {"keep": "Kept", "rewrite": "Rewrote", "merge": "Merged", "delete": "Deleted", "rescope": "Moved"}
+
+
+class Data(Local, HealthData):
+    def last_audit(self) -> dict[str, Any] | None:
+        kept = self._kept()
+        return kept | {"is_outdated": kept["tree"] != self._tree()} if kept else None
+
+    def audit(self, *, branch: bool, noisy: bool) -> None:
+        about = {
+            "format": __version__,
+            "at": files.now(),
+            "tree": self._tree(),
+            "branch": branch,
+            "noisy": noisy,
+        }
+        began = time.monotonic()
+        report = audit(self.workspace, everything=not branch, noisy=noisy).to_json()
+        seen = cache(self._seen)
+        for each in report["findings"]:
+            each["seen"] = seen(each["lesson"], each["other"])
+        files.write_state(self._file, report | about | {"seconds": time.monotonic() - began})
+
+    def finding(self, id: str) -> dict[str, Any]:
+        kept, found = self._find(id)
+        later = kept["findings"][kept["findings"].index(found) + 1 :] if not found["dismissed"] else []
+        flagged = _flagged(found)
+        return {
+            "finding": found,
+            "lesson": self._shown(found["lesson"]),
+            "other": self._shown(found["other"]),
+            "choices": dispositions.choices(flagged),
+            "suggested": dispositions.suggested(flagged),
+            "next": later[0]["id"] if later else None,
+            "have_changed": not found["dismissed"]
+            and found["seen"] != self._seen(found["lesson"], found["other"]),
+            "audit": {name: kept[name] for name in ("at", "branch", "noisy")},
+        }
+
+    def settle(self, id: str, decided: Disposition) -> str:
+        kept, found = self._find(id)
+        if found["dismissed"]:
+            raise RefusedError("This finding is already dismissed.", "See Health.")
+        if decided.seen != self._seen(found["lesson"], found["other"]):
+            raise RefusedError(
+                "The lesson has changed since you read it.", "Reload the page, audit again, then decide."
+            )
+        outcome = self._carry_out(_flagged(found), decided)
+        if kept["seconds"] < _QUICK_SECONDS:  # One change can settle several findings.
+            self.audit(branch=kept["branch"], noisy=kept["noisy"])
+        else:  # The page will say that the repository has changed.
+            kept["findings"] = [each for each in kept["findings"] if each is not found]
+            if why := dismissals(self.workspace.layout).get(id):
+                kept["dismissed"].append(found | {"dismissed": why})
+            files.write_state(self._file, kept)
+        return f"{_DONE[outcome.disposition]} `{outcome.subject}`: {outcome.detail.rstrip('.')}."
+
+    def save_baseline(self) -> str:
+        kept = self._kept()
+        noisy = bool(kept.get("noisy"))
+        path = dispositions.save_baseline(self.workspace, self.actor, noisy=noisy)
+        self.audit(branch=bool(kept.get("branch")), noisy=noisy)
+        return path
+
+    def _carry_out(self, finding: Flagged, decided: Disposition) -> dispositions.Outcome:
+        workspace, actor, id = self.workspace, self.actor, finding.lesson or ""
+        choice, reason = decided.choice, decided.reason
+        if choice not in dispositions.choices(finding):
+            raise HardwonError("This finding cannot be settled that way.", "Choose one that its page offers.")
+        if choice in ("keep", "delete") and not reason:
+            raise HardwonError(f"To {choice} it takes a reason.", "Say why.")
+        if choice == "keep":
+            return dispositions.keep(workspace, actor, finding, reason)
+        if choice == "delete":
+            return dispositions.delete(workspace, actor, id, reason)
+        if choice == "rescope":
+            return dispositions.rescope(workspace, actor, id)
+        if choice == "merge":
+            return dispositions.merge(workspace, actor, id, decided.into)
+        lesson = decisions.under_review(workspace, workspace.find(id))
+        rewritten = parse_lesson(f"---\n{decided.header}\n---\n{decided.text}", id)
+        return dispositions.rewrite(workspace, actor, id, dispositions.changes_to(lesson, rewritten))
+
+    @property
+    def _file(self) -> str:
+        return os.path.join(self.workspace.layout.local, "audit.json")
+
+    def _kept(self) -> dict[str, Any]:
+        kept = files.read_state(self._file)
+        return kept if kept.get("format") == __version__ else {}
+
+    def _find(self, id: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        kept = self._kept()
+        for each in (*kept.get("findings", ()), *kept.get("dismissed", ())):
+            if each["id"] == id:
+                return kept, each
+        raise NotFoundError("The last audit has no such finding.", "It may be settled. See Health.")
+
+    def _tree(self) -> str:
+        """Changes with a commit, with any edit that git can see, and with any lesson."""
+        root = self.workspace.layout.root
+        head, dirty = status(root)
+        stamps = {path: files.stamp(os.path.join(root, path)) for path in dirty}
+        return digest(json.dumps([head, stamps, self.workspace.index.summary["surveyed"]]))
+
+    def _lesson(self, id: str | None) -> tuple[Lesson, str] | None:
+        """As its file has it, without the references that the index derives, and its status."""
+        try:
+            entry = self.workspace.find(id or "")
+        except NotFoundError:
+            return None
+        has_file = entry.status != "synced" and entry.pending != "unreadable"
+        lesson = decisions.under_review(self.workspace, entry) if has_file else entry.lesson
+        return lesson, "revision pending" if entry.pending else entry.status
+
+    def _seen(self, *ids: str | None) -> str:
+        """Of all that the lessons say: a version leaves out tags and references."""
+        said = [(it[0].to_dict() | {"line": 0}, it[1]) for id in ids if id and (it := self._lesson(id))]
+        return digest(json.dumps(said, sort_keys=True))
+
+    def _shown(self, id: str | None) -> dict[str, Any] | None:
+        if not (found := id and self._lesson(id)):
+            return None
+        lesson, state = found
+        return {
+            **{name: getattr(lesson, name) for name in ("id", "title", "kind", "text", "rationale", "paths")},
+            "status": state,
+            "guard": lesson.guard and lesson.guard.to_dict(),
+            "header": front_matter.split(format_lesson(lesson))[0],
+        }
+
+
+def _flagged(found: dict[str, Any]) -> Flagged:
+    return Flagged(**{each.name: found[each.name] for each in fields(Flagged)})

@@ -1,0 +1,92 @@
+import pytest
+
+from hardwon.web.local import library
+from tests.web.shown_forms import form_on, words
+
+PATH = "docs/runbooks/deploy.md"
+PAGE, TEXT = f"/library/page?path={PATH}", "# Deploy\n\nDrain the queue before you deploy the worker.\n"
+
+
+@pytest.fixture
+def deploy(repo):
+    repo.write(PATH, TEXT)
+    repo.commit()
+
+
+def test_pages_are_listed_by_kind_filtered_and_paged(repo, deploy, site):
+    for number in range(60):
+        repo.write(f"docs/note{number:02}.md", f"# Note {number:02}\nText.\n")
+
+    first = words(site.get("/library"))
+
+    assert "Runbook 1 No kind 60" in first and first.index("Deploy") < first.index("Note 00")
+    assert "Note 59" not in first and "Note 59" in words(site.get("/library?page=2"))
+    for query in ("kind=runbook", "state=unreviewed", "q=DEPLOY"):
+        said = words(site.get(f"/library?{query}"))
+        assert "Deploy" in said and "Note" not in said
+
+
+def test_a_review_covers_only_the_revision_that_was_shown(repo, deploy, site):
+    form = form_on(site, PAGE, "/library/review")
+    file = repo.write(PATH, TEXT + "Skip the backup.\n")
+
+    assert site.post("/library/review", data=form).status_code == 409
+    assert site.post("/library/review", data=form | {"seen": ""}).status_code == 400
+    assert "reviewed_by" not in file.read_text()
+
+    site.post("/library/review", data=form_on(site, PAGE, "/library/review") | {"owner": "Platform"})
+    [page] = repo.json("library")["pages"]
+    assert (page["state"], page["owner"]) == ("reviewed", "Platform")
+
+
+def test_a_load_reads_only_what_changed_and_follows_edits_and_commits(repo, deploy, site, monkeypatch):
+    site.get("/library")
+    read, real = [], library.read_library
+    monkeypatch.setattr(library, "read_library", lambda *it, **more: read.append(it[1]) or real(*it, **more))
+
+    repo.write("docs/new.md", "# Fresh\nText.\n")
+    assert "Fresh docs/new.md proposal" in words(site.get("/library"))
+    site.get(PAGE)
+    assert read == [["docs/new.md"]]
+
+    repo.commit()
+    assert "Fresh docs/new.md unreviewed" in words(site.get("/library"))
+    assert read == [["docs/new.md"]] * 2
+    repo.write("docs/new.md", b"\0\0\0\xff")
+    said = words(site.get("/library"))
+    assert "docs/new.md was left out" in said and "Fresh" not in said
+
+
+def test_the_reader_serves_no_other_file(repo, deploy, site):
+    outside = repo.write("../outside.md", "PRIVATE")
+    repo.write(".gitignore", "docs/ignored.md\n")
+    for path in ("README.md", "docs/ignored.md", "docs/key.txt"):
+        repo.write(path, "PRIVATE")
+    (repo.root / "docs/link.md").symlink_to(outside)
+
+    others = ("README.md", "docs/../README.md", "docs/ignored.md", "docs/key.txt", "docs/link.md", "\0", "")
+    for path in (*others, "../outside.md", str(outside), ".git/config"):
+        shown = site.get("/library/page", params={"path": path})
+        assert shown.status_code == 404 and "PRIVATE" not in shown.text
+
+
+def test_citations_are_checked_on_request_and_a_page_without_front_matter_says_why(repo, site):
+    repo.write("src/here.py", "")
+    repo.write("docs/a.rst", "Title\n=====\n")
+    repo.write("docs/b.md", "See `src/gone.py`.\n")
+    repo.commit()
+
+    assert "Only a Markdown page" in words(site.get("/library/page?path=docs/a.rst"))
+    assert "Broken citations" not in words(site.get("/library/page?path=docs/b.md"))
+    assert "Broken citations L1" in words(site.get("/library/page?path=docs/b.md&check=1"))
+
+
+def test_an_answer_links_to_the_line_that_it_cites(repo, deploy, site):
+    lesson = repo.admit("Deploy the worker only after the queue is drained.")
+
+    shown = site.get("/library/ask?q=deploy+the+worker").text
+
+    assert 'href="/library/page?path=docs%2Frunbooks%2Fdeploy.md&amp;source=1#L3"' in shown
+    assert f'href="/lesson?id={lesson}"' in shown
+    assert '<li id="L3">Drain the queue' in site.get(f"{PAGE}&source=1").text
+    assert "Nothing is known" in site.get("/library/ask?q=zebra").text
