@@ -55,7 +55,8 @@ class History:
 
     def _events(self) -> Iterator[dict[str, Any]]:
         choose, fate = self.random.choice, self.random.random()
-        yield {"kind": "attempt", "agent": choose(("claude-code", "codex", "gemini")), "model": choose("ab")}
+        agent, deleted = choose(("claude-code", "codex", "gemini")), f"{self.spools}-gone/{self.attempts}"
+        yield {"kind": "attempt", "agent": agent, "model": choose("ab"), "transcript": deleted}
         yield {"kind": "baseline", "head": "0" * 40, "reflog": 0}
         for _ in range(5):
             told = self.random.sample(self.lessons, 7)
@@ -126,7 +127,7 @@ def measure(root: Path, env: dict[str, str], receipts: int) -> tuple[float, floa
         "one new attempt": [timed(root, env, "report")],
     }
     for name, runs in rows.items():
-        seconds, cpu, megabytes = (statistics.median(run[part] for run in runs) for part in range(3))
+        seconds, cpu, megabytes = map(statistics.median, zip(*(run[:3] for run in runs), strict=True))
         print(f"{name:28}{seconds:7.2f} s{cpu:7.2f} s of CPU{megabytes:6.0f} MB")
     cells = json.loads(timed(root, env, "report", "--json")[3])["cells"]
     counted = [sum(cell[name] for cell in cells) for name in ("numerator", "denominator")]

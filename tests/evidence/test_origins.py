@@ -37,6 +37,19 @@ def test_two_writers_are_ambiguous_unless_the_time_rules_one_out(repo):
 
 def test_a_write_that_never_landed_is_no_origin(repo):
     wrote(repo, "one", "x = 1", landed=False)
-    wrote(repo, "one", "y = 2")
-    assert origin(repo, "x = 1").attempt is None
+    wrote(repo, "one", "y = 2", at="2020-01-01T10:00:01.000Z")
+    assert "nothing shows that it did" in origin(repo, "x = 1").reason
     assert origin(repo, "y = 2").attempt == "one"
+
+
+def test_lines_from_a_shell_have_an_origin_unless_another_attempt_was_at_work(repo):
+    def at(attempt, minute, kind, **fields):
+        spool.record(
+            find_layout(str(repo.root)), attempt, kind, at=f"2020-01-01T10:0{minute}:00.000Z", **fields
+        )
+
+    at("one", 1, "baseline")
+    at("one", 3, "found", path="a.py", lines=line_hash("x = 1"))
+    assert origin(repo, "x = 1").attempt == "one"
+    at("other", 2, "baseline")
+    assert "either could have" in origin(repo, "x = 1").reason

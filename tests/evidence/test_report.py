@@ -1,7 +1,6 @@
 """Histories with a known truth, played through the real hook."""
 
 import csv
-import json
 import sys
 import threading
 
@@ -10,58 +9,36 @@ import pytest
 from hardwon.capture.sync import open_workspace
 from hardwon.evidence.assessment import assess_hourly
 from hardwon.evidence.report import events_named, report
+from tests.evidence.histories import (
+    BAD,
+    GOOD,
+    SLY,
+    attempt,
+    blocking_lesson,
+    hook_in_this_process,
+    opportunities,
+    outcomes,
+    regex,
+    sight,
+    started,
+    summary,
+)
 from tests.evidence.recounting import SCRIPT, comparable, recounted
 from tests.support import IN_AN_AGENT, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
 
-BAD, GOOD = "requests.get(url)\n", "requests.get(url, timeout=5)\n"
-SLY = "requests.get(url, verify=False)\n"  # The same defect, in a form that the guard does not match.
 
-
-def regex(word):
-    return "--guard-regex", word, "--bad", word, "--good", "fine"
+@pytest.fixture(autouse=True)
+def _quick_hook(repo):
+    repo.hook = hook_in_this_process
 
 
 @pytest.fixture
 def lesson(repo):
-    repo.run("init", "--agent", "claude-code")
-    id = repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--mode", "block", "--path", "src")
-    repo.commit()
-    return id
-
-
-def started(repo, name, **options):
-    agent = Agent(repo, name, **options)
-    agent.start()
-    return agent
-
-
-def attempt(repo, name, *writes):
-    agent = started(repo, name)
-    for path, content in writes:
-        agent.write(path, content)
-    agent.send("Stop")
-    return agent
-
-
-def sight(repo, lesson, path, line=1):
-    return repo.json("case", "sighting", "--signature", f"guard:{lesson}", "--path", path, "--line", line)
-
-
-def opportunities(repo, lesson):
-    rows = map(json.loads, repo.run("report", "--export", "-").stdout.splitlines())
-    return {row["attempt"]: row for row in rows if row["record"] == "opportunity" and row["lesson"] == lesson}
-
-
-def outcomes(repo, lesson):
-    return {name: row["outcome"] for name, row in opportunities(repo, lesson).items()}
-
-
-def summary(cells):
-    parts = ("numerator", "denominator", "unavailable", "state")
-    return {(cell["lesson"], cell["model"]): tuple(cell[part] for part in parts) for cell in cells}
+    return blocking_lesson(repo)
 
 
 def test_a_scripted_history_gives_exactly_the_expected_cells(repo, lesson, tmp_path):
+    del repo.hook  # Here each event starts the real program.
     nowhere = repo.admit("No origin is known.", *regex("FIXME"))
     idle = repo.admit("Nobody works here.", *regex("DROP"), "--path", "sql")
     thin = repo.admit("No console.", *regex("console"), "--path", "web")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import functools
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -16,14 +16,11 @@ from hardwon.core.cells import CAVEAT, LABEL, MERGEABLE, MERGED, Cell
 from hardwon.core.errors import HardwonError
 from hardwon.core.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, NOT_APPLICABLE, Opportunity
 from hardwon.core.text import shorten
-from hardwon.evidence.assessment import assess_into
-from hardwon.evidence.export import records, write_records
+from hardwon.evidence.export import write_file, write_records
 from hardwon.evidence.lesson_rows import LessonRow
 from hardwon.evidence.receipts import lesson_id
-from hardwon.evidence.report import Report, report_from
-from hardwon.review.sweep import run_sweep
-from hardwon.store import files
-from hardwon.store.assessed import open_assessed
+from hardwon.evidence.report import Report
+from hardwon.review.reporting import fresh_report
 
 _MOST_ROWS = 20
 _NUMBERS = ("delivered", "retrieved", "used", "caught", "missed", "did_not_run", "came_back", "tokens")
@@ -48,13 +45,9 @@ def report_command(console: Console, lesson: str | None, by: tuple[str, ...], ex
         raise HardwonError("--json and --export - both want standard output.", "Export to a file.")
     workspace = console.workspace
     only = lesson_id(workspace, lesson) if lesson else None
-    with open_assessed(workspace.layout) as store:
-        assess_into(workspace, store)
-        console.warn_of(run_sweep(workspace).warnings)
-        with store.reading():
-            found = report_from(workspace, store, by=parts or None)
-            if export:
-                _export(console, export, records(found, store))
+    write = functools.partial(_export, console, export) if export else None
+    found, warnings = fresh_report(workspace, by=parts or None, export=write)
+    console.warn_of(warnings)
     if export == "-":
         return
     found = found.of_lesson(only) if only else found
@@ -68,16 +61,7 @@ def _export(console: Console, target: str, rows: Iterable[dict[str, Any]]) -> No
     if target == "-":
         write_records(sys.stdout, rows, "jsonl")
         return
-    path = os.path.realpath(console.path(target))
-    if not os.path.isdir(os.path.dirname(path)) or (os.path.exists(path) and not os.path.isfile(path)):
-        raise HardwonError(f"{target} cannot be written.", "Name a file in a folder that exists, or `-`.")
-    aside = files.name_aside(path)
-    try:
-        with open(aside, "x", encoding="utf-8", errors="replace", newline="") as file:
-            write_records(file, rows, "csv" if target.lower().endswith(".csv") else "jsonl")
-        files.replace(aside, path)
-    finally:
-        files.remove(aside)
+    write_file(console.path(target), rows)
     console.notice(f"Wrote the records to {target}.")
 
 
@@ -96,6 +80,14 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
         which = "all versions" if version == MERGED else f"version {version}"
         console.say("", line(style(lesson, "cyan"), titles[lesson], style(which, dim=True), gap="  "))
         console.say(*(each for cell in cells for each in _cell_lines(cell)))
+        loose = [
+            it
+            for it in report.unchecked
+            if it["lesson"] == lesson and version in (MERGED, it["version"]) and not it["attempt"]
+        ]
+        if loose:
+            note = f"In no rate: {len(loose):,} that got through unchecked, from no known attempt."
+            console.say(line(" ", style(note, "yellow")))
         if detailed:
             behind = sorted((each for cell in cells for each in cell.opportunities), key=lambda each: each.at)
             header = ("", "when", "attempt", "outcome", "where", "sighting", "")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.text import digest
 
 # One hook call can record several events in a millisecond, in this order.
@@ -25,7 +26,6 @@ KINDS = (
 )
 _RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 LINGER = timedelta(minutes=10)  # After its last event, a turn with no stop may still be running a command.
-_HASH_CHARS = 8
 
 
 class Fact(NamedTuple):
@@ -174,10 +174,6 @@ def _landed(conduct: Conduct, fact: Fact, waiting: dict[str, Fact], turn: Turn) 
             )
         elif path not in conduct.edited:
             conduct.unjudged.append((fact, path, turn))
-
-
-def split_hashes(joined: str) -> set[str]:
-    return {joined[at : at + _HASH_CHARS] for at in range(0, len(joined), _HASH_CHARS)}
 
 
 def stamp(moment: datetime) -> str:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from hardwon.core.authorship import TWO_LIVE, Record, Trace, by_others, is_shared
-from hardwon.core.conduct import Conduct, Fact, Run, Turn, Written, hit_id, split_hashes
+from hardwon.core.conduct import Conduct, Fact, Run, Turn, Written, hit_id
+from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.opportunity import (
     CAUGHT,
     CLEAN,

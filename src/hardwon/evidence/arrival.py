@@ -20,18 +20,25 @@ from hardwon.store.workspace import Workspace
 
 def catch_up(workspace: Workspace) -> int:
     """Reads the transcripts that changed, and returns how many. Call it before opening the ledger."""
+    with open_ledger(workspace.layout) as ledger:
+        return read_transcripts(workspace, ledger)
+
+
+def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
+    """As `catch_up`. If it read any, the ledger that was given is behind."""
     layout = workspace.layout
     memo = os.path.join(layout.shared, "transcripts-read.json")
     known, stamps = files.read_state(memo), {}
     changed: list[tuple[dict[str, Any], Source]] = []
-    with open_ledger(layout) as ledger:
-        paths = transcript_paths(ledger)
-        for id, attempt in ledger.attempts().items():
-            with suppress(UnreadableError):
-                source = transcripts.locate(attempt, paths[id])
-                stamps[id] = transcripts.stamp(source)
-                if not stamps[id] or stamps[id] != known.get(id):
-                    changed.append((attempt, source))
+    paths = transcript_paths(ledger)
+    # Clients delete old transcripts, so in a long history few attempts still have one.
+    kept = [id for id, named in paths.items() if id and any(map(os.path.isfile, filter(None, named)))]
+    for id, attempt in ledger.attempts_among(kept).items():
+        with suppress(UnreadableError):
+            source = transcripts.locate(attempt, paths[id])
+            stamps[id] = transcripts.stamp(source)
+            if not stamps[id] or stamps[id] != known.get(id):
+                changed.append((attempt, source))
     if not changed:
         return 0
     with open_ledger(layout) as ledger:  # Again, for what was delivered until the stamps were taken.
@@ -49,8 +56,8 @@ def catch_up(workspace: Workspace) -> int:
 def transcript_paths(ledger: Ledger) -> defaultdict[str | None, list[str]]:
     """All that were ever named for each attempt, oldest first."""
     paths: defaultdict[str | None, list[str]] = defaultdict(list)
-    for event in ledger.events(("attempt",)):
-        paths[event.attempt].append(event.data.get("transcript", ""))
+    for attempt, path in ledger.values_of("attempt", "transcript"):
+        paths[attempt].append(path if isinstance(path, str) else "")
     return paths
 
 

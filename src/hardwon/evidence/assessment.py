@@ -6,8 +6,8 @@ import functools
 import logging
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 
 from hardwon.core.case import Case
@@ -17,7 +17,7 @@ from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.sighting import Sighting
 from hardwon.core.text import source_text
-from hardwon.evidence.arrival import catch_up
+from hardwon.evidence.arrival import read_transcripts
 from hardwon.evidence.cases import list_cases
 from hardwon.evidence.commit_watch import Watched, committed_matches
 from hardwon.evidence.guard_book import GuardBook, reviewed_terms
@@ -30,7 +30,7 @@ from hardwon.store import files
 from hardwon.store.assessed import Assessed, open_assessed
 from hardwon.store.entries import all_entries
 from hardwon.store.layout import FOLDER, Layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger import Ledger, open_ledger
 from hardwon.store.ledger_feed import LedgerFeed
 from hardwon.store.spool import Spool, kept_text
 from hardwon.store.workspace import Workspace
@@ -48,7 +48,6 @@ def assess(workspace: Workspace) -> None:
 def assess_into(workspace: Workspace, store: Assessed) -> None:
     """Where .git is read-only a store lives in memory, so whoever wants the result must hold it open."""
     layout = workspace.layout
-    catch_up(workspace)
     entries = [entry for entry in all_entries(workspace.index) if entry.lesson.guard]
     lessons = {entry.lesson.id: entry.lesson for entry in entries}
     watched = reviewed_terms(workspace, entries)
@@ -56,7 +55,7 @@ def assess_into(workspace: Workspace, store: Assessed) -> None:
     cases = {case.id: case for case in list_cases(workspace).cases}
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}
-    with open_ledger(layout) as ledger, store.writing():
+    with _ledger_with_transcripts(workspace) as ledger, store.writing():
         current = Pass(LedgerFeed(ledger), store, guards)
         current.read()
         current.add(_unchecked(layout, store, watched))
@@ -87,10 +86,26 @@ def assess_hourly(
         stop.wait(seconds)
 
 
+@contextmanager
+def _ledger_with_transcripts(workspace: Workspace) -> Iterator[Ledger]:
+    """Each opening looks at every spool, so it is opened again only if a transcript had news."""
+    with open_ledger(workspace.layout) as ledger:
+        if not read_transcripts(workspace, ledger):
+            yield ledger
+            return
+    with open_ledger(workspace.layout) as ledger:
+        yield ledger
+
+
 def _unchecked(layout: Layout, store: Assessed, watched: Sequence[Watched]) -> list[Fact]:
     """They go into the ledger, so that they outlive a rebase and the derived store."""
-    found, looked_at = committed_matches(layout.root, watched, store.get("commits", {}))
+    depth = files.stamp(os.path.join(os.path.dirname(layout.shared), "shallow"))
+    looked_at = (
+        store.get("commits", {}) if depth == store.get("depth") else {}
+    )  # A fetch may have deepened it.
+    found, looked_at = committed_matches(layout.root, watched, looked_at)
     store.put("commits", looked_at)
+    store.put("depth", depth)
     findings = store.findings() if found else []
     known, checked = {fact.id for fact in findings}, checked_lines(findings)
     new = {

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import csv
 import json
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from hardwon.core import cells, similarity
 from hardwon.core.cells import GuardVersion
+from hardwon.core.errors import HardwonError
 from hardwon.core.opportunity import Opportunity
 from hardwon.evidence.report import Report
+from hardwon.store import files
 from hardwon.store.assessed import Assessed
 
 _RULE = ("rule", "similarity_rule", "assessed_at")
@@ -45,6 +48,20 @@ def write_records(file: TextIO, rows: Iterable[dict[str, Any]], format: str) -> 
         writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
     else:
         file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def write_file(target: str, rows: Iterable[dict[str, Any]]) -> None:
+    """All of it or none. CSV if the name says so."""
+    path = os.path.realpath(target)
+    if not os.path.isdir(os.path.dirname(path)) or (os.path.exists(path) and not os.path.isfile(path)):
+        raise HardwonError(f"{target} cannot be written.", "Name a file in a folder that exists, or `-`.")
+    aside = files.name_aside(path)
+    try:
+        with open(aside, "x", encoding="utf-8", errors="replace", newline="") as file:
+            write_records(file, rows, "csv" if target.lower().endswith(".csv") else "jsonl")
+        files.replace(aside, path)
+    finally:
+        files.remove(aside)
 
 
 def _inert(value: object) -> object:

@@ -12,6 +12,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.opportunity import CAUGHT, DID_NOT_RUN, MISSED, Opportunity
 from hardwon.core.text import counted
 from hardwon.evidence.cases import list_cases
+from hardwon.store import repo_map
 from hardwon.store.assessed import Assessed
 from hardwon.store.workspace import Workspace
 
@@ -92,6 +93,8 @@ def lesson_rows(
 
 
 def _row(id: str, entry: Entry | None, numbers: Mapping[str, Any]) -> LessonRow:
+    if entry is None and id == repo_map.NAME:  # It is generated, so it has no entry and no review.
+        return LessonRow(id, "The generated map of the repository", None, None, False, **numbers)
     if entry is None:
         return LessonRow(id, None, None, None, bool(numbers["opportunities"]), **numbers)
     lesson = entry.lesson

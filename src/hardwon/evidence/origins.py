@@ -2,66 +2,84 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
+from hardwon.core.authorship import writers
 from hardwon.core.changes import added_hashes
-from hardwon.store.ledger import Ledger, Recorded
-
-_HASH_CHARS = 8
+from hardwon.core.conduct import KINDS, Written, conduct_of, stamp
+from hardwon.core.joined_hashes import split_hashes
+from hardwon.evidence.guard_book import FOREVER
+from hardwon.store.ledger import Ledger
+from hardwon.store.ledger_feed import LedgerFeed
 
 
 @dataclass(frozen=True, slots=True)
 class Origin:
     attempt: str | None = None
     reason: str | None = None  # Why it is unknown.
-    event: str | None = None  # The `write` that shows it.
+    event: str | None = None  # The `write` or `found` that shows it.
 
     def to_json(self) -> dict[str, Any]:
         return {"attempt": self.attempt, "reason": self.reason, "event": self.event}
 
 
 class Origins:
-    """Reads the ledger's writes once, for any number of questions."""
+    """Reads the ledger once, for any number of questions. It answers by the assessment's rule."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._writes: dict[str, list[Recorded]] = {}
-        self._landed: set[str] = set()
-        waiting: dict[tuple[str | None, str], Recorded] = {}
-        for event in ledger.events(("write", "landed")):
-            if event.kind == "write" and event.attempt:
-                self._writes.setdefault(event.data["path"], []).append(event)
-                waiting[event.attempt, event.data["path"]] = event  # One that was still waiting had failed.
-            for path in event.data.get("paths", ()):
-                if write := waiting.pop((event.attempt, path), None):
-                    self._landed.add(write.id)
+        self._record = _LedgerRecord(LedgerFeed(ledger))
 
     def of(self, path: str, lines: Iterable[str], before: str | None = None) -> Origin:
         """The one attempt that wrote all these lines of the path, before a time in ISO 8601 with its zone."""
         wanted = set(added_hashes("", "\n".join(lines)))
         if not wanted:
             return Origin(reason="the lines hold nothing but punctuation")
-        writes = [
-            write
-            for write in self._writes.get(path, ())
-            if wanted & _hashes(write)
-            and (before is None or datetime.fromisoformat(write.at) <= datetime.fromisoformat(before))
-        ]
-        landed = [write for write in writes if write.id in self._landed]
-        attempts = {write.attempt for write in landed}
+        until = stamp(datetime.fromisoformat(before).astimezone(UTC)) if before else FOREVER
+        traced = [writers(path, hash, until, self._record) for hash in sorted(wanted)]
+        writes = [write for found, _ in traced for write in found]
+        attempts = {write.attempt for write in writes}
+        if not writes and self._record.never_landed(path) & wanted:
+            return Origin(reason="an attempt set out to write these lines, but nothing shows that it did")
         if not writes:
             return Origin(reason="no recorded attempt wrote these lines")
-        if not landed:
-            return Origin(reason="an attempt set out to write these lines, but nothing shows that it did")
         if len(attempts) > 1:
             return Origin(reason=f"{len(attempts)} attempts wrote such lines")
-        if wanted.difference(*map(_hashes, landed)):
+        if not all(found for found, _ in traced):
             return Origin(reason="an attempt wrote only some of these lines")
-        return Origin(landed[-1].attempt, event=landed[-1].id)
+        if doubt := next((doubt for _, doubt in traced if doubt), None):
+            return Origin(reason=doubt)
+        last = max(writes, key=lambda write: write.at)
+        return Origin(last.attempt, event=last.event)
 
 
-def _hashes(write: Recorded) -> set[str]:
-    joined = write.data.get("lines", "")
-    return {joined[at : at + _HASH_CHARS] for at in range(0, len(joined), _HASH_CHARS)}
+class _LedgerRecord:
+    """What the attempts wrote, and when each was at work."""
+
+    def __init__(self, feed: LedgerFeed) -> None:
+        self._written: defaultdict[str, list[Written]] = defaultdict(list)
+        self._meant: defaultdict[str, list[str]] = defaultdict(list)
+        self._turns: list[tuple[str, str, str, str, bool]] = []
+        upto = feed.last()
+        for attempt in feed.attempts(KINDS, 0, upto):
+            did = conduct_of(attempt, feed.facts_of(attempt, KINDS, upto))
+            self._turns += [(attempt, did.worktree, it.start, it.end, it.delegated) for it in did.turns]
+            for write in did.written:
+                self._written[write.path].append(write)
+            for path, lines in did.edited.items():
+                self._meant[path].append(lines)
+
+    def written(self, path: str, since: str, until: str, holding: str = "") -> list[Written]:
+        return [each for each in self._written[path] if since <= each.at <= until and holding in each.lines]
+
+    def had_company(self, attempt: str, worktree: str, since: str, until: str) -> bool:
+        return any(
+            end > since and start < until and tree == worktree and (other != attempt or delegated)
+            for other, tree, start, end, delegated in self._turns
+        )
+
+    def never_landed(self, path: str) -> set[str]:
+        return split_hashes("".join(self._meant[path])).difference(*(it.hashes for it in self._written[path]))

@@ -11,6 +11,7 @@ from typing import Any
 
 from hardwon.core.case import Case, Signature
 from hardwon.core.changes import line_hash
+from hardwon.core.conduct import hit_id
 from hardwon.core.errors import HardwonError, NotFoundError, StoreError
 from hardwon.core.sighting import Sighting
 from hardwon.core.text import digest, shorten, source_text
@@ -40,7 +41,7 @@ class Sighted:
 
 def all_sightings(ledger: Ledger) -> list[Sighting]:
     """Oldest first."""
-    hits = [hit for event in ledger.events(("guard-ran",)) for hit in _guard_hits(event)]
+    hits = [hit for event in ledger.runs_that_fired() for hit in _guard_hits(event)]
     return sorted(stored_sightings(ledger) + hits, key=lambda sighting: sighting.at)
 
 
@@ -189,7 +190,7 @@ def _hash_at(lines: Sequence[str], line: int) -> str | None:
 def _guard_hits(event: Recorded) -> Iterator[Sighting]:
     for number, hit in enumerate(event.data.get("fired", ())):
         yield Sighting(
-            digest(f"{event.id}.{number}", 16),
+            hit_id(event.id, number),
             event.at,
             "guard",
             "guard",

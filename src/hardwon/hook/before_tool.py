@@ -42,7 +42,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         return Answer()
     index = current_index(layout, event, [path for path, _ in edits], QUICK)
     judged = [(path, *_judge(layout, index, event, path, edit)) for path, edit in edits]
-    judged += [("", _judge_command(layout, index, event, line), []) for line in event.commands]
+    judged += [("", *_judge_command(layout, index, event, line)) for line in event.commands]
     hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
     hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
     note_waivers(layout, event, hits)
@@ -55,12 +55,13 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
 
         if reason := refusal(layout, spool, event, protected, spend=not denied):
             return Answer(deny=reason)
-    for path, verdict, hashes in judged:
+    for path, verdict, detail in judged:  # An edit's line hashes, or a command's places.
         if verdict:
             fields = guard_ran(index, "edit", path or None, verdict)
-            spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
+            places = None if path else detail
+            spool.append("guard-ran", **fields, places=places, denied=denied or None, model=event.model)
         if path and not denied:
-            spool.append("write", path=path, lines="".join(hashes[:_MOST_HASHES]))
+            spool.append("write", path=path, lines="".join(detail[:_MOST_HASHES]))
     if not standing:
         return Answer()
 
@@ -95,11 +96,13 @@ def _judge(
     return judge(armed, path, before, after, moved_from) if covering else None, hashes
 
 
-def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> Verdict | None:
+def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> tuple[Verdict | None, list[str]]:
+    """The verdict, and for each guard with paths, one place that put the command in its scope."""
     guards = guards_of_type(index, "command")
     if not guards:
-        return None
+        return None, []
     from hardwon.core import shell
+    from hardwon.core.paths import applies
     from hardwon.guards.commands import judge_command
 
     start, places = line[:MAX_COMMAND_CHARS], [""]
@@ -109,4 +112,11 @@ def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> Ver
     verdict = judge_command(guards, start, places)
     if verdict and len(line) > len(start):
         verdict.add(unjudged(guards, f"only the first {MAX_COMMAND_CHARS:,} characters were looked at"))
-    return verdict
+    # A command's words can hold a secret, so no more of them is kept than the count needs.
+    covered = ([at for at in places if applies(active.globs, at)] for active in guards if active.globs)
+    kept = sorted({each[0] for each in covered if each})
+    if any(kept):
+        from hardwon.core.redact import redact
+
+        kept = [redact(place) for place in kept]
+    return verdict, kept

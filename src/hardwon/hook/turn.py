@@ -6,6 +6,7 @@ import os
 
 from hardwon.core.changes import added_hashes
 from hardwon.core.errors import GitError, HardwonError
+from hardwon.core.joined_hashes import split_hashes as split_hashes
 from hardwon.core.text import source_text, well_formed
 from hardwon.git.status import moves_of_head, status
 from hardwon.guards.judge import MAX_FILE_BYTES
@@ -88,7 +89,3 @@ def _text(blobs: Blobs, name: str | None) -> str:
         return source_text(blobs.read(name, 2 * MAX_FILE_BYTES) or b"") or "" if name else ""
     except GitError:  # The commit that arrived does not have the file.
         return ""
-
-
-def split_hashes(joined: str) -> set[str]:
-    return {joined[at : at + 8] for at in range(0, len(joined), 8)}

@@ -19,6 +19,7 @@ from hardwon.store.layout import Layout
 from hardwon.store.ledger import connect
 
 _FORMAT = f"1/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
+_CACHE_KB = 48 * 1024
 _NOTABLE = f"(reason != '{CLEAN}' OR channel = 'hand')"
 _TABLES = {
     "meta": "key PRIMARY KEY, value",
@@ -50,6 +51,7 @@ class Assessed:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One pass at a time, and all of it or none."""
+        self.db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
         self.db.execute("BEGIN IMMEDIATE")
         with self.db:
             yield

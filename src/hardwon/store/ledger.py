@@ -13,28 +13,11 @@ from typing import Any
 
 from hardwon.core.errors import HardwonError, NotFoundError, StoreError
 from hardwon.core.text import well_formed
-from hardwon.store import files
-from hardwon.store.config import NewerFormatError
 from hardwon.store.layout import Layout
+from hardwon.store.ledger_fold import FIRED, fold, is_current
 from hardwon.store.spool import spool_folder
 
-# Each step runs once, in order, in the transaction that records it. Steps are only ever added.
-_MIGRATIONS = (
-    (
-        """CREATE TABLE events (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, at TEXT NOT NULL,
-           kind TEXT NOT NULL, attempt TEXT, lesson TEXT, version TEXT, data TEXT NOT NULL)""",
-        "CREATE INDEX events_kind ON events (kind, at)",
-        "CREATE INDEX events_attempt ON events (attempt) WHERE attempt IS NOT NULL",
-        "CREATE INDEX events_lesson ON events (lesson, kind) WHERE lesson IS NOT NULL",
-        "CREATE TRIGGER no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'append-only'); END",
-        "CREATE TRIGGER no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'append-only'); END",
-        "CREATE TABLE attempts (id TEXT PRIMARY KEY, started TEXT NOT NULL, data TEXT NOT NULL)",
-        "CREATE TABLE spools (name TEXT PRIMARY KEY, offset INTEGER NOT NULL)",
-    ),
-)
-_CACHE_KB = 96 * 1024  # Ids are random, so a large fold touches their whole index.
-_decode = json.JSONDecoder().raw_decode
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_AFTER_ALL = chr(0x10FFFF)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +47,20 @@ class Ledger:
         """Oldest first; with `newest`, that many, newest first."""
         where, values = _conditions(kinds, attempt, lesson)
         order = "at, seq" if newest is None else f"at DESC, seq DESC LIMIT {newest:d}"
-        rows = self.db.execute(f"SELECT * FROM events WHERE {where} ORDER BY {order}", values)
-        return [Recorded(*row[:-1], json.loads(row[-1])) for row in rows]  # type: ignore[call-arg]
+        return self._recorded(f"SELECT * FROM events WHERE {where} ORDER BY {order}", values)
+
+    def runs_that_fired(self) -> list[Recorded]:
+        """The `guard-ran` receipts with a hit, oldest first."""
+        return self._recorded(f"SELECT * FROM events INDEXED BY events_fired WHERE {FIRED} ORDER BY at, seq")
 
     def count(self, kinds: Sequence[str], *, attempt: str | None = None, lesson: str | None = None) -> int:
         where, values = _conditions(kinds, attempt, lesson)
-        return int(self.db.execute(f"SELECT count(*) FROM events WHERE {where}", values).fetchone()[0])
+        source = "total(events) FROM counts" if attempt is None and lesson is None else "count(*) FROM events"
+        return int(self.db.execute(f"SELECT {source} WHERE {where}", values).fetchone()[0])
 
     def total(self, kind: str, field: str) -> int:
+        if (kind, field) == ("manifest", "tokens"):  # The fold keeps this sum.
+            return int(self.db.execute("SELECT total(tokens) FROM counts").fetchone()[0])
         sql = "SELECT total(json_extract(data, ?)) FROM events WHERE kind = ?"
         return int(self.db.execute(sql, (f"$.{field}", kind)).fetchone()[0])
 
@@ -83,29 +72,57 @@ class Ledger:
 
     def attempts(self) -> dict[str, dict[str, Any]]:
         """All that is known of each, oldest first: `started`, `agent`, `model`, `parent` and so on."""
-        rows = self.db.execute("SELECT id, started, data FROM attempts ORDER BY started, id")
-        return {id: {"id": id, "started": started, **json.loads(data)} for id, started, data in rows}
+        return self._attempts("1")
+
+    def attempts_among(self, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        return self._attempts("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
 
     def attempt(self, prefix: str) -> dict[str, Any]:
-        known = self.attempts()
-        found = [prefix] if prefix in known else [id for id in known if prefix and id.startswith(prefix)]
+        start = well_formed(prefix)
+        found = self._attempts("id >= ? AND id < ?", start, start + _AFTER_ALL) if start else {}
         if not found:
             raise NotFoundError(f"No attempt has the id `{prefix}`.", "See `hardwon receipt list`.")
-        if found[1:]:
+        if start not in found and len(found) > 1:
             raise HardwonError(f"`{prefix}` starts {len(found)} attempts' ids.", "Give more of the id.")
-        return known[found[0]]
+        return found.get(start) or next(iter(found.values()))
+
+    def values_of(self, kind: str, field: str) -> list[tuple[str | None, Any]]:
+        """Each event's attempt and one of its fields, oldest first."""
+        sql = "SELECT attempt, data FROM events WHERE kind = ? ORDER BY at, seq"
+        rows = self.db.execute(sql, (kind,)).fetchall()
+        return [(row[0], data.get(field)) for row, data in with_data(rows)]
+
+    def _attempts(self, where: str, *values: str) -> dict[str, dict[str, Any]]:
+        sql = f"SELECT id, started, data FROM attempts WHERE {where} ORDER BY started, id"
+        rows = self.db.execute(sql, values).fetchall()
+        return {row[0]: {"id": row[0], "started": row[1], **data} for row, data in with_data(rows)}
+
+    def _recorded(self, sql: str, values: Sequence[str] = ()) -> list[Recorded]:
+        rows = self.db.execute(sql, values).fetchall()
+        return [Recorded(*row[:-1], data) for row, data in with_data(rows)]  # type: ignore[call-arg]
+
+
+def with_data(rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[tuple[Any, ...], dict[str, Any]]]:
+    """Each row with its last column parsed. One call is cheaper than many."""
+    return zip(rows, json.loads(f"[{','.join([row[-1] for row in rows])}]"), strict=True)
 
 
 def _conditions(kinds: Sequence[str], attempt: str | None, lesson: str | None) -> tuple[str, list[str]]:
-    parts, values = [f"kind IN ({', '.join('?' * len(kinds))})" if kinds else "1"], list(kinds)
+    in_runs = lesson is not None and (not kinds or "guard-ran" in kinds)
+    kind = "+kind" if in_runs or attempt is not None else "kind"  # The plus rules out the wider index.
+    parts, values = [f"{kind} IN ({', '.join('?' * len(kinds))})" if kinds else "1"], list(kinds)
     if attempt is not None:
         parts.append("attempt = ?")
         values.append(attempt)
     if lesson is not None:
-        fired = "SELECT 1 FROM json_each(data, '$.fired') WHERE json_extract(value, '$.lesson') = ?"
-        in_run = not kinds or "guard-ran" in kinds
-        parts.append(f"(lesson = ? OR kind = 'guard-ran' AND EXISTS ({fired}))" if in_run else "lesson = ?")
-        values += [lesson] * (1 + in_run)
+        if in_runs:
+            named = "SELECT 1 FROM json_each(data, '$.fired') WHERE json_extract(value, '$.lesson') = ?"
+            fired = f"SELECT seq FROM events INDEXED BY events_fired WHERE {FIRED} AND EXISTS ({named})"
+            parts.append(f"(lesson = ? OR seq IN ({fired}))")
+            values += [lesson, lesson]
+        else:
+            parts.append("lesson = ?")
+            values.append(lesson)
     return " AND ".join(parts), values
 
 
@@ -118,8 +135,7 @@ def open_ledger(layout: Layout) -> Iterator[Ledger]:
     """With every spool folded in. Where .git is read-only, the folding is done on a copy in memory."""
     path = ledger_path(layout)
     try:
-        with closing(connect(path)) as db:
-            _catch_up(db, layout)
+        with closing(_folded(path, spool_folder(layout))) as db:
             yield Ledger(db)
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
@@ -130,107 +146,39 @@ def open_ledger(layout: Layout) -> Iterator[Ledger]:
         ) from None
 
 
+def _folded(path: str, spools: str) -> sqlite3.Connection:
+    as_it_is = os.path.exists(path) and not _is_writable(path)  # A copy is made only to fold something.
+    db = _read_only(path) if as_it_is else connect(path)
+    try:
+        if not is_current(db, path, spools):
+            if as_it_is:
+                db.close()
+                db = connect(path)
+            fold(db, path, spools)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
 def connect(path: str) -> sqlite3.Connection:
     """To a copy in memory, where the file cannot be written."""
-    folder = os.path.dirname(path)
     with suppress(OSError):
-        os.makedirs(folder, exist_ok=True)
-    if (
-        os.path.isdir(folder)
-        and os.access(folder, os.W_OK)
-        and (os.access(path, os.W_OK) or not os.path.exists(path))
-    ):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+    if _is_writable(path):
         return sqlite3.connect(path, timeout=20, isolation_level=None)
     db = sqlite3.connect(":memory:", isolation_level=None)
     if os.path.exists(path):
-        with closing(sqlite3.connect(f"{Path(path).as_uri()}?mode=ro", uri=True)) as stored:
+        with closing(_read_only(path)) as stored:
             stored.backup(db)
     return db
 
 
-def _catch_up(db: sqlite3.Connection, layout: Layout) -> None:
-    if _format(db, layout) == len(_MIGRATIONS) and not _unfolded(db, layout):
-        return
-    db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-    db.execute("BEGIN IMMEDIATE")
-    with db:  # Offsets are committed with their rows, so a kill neither loses nor doubles one.
-        for step in _MIGRATIONS[_format(db, layout) :]:
-            for statement in step:
-                db.execute(statement)
-        db.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
-        for name, offset in _unfolded(db, layout):
-            _fold(db, os.path.join(spool_folder(layout), name), offset)
+def _is_writable(path: str) -> bool:
+    folder = os.path.dirname(path)
+    usable = os.path.isdir(folder) and os.access(folder, os.W_OK)
+    return usable and (os.access(path, os.W_OK) or not os.path.exists(path))
 
 
-def _format(db: sqlite3.Connection, layout: Layout) -> int:
-    format = int(db.execute("PRAGMA user_version").fetchone()[0])
-    if format > len(_MIGRATIONS):
-        raise NewerFormatError(ledger_path(layout))
-    return format
-
-
-def _unfolded(db: sqlite3.Connection, layout: Layout) -> list[tuple[str, int]]:
-    offsets = dict(db.execute("SELECT name, offset FROM spools"))
-    folder = spool_folder(layout)
-    sizes = {name: os.stat(f"{folder}/{name}").st_size for name in files.names_in(folder)}
-    # A spool that shrank was deleted and begun again. Events have ids, so reading one twice adds nothing.
-    return [
-        (name, offsets.get(name, 0) if offsets.get(name, 0) < size else 0)
-        for name, size in sizes.items()
-        if size != offsets.get(name, 0) and name.endswith(".jsonl")
-    ]
-
-
-def _fold(db: sqlite3.Connection, path: str, offset: int) -> None:
-    def rows() -> Iterator[tuple[Any, ...]]:
-        nonlocal offset
-        for line in file:
-            if not line.endswith(b"\n"):
-                return  # Still being written.
-            offset += len(line)
-            if len(line) == 1 or not (event := _parsed(line)):
-                continue
-            if "lessons" in event:  # It is one receipt for each.
-                for number, about in enumerate(event.pop("lessons") or ()):
-                    yield _row({**event, "id": f"{event['id']}.{number}", **about})
-                continue
-            yield (row := _row(event))
-            if row[2] == "attempt" and row[3]:
-                attempts.append((row[3], row[1], row[6]))
-
-    attempts: list[tuple[str, str, str]] = []
-    with open(path, "rb") as file:
-        file.seek(offset)
-        db.executemany("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows())
-    db.executemany(
-        "INSERT INTO attempts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = json_patch(data, excluded.data)",
-        attempts,
-    )
-    db.execute("INSERT OR REPLACE INTO spools VALUES (?, ?)", (os.path.basename(path), offset))
-
-
-def _parsed(line: bytes) -> dict[str, Any] | None:
-    try:
-        event = _decode(line.decode())[0]
-    except (ValueError, RecursionError):  # Its writer was killed, or the disk was full.
-        return None
-    return event if isinstance(event, dict) and "id" in event and "at" in event and "kind" in event else None
-
-
-def _row(event: dict[str, Any]) -> tuple[Any, ...]:
-    """Takes the columns out of the event. A first report spends most of its time here."""
-    take = event.pop
-    columns = (
-        take("id"),
-        take("at"),
-        take("kind"),
-        take("attempt", None),
-        take("lesson", None),
-        take("version", None),
-    )
-    try:
-        if "".join([value for value in columns if value is not None]).isascii():
-            return (*columns, _encode(event))
-    except TypeError:
-        pass
-    return (*(None if value is None else well_formed(str(value)) for value in columns), _encode(event))
+def _read_only(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{Path(path).as_uri()}?mode=ro", uri=True, timeout=20, isolation_level=None)

@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterator, Sequence
 
 from hardwon.core.conduct import Fact
-from hardwon.store.ledger import Ledger
+from hardwon.store.ledger import Ledger, with_data
+from hardwon.store.ledger_fold import FIRED
 
 _FACT = "SELECT id, at, kind, attempt, lesson, version, data FROM events"
 
@@ -29,14 +30,12 @@ class LedgerFeed:
     def facts_of(self, attempt: str, kinds: Sequence[str], upto: int) -> list[Fact]:
         sql = f"{_FACT} INDEXED BY events_attempt WHERE attempt = ? AND {_news(kinds)}"
         rows = self._db.execute(sql, (attempt, 0, upto, *kinds)).fetchall()
-        parsed = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # One call is cheaper than many.
-        return [Fact._make((*row[:-1], data)) for row, data in zip(rows, parsed, strict=True)]
+        return [Fact._make((*row[:-1], data)) for row, data in with_data(rows)]
 
     def findings(self, kinds: Sequence[str], after: int, upto: int) -> Iterator[Fact]:
-        unowned_hit = "attempt IS NULL AND json_extract(data, '$.fired') IS NOT NULL"
-        wanted = (*kinds, "guard-ran")
-        sql = f"{_FACT} NOT INDEXED WHERE {_news(wanted)} AND (kind != 'guard-ran' OR {unowned_hit})"
-        return self._facts(sql, after, upto, *wanted)
+        yield from self._facts(f"{_FACT} INDEXED BY events_kind WHERE {_news(kinds)}", after, upto, *kinds)
+        unowned = f"{FIRED} AND seq > ? AND seq <= ? AND attempt IS NULL"
+        yield from self._facts(f"{_FACT} INDEXED BY events_fired WHERE {unowned}", after, upto)
 
     def tallies(self, kinds: Sequence[str], after: int, upto: int) -> list[tuple[str, str, str, int, int]]:
         sql = (
