@@ -32,6 +32,9 @@ def dead(repo, text, path="AGENTS.md"):
         ("Read [`the guide`](docs/setup.md#top).", "docs/setup.md#top"),
         ("Read [the guide](guide.md).", "guide.md"),
         ("@STYLE.md", "STYLE.md"),
+        ("@src/pay/refund.py", "src/pay/refund.py"),
+        ("Run `pnpm test:unit`, after `pnpm install`.", "pnpm test:unit"),
+        ("See `src/pay/refund.py` in the same repo.", "src/pay/refund.py"),
         ("Run `make deploy`.", "make deploy"),
         ("```sh\nnpm run format\n```", "npm run format"),
     ],
@@ -46,6 +49,9 @@ def test_what_resolves_or_is_no_reference_is_let_be(project):
         "`empty.py::Anything`, `empty.py:9`, [guide](docs/guide.md), [guide](docs/guide), @docs/guide.md",
         "`path/to/file.py`, `src/MyService.ts`, `src/<name>.py`, `dist/app.js`, `src/api-client/`",
         "`/api/users`, https://example.org/a/b.py, `psf/requests`, `@scope/name`, `try/except`, @alice",
+        "See `docs/style.md` in that repo, and `src/pay/sdk.py` in the `acme/sdk` repository.",
+        "The artifact holds:\n- `symbols/`\n- `assemblies/`",
+        "Import it from `src/app.js`.",
         "Branch names start with `feat/`.",
         "It is not `src/pay/old.py`. `src/pay/gone.py` was removed. Create `src/pay/plugin.py`.",
         "Run `make check` and `npm run lint`, and make deploy scripts short.",
@@ -79,3 +85,25 @@ def test_the_default_branch_is_asked_too(project):
 def test_a_makefile_that_takes_any_target_proves_none_dead(project):
     project.write("docs/Makefile", "%: Makefile\n\tsphinx-build -M $@\n")
     assert dead(project, "Run `make html`.") == []
+
+
+def test_a_link_from_the_root_of_a_site_starts_at_any_folder_above_its_page(project):
+    found = dead(project, "[a](/guide.md) [b](/docs/guide.md) [c](/gone.md)", "docs/config/page.md")
+    assert [each.mention for each in found] == ["/gone.md"]
+
+
+def test_a_symbol_that_is_passed_on_is_alive_and_one_that_is_only_used_is_dead(project):
+    project.write("web/src/app.ts", 'export { pay } from "./pay"\nimport { tax } from "./tax"\n')
+    project.write("src/pay/__init__.py", "from .cart import (\n    Cart,\n)\n")
+    found = dead(project, "`web/src/app.ts::pay` `web/src/app.ts::tax` `src/pay/__init__.py::Cart`")
+    assert [each.mention for each in found] == ["web/src/app.ts::tax"]
+
+
+def test_a_bare_name_that_several_files_have_proves_no_symbol_dead(project):
+    project.write("examples/cart.py", "x = 1\n")
+    assert dead(project, "Serve `cart.py:your_app`.") == []
+
+
+def test_a_path_that_lacks_a_folder_is_offered_the_whole_one(project):
+    project.write("src/pay/tools/a.py", "")
+    assert [each.namesake for each in dead(project, "See `src/tools/`.")] == ["src/pay/tools"]

@@ -33,6 +33,13 @@ _TO_BE_MADE = re.compile(
 _EXAMPLE = re.compile(
     r"\be\.g\.|\b(?:examples?|for instance|such as|like|naming|convention|[a-z]+[ _-]?case)\b|例如|如：", re.I
 )
+_OTHER_REPOSITORY = re.compile(
+    r"[ )*_,]*(?:in|of|from) (?:that|their|another|the (?!same |current |main |root |whole )\S{1,60}) repo(?:sitory)?\b"
+    r"(?! root|'s)"
+)
+_OTHER_PLACE = re.compile(
+    r"\b(?:artifacts?|sandbox|tarball|your (?:own )?(?:project|app|repo))\b", re.IGNORECASE
+)
 _MADE = re.compile(r" (?:runtime|artifacts?|outputs?)\b")
 _ITEM = re.compile(r"[ \t]{0,12}[-*+] ")
 _OFTEN_MADE = re.compile(r"20\d\d-\d\d-\d\d\.|^(?:libs?|logs?|artifacts|output|public|data)(?:/[^/]*)?/$")
@@ -63,8 +70,9 @@ class Sentence:
 
     @property
     def denies(self) -> bool:
-        """It says that the path is gone, wrong or optional."""
-        return bool(_NOT_BEFORE.search(self._before) or _NOT_AFTER.match(self._after))
+        """It says that the path is gone, wrong, optional or in another repository."""
+        after = _NOT_AFTER.match(self._after) or _OTHER_REPOSITORY.match(self._after)
+        return bool(after or _NOT_BEFORE.search(self._before))
 
     @property
     def makes(self) -> bool:
@@ -73,9 +81,18 @@ class Sentence:
 
     @property
     def gives_examples(self) -> bool:
-        """Also by the line that leads into a list of paths."""
-        lead_in = [line for line in self._above.split("\n") if line.strip() and not _ITEM.match(line)][-1:]
-        return bool(_EXAMPLE.search(" ".join([*lead_in, self._before])))
+        return bool(_EXAMPLE.search(self._lead_in))
+
+    @property
+    def is_about_elsewhere(self) -> bool:
+        """It speaks of a place that has folders of its own, such as an archive or the reader's project."""
+        return bool(_OTHER_PLACE.search(f"{self._lead_in} {self._after.partition('. ')[0]}"))
+
+    @property
+    def _lead_in(self) -> str:
+        """With the line that leads into a list of paths."""
+        above = [line for line in self._above.split("\n") if line.strip() and not _ITEM.match(line)][-1:]
+        return " ".join([*above, self._before])
 
     @property
     def names_branches(self) -> bool:

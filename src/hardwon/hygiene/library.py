@@ -13,8 +13,7 @@ from typing import Any
 
 from hardwon.core import globs
 from hardwon.core.errors import HardwonError
-from hardwon.core.mentions import cited_path
-from hardwon.core.paths import applies, fixed_prefix, folders_above
+from hardwon.core.paths import applies, fixed_prefix
 from hardwon.core.text import shorten
 from hardwon.git.facts import last_commit_times
 from hardwon.git.run import listed_files
@@ -110,8 +109,7 @@ def read_library(
     if citations and pages:
         broken: dict[str, list[Note]] = {page.path: [] for page in pages}
         for dead in dead_references(root, {page.path: page.text for page in pages}):
-            if not _is_site_link(root, dead.source_path, dead.mention):
-                broken[dead.source_path].append(Note(dead.line, dead.message))
+            broken[dead.source_path].append(Note(dead.line, dead.message))
         pages = [replace(page, broken_citations=broken[page.path]) for page in pages]
     return Library(folders, pages, problems)
 
@@ -125,14 +123,6 @@ def pages_naming(workspace: Workspace, id: str) -> list[dict[str, Any]]:
             line = page.text.count("\n", 0, named.start()) + 1
             found.append({"path": page.path, "line": line, "title": page.title, "state": page.state})
     return found
-
-
-def _is_site_link(root: str, page: str, mention: str) -> bool:
-    """In a site made of these pages, `/guide/a.md` starts from a folder above the page."""
-    target = cited_path(mention)
-    return target[:1] == "/" and any(
-        os.path.exists(f"{root}/{above}{target}") for above in folders_above(page)
-    )
 
 
 def _page(path: str, text: str, committed: int | None) -> Page:

@@ -17,7 +17,10 @@ from hardwon.hygiene.claims import Sentence, is_build_output, is_often_made, is_
 from hardwon.hygiene.targets import Targets
 from hardwon.hygiene.tree import Paths, Tree
 
-_IMPORT = re.compile(r"(?<!\S)@([\w./-]{1,300}\.(?:mdc?|txt|json))(?![\w/`])")
+_IMPORT = re.compile(
+    r"(?<!\S)@([\w./-]{1,300}\.(?:mdc?|txt|json))(?![\w/`])|^@([\w.-]{1,80}/[\w./-]{1,220}\.\w{1,5})$",
+    re.MULTILINE,
+)
 _PLACE = re.compile(r"(?::|#L)(?P<line>\d{1,9})[\dL:-]*|::?(?P<symbol>[A-Za-z_][\w.:]*)(?:\(\)|\[.*)?")
 _MOST_HOMES = 20
 _IMPLIED = (".md", ".mdx", ".ts", ".tsx", ".js", ".py")
@@ -85,7 +88,7 @@ def references_in(source_path: str, prose: str) -> Iterator[Reference]:
     breaks = [match.start() for match in re.finditer("\n", prose)]
     imports = {match.start(): match for match in _IMPORT.finditer(prose)}
     for start, match in imports.items():
-        yield Reference(source_path, bisect(breaks, start) + 1, match[1], "import")
+        yield Reference(source_path, bisect(breaks, start) + 1, match[1] or match[2], "import")
     for each in mentions_in(prose):
         is_label = each.form != "link" and prose.startswith("](", each.end)
         if each.start not in imports and not is_label:
@@ -100,12 +103,15 @@ class Resolver:
 
     def resolve(self, reference: Reference) -> list[str]:
         """What it may name. Writers leave out leading folders, so any path that ends so will do, except in a link."""
-        tree = self.tree
-        for ending in ("", *(() if is_file_name(reference.path) else _IMPLIED)):
-            places = [place + ending for place in _places(reference)]
+        tree, is_exact = self.tree, reference.form in ("link", "import")
+        spellings = [("", ending) for ending in ("", *(() if is_file_name(reference.path) else _IMPLIED))]
+        if reference.path.endswith(".js") and "/" in reference.path and not is_exact:
+            spellings += [(".js", ".ts")]  # As TypeScript imports it.
+        for cut, ending in spellings:
+            places = [place.removesuffix(cut) + ending for place in _places(reference)]
             if found := [place for place in places if tree.exists(place)][:1]:
                 return found
-            alike = [] if reference.form in ("link", "import") else tree.paths.ending(reference.tail + ending)
+            alike = [] if is_exact else tree.paths.ending(reference.tail.removesuffix(cut) + ending)
             if found := [path for path in alike if tree.exists(path)]:
                 return found
         return []
@@ -122,7 +128,7 @@ class Resolver:
         return found + list(self._traced(missing)) if missing else found
 
     def dead_targets(self, source_path: str, text: str) -> list[DeadReference]:
-        if "make " not in text and " run " not in text:
+        if not any(word in text for word in ("make ", " run ", "pnpm ", "yarn ")):
             return []
         missing = self._targets.missing(text, without_code_blocks(text))
         return [
@@ -141,7 +147,7 @@ class Resolver:
         about = (reference.source_path, reference.line, reference.mention)
         if all(path in self._left for path in paths):
             yield DeadReference(*about, f"is gone on {self.tree.default_branch}", self._left[paths[0]])
-        elif place := reference.place:
+        elif (place := reference.place) and ("/" in reference.path or len(paths) == 1):
             texts = [self.tree.text(path) for path in paths]
             if not all(texts):  # An empty or unreadable file proves nothing.
                 return
@@ -149,7 +155,7 @@ class Resolver:
                 lines := max(len(text.splitlines()) for text in texts)
             ):
                 yield DeadReference(*about, f"is past the end of the file, line {lines:,}")
-            elif (symbol := reference.symbol) and not any(map(_has, paths, texts, [symbol] * len(paths))):
+            elif (symbol := reference.symbol) and not _any_offers(paths, texts, symbol):
                 yield DeadReference(*about, f"names a symbol that {paths[0]} does not have")
 
     def _may_be_meant(self, reference: Reference) -> bool:
@@ -181,7 +187,8 @@ class Resolver:
         is_loose = reference.source_path.endswith("SKILL.md") or (
             reference.form == "word" and first[0].isupper()
         )
-        if not anchored and (is_loose or sentence.gives_examples or is_often_made(path)):
+        is_loose = is_loose or sentence.gives_examples or sentence.is_about_elsewhere
+        if not anchored and (is_loose or is_often_made(path)):
             return False
         if path.endswith("/"):
             return not sentence.names_branches
@@ -208,23 +215,27 @@ class Resolver:
             yield dead
 
     def _namesakes(self, tail: str) -> list[str]:
-        """Files of that name that are also below one of its folders."""
+        """The same path with folders put in, or else files of that name that are below one of its folders."""
         *folders, name = tail.split("/")
+        if folders and (deeper := self.tree.paths.ending(tail.replace("/", "/.../", 1))):
+            return deeper
         telling = set(folders) - {"src"} if is_file_name(name) else set()
         return [path for path in self.tree.paths.ending(name) if not telling.isdisjoint(path.split("/"))]
 
 
 def _places(reference: Reference) -> list[str]:
-    """From the text's folder, then from each above it. None lies outside the repository."""
+    """From the text's folder, then from each above it. None lies outside the repository.
+
+    That holds for a link to `/guide/a.md` too, since any of those folders may be the root of a site.
+    """
     path = reference.path
-    bases = [""] if path.startswith("/") or reference.form == "ref" else folders_above(reference.source_path)
+    from_root = reference.form == "ref" or (path.startswith("/") and reference.form != "link")
+    bases = [""] if from_root else folders_above(reference.source_path)
     joined = (posixpath.normpath(posixpath.join(base, path.lstrip("/"))) for base in bases)
     return [place for place in joined if place.partition("/")[0] != ".."]
 
 
-def _has(path: str, text: str, symbol: str) -> bool:
+def _any_offers(paths: list[str], texts: list[str], symbol: str) -> bool:
     from hardwon.hygiene import symbols  # It loads a parser, and few texts cite a symbol.
 
-    if not symbols.has_symbols(path):
-        return symbols.last_name(symbol) in text
-    return symbols.fingerprint(path, text, symbol) is not None
+    return any(symbols.offers(path, text, symbol) for path, text in zip(paths, texts, strict=True))

@@ -26,6 +26,7 @@ _DEFINING = (
 _ASSIGNING = ("assignment", "assignment_expression", "variable_assignment", "type_alias_statement", "pair")
 _NOT_DEFINING = ("import", "use_", "using_", "export", "parameter", "package", "attribute", "short_var")
 _NOT_A_STEP = ("prototype", "module", "exports", "self", "this")
+_PASSING_ON = ("export_clause", "use_declaration")
 _MARKS = ("decorator", "attribute_item")
 
 
@@ -34,17 +35,27 @@ def has_symbols(path: str) -> bool:
     return language_of(path) not in _WITHOUT_SYMBOLS
 
 
+@lru_cache(maxsize=32)
 def fingerprint(path: str, text: str, symbol: str) -> str | None:
     """None if the file does not define `name` or `Class.method`, or `has_symbols` is false for it.
 
     Layout, comments, the symbol's place and the rest of the file do not count. Overloads count together.
     """
-    language, wanted = language_of(path), _steps(symbol)
-    if not language or not has_symbols(path) or not wanted or not all(step in text for step in wanted):
-        return None
-    found = _definitions(_parsed(text, language), wanted)
+    language, found = language_of(path) or "", _found(path, text, symbol)
     prints = [digest("\0".join(tokens(_with_marks(node), language)), 16) for node in found]
     return digest(" ".join(sorted(prints)), 16) if prints else None
+
+
+def offers(path: str, text: str, symbol: str) -> bool:
+    """Whether the file defines it, or passes it on from another. Where symbols cannot be read, the word will do."""
+    name, language = last_name(symbol), language_of(path)
+    if not language or not has_symbols(path) or name not in text:
+        return name in text
+    if _found(path, text, symbol):
+        return True
+    passing = (*_PASSING_ON, "import_from_statement") if path.endswith("__init__.py") else _PASSING_ON
+    words = _parsed(text, language).nodes({"rule": {"regex": f"^{re.escape(name)}$"}})
+    return any(node.kind() in passing for word in words for node in word.ancestors())
 
 
 def last_name(symbol: str) -> str:
@@ -55,6 +66,14 @@ def last_name(symbol: str) -> str:
 @lru_cache(maxsize=8)
 def _parsed(text: str, language: str) -> Tree:
     return Tree(well_formed(unix_lines(text)), language)
+
+
+@lru_cache(maxsize=32)
+def _found(path: str, text: str, symbol: str) -> list[SgNode]:
+    language, wanted = language_of(path), _steps(symbol)
+    if not language or not has_symbols(path) or not wanted or not all(step in text for step in wanted):
+        return []
+    return _definitions(_parsed(text, language), wanted)
 
 
 def _steps(name: str) -> list[str]:

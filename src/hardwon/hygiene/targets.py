@@ -11,7 +11,8 @@ from hardwon.hygiene.tree import Tree
 
 _COMMAND = re.compile(
     r"(?:^[ \t]{0,12}(?:\$ )?|(?P<span>`)|&& )"
-    r"(?P<command>(?:(?P<make>make)|(?:npm|pnpm|yarn|bun) run) (?P<name>[A-Za-z][\w:-]{0,80}+))(?=[\s`]|$)",
+    r"(?P<command>(?:(?P<make>make)|(?:npm|pnpm|yarn|bun) run|(?:pnpm|yarn)(?= \w{1,40}:\w))"
+    r" (?P<name>[A-Za-z][\w:-]{0,80}+))(?=[\s`]|$)",
     re.MULTILINE,
 )
 _RULE = re.compile(r"^([^\s:=#][^:=#\n]*+):(?!=)", re.MULTILINE)
