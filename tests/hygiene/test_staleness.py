@@ -149,6 +149,13 @@ def test_a_users_lesson_is_judged_only_where_it_was_reviewed(repo, tmp_path):
         ("dep:example.org/a", "go.mod", "go W\nrequire (\n\texample.org/a vV // indirect\n)\n"),
         ("dep:serde", "Cargo.toml", '[dependencies]\nserde = { version = "V" }\no = "W"\n'),
         ("platform:python", "pyproject.toml", '[project]\nrequires-python = ">=V"\nversion = "W"\n'),
+        ("dep:foo", "requirements.txt", "foo==V\t# W\n"),
+        ("dep:foo", "setup.cfg", "[options]\ninstall_requires = foo>=V\nversion = W\n"),
+        ("dep:foo", "pyproject.toml", '[tool.pdm.dev-dependencies]\ntest = ["foo>=V", "o>=W"]\n'),
+        ("dep:a", "package.json", json.dumps({"resolutions": {"a": "V", "o": "W"}})),
+        ("platform:node", "package.json", json.dumps({"volta": {"node": "V", "yarn": "W"}})),
+        ("platform:python", "Dockerfile", "from registry:5000/python:V as base\nFROM node:W\n"),
+        ("platform:rust", "Cargo.toml", '[package]\nrust-version = "V"\nmetadata.x.channel = "W"\n'),
         ("platform:node", ".tool-versions", "nodejs V\nruby W\n"),
         ("platform:go", "go.mod", "go V\nrequire example.org/a vW\n"),
         ("platform:rust", "rust-toolchain.toml", '[toolchain]\nchannel = "V" # W\n'),
@@ -217,3 +224,18 @@ def test_the_walk_settles_a_stale_lesson_and_its_use_stays_on_record(repo, monke
     assert commit in repo.run("review", input=keys).stdout
     shown = repo.json("show", lesson)
     assert (shown["status"], shown["stale"], shown["used"]) == (status, None, 1)
+
+
+def test_a_locked_git_dependency_is_stale_when_only_its_commit_changes(repo):
+    lock = '[[package]]\nname = "a"\nversion = "1.0"\nsource = "git+https://example.org/a#{}"\n'
+    repo.write("Cargo.lock", lock.format("a" * 40))
+    lesson = watching(repo, "dep:a")
+    change(repo, "Cargo.lock", lock.format("b" * 40))
+    assert "to 1.0 bbbbbbbbbb" in stale(repo, lesson)
+
+
+def test_a_new_member_that_takes_the_workspaces_version_changes_nothing(repo):
+    repo.write("Cargo.toml", '[workspace.dependencies]\nserde = "1.0"\n')
+    lesson = watching(repo, "dep:serde")
+    change(repo, "member/Cargo.toml", "[dependencies]\nserde.workspace = true\n")
+    assert stale(repo, lesson) is None

@@ -17,7 +17,14 @@ _NOT_OURS = {"node_modules", "vendor", "third_party", "testdata", "fixtures", "s
 _PLATFORM_NAMES = {"nodejs": "node", "golang": "go", "rustc": "rust", "python3": "python"}
 _REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=!~;@].*)?)")
 _LOCKED = re.compile(r"""^ {2}['"]?/?((?:@[\w.-]++/)?[\w.-]++)[@/](\d[^\s:('"_]*+)""", re.MULTILINE)
-_NPM_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies", "overrides")
+_NPM_TABLES = (
+    "dependencies",
+    "devDependencies",
+    "peerDependencies",
+    "optionalDependencies",
+    "overrides",
+    "resolutions",
+)
 
 
 def key_of(kind: str, name: str) -> str:
@@ -45,7 +52,7 @@ def versions_in(path: str, text: str) -> dict[str, set[str]]:
 
 def _requirements(lines: Iterable[Any]) -> Stated:
     for line in lines:
-        bare = line.partition(" #")[0].partition(" --")[0].rstrip(" \\") if isinstance(line, str) else ""
+        bare = re.split(r"\s(?:#|--)", line)[0].rstrip(" \t\\") if isinstance(line, str) else ""
         if found := _REQUIREMENT.fullmatch(bare):
             wanted, _, marker = "".join(found[2].replace("'", '"').split()).partition(";")
             yield f"dep:{found[1]}", ",".join(sorted(wanted.split(","))) + (marker and f";{marker}")
@@ -55,6 +62,8 @@ def _table(table: dict[str, Any], kind: str = "dep") -> Stated:
     """`name = "1.0"`, or `name = { version = "1.0" }`."""
     for name, value in table.items():
         if isinstance(value, dict):
+            if value.get("workspace") is True:  # The workspace's manifest has its version.
+                continue
             parts = (value.get(key) for key in ("version", "git", "rev", "tag", "branch"))
             yield f"{kind}:{value.get('package', name)}", " ".join(str(part) for part in parts if part)
         else:
@@ -64,6 +73,8 @@ def _table(table: dict[str, Any], kind: str = "dep") -> Stated:
 def _tables_in(data: dict[str, Any]) -> Stated:
     """At any depth, as Cargo's targets and workspaces and Poetry's groups have them."""
     for name, value in data.items():
+        if name == "metadata":  # Other tools' settings.
+            continue
         if isinstance(value, dict):
             is_list = name in ("packages", "dev-packages") or name.endswith("dependencies")
             yield from _table(value) if is_list else _tables_in(value)
@@ -79,6 +90,7 @@ def _pyproject(_: str, text: str) -> Stated:
     groups = [*project.get("optional-dependencies", {}).values(), *data.get("dependency-groups", {}).values()]
     groups += [project.get("dependencies", ()), data.get("build-system", {}).get("requires", ())]
     groups += [data.get("tool", {}).get("uv", {}).get("dev-dependencies", ())]
+    groups += data.get("tool", {}).get("pdm", {}).get("dev-dependencies", {}).values()
     yield from _requirements(line for group in groups for line in group)
     if "requires-python" in project:
         yield "platform:python", "".join(project["requires-python"].split())
@@ -94,13 +106,21 @@ def _setup(path: str, text: str) -> Stated:
         quoted = r"""['"]([\w.\[\]-]{1,80} ?[<>=!~]=?[^'"\n]{1,80})['"]|^ ++['"]([\w.-]{1,80})['"],$"""
         yield from _requirements(map("".join, re.findall(quoted, text, re.MULTILINE)))
     else:
-        yield from _requirements(line for line in text.split("\n") if line[:1].isspace())
+        lines = re.sub(r"(?m)^install_requires ?=", " ", text).split("\n")
+        yield from _requirements(line for line in lines if line[:1].isspace())
 
 
 def _toml_lock(_: str, text: str) -> Stated:
     data = tomllib.loads(text)
     for package in data.get("package") or data.get("packages") or ():
-        yield f"dep:{package['name']}", str(package.get("version", ""))
+        # One from git can change and keep its version.
+        pinned = re.search(
+            r"\b[0-9a-f]{40}\b(?!.*#)", f"{package.get('source')} {package.get('revision')}"[:2000]
+        )
+        yield (
+            f"dep:{package['name']}",
+            str(package.get("version", "")) + (f" {pinned[0][:10]}" if pinned else ""),
+        )
 
 
 def _pipfile_lock(_: str, text: str) -> Stated:
@@ -113,7 +133,8 @@ def _package(_: str, text: str) -> Stated:
     data = json.loads(text)
     for name in _NPM_TABLES:
         yield from _table(data.get(name) or {})
-    yield from _table(data.get("engines") or {}, "platform")
+    for name in ("engines", "volta"):
+        yield from _table(data.get(name) or {}, "platform")
 
 
 def _package_lock(_: str, text: str) -> Stated:
@@ -155,8 +176,8 @@ def _version_file(path: str, text: str) -> Stated:
 
 
 def _dockerfile(_: str, text: str) -> Stated:
-    for image, tag in re.findall(r"^FROM (?:--\S++ )?([^\s:]++):([\w.-]++)", text, re.MULTILINE):
-        yield f"platform:{image.rpartition('/')[2]}", tag
+    for image, tag in re.findall(r"(?im)^FROM (?:--\S++ )?(?:[^\s/]++/)*+([^\s:@]++):([\w.-]++)", text):
+        yield f"platform:{image}", tag
 
 
 _READERS: dict[str, Callable[[str, str], Stated]] = {
