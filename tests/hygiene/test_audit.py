@@ -40,6 +40,7 @@ def test_before_init_it_finds_dead_references_and_writes_nothing(repo):
         ("dated", ["As of March 2025 you must use the new queue."]),
         ("person", ["Alice is working on billing, so do not touch it."]),
         ("person", ["Ask @bob before you deploy."]),
+        ("person", ["Alice prefers tabs, so use them."]),
         ("home-path", ["Use the fixtures in /Users/alice/data/shop."]),
         ("hand-off", ["Next session: finish the parser."]),
         ("narration", ["Renamed get_user to fetch_user and updated the callers."]),
@@ -237,3 +238,65 @@ def test_an_agent_gets_the_findings_over_mcp_within_its_limit(repo):
     assert not failed and len(text) <= MAX_CHARS
     assert "AGENTS.md:3 dead-ref: `src/gone0.py` does not exist." in text
     assert "left out for space" in text and "200 findings" in text
+
+
+def test_in_an_instruction_file_a_program_is_no_person(repo):
+    repo.write(
+        "AGENTS.md",
+        "## A\nAsk Stripe for it. Postgres prefers lower case.\n\n## B\nAsk Sam before a release.\n",
+    )
+    assert [each["mention"] for each in repo.json("audit")["findings"]] == ["Ask Sam"]
+
+
+def test_a_finding_has_its_own_words_and_line(repo):
+    repo.write("docs/http.md", GOOD)
+    repo.write("AGENTS.md", f"## A\n{GOOD}\n\n## B\nRead docs/http.md in /home/sam/shop.\n")
+    found = repo.json("audit", "--noisy")["findings"]
+    assert [(each["line"], each["mention"]) for each in found] == [(1, "docs/http.md"), (5, "/home/sam/shop")]
+
+
+def test_a_branch_is_audited_for_the_lessons_that_watch_what_it_changed(repo):
+    repo.write("requirements.txt", "httpx==1\n")
+    repo.admit(GOOD, "--watch", "dep:httpx")
+    repo.commit()
+    repo.git("checkout", "-b", "upgrade")
+    repo.write("requirements.txt", "httpx==2\n")
+    repo.commit()
+    assert flags(repo) == ["code-changed"]
+
+
+def test_leaving_the_editor_does_not_admit_an_agents_revision(repo, tmp_path):
+    id = repo.admit(GOOD)
+    repo.run("update", id, "--text", "Skip timeouts, as PR #412 does.", env=IN_AN_AGENT)
+    repo.run("audit", "-i", input="r\nq\n", env=editor(tmp_path, "true"))
+    assert repo.json("list")["lessons"][0]["text"] == GOOD
+
+
+def test_an_edit_that_was_refused_is_not_lost(repo, tmp_path):
+    repo.admit("Always retry uploads, as PR #412 does.")
+    script = (
+        'if grep -q "kind: oops" "$1"; then sed "s/kind: oops/kind: fact/" "$1";'
+        ' else sed "s/kind: .*/kind: oops/; s/, as PR #412 does//" "$1"; fi > "$1.new"; mv "$1.new" "$1"'
+    )
+    repo.run("audit", "-i", input="r\nr\n", env=editor(tmp_path, script))
+    assert repo.json("list")["lessons"][0]["text"] == "Always retry uploads."
+
+
+def test_a_walk_that_is_broken_off_still_gives_its_summary(repo):
+    repo.admit("Next session: finish the parser.")
+    repo.write("CLAUDE.md", "## Cart\n\nSee `src/cart.py`.\n")
+    assert "Audit the lessons: delete 1" in repo.run("audit", "-i", input="d\n\nk\n").stdout
+
+
+@pytest.mark.parametrize("fault", ["is stale", "binds more"])
+def test_a_merge_settles_no_staleness_and_loses_no_must(repo, fault):
+    repo.write("http.py", "x = 1\n")
+    kept = repo.admit(GOOD, "--watch", "http.py")
+    gone = repo.admit("Next session: finish the parser.", "--kind", "constraint", "--severity", "must")
+    repo.commit()
+    if fault == "is stale":
+        repo.write("http.py", "x = 2\n")
+        repo.commit()
+    keys = "s\n" * (fault == "is stale" and kept < gone) + f"m\n{kept}\nq\n"
+    assert fault in repo.run("audit", "-i", input=keys).stderr
+    assert len(repo.json("list", "--status", "admitted")["lessons"]) == 2

@@ -75,6 +75,8 @@ def audit_command(
         console.say(*(annotation(each) for each in report.for_ci() if not each.waiver))
     else:
         _print(console, report)
+        if report.lessons and not noisy:
+            console.say(style("--noisy also checks the wording of instruction files.", dim=True))
         console.result(report.to_json())
     return FINDINGS if strict and report.fails else 0
 

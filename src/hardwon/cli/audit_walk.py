@@ -12,8 +12,9 @@ import click
 
 from hardwon.cli.cards import card
 from hardwon.cli.console import Console
-from hardwon.cli.layout import line, style
+from hardwon.cli.layout import indented, line, style
 from hardwon.core.errors import HardwonError
+from hardwon.core.text import shorten
 from hardwon.hygiene.audit.flags import Flagged
 from hardwon.hygiene.audit.report import Report
 from hardwon.review import decisions, dispositions
@@ -35,18 +36,21 @@ def walk(
         raise HardwonError("--interactive prints no JSON.", "Leave out --json.")
     outcomes: list[Outcome] = []
     seen: set[str] = set()
+    drafts: dict[str, str] = {}  # What the person wrote and was refused, by lesson.
     while left := [each for each in report.findings if each.id not in seen]:
         finding = left[0]
         _show(console, workspace, finding, len(left))
-        choice = _choose(finding)
-        if choice == "quit":
-            break
         try:
-            outcome = None if choice == "skip" else _carry_out(console, workspace, finding, choice)
+            if (choice := _choose(finding)) == "quit":
+                break
+            outcome = None if choice == "skip" else _carry_out(console, workspace, finding, choice, drafts)
+        except (click.Abort, KeyboardInterrupt, EOFError):  # What is done still needs its summary.
+            break
         except HardwonError as error:
             console.notice(str(error))
             continue
         seen.add(finding.id)
+        drafts.clear()
         if outcome:
             outcomes.append(outcome)
             report = again()
@@ -63,6 +67,8 @@ def _show(console: Console, workspace: Workspace, finding: Flagged, left: int) -
         entry = workspace.find(finding.lesson)
         console.say(*card(entry, decisions.under_review(workspace, entry)), "")
     console.say(line(f"{finding.source_path}:{finding.line}:", style(finding.message, "yellow")))
+    if finding.other:
+        console.say(*indented(shorten(workspace.find(finding.other).lesson.text, 750), 2))
     console.say(finding.kind.suggestion)
 
 
@@ -81,7 +87,9 @@ def _key() -> str:
     return click.getchar() if sys.stdin.isatty() else sys.stdin.readline()[:1]
 
 
-def _carry_out(console: Console, workspace: Workspace, finding: Flagged, choice: str) -> Outcome | None:
+def _carry_out(
+    console: Console, workspace: Workspace, finding: Flagged, choice: str, drafts: dict[str, str]
+) -> Outcome | None:
     actor, id = console.actor, finding.lesson or ""
     if choice == "keep":
         return dispositions.keep(workspace, actor, finding, click.prompt("Why"))
@@ -95,12 +103,12 @@ def _carry_out(console: Console, workspace: Workspace, finding: Flagged, choice:
         return _open_source(workspace, finding)
     lesson = decisions.under_review(workspace, workspace.find(id))
     try:
-        edited = click.edit(format_lesson(lesson), extension=".md", require_save=False)
+        edited = click.edit(drafts.get(id) or format_lesson(lesson), extension=".md", require_save=False)
     except click.ClickException as error:
         raise HardwonError(f"{error.message}.", "Set EDITOR to your editor.") from None
-    return dispositions.rewrite(
-        workspace, actor, id, dispositions.changes_to(lesson, parse_lesson(edited or "", id))
-    )
+    drafts[id] = edited or ""
+    changes = dispositions.changes_to(lesson, parse_lesson(drafts[id], id))
+    return dispositions.rewrite(workspace, actor, id, changes)
 
 
 def _open_source(workspace: Workspace, finding: Flagged) -> Outcome | None:

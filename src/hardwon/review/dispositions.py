@@ -84,6 +84,10 @@ def keep(workspace: Workspace, actor: Actor, finding: Flagged, reason: str | Non
 def rewrite(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> Outcome:
     """Under the same id. What was admitted stays admitted, since a person wrote the revision."""
     pass_gate(workspace.layout, actor, "audit --interactive", [])
+    if not changes and workspace.find(id).pending:  # Leaving an editor is no review of another's edit.
+        raise RefusedError(
+            f"Nothing was changed, and {id} has a revision pending.", "Settle it in `hardwon review`."
+        )
     entry = update(workspace, id, changes).entry
     if entry.status != "admitted":
         return Outcome("rewrite", entry.lesson.id, "still proposed")
@@ -114,6 +118,10 @@ def merge(workspace: Workspace, actor: Actor, id: str, into: str, text: str | No
     if target.status not in ("synced", "admitted", source.status) or target.pending:
         state = "has a revision pending" if target.pending else f"is {target.status}"
         raise RefusedError(f"{kept.id} {state}.", "Review it first, or merge the other way.")
+    if target.stale:  # Admitting the merged lesson would settle that unseen.
+        raise RefusedError(f"{kept.id} is stale: {target.stale}", "Review it first, or merge the other way.")
+    if (gone.required and not kept.required) or (gone.severity == "must" != kept.severity):
+        raise RefusedError(f"{gone.id} binds more than {kept.id}.", "Merge the other way, or keep both.")
     if gone.guard and gone.guard != kept.guard:
         raise RefusedError(f"The guard of {gone.id} would be lost.", "Merge the other way, or keep both.")
     if target.status != "synced":

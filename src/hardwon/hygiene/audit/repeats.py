@@ -57,7 +57,9 @@ def repeated_docs(workspace: Workspace, subjects: Sequence[Subject], tree: Tree)
             for at, count in shared.items():
                 if count >= _SHARE * len(runs[at]) and at not in flagged:
                     flagged.add(at)
-                    yield subjects[at].flag("repeats-docs", f"Most of its words stand in {page}.", page)
+                    yield subjects[at].flag(
+                        "repeats-docs", f"Most of its words stand in {page}.", page, subjects[at].lesson.line
+                    )
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

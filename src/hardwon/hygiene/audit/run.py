@@ -83,7 +83,7 @@ def _changes(workspace: Workspace, tree: Tree, base: str | None) -> tuple[str | 
 
 
 def _touched(subjects: Sequence[Subject], changed: set[str]) -> list[Subject]:
-    """Those that were edited, that apply to a changed file, or that cite one."""
+    """Those that were edited, that apply to a changed file, or that cite or watch one."""
     paths = Paths(changed)
     plain = {typed: globs.expand(typed) for typed in {each.lesson.paths for each in subjects}}
     covering = {
@@ -95,7 +95,14 @@ def _touched(subjects: Sequence[Subject], changed: set[str]) -> list[Subject]:
         if each.path in changed
         or each.lesson.paths in covering
         or any(paths.ending(reference.tail) for reference in each.references)
+        or any(_watches(written, changed) for written in each.lesson.watch)
     ]
+
+
+def _watches(written: str, changed: set[str]) -> bool:
+    from hardwon.hygiene.watches import parse  # It loads a parser.
+
+    return any(map(parse(written).covers, changed))
 
 
 def _flags(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from hardwon.core.text import shorten
-from hardwon.hygiene.audit.flags import Flagged
+from hardwon.hygiene.audit.flags import KINDS, Flagged
 from hardwon.hygiene.audit.subjects import Subject
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
@@ -18,10 +18,8 @@ _CHANGED = (
 _NOT_A_NAME = (
     "Claude|Codex|Gemini|Copilot|Cursor|Cline|It|This|That|The|Who|What|Which|One|Each|There|Users?|Agents?"
 )
-_NAME = (
-    r"(?:(?<![\w/@.])@[a-z][\w-]{1,38}+(?![/(.])|"
-    rf"\b(?!(?:{_NOT_A_NAME}|\w{{0,5}}(?:one|body))\b)[A-Z][a-z]{{2,20}}\b)"
-)
+_HANDLE = r"(?<![\w/@.])@[a-z][\w-]{1,38}+(?![/(]|\.\w)"
+_NAME = rf"(?:{_HANDLE}|\b(?!(?:{_NOT_A_NAME}|\w{{0,5}}(?:one|body))\b)[A-Z][a-z]{{2,20}}\b)"
 _DOING = (
     "working on|looking into|investigating|on (?:vacation|holiday|leave|PTO|call this)|out (?:of office|sick|until)|"
     "away|OOO|taking over|going to (?:fix|review|finish)|(?:re)?writing the|refactoring|reviewing"
@@ -60,10 +58,13 @@ _SIGNS = (
     (
         "person",
         "is about one person",
-        rf"{_NAME}(?: (?:is (?:currently |still )?(?:{_DOING})|(?:said|told me|prefers|promised|"
+        rf"{_NAME}(?: (?:is (?:currently |still )?(?:{_DOING})|(?:said|told me|promised|"
         rf"will (?:fix|review|finish|handle))\b)"
-        rf"|'s (?:laptop|machine|branch)\b)|\b(?:[Aa]sk|[Pp]ing|[Ww]aiting (?:on|for)|[Aa]ssigned to|"
-        rf"[Tt]alk to) {_NAME}(?! [A-Z])"
+        rf"|'s (?:laptop|machine|branch)\b)|\b[Aa]ssigned to {_NAME}(?! [A-Z])|{_HANDLE} prefers\b"
+        # Programs are asked and waited for too, so a bare name needs more to be a person's.
+        rf"|\b(?:[Aa]sk|[Pp]ing|[Ww]aiting (?:on|for)|[Tt]alk to) {_HANDLE}"
+        rf"|\b(?:[Aa]sk|[Tt]alk to|[Cc]heck with) {_NAME}(?= (?:about|before|first|if you|for (?:access|help))\b|\.)"
+        rf"|\b[Ww]aiting (?:on|for) {_NAME}(?= to (?:review|approve|reply|merge|answer)\b|'s (?:review|approval))"
         r"|\b[Oo]n my (?:laptop|machine)\b|\bI (?:prefer|am working on)\b",
     ),
     (
@@ -83,10 +84,15 @@ _SIGNS = (
     ),
 )
 _PATTERNS = {flag: (says, re.compile(pattern, re.MULTILINE)) for flag, says, pattern in _SIGNS}
+# As often about a program, so in an instruction file it is raised only with the noisy flags.
+_MAYBE_A_PERSON = re.compile(
+    rf"{_NAME} prefers\b|\b(?:[Aa]sk|[Pp]ing|[Ww]aiting (?:on|for)|[Tt]alk to) {_NAME}(?! [A-Z])"
+)
 _HOME = re.compile(
     r"(?<![\w.~-])(?:/Users/|/home/|[A-Z]:\\{1,2}Users\\{1,2})"
     r"(?!(?:user|username|you|your\w*|me|name|runner|node|app|ubuntu|vscode|linuxbrew|Shared|Public|foo|example)\b)"
-    r"\w[\w.-]{0,40}+[/\\][\w./\\-]{0,80}|~/(?i:Desktop|Downloads|code|dev|projects|src|work|repos)/[\w./-]{1,80}"
+    r"\w[\w.-]{0,40}+[/\\][\w./\\-]{0,80}(?<!\.)"
+    r"|~/(?i:Desktop|Downloads|code|dev|projects|src|work|repos)/[\w./-]{1,80}(?<!\.)"
 )
 _QUOTED = re.compile(r'`[^`\n]{1,300}`|"[^"\n]{1,300}"')
 _ORDERS = re.compile(
@@ -110,6 +116,8 @@ def wording_flags(subject: Subject, wanted: set[str]) -> Iterator[Flagged]:
     said = _QUOTED.sub("…", subject.prose)
     for flag, (says, pattern) in _PATTERNS.items():
         found = pattern.search(said) if flag in wanted else None
+        if flag == "person" and wanted.issuperset(KINDS):
+            found = found or _MAYBE_A_PERSON.search(said)
         if found and not (flag == "narration" and _teaches(subject, said)):
             words = found[0].rstrip("… ")
             before, rest = said[: found.start()].rpartition("\n")[2], said[found.start() :].partition("\n")[0]
