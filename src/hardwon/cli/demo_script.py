@@ -12,13 +12,17 @@ import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hardwon.core.errors import GitError, HardwonError
 
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "TZ", "GIT_EXEC_PATH")
-_MODULE = "import requests\n\n\ndef {name}(url):\n    return requests.get(url{option}).json()\n"
 _FIX = "Stop the worker hanging when billing is down"
-_TIMEOUT = ", timeout=10"
+TIMEOUT = ", timeout=10"
+
+
+def module(name: str, option: str) -> str:
+    return f"import requests\n\n\ndef {name}(url):\n    return requests.get(url{option}).json()\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +37,9 @@ class Demo:
     """Its commands get an environment of their own, which has no agent's marks and reaches only `folder`."""
 
     def __init__(self, folder: Path) -> None:
-        self.root = folder / "shop"
+        self.root = folder / "demo-shop"
         self.lesson = ""
-        self._env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+        self.env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
             "HOME": str(folder / "home"),
             "HARDWON_HOME": str(folder / "home" / "hardwon"),
             "HARDWON_EMBEDDINGS": "off",
@@ -47,14 +51,14 @@ class Demo:
 
     def steps(self) -> Iterator[Step]:
         self._create()
-        self._commit(_FIX, invoices=_TIMEOUT)
+        self._commit(_FIX, invoices=TIMEOUT)
         diff = self._run("git", "show", "--format=", "--unified=0").splitlines()
         yield Step("fix", f'A bug is fixed: "{_FIX}".', None, "\n".join(diff[-2:]))
         yield self._hardwon("learn", "One command drafts a lesson and a guard.", "learn HEAD --mode block")
-        self.lesson = json.loads(self._run(*_HARDWON, "list", "--json"))["lessons"][0]["id"]
+        self.lesson = self.ask("list")["lessons"][0]["id"]
         yield self._hardwon("admit", "A person admits it.", f"review admit {self.lesson}")
-        refusal = self._agent_writes("refunds", "")
-        if refusal is None or self._agent_writes("refunds", _TIMEOUT) is not None:
+        refusal = self.agent_writes("demo-agent", "refunds", module("refunds", ""))
+        if refusal is None or self.agent_writes("demo-agent", "refunds", module("refunds", TIMEOUT)):
             raise HardwonError(
                 "The hook did not judge the demo's writes as it should.", "Please report this."
             )
@@ -76,32 +80,37 @@ class Demo:
 
     def _commit(self, subject: str, **options: str) -> None:
         for name, option in options.items():
-            (self.root / "app" / f"{name}.py").write_bytes(_MODULE.format(name=name, option=option).encode())
-        self._run("git", "add", "app")
-        self._run("git", "commit", "--quiet", "--message", subject)
+            (self.root / "app" / f"{name}.py").write_bytes(module(name, option).encode())
+        self.commit_all(subject)
 
     def _hardwon(self, name: str, story: str, arguments: str) -> Step:
-        return Step(name, story, f"hardwon {arguments}", self._run(*_HARDWON, *shlex.split(arguments)))
+        return Step(name, story, f"hardwon {arguments}", self._run(*HARDWON, *shlex.split(arguments)))
 
-    def _agent_writes(self, name: str, option: str) -> str | None:
+    def ask(self, *arguments: str) -> Any:
+        return json.loads(self._run(*HARDWON, *arguments, "--json"))
+
+    def commit_all(self, subject: str) -> None:
+        self._run("git", "add", "--all")
+        self._run("git", "commit", "--quiet", "--message", subject)
+
+    def agent_writes(self, session: str, name: str, content: str) -> str | None:
         """Sends the hook the events of Claude Code's Write tool. Returns the reason for a refusal."""
-        file, content = self.root / "app" / f"{name}.py", _MODULE.format(name=name, option=option)
-        event = {"session_id": "demo-agent", "cwd": str(self.root), "tool_name": "Write"}
-
-        def send(moment: str) -> dict[str, str]:
-            given = {"hook_event_name": moment, "tool_input": {"file_path": str(file), "content": content}}
-            answer = self._run(*_hook_program(), "claude-code", input=json.dumps({**event, **given}))
-            return dict(json.loads(answer or "{}").get("hookSpecificOutput", {}))
-
-        if reason := send("PreToolUse").get("permissionDecisionReason"):
+        file = self.root / "app" / f"{name}.py"
+        call = {"tool_name": "Write", "tool_input": {"file_path": str(file), "content": content}}
+        if reason := self.agent_sends(session, "PreToolUse", **call).get("permissionDecisionReason"):
             return reason
         file.write_bytes(content.encode())
-        send("PostToolUse")
+        self.agent_sends(session, "PostToolUse", **call)
         return None
+
+    def agent_sends(self, session: str, moment: str, **fields: object) -> dict[str, str]:
+        event = {"session_id": session, "cwd": str(self.root), "model": "scripted", "hook_event_name": moment}
+        answer = self._run(*_hook_program(), "claude-code", input=json.dumps(event | fields))
+        return dict(json.loads(answer or "{}").get("hookSpecificOutput", {}))
 
     def _run(self, *argv: str, input: str = "") -> str:
         done = subprocess.run(
-            argv, cwd=self.root, env=self._env, input=input, capture_output=True, encoding="utf-8"
+            argv, cwd=self.root, env=self.env, input=input, capture_output=True, encoding="utf-8"
         )
         if done.returncode:
             problem = f"The demo's `{shlex.join(argv)}` failed: {done.stderr.strip()[-400:]}"
@@ -109,7 +118,7 @@ class Demo:
         return done.stdout.rstrip()
 
 
-_HARDWON = (sys.executable, "-m", "hardwon")
+HARDWON = (sys.executable, "-m", "hardwon")
 
 
 def _hook_program() -> list[str]:

@@ -8,11 +8,14 @@ from collections.abc import Callable
 
 import uvicorn
 
+from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
+from hardwon.evidence.assessment import assess_hourly
 from hardwon.store.layout import Layout
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
+from hardwon.web.local.kept import kept_report
 from hardwon.web.local.place import LocalPlace
 
 
@@ -28,6 +31,7 @@ class LocalServer:
             ) from None
         self.access = LocalAccess(self._socket.getsockname()[1], on_new_link)
         self.stopped = threading.Event()
+        self._root = layout.root
         app = create_app(lambda _: LocalPlace(layout, actor), self.access)
         # No access log: the first address holds the token.
         config = uvicorn.Config(
@@ -37,6 +41,7 @@ class LocalServer:
 
     def run(self) -> None:
         """Until Ctrl-C or `stop`."""
+        threading.Thread(target=self._assess, daemon=True).start()  # A pass is all or none, so it may be cut.
         try:
             self._server.run([self._socket])
         finally:
@@ -44,3 +49,6 @@ class LocalServer:
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+    def _assess(self) -> None:
+        assess_hourly(lambda: open_workspace(self._root), self.stopped, then=kept_report)

@@ -9,9 +9,11 @@ from typing import Any
 
 from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
-from hardwon.review.inbox import inbox
+from hardwon.review.sweep import survey
 from hardwon.store.layout import Layout
+from hardwon.store.waiting import count_waiting
 from hardwon.store.workspace import Workspace
+from hardwon.web.local.kept import kept, sweep_state
 
 
 class LocalPlace:
@@ -38,7 +40,9 @@ class LocalPlace:
         return list(self.workspace.index.meta("problems"))
 
     def waiting(self) -> int:
-        return len(inbox(self.workspace))
+        workspace = self.workspace
+        kept(workspace, "survey", sweep_state(workspace), lambda: survey(workspace))  # It notes its part.
+        return count_waiting(self.layout, workspace.index)
 
     def area(self, name: str) -> Any:
         return importlib.import_module(f"hardwon.web.local.{name}").Data(self)

@@ -1,0 +1,115 @@
+"""A case in a repository on this device."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from hardwon.capture.authoring import rooted
+from hardwon.capture.case_lesson import draft_lesson
+from hardwon.core.entry import Entry
+from hardwon.core.errors import StoreError
+from hardwon.core.opportunity import OUTCOMES, Opportunity
+from hardwon.core.review import standing
+from hardwon.evidence import cases
+from hardwon.evidence.receipts import KINDS
+from hardwon.evidence.report import Report
+from hardwon.evidence.sightings import record_sighting, stored_sightings
+from hardwon.hygiene.library import pages_naming
+from hardwon.review import cases as decisions
+from hardwon.review.inbox import settle
+from hardwon.review.judgements import add_outcome
+from hardwon.store.cases import read_case
+from hardwon.store.ledger import open_ledger
+from hardwon.web.local.kept import kept, kept_report, kept_shelved
+from hardwon.web.local.lesson_card import lesson_card
+from hardwon.web.local.place import Local
+from hardwon.web.pages.case import CaseData, CaseView, Prevention
+
+_RECEIPTS = [kind for kind in KINDS if kind != "guard-ran"]  # The outcomes stand for that kind.
+
+
+class Data(Local, CaseData):
+    def view(self, id: str, *, whole: bool) -> CaseView:
+        workspace = self.workspace
+        case = cases.find_case(workspace, id)
+        entries = [entry for entry in kept_shelved(workspace) if entry.lesson.case == case.id][::-1]
+        receipts: list[dict[str, int]] = [{} for _ in entries]
+        report, unread, sightings = None, None, []
+        try:
+            with open_ledger(workspace.layout) as ledger:
+                receipts = [
+                    {kind: ledger.count((kind,), lesson=it.lesson.id) for kind in _RECEIPTS} for it in entries
+                ]
+                stored = ledger.count(("sighting",))
+                sightings = kept(workspace, "sightings", stored, lambda: stored_sightings(ledger))
+            report = kept_report(workspace)
+        except StoreError as error:  # The case and its lessons are in git, and can still be reviewed.
+            unread = str(error)
+        return CaseView(
+            case,
+            case.is_overdue(date.today().isoformat()),
+            [self._prevention(*each, report, whole) for each in zip(entries, receipts, strict=True)],
+            # One outside its scope may be the defect come back in a new place.
+            [it for it in reversed(sightings) if it.case == case.id or it.has_signature_of(case)],
+            report.assessed_at if report else None,
+            unread,
+            pages_naming(workspace, case.id) if whole else None,
+            [str(problem) for problem in read_case(workspace.layout, case.id)[1]],
+        )
+
+    def _prevention(
+        self, entry: Entry, receipts: dict[str, int], report: Report | None, whole: bool
+    ) -> Prevention:
+        lesson = entry.lesson
+        cells = report.of_lesson(lesson.id).cells if report else []
+        outcomes = sum((cell.outcomes for cell in cells), Counter[str]())
+        return Prevention(
+            lesson_card(self.workspace, self.actor, entry, whole=whole),
+            standing(self.workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided,
+            receipts,
+            {outcome: outcomes[outcome] for outcome in OUTCOMES},
+            [each for cell in cells for each in cell.opportunities],
+        )
+
+    def save(self, id: str | None, fields: Mapping[str, Any]) -> str:
+        given = {**fields, "paths": rooted(self.workspace, fields["paths"])}
+        if "signature" in given:
+            given["signature"] = cases.parse_signature(given["signature"])
+        if id:
+            return cases.change_case(self.workspace, self.actor, id, given).id
+        given.pop("repository", None)
+        return cases.open_case(self.workspace, self.actor, **given).id
+
+    def cause(self, id: str, text: str, *, confirmed: bool) -> None:
+        decisions.state_cause(self.workspace, self.actor, id, text, confirmed=confirmed)
+
+    def remedy(self, id: str, text: str, *, verified: bool, evidence: str) -> None:
+        decisions.state_remedy(self.workspace, self.actor, id, text, verified=verified, evidence=evidence)
+
+    def resolve(self, id: str, reason: str) -> None:
+        decisions.resolve(self.workspace, self.actor, id, reason=reason)
+
+    def draft(self, id: str, trigger: str, guard: Mapping[str, str]) -> tuple[str, bool]:
+        written = draft_lesson(self.workspace, self.actor, id, trigger=trigger, guard=guard)
+        return written.entry.lesson.id, written.changed
+
+    def review(self, lesson: str, decision: str, seen: str, reason: str) -> str:
+        id = self.workspace.find(lesson).lesson.id
+        return settle(self.workspace, self.actor, decision, [id], reason=reason, seen={id: seen})[0][
+            "outcome"
+        ]
+
+    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> Opportunity:
+        return add_outcome(self.workspace, self.actor, lesson, outcome, **given)
+
+    def sight(self, id: str, path: str, line: int | None, message: str) -> None:
+        where = self.workspace.relative(path) if path else None
+        record_sighting(self.workspace, case=id, path=where, line=line, message=message)
+
+    def compare(self, id: str, sighting: str, dismiss: str | None) -> Mapping[str, Any]:
+        return decisions.decide_recurrence(
+            self.workspace, self.actor, id, sighting, dismiss=dismiss
+        ).event.data

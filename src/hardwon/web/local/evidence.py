@@ -1,0 +1,58 @@
+"""The report of a repository on this device."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, TextIO
+
+from hardwon.evidence.assessment import assess, assess_into
+from hardwon.evidence.export import records, write_records
+from hardwon.evidence.receipts import lesson_id
+from hardwon.evidence.report import events_named, report_from
+from hardwon.review.judgements import judge_hit
+from hardwon.review.sweep import run_sweep
+from hardwon.store.assessed import open_assessed
+from hardwon.store.ledger import open_ledger
+from hardwon.web.forms import PAGE_SIZE, Paged, offset
+from hardwon.web.local.kept import kept_report
+from hardwon.web.local.place import Local
+from hardwon.web.pages.evidence import EvidenceData, Figures
+
+
+class Data(Local, EvidenceData):
+    def figures(self, lesson: str | None, by: Sequence[str] | None) -> Figures:
+        with open_ledger(self.workspace.layout):  # Kept numbers must not hide a ledger that cannot be read.
+            report = kept_report(self.workspace, by)
+        if lesson:
+            lesson = lesson_id(self.workspace, lesson)
+            report = report.of_lesson(lesson)
+        days = {each["day"]: each["outcomes"] for each in report.over_time}
+        return Figures(
+            report.assessed_at, lesson, report.cells, report.lessons, report.unchecked, report.untraced, days
+        )
+
+    def events(self, ids: Sequence[str]) -> list[dict[str, Any]]:
+        return events_named(self.workspace, ids) if ids else []
+
+    def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
+        lesson = lesson and lesson_id(self.workspace, lesson)
+        with open_ledger(self.workspace.layout) as ledger:
+            total = ledger.count((kind,), lesson=lesson)
+            number = max(1, min(number, -(-total // PAGE_SIZE)))
+            newest = ledger.events((kind,), lesson=lesson, newest=offset(number + 1))
+        return Paged([asdict(event) for event in newest[offset(number) :]], number, total)
+
+    def assess(self) -> list[str]:
+        assess(self.workspace)
+        return run_sweep(self.workspace).warnings
+
+    def judge(self, sighting: str, *, false: bool) -> None:
+        judge_hit(self.workspace, self.actor, sighting, false=false)
+        assess(self.workspace)
+
+    def export(self, file: TextIO, format: str) -> None:
+        with open_assessed(self.workspace.layout) as store:
+            assess_into(self.workspace, store)
+            with store.reading():
+                write_records(file, records(report_from(self.workspace, store), store), format)

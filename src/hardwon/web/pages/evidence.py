@@ -1,0 +1,191 @@
+"""The report: its cells, drawn and tabled, and what lies behind each number."""
+
+from __future__ import annotations
+
+import io
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Protocol, TextIO
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+
+from hardwon.core.cells import CAVEAT, FEWEST, LABEL, Cell
+from hardwon.core.errors import NotFoundError
+from hardwon.core.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
+from hardwon.core.text import digest
+from hardwon.web import charts
+from hardwon.web.forms import Paged, PageNumber, Posted, paged
+from hardwon.web.place import area
+from hardwon.web.render import done, page
+
+router = APIRouter()
+
+Grouping = Literal["cell", "lesson", "agent", "model", "task", "version"]
+_EVENTS_SHOWN = 12  # Of one opportunity.
+_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv"}
+
+
+class Counted(Protocol):
+    """A lesson's row in the report."""
+
+    lesson: str
+    title: str | None
+    delivered: int
+    caught: int
+    missed: int
+    did_not_run: int
+    retire: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    assessed_at: str | None
+    lesson: str | None  # The full id, if they are one lesson's.
+    cells: Sequence[Cell]
+    lessons: Sequence[Counted]
+    unchecked: Sequence[Mapping[str, Any]]
+    untraced: Sequence[Mapping[str, Any]]
+    days: Mapping[str, Mapping[str, int]]
+
+
+class EvidenceData(Protocol):
+    def figures(self, lesson: str | None, by: Sequence[str] | None) -> Figures:
+        """As of the last assessment."""
+
+    def events(self, ids: Sequence[str]) -> list[dict[str, Any]]: ...
+
+    def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
+        """Newest first."""
+
+    def assess(self) -> list[str]:
+        """Returns the warnings."""
+
+    def judge(self, sighting: str, *, false: bool) -> None: ...
+
+    def export(self, file: TextIO, format: str) -> None: ...
+
+
+Data = Annotated[EvidenceData, area("evidence")]
+
+
+@router.get("/evidence")
+def evidence(
+    request: Request,
+    data: Data,
+    lesson: str = "",
+    by: Grouping = "cell",
+    view: Literal["cells", "lessons", "unchecked", "untraced"] = "cells",
+    number: PageNumber = 1,
+) -> Response:
+    figures = _figures(data, lesson, by)
+    cells = sorted(figures.cells, key=lambda cell: (-cell.denominator, -cell.unavailable))
+    rows: Sequence[Any] = cells if view == "cells" else getattr(figures, view)
+    totals: Counter[str] = Counter()
+    for outcomes in figures.days.values():
+        totals.update(outcomes)
+    return page(
+        request,
+        "evidence/report.html",
+        figures=figures,
+        titles={row.lesson: row.title for row in figures.lessons},
+        view=view,
+        by=by,
+        listed=paged(rows, number),
+        totals=totals,
+        bars=charts.bars(figures.days, (figures.assessed_at or "")[:10]),
+        drawn=charts.DRAWN,
+        cell_id=_cell_id,
+        rule={"label": LABEL, "caveat": CAVEAT, "fewest": FEWEST, "known": IN_DENOMINATOR},
+    )
+
+
+@router.get("/evidence/events")
+def events(
+    request: Request,
+    data: Data,
+    outcome: Annotated[list[str], Query(default_factory=list)],
+    lesson: str = "",
+    by: Grouping = "cell",
+    cell: str = "",
+    first: str = "",
+    last: str = "9999",
+    number: PageNumber = 1,
+) -> Response:
+    figures = _figures(data, lesson, by)
+    cells = [each for each in figures.cells if not cell or _cell_id(each) == cell]
+    if cell and not cells:
+        raise NotFoundError("That cell is no longer in the report.", "Open it from the Evidence page.")
+    behind = [
+        each
+        for found in cells
+        for each in found.opportunities
+        if (not outcome or each.outcome in outcome) and first <= each.at[:10] <= last
+    ]
+    listed = paged(sorted(behind, key=lambda each: each.at, reverse=True), number)
+    named = data.events([id for each in listed.rows for id in each.events[:_EVENTS_SHOWN]])
+    clean = sum(it.outcomes.total() - len(it.opportunities) for it in cells)
+    return page(
+        request,
+        "evidence/events.html",
+        figures=figures,
+        titles={row.lesson: row.title for row in figures.lessons},
+        outcomes=outcome,
+        listed=listed,
+        events={event["id"]: event for event in named},
+        most=_EVENTS_SHOWN,
+        clean=clean if NOT_APPLICABLE in (outcome or [NOT_APPLICABLE]) else 0,
+    )
+
+
+@router.get("/evidence/receipts")
+def receipts(
+    request: Request,
+    data: Data,
+    kind: Literal["installed", "delivered", "exposed", "retrieved", "acknowledged", "used"],
+    lesson: str = "",
+    number: PageNumber = 1,
+) -> Response:
+    listed = data.receipts(kind, lesson or None, number)
+    return page(request, "evidence/receipts.html", kind=kind, lesson=lesson, listed=listed)
+
+
+@router.get("/evidence/export")
+def export(data: Data, format: Literal["jsonl", "csv"] = "jsonl") -> Response:
+    """Written whole before any is sent, so that a failure is an error and not a short file."""
+    file = io.TextIOWrapper(tempfile.TemporaryFile(), "utf-8", "replace", newline="")  # noqa: SIM115
+    try:
+        data.export(file, format)
+        file.seek(0)
+    except BaseException:
+        file.close()
+        raise
+
+    def chunks() -> Iterator[str]:
+        with file:
+            yield from iter(lambda: file.read(1 << 16), "")
+
+    name = {"Content-Disposition": f'attachment; filename="hardwon-records.{format}"'}
+    return StreamingResponse(chunks(), media_type=_TYPES[format], headers=name)
+
+
+@router.post("/evidence/assess")
+def assess(request: Request, data: Data, form: Posted) -> Response:
+    return done(request, form.text("back"), " ".join(["Assessed.", *data.assess()]))
+
+
+@router.post("/evidence/judge")
+def judge(request: Request, data: Data, form: Posted) -> Response:
+    false = form.flag("false")
+    data.judge(form.text("sighting"), false=false)
+    return done(request, form.text("back"), f"The hit counts as {'false' if false else 'true'}.")
+
+
+def _figures(data: EvidenceData, lesson: str, by: str) -> Figures:
+    return data.figures(lesson or None, None if by == "cell" else [by])
+
+
+def _cell_id(cell: Cell) -> str:
+    return digest(ascii(tuple(cell.key)))

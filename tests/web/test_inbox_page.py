@@ -1,0 +1,88 @@
+import html
+import re
+
+from tests.review.sweep_support import report
+from tests.support import IN_AN_AGENT
+from tests.web.front_pages import come_back, links, status_of
+from tests.web.shown_forms import words
+
+
+def card(site, id=""):
+    """The fields of the open card's form."""
+    form = site.get("/inbox", params={"id": id}).text.partition('action="/inbox/decide"')[2]
+    fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form.partition("</form>")[0])
+    return {name: [html.unescape(it) for each, it in fields if each == name] for name, _ in fields}
+
+
+def decide(site, fields, decision, **more):
+    return site.post("/inbox/decide", data=fields | {"decision": decision} | more)
+
+
+def test_a_decision_moves_on_to_the_next_card_and_then_to_the_start(repo, site):
+    first, second, third = (repo.json("add", text)["id"] for text in ("Apples.", "Boats.", "Cellos."))
+    assert decide(site, card(site, second), "admit").url.params["id"] == third
+    after = decide(site, card(site, third), "reject", reason="No.")
+    assert "Apples." in words(after) and "1 of 1" in words(after)
+    assert [status_of(repo, id) for id in (first, second, third)] == ["proposed", "admitted", "rejected"]
+    assert "does not wait here" in words(site.get(f"/inbox?id={second}"))
+    assert card(site, second) == {}
+
+
+def test_a_card_that_changed_since_it_was_read_is_refused(repo, site):
+    lesson = repo.admit("Retry twice.")
+    repo.run("update", lesson, "Retry once.")
+    assert "-Retry twice. +Retry once." in words(site.get("/inbox"))
+    read = card(site)
+    repo.run("update", lesson, "Never retry.")
+
+    assert decide(site, read, "admit").status_code == 409
+    assert decide(site, {"id": lesson}, "admit").status_code == 409
+    assert repo.json("show", lesson)["text"] == "Retry twice."
+
+
+def test_the_count_agrees_with_the_list_before_and_after_it_is_opened(repo, site):
+    def counted():
+        before = site.get("/waiting").json()["waiting"]
+        listed = {address for _, address in links(site.get("/inbox"), "/inbox?id=") if "whole" not in address}
+        assert before == len(listed) == site.get("/waiting").json()["waiting"]
+        return before
+
+    assert counted() == 0
+    come_back(repo)
+    assert counted() == 1
+    report(repo, [1, 2, 3], rule="B006")  # The sweep drafts a lesson and a skill, which are one item.
+    assert counted() == 2
+    repo.run("review", "admit", repo.json("add", "Asked for.")["id"], env=IN_AN_AGENT, status=2)
+    assert counted() == 3
+    assert "is reopened" in words(decide(site, card(site), "admit"))
+
+
+def test_one_part_of_the_sweeps_pair_can_be_admitted(repo, site):
+    report(repo, [1, 2, 3])
+    assert "seen 3 times" in words(site.get("/inbox"))
+    fields = card(site)
+    assert "Nothing waits" in words(decide(site, fields, "admit:skill"))
+    assert [status_of(repo, each.split()[0]) for each in fields["seen"]] == ["rejected", "admitted"]
+
+
+def test_a_request_with_no_lesson_is_answered_once(repo, site):
+    repo.run("profile", "protect", "migrations/**", env=IN_AN_AGENT, status=2)
+    assert "asks to protect migrations/**" in words(site.get("/inbox"))
+    fields = card(site)
+    assert "refused" in words(decide(site, fields, "reject"))
+    assert decide(site, fields, "admit").status_code == 404
+
+
+def test_a_stale_lesson_is_reconfirmed_and_a_deleted_one_forgotten(repo, site):
+    repo.write("limits.toml", "most = 1\n")
+    repo.commit()
+    stale, deleted = repo.admit("One at most.", "--watch", "limits.toml"), repo.admit("Gone.")
+    repo.write("limits.toml", "most = 2\n")
+    (repo.root / f".hardwon/lessons/{deleted}.md").unlink()
+    repo.commit()
+    assert "Still holds" in words(site.get(f"/inbox?id={stale}"))
+
+    decide(site, card(site, stale), "reconfirm")
+
+    assert "Nothing waits" in words(decide(site, card(site, deleted), "forget"))
+    assert [status_of(repo, id) for id in (stale, deleted)] == ["admitted", "expired"]
