@@ -58,8 +58,9 @@ def review_command(console: Console, only_list: bool) -> None:
 
 @review_command.command("repropose")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@yes_option
 @with_console
-def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
+def repropose_command(console: Console, ids: tuple[str, ...], yes: bool) -> None:
     """Propose expired lessons again, each as a new lesson that names the old one."""
     proposals = repropose(console.workspace, console.actor, ids)
     for new in proposals:

@@ -41,7 +41,13 @@ def pass_gate(
     except OSError:  # Some clients' sandboxes keep .git read-only.
         waits = False
     why = f" ({actor.mark} is set)" if actor.mark else ""
-    problem = f"Only a person can {action} here, and this is an agent's environment{why}."
+    # An action is a verb, a phrase such as `run a playbook`, or the words of a command.
+    what = (
+        f"run `hardwon {action}`"
+        if " " in action and " a " not in action and " the " not in action
+        else action
+    )
+    problem = f"Only a person can {what} here, and this is an agent's environment{why}."
     if waits:
         raise NeedsPersonError(
             f"{problem} The request waits in the inbox.",
