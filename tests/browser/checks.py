@@ -27,6 +27,6 @@ def assert_accessible(page):
 
 def assert_stayed_text(page):
     """HOSTILE is on this page, and did nothing."""
-    assert "&lt;script&gt;window.pwned=1" in page.content(), page.url
+    assert "&lt;img src=x onerror" in page.content(), page.url
     assert page.locator(".pwned, body script, a[href^='javascript:']").count() == 0, page.url
     assert page.evaluate("window.pwned") is None, page.url

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from hardwon.core.entry import Entry
 from hardwon.core.lesson_query import Branch, LessonQuery
 from hardwon.store.entries import entries_at
@@ -22,6 +24,10 @@ _NEWEST = "status = 'synced', iif(status = 'synced', 0, json_extract(entry, '$.l
 _PLACED = """
     SELECT n, prefix AS path FROM places WHERE prefix = :at OR prefix > :start AND prefix < :end
     UNION ALL SELECT n, ref FROM refs WHERE ref = :at OR ref > :start AND ref < :end"""
+_BY_TERMS = """
+    SELECT n FROM words CROSS JOIN lessons ON n = words.rowid
+    WHERE words MATCH :terms AND {} ORDER BY bm25(words, 3, 1, 1)"""
+_HOLDS_WORDS = "instr(lower(id || ifnull(heading, '') || body), lower(:words))"
 _CITED = "json_each(entry, '$.lesson.refs') AS cited"
 
 
@@ -42,17 +48,12 @@ def matching_rows(index: Index, query: LessonQuery, *, skills: bool = False) -> 
         f"EXISTS (SELECT 1 FROM {_CITED} WHERE cited.value = :under)": symbol,
     }
     where = " AND ".join(condition for condition, applies in conditions.items() if applies) or "1"
-    # Expired lessons have no terms, and an id or half a word is none.
-    literal = "instr(lower(id || ifnull(heading, '') || body), lower(:words))" if query.words else "1"
-    sql = f"SELECT n FROM lessons WHERE {where} AND {literal} ORDER BY {_NEWEST}, source_path, line"
-    rows = [row for (row,) in index.db.execute(sql, values)]
-    if not wanted:
-        return rows
-    sql = (
-        "SELECT n FROM words CROSS JOIN lessons ON n = words.rowid WHERE words MATCH :terms "
-        f"AND {where} ORDER BY bm25(words, 3, 1, 1)"
-    )
-    return list(dict.fromkeys([*(row for (row,) in index.db.execute(sql, values)), *rows]))
+    best = [row for (row,) in index.db.execute(_BY_TERMS.format(where), values)] if wanted else []
+    if query.words:  # Expired lessons have no terms, and an id or half a word is none.
+        values["best"] = json.dumps(best)
+        where += f" AND n NOT IN (SELECT value FROM json_each(:best)) AND {_HOLDS_WORDS}"
+    sql = f"SELECT n FROM lessons WHERE {where} ORDER BY {_NEWEST}, source_path, line"
+    return best + [row for (row,) in index.db.execute(sql, values)]
 
 
 def branches(index: Index, under: str) -> list[Branch]:
@@ -62,7 +63,7 @@ def branches(index: Index, under: str) -> list[Branch]:
     children = f"""
         SELECT substr(rest, 1, instr(rest, '/') - 1) AS child, count(DISTINCT n)
         FROM (SELECT n, substr(path, length(:start) + 1) || '/' AS rest FROM ({_PLACED}) WHERE path != :at)
-        WHERE n IN (SELECT n FROM lessons WHERE kind != 'skill') GROUP BY child"""
+        WHERE n NOT IN (SELECT n FROM lessons WHERE name IS NOT NULL AND kind = 'skill') GROUP BY child"""
     symbols = f"""
         SELECT cited.value, count(DISTINCT n) FROM refs CROSS JOIN lessons USING (n), {_CITED}
         WHERE ref = :at AND kind != 'skill' AND instr(cited.value, :at || '::') = 1 GROUP BY 1"""

@@ -13,7 +13,9 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson_query import LessonQuery
 from hardwon.core.manifest import closest_by_name
+from hardwon.deliver.install import detected_agents
 from hardwon.deliver.installed import _by_agent
+from hardwon.deliver.loaded import in_plugins
 from hardwon.deliver.occasions import CONSUMERS
 from hardwon.deliver.preview import preview
 from hardwon.deliver.recorded import told_to
@@ -26,6 +28,7 @@ from hardwon.store.entries import entries_at
 from hardwon.store.index_builder import item_of
 from hardwon.store.ledger import open_ledger
 from hardwon.web.forms import Paged, paged
+from hardwon.web.local.kept import kept, lessons_state
 from hardwon.web.local.place import Local
 from hardwon.web.pages.delivery import Asked, Attempt, Carrier, DeliveryData, Drift, Previewed
 
@@ -73,13 +76,20 @@ class Data(Local, DeliveryData):
         return catch_up(self.workspace)
 
     def carriers(self) -> Sequence[Carrier]:
-        layout = self.workspace.layout
-        wired, installed = wired_agents(layout), _by_agent(layout, self.workspace.index)
+        workspace, layout = self.workspace, self.workspace.layout
+        wired = wired_agents(layout)
+
+        def count() -> dict[str, Counter[str]]:
+            found = _by_agent(layout, workspace.index)
+            return {agent: Counter(channel for channel, _, _ in set(each)) for agent, each in found.items()}
+
+        state = lessons_state(workspace), wired, detected_agents(layout), list(in_plugins(layout))
+        installed = kept(workspace, "installed", state, count)
         return [
             Carrier(
                 title,
                 name in wired,
-                Counter(channel for channel, _, _ in set(installed.get(name, ()))),
+                installed.get(name, {}),
                 registry.client(name).CANNOT,
             )
             for name, title in self.agents().items()

@@ -20,6 +20,7 @@ from hardwon.store.ledger import open_ledger
 from hardwon.store.ledger_pages import use_counts
 from hardwon.store.workspace import Workspace
 from hardwon.web.forms import PAGE_SIZE, Paged, paged
+from hardwon.web.local.kept import kept, lessons_state
 from hardwon.web.local.place import Local
 from hardwon.web.pages.lessons import LessonData, Record, Saved, Use
 
@@ -42,13 +43,16 @@ class Data(Local, LessonData):
         return paged(found.entries, 1), found.notice
 
     def counts(self) -> Mapping[str, int]:
-        return lesson_pages.lesson_counts(self.workspace.index)
+        index, state = self.workspace.index, lessons_state(self.workspace)
+        return kept(self.workspace, "lesson counts", state, lambda: lesson_pages.lesson_counts(index))
 
     def branches(self, under: str) -> Sequence[Branch]:
         workspace = self.workspace
+        state = lessons_state(workspace), under
+        level = kept(workspace, "tree", state, lambda: lesson_pages.branches(workspace.index, under))
         found = [
             replace(it, is_folder=os.path.isdir(os.path.join(workspace.layout.root, it.path)))
-            for it in lesson_pages.branches(workspace.index, under)
+            for it in level
             if it.name.strip(".")
             and (
                 "::" in it.path
@@ -113,8 +117,8 @@ def rooted(workspace: Workspace, fields: Mapping[str, Any], current: Lesson | No
     changed = dict(fields)
     for name, from_root in (("paths", authoring.rooted), ("watch", authoring.rooted_watches)):
         if name in fields:
-            kept = getattr(current, name, ())
-            changed[name] = [it if it in kept else from_root(workspace, [it])[0] for it in fields[name]]
+            before = getattr(current, name, ())
+            changed[name] = [it if it in before else from_root(workspace, [it])[0] for it in fields[name]]
     return changed
 
 

@@ -1,0 +1,72 @@
+import html
+
+from hardwon.web.render import url
+from tests.support import Agent
+from tests.web.reading import linked
+from tests.web.shown_forms import words
+
+
+def test_the_preview_holds_the_exact_text_and_why_the_rest_is_left_out(repo, site):
+    repo.admit("Use <b>UTC</b>.", "--path", "src")
+    waiting = repo.json("add", "Use local time.", "--path", "src")["id"]
+
+    shown = site.get(url("/delivery", path="src/app.py", why=waiting))
+
+    assert repo.json("preview", "--path", "src/app.py")["text"] in html.unescape(shown.text)
+    assert "Selected 1" in words(shown) and "Left out: unreviewed 1" in words(shown)
+    assert repo.json("preview", "--path", "src/app.py", "--why", waiting)["reason"] + "." in words(shown)
+
+
+def test_the_preview_shows_what_the_budget_trimmed(repo, site):
+    repo.write("AGENTS.md", "".join(f"# Rule {n}\n{f'word{n} ' * 400}\n" for n in range(8)))
+    trimmed = repo.json("preview")["trimmed"]
+    assert trimmed and f"Trimmed, over budget {len(trimmed)}" in words(site.get("/delivery"))
+
+
+def test_a_preview_that_cannot_be_made_never_looks_empty(site):
+    assert "It is told nothing" in words(site.get("/delivery"))
+    for query in ({"path": "../elsewhere"}, {"agent": "nobody"}, {"why": "nothing"}, {"consumer": "x"}):
+        shown = site.get("/delivery", params=query)
+        assert 'role="alert"' in shown.text and "It is told nothing" not in shown.text
+
+
+def test_an_attempt_shows_its_steps_its_text_and_its_child(repo, site):
+    assert "No attempt is recorded yet" in words(site.get("/delivery/attempts"))
+    repo.run("init", "--agent", "claude-code")
+    repo.admit("Be brief.")
+    told = Agent(repo).start()
+    Agent(repo, child="helper").start()
+
+    parent, child = linked(site.get("/delivery/attempts"), "/delivery/attempt")
+    shown = site.get(url("/delivery/attempt", id=parent))
+
+    (lesson,) = repo.json("receipt", "show", parent)["lessons"]
+    assert f"✓ hook ✓ hook at start {lesson['exposed']['reason']}" in words(shown)
+    assert told in html.unescape(shown.text)
+    assert linked(shown, "/delivery/attempt") == [child]
+    assert linked(site.get(url("/delivery/attempt", id=child)), "/delivery/attempt") == [parent]
+    assert "Read 0 transcripts" in words(site.post("/delivery/transcripts"))
+    assert site.get("/delivery/attempt?id=nobody").status_code == 404
+
+
+def test_channels_show_drift_conflicts_and_expiry(repo, site):
+    repo.run("init", "--agent", "codex")
+    repo.write("app.py", "x = 1\n")
+    repo.commit()
+    repo.admit("Ours.", "--name", "style")
+    repo.admit("Mine.", "--name", "style", "--scope", "user")
+    old = repo.admit("Old.")
+    repo.admit("Watching.", "--watch", "app.py")
+    repo.run("export", "--block")
+    repo.run("review", "expire", old, "--reason", "Past")
+    repo.write("app.py", "x = 2\n")
+    repo.commit()
+
+    shown = words(site.get("/delivery/channels"))
+
+    assert "Claude Code not wired" in shown and "Codex wired" in shown
+    assert "AGENTS.md out of date" in shown
+    assert "Ours. The repo one is shadowed by the user one" in shown
+    assert "Watching. Stale:" in shown and "Old. Expired" in shown
+    assert "Every file says what is in force." in words(site.post("/delivery/channels"))
+    repo.run("export", "--check")
