@@ -57,3 +57,15 @@ def test_a_damaged_recipe_does_not_look_like_none(repo, site):
     repo.write(".hardwon/recipe/a.json", "{")
     shown = site.get(RECIPE)
     assert shown.status_code == 500 and "is damaged" in shown.text
+
+
+def test_for_an_agent_the_controls_are_off_and_nothing_is_trusted(repo, site, open_site, monkeypatch):
+    save(site, "make a")
+    form = form_on(site, RECIPE, "/profile/trust")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    agent, access = open_site()
+    agent.headers["Authorization"] = f"Bearer {access.api_token}"
+
+    assert 'disabled title="An agent started this page' in agent.get(RECIPE).text
+    assert agent.post("/profile/trust", data=form).status_code == 403
+    assert repo.json("profile", "show")["recipe"]["trusted"] is False
