@@ -1,6 +1,9 @@
+import sqlite3
 import threading
+from contextlib import closing
 
 from hardwon.core.actor import Actor
+from hardwon.evidence.report import report
 from hardwon.store.layout import find_layout
 from hardwon.web.serve import LocalServer
 from tests.web.front_pages import come_back, links
@@ -48,9 +51,18 @@ def test_a_damaged_ledger_is_said_and_the_cases_are_still_shown(repo, site):
     assert "A request hung the worker" in said and "Caught – It could not be read" in said
 
 
+def test_while_a_long_pass_holds_the_store_the_last_counts_are_shown(repo, site):
+    site.post("/evidence/assess")
+    with closing(sqlite3.connect(repo.root / ".git/hardwon/assessment.db")) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        repo.run("case", "open", "Meanwhile")
+        said = words(site.get("/"))
+    assert "Meanwhile" in said and "Assessed just now" in said
+
+
 def test_the_server_assesses_while_it_runs_and_then_stops(repo, site, monkeypatch):
     assessed = threading.Event()
-    monkeypatch.setattr("hardwon.web.serve.kept_report", lambda _: assessed.set())
+    monkeypatch.setattr("hardwon.web.serve.kept_report", lambda it: report(it).assessed_at and assessed.set())
     server = LocalServer(find_layout(str(repo.root)), Actor("Test"), 0, lambda _: None)
     running = threading.Thread(target=server.run)
     running.start()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 
@@ -51,4 +52,6 @@ class LocalServer:
         self._server.should_exit = True
 
     def _assess(self) -> None:
+        with suppress(HardwonError, OSError):  # The pages say what cannot be read.
+            kept_report(open_workspace(self._root))  # They show this while the first pass runs.
         assess_hourly(lambda: open_workspace(self._root), self.stopped, then=kept_report)

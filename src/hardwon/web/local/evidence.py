@@ -15,7 +15,7 @@ from hardwon.review.sweep import run_sweep
 from hardwon.store.assessed import open_assessed
 from hardwon.store.ledger import open_ledger
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
-from hardwon.web.local.kept import kept_report
+from hardwon.web.local.kept import kept, kept_report
 from hardwon.web.local.place import Local
 from hardwon.web.pages.evidence import EvidenceData, Figures
 
@@ -27,7 +27,8 @@ class Data(Local, EvidenceData):
         if lesson:
             lesson = lesson_id(self.workspace, lesson)
             report = report.of_lesson(lesson)
-        days = {each["day"]: each["outcomes"] for each in report.over_time}
+        over_time = kept(self.workspace, "days", (report.assessed_at, lesson), lambda: report.over_time)
+        days = {each["day"]: each["outcomes"] for each in over_time}
         return Figures(
             report.assessed_at, lesson, report.cells, report.lessons, report.unchecked, report.untraced, days
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from hardwon.capture.freshness import head_mark
 from hardwon.core.entry import Entry
@@ -14,11 +14,13 @@ from hardwon.evidence.cases import Listed, list_cases
 from hardwon.evidence.report import Report, report
 from hardwon.store import files
 from hardwon.store.assessed import assessed_path
+from hardwon.store.assessed_lock import is_held
 from hardwon.store.entries import shelved_entries
 from hardwon.store.ledger import ledger_path, open_ledger
 from hardwon.store.workspace import Workspace
 
 T = TypeVar("T")
+_PATIENCE_SECONDS = 1.0
 _kept: dict[tuple[str, str], tuple[object, Any]] = {}
 
 
@@ -67,6 +69,12 @@ def kept_shelved(workspace: Workspace) -> list[Entry]:
 
 
 def kept_report(workspace: Workspace, by: Sequence[str] | None = None) -> Report:
-    """Of the last assessment. It never runs one."""
+    """Of the last assessment. It never runs one, and does not wait for a long one."""
+    name = f"report {by}"
+    last = _kept.get((workspace.layout.root, name))
+    if is_held(workspace.layout, 0 if last else _PATIENCE_SECONDS):
+        if last is None:
+            raise StoreError("An assessment is running.", "Reload the page when it has ended.")
+        return cast(Report, last[1])
     state = lessons_state(workspace), cases_state(workspace), files.stamp(assessed_path(workspace.layout))
-    return kept(workspace, f"report {by}", state, lambda: report(workspace, by=by))
+    return kept(workspace, name, state, lambda: report(workspace, by=by))
