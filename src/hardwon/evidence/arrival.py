@@ -32,7 +32,7 @@ def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
     changed: list[tuple[dict[str, Any], Source]] = []
     paths = transcript_paths(ledger)
     # Clients delete old transcripts, so in a long history few attempts still have one.
-    kept = [id for id, named in paths.items() if id and any(map(os.path.isfile, filter(None, named)))]
+    kept = [id for id, named in paths.items() if id and any(path and _exists(path) for path in named)]
     for id, attempt in ledger.attempts_among(kept).items():
         with suppress(UnreadableError):
             source = transcripts.locate(attempt, paths[id])
@@ -56,9 +56,16 @@ def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
 def transcript_paths(ledger: Ledger) -> defaultdict[str | None, list[str]]:
     """All that were ever named for each attempt, oldest first."""
     paths: defaultdict[str | None, list[str]] = defaultdict(list)
-    for attempt, path in ledger.values_of("attempt", "transcript"):
+    for attempt, path in ledger.ever_said("transcript"):
         paths[attempt].append(path if isinstance(path, str) else "")
     return paths
+
+
+def _exists(path: str) -> bool:
+    try:
+        return os.access(path, os.F_OK)  # Unlike `isfile`, it raises and catches nothing for a missing file.
+    except ValueError:
+        return False
 
 
 def _record(

@@ -86,11 +86,12 @@ class Ledger:
             raise HardwonError(f"`{prefix}` starts {len(found)} attempts' ids.", "Give more of the id.")
         return found.get(start) or next(iter(found.values()))
 
-    def values_of(self, kind: str, field: str) -> list[tuple[str | None, Any]]:
-        """Each event's attempt and one of its fields, oldest first."""
-        sql = "SELECT attempt, data FROM events WHERE kind = ? ORDER BY at, seq"
-        rows = self.db.execute(sql, (kind,)).fetchall()
-        return [(row[0], data.get(field)) for row, data in with_data(rows)]
+    def ever_said(self, field: str) -> list[tuple[str | None, Any]]:
+        """Of each `attempt` event, oldest first: its attempt and one of its fields."""
+        sql = (
+            "SELECT attempt, data FROM events INDEXED BY events_about WHERE kind = 'attempt' ORDER BY at, seq"
+        )
+        return [(row[0], data.get(field)) for row, data in with_data(self.db.execute(sql).fetchall())]
 
     def _attempts(self, where: str, *values: str) -> dict[str, dict[str, Any]]:
         sql = f"SELECT id, started, data FROM attempts WHERE {where} ORDER BY started, id"

@@ -41,6 +41,8 @@ MIGRATIONS = (
         _COUNT.format("INDEXED BY events_kind", 0),
         _COUNT_TOKENS.format("INDEXED BY events_kind", 0),
     ),
+    # Otherwise each attempt's first event is read from a page of its own.
+    ("CREATE INDEX events_about ON events (kind, at, seq, attempt, data) WHERE kind = 'attempt'",),
 )
 _CACHE_KB = 96 * 1024  # Ids are random, so a large fold touches their whole index.
 _AFTERWARDS_KB = 32 * 1024  # Sorting for an index takes as much again.
@@ -66,8 +68,9 @@ def is_current(db: sqlite3.Connection, path: str, spools: str) -> bool:
 
 
 def fold(db: sqlite3.Connection, path: str, spools: str) -> None:
+    # Only a new ledger heeds the first. After the second, it would make the cache four times as large.
+    db.execute("PRAGMA page_size = 16384")
     db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-    db.execute("PRAGMA page_size = 16384")  # Only a new ledger heeds it.
     db.execute("BEGIN IMMEDIATE")
     with db:  # Offsets are committed with their rows, so a kill neither loses nor doubles one.
         for step in MIGRATIONS[_format(db, path) :]:
