@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from hardwon.cli.layout import indented, line, style, table
+from hardwon.core.comparison import changed_lines
 from hardwon.core.entry import Entry
 from hardwon.core.guard import Guard
-from hardwon.core.lesson import REVIEWED_FIELDS, Lesson
+from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten, tokens
 
 if TYPE_CHECKING:
@@ -148,11 +148,4 @@ def _replayed(replay: dict[str, Any] | None) -> list[str]:
 
 
 def difference(old: Lesson, new: Lesson) -> list[str]:
-    def lines(lesson: Lesson) -> list[str]:
-        fields = lesson.to_dict()
-        flat = {name: fields.get(name) for name in REVIEWED_FIELDS if name not in ("text", "guard")}
-        flat |= {f"guard {name}": value for name, value in fields.get("guard", {}).items()}
-        return [*lesson.text.split("\n"), *(f"{name}: {value}" for name, value in flat.items() if value)]
-
-    changes = list(difflib.unified_diff(lines(old), lines(new), n=1, lineterm=""))[2:]
-    return [style(each, {"+": "green", "-": "red"}.get(each[0])) for each in changes if each[0] != "@"]
+    return [style(each, {"+": "green", "-": "red"}.get(each[0])) for each in changed_lines(old, new, 1)]

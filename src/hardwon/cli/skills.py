@@ -16,10 +16,10 @@ from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.cli.options import together
 from hardwon.core.errors import HardwonError, RefusedError
-from hardwon.core.manifest import MAX_DESCRIPTION, SCOPES
+from hardwon.core.manifest import SCOPES
 from hardwon.core.text import shorten
-from hardwon.deliver.required import check_decision
 from hardwon.review import skills
+from hardwon.review.skill_writing import draft_skill, edit_skill
 from hardwon.review.skills import Skill
 
 _MAX_BYTES = 1024 * 1024
@@ -62,15 +62,10 @@ def new(console: Console, name: str, scope: str | None, workflow: str | None, **
     slug = skills.slug_of(name)
     if options["body"] is None and options["file"] is None:
         options["body"] = _edited(f"# {name}\n\n") if console.can_ask else "-"
-    fields = {"kind": "skill", "name": slug, "description": name} | _fields(console, **options)
-    fields["workflow"] = _current(workflow) if scope == "workflow" else workflow
-    if fields.get("required"):
-        draft = authoring.checked(fields, "0" * 12)[0]
-        placed = replace(
-            draft, scope="workflow" if draft.workflow and scope in (None, "repo") else scope or "repo"
-        )
-        check_decision(console.workspace, "admit", [placed])
-    written = authoring.add(console.workspace, console.actor, fields, scope=scope or "repo")
+    fields = _fields(console, **options) | {
+        "workflow": _current(workflow) if scope == "workflow" else workflow
+    }
+    written = draft_skill(console.workspace, console.actor, name, fields, scope or "repo")
     id = written.entry.lesson.id
     console.say(f"Drafted `{slug}` as {id}. Agents get it after: hardwon review admit {id}")
     console.warn_of(
@@ -98,10 +93,7 @@ def edit(console: Console, name: str, scope: str | None, workflow: str | None, *
             "Nothing to change was given.", "Give --body, --file or another option; see --help."
         )
     changes = changes or {"text": _edited(lesson.text + "\n")}
-    if changes.get("required"):
-        marked = {name: value for name, value in changes.items() if name != "paths"}
-        check_decision(workspace, "admit", [replace(lesson, **marked)])
-    written = authoring.update(workspace, lesson.id, changes)
+    written = edit_skill(workspace, lesson, changes)
     if written.entry.pending:
         console.say(f"Revised `{lesson.name}`. It takes effect after: hardwon review admit {lesson.id}")
     else:
@@ -200,8 +192,6 @@ def _fields(
             "The skill has no instructions.", "Give them with --body, --file or standard input."
         )
     fields |= {name: value for name, value in {"text": body, **others}.items() if value is not None}
-    if len(fields.get("description", "")) > MAX_DESCRIPTION:
-        raise HardwonError(f"The description has more than {MAX_DESCRIPTION:,} characters.", "Shorten it.")
     return fields | ({"paths": authoring.rooted(console.workspace, filter(None, paths))} if paths else {})
 
 

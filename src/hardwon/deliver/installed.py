@@ -24,7 +24,7 @@ def record_installed(layout: Layout, index: Index) -> None:
     known = files.read_state(memo)
     present: dict[str, list[str]] = {}
     news = {}
-    for agent, installed in _by_agent(layout, index).items():
+    for agent, installed in installed_by_agent(layout, index).items():
         keys = {digest(" ".join((agent, *each)), 16): each for each in installed}
         present[agent] = list(keys)
         recorded = set(known.get(agent, ()))
@@ -41,7 +41,7 @@ def record_installed(layout: Layout, index: Index) -> None:
         files.write_state(memo, present)
 
 
-def _by_agent(layout: Layout, index: Index) -> dict[str, list[_Installed]]:
+def installed_by_agent(layout: Layout, index: Index) -> dict[str, list[_Installed]]:
     wired, carriers = wired_agents(layout), index.meta("carried").values()
     items = index.all_items() if wired else []
     found = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.store.layout import Layout
-from hardwon.store.ledger import Recorded, open_ledger
+from hardwon.store.ledger import Ledger, Recorded, open_ledger
 from hardwon.store.spool import kept_text
 
 
@@ -51,9 +51,13 @@ class Told:
 def told_to(layout: Layout, attempt: str) -> Told:
     """`attempt` may be the start of an id."""
     with open_ledger(layout) as ledger:
-        known = ledger.attempt(attempt)
-        manifests = ledger.events(("manifest",), attempt=known["id"])
-        receipts = ledger.events(("delivered", "exposed"), attempt=known["id"])
+        return told_in(ledger, layout, attempt)
+
+
+def told_in(ledger: Ledger, layout: Layout, attempt: str) -> Told:
+    known = ledger.attempt(attempt)
+    manifests = ledger.events(("manifest",), attempt=known["id"])
+    receipts = ledger.events(("delivered", "exposed"), attempt=known["id"])
     tellings = [
         Telling(
             event.at,

@@ -5,16 +5,17 @@ from __future__ import annotations
 from hardwon.core.entry import Entry
 from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
-from hardwon.store.entries import Filters, all_entries
+from hardwon.store.entries import Filters, all_entries, ids_among
 from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
 
 
 def list_lessons(workspace: Workspace, filters: Filters) -> list[Entry]:
-    entries = all_entries(workspace.index)
+    entries = [] if list(filters.statuses) == ["retracted"] else all_entries(workspace.index)
     if "retracted" in filters.statuses:
-        present = {entry.lesson.id for entry in entries}
-        entries += [entry for entry in _ever_retracted(workspace) if entry.lesson.id not in present]
+        gone = _ever_retracted(workspace)
+        present = ids_among(workspace.index, [entry.lesson.id for entry in gone])
+        entries += [entry for entry in gone if entry.lesson.id not in present]
     return [entry for entry in entries if filters.allow(entry)]
 
 

@@ -9,7 +9,6 @@ from hardwon.agents import transcripts
 from hardwon.agents.transcripts.passage import UnreadableError
 from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
-from hardwon.evidence.arrival import transcript_paths
 from hardwon.evidence.reading import OF_AN_ATTEMPT, Reading, read
 from hardwon.store.entries import entries_starting
 from hardwon.store.ledger import Ledger, Recorded
@@ -23,11 +22,11 @@ Step = dict[str, Any]
 
 def trail(workspace: Workspace, ledger: Ledger, id: str | None, only: Lesson | None = None) -> dict[str, Any]:
     """Each step has `at`, `channel` and `reason`: a time, or else the reason that there is none."""
-    attempts = ledger.attempts()
-    attempt = ledger.attempt(id) if id else _latest(ledger, attempts)
+    attempt = ledger.attempt(id) if id else _latest(ledger, ledger.attempts())
     given = ledger.events(OF_AN_ATTEMPT, attempt=attempt["id"])
     try:  # Read again, since the reasons are not stored.
-        source = transcripts.locate(attempt, transcript_paths(ledger)[attempt["id"]])
+        named = [it.data.get("transcript") for it in ledger.events(("attempt",), attempt=attempt["id"])]
+        source = transcripts.locate(attempt, [path if isinstance(path, str) else "" for path in named])
         reading = read(workspace, attempt, source, given)
     except UnreadableError as error:
         reading = Reading(problem=str(error))
@@ -44,7 +43,7 @@ def trail(workspace: Workspace, ledger: Ledger, id: str | None, only: Lesson | N
         | _steps(ledger, attempt, reading, lesson, version, events)
         for (lesson, version), events in versions.items()
     ]
-    children = [id for id, each in attempts.items() if each.get("parent") == attempt["id"]]
+    children = ledger.children(attempt["id"])
     facts = {name: attempt.get(name) for name in _FACTS}
     return {"attempt": attempt["id"], **facts, "children": children, "lessons": lessons}
 

@@ -23,7 +23,7 @@ from hardwon.deliver.required import check_decision
 from hardwon.review import decisions
 from hardwon.review.repo_map import entry_of_map, has_opted_in
 from hardwon.store import files, repo_map
-from hardwon.store.entries import Filters, all_entries
+from hardwon.store.entries import Filters, skill_entries
 from hardwon.store.index_builder import item_of
 from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
@@ -88,7 +88,7 @@ def slug_of(name: str) -> str:
 
 def all_skills(workspace: Workspace, workflow: str | None = None) -> list[Skill]:
     """By name, closest first. Rejected and expired ones are not among them."""
-    entries = [entry for entry in all_entries(workspace.index) if Filters(kinds=["skill"]).allow(entry)]
+    entries = [entry for entry in skill_entries(workspace.index) if Filters(kinds=["skill"]).allow(entry)]
     shelved = [entry for entry in entries if entry.status != "synced"]
     items = [item_of(entry) for entry in shelved]
     skills = []
@@ -129,26 +129,23 @@ def _versions(workspace: Workspace, lesson: Lesson) -> list[Review]:
 def with_reach(workspace: Workspace, skills: Sequence[Skill]) -> list[Skill]:
     counted = []
     with open_ledger(workspace.layout) as ledger:
-        attempts = ledger.attempts()
+        attempts = ledger.starts()
         for skill in skills:
             lesson = skill.entry.lesson
             if skill.is_switch or not (skill.versions or skill.sections or skill.is_generated):
                 counted.append(skill)
                 continue
-            receipts = (
-                ledger.events(("delivered", "exposed", "retrieved"), lesson=id)
-                for id in skill.sections or [lesson.id]
+            given = ("delivered", "exposed", "retrieved")
+            reached = set[str]().union(
+                *(ledger.attempts_with(given, id) for id in skill.sections or [lesson.id])
             )
-            reached = {event.attempt for events in receipts for event in events if event.attempt}
             since = skill.versions[0].at if skill.versions else ""
             if skill.is_generated:  # No review says since when it has been given.
-                since = min(
-                    (attempts[id]["started"] for id in reached & attempts.keys()), default=files.now()
-                )
+                since = min((started for id, started, _ in attempts if id in reached), default=files.now())
             could = {
                 id
-                for id, attempt in attempts.items()
-                if attempt["started"] >= since and lesson.workflow in (None, attempt.get("workflow"))
+                for id, started, workflow in attempts
+                if started >= since and lesson.workflow in (None, workflow)
             }
             indexed = not reached and not skill.is_generated
             unseen = indexed and bool(skill.sections or workspace.index.item(lesson.id).native)

@@ -43,9 +43,17 @@ def shelved_entries(index: Index) -> list[Entry]:
     return _where(index, "status != 'synced'")
 
 
+def skill_entries(index: Index) -> list[Entry]:
+    return _where(index, "kind = 'skill'")
+
+
 def counts_by_status(index: Index) -> dict[str, int]:
     counts = dict(index.db.execute("SELECT status, count(*) FROM lessons GROUP BY status"))
     return dict.fromkeys(SEARCHABLE, 0) | counts
+
+
+def ids_among(index: Index, ids: Sequence[str]) -> set[str]:
+    return {id for (id,) in index.among("SELECT id FROM lessons WHERE id IN ?", ids)}
 
 
 def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:

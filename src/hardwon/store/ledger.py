@@ -46,7 +46,8 @@ class Ledger:
     ) -> list[Recorded]:
         """Oldest first; with `newest`, that many, newest first."""
         where, values = _conditions(kinds, attempt, lesson)
-        order = "at, seq" if newest is None else f"at DESC, seq DESC LIMIT {newest:d}"
+        at = "+at" if lesson else "at"  # The plus keeps SQLite from reading all of a kind, for its order.
+        order = f"{at}, seq" if newest is None else f"{at} DESC, seq DESC LIMIT {newest:d}"
         return self._recorded(f"SELECT * FROM events WHERE {where} ORDER BY {order}", values)
 
     def runs_that_fired(self) -> list[Recorded]:
@@ -69,6 +70,21 @@ class Ledger:
         where, values = _conditions(kinds, None, None)
         sql = f"SELECT lesson, count(DISTINCT attempt) FROM events WHERE {where} GROUP BY lesson"
         return dict(self.db.execute(sql, values))
+
+    def attempts_with(self, kinds: Sequence[str], lesson: str) -> set[str]:
+        where, values = _conditions(kinds, None, lesson)
+        sql = f"SELECT json_group_array(attempt) FROM events WHERE {where} AND +attempt IS NOT NULL"
+        return set(json.loads(self.db.execute(sql, values).fetchone()[0]))
+
+    def starts(self) -> list[tuple[str, str, str | None]]:
+        """Id, start and workflow of each attempt."""
+        return self.db.execute(
+            "SELECT id, started, json_extract(data, '$.workflow') FROM attempts"
+        ).fetchall()
+
+    def children(self, attempt: str) -> list[str]:
+        sql = "SELECT id FROM attempts WHERE json_extract(data, '$.parent') = ? ORDER BY started, id"
+        return [id for (id,) in self.db.execute(sql, (attempt,))]
 
     def attempts(self) -> dict[str, dict[str, Any]]:
         """All that is known of each, oldest first: `started`, `agent`, `model`, `parent` and so on."""
@@ -113,7 +129,7 @@ def _conditions(kinds: Sequence[str], attempt: str | None, lesson: str | None) -
     kind = "+kind" if in_runs or attempt is not None else "kind"  # The plus rules out the wider index.
     parts, values = [f"{kind} IN ({', '.join('?' * len(kinds))})" if kinds else "1"], list(kinds)
     if attempt is not None:
-        parts.append("attempt = ?")
+        parts = [f"+{parts[0]}", "attempt = ?"]  # The plus keeps SQLite from reading all of a kind.
         values.append(attempt)
     if lesson is not None:
         if in_runs:

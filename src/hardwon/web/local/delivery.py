@@ -14,11 +14,11 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.lesson_query import LessonQuery
 from hardwon.core.manifest import closest_by_name
 from hardwon.deliver.install import detected_agents
-from hardwon.deliver.installed import _by_agent
+from hardwon.deliver.installed import installed_by_agent
 from hardwon.deliver.loaded import in_plugins
 from hardwon.deliver.occasions import CONSUMERS
 from hardwon.deliver.preview import preview
-from hardwon.deliver.recorded import told_to
+from hardwon.deliver.recorded import told_in
 from hardwon.deliver.settings import wired_agents
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.trail import trail
@@ -66,8 +66,8 @@ class Data(Local, DeliveryData):
             return roots, ledger_pages.families(ledger, roots.rows)
 
     def attempt(self, id: str) -> Attempt:
-        told = told_to(self.workspace.layout, id)
         with open_ledger(self.workspace.layout) as ledger:
+            told = told_in(ledger, self.workspace.layout, id)
             found = trail(self.workspace, ledger, told.attempt["id"])
             children = ledger_pages.families(ledger, found["children"]) if found["children"] else []
         return Attempt(found, told.to_json()["manifests"], children)
@@ -80,7 +80,7 @@ class Data(Local, DeliveryData):
         wired = wired_agents(layout)
 
         def count() -> dict[str, Counter[str]]:
-            found = _by_agent(layout, workspace.index)
+            found = installed_by_agent(layout, workspace.index)
             return {agent: Counter(channel for channel, _, _ in set(each)) for agent, each in found.items()}
 
         state = lessons_state(workspace), wired, detected_agents(layout), list(in_plugins(layout))
