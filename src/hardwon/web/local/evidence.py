@@ -6,39 +6,42 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TextIO
 
+from hardwon.core.errors import NotFoundError, StoreError
 from hardwon.evidence.assessment import assess, assess_into
 from hardwon.evidence.export import records, write_records
 from hardwon.evidence.receipts import lesson_id
-from hardwon.evidence.report import events_named, report_from
+from hardwon.evidence.report import report_from
 from hardwon.review.judgements import judge_hit
 from hardwon.review.sweep import run_sweep
 from hardwon.store.assessed import open_assessed
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger_feed import LedgerFeed
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
-from hardwon.web.local.kept import kept, kept_report
+from hardwon.web.local.kept import folded_ledger, kept, kept_report
 from hardwon.web.local.place import Local
 from hardwon.web.pages.evidence import EvidenceData, Figures
 
 
 class Data(Local, EvidenceData):
     def figures(self, lesson: str | None, by: Sequence[str] | None) -> Figures:
-        with open_ledger(self.workspace.layout):  # Kept numbers must not hide a ledger that cannot be read.
-            report = kept_report(self.workspace, by)
+        report = kept_report(self.workspace, by)
         if lesson:
-            lesson = lesson_id(self.workspace, lesson)
+            lesson = self._lesson_id(lesson)
             report = report.of_lesson(lesson)
-        over_time = kept(self.workspace, "days", (report.assessed_at, lesson), lambda: report.over_time)
+            over_time = report.over_time
+        else:
+            over_time = kept(self.workspace, "days", report.assessed_at, lambda: report.over_time)
         days = {each["day"]: each["outcomes"] for each in over_time}
         return Figures(
             report.assessed_at, lesson, report.cells, report.lessons, report.unchecked, report.untraced, days
         )
 
     def events(self, ids: Sequence[str]) -> list[dict[str, Any]]:
-        return events_named(self.workspace, ids) if ids else []
+        with folded_ledger(self.workspace) as ledger:
+            return [fact._asdict() for fact in LedgerFeed(ledger).named(ids)]
 
     def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
-        lesson = lesson and lesson_id(self.workspace, lesson)
-        with open_ledger(self.workspace.layout) as ledger:
+        lesson = lesson and self._lesson_id(lesson)
+        with folded_ledger(self.workspace) as ledger:
             total = ledger.count((kind,), lesson=lesson)
             number = max(1, min(number, -(-total // PAGE_SIZE)))
             newest = ledger.events((kind,), lesson=lesson, newest=offset(number + 1))
@@ -46,7 +49,10 @@ class Data(Local, EvidenceData):
 
     def assess(self) -> list[str]:
         assess(self.workspace)
-        return run_sweep(self.workspace).warnings
+        warnings = run_sweep(self.workspace).warnings
+        if not kept_report(self.workspace).assessed_at:
+            raise StoreError("The assessment cannot be kept, as .git is read-only.", "Run `hardwon report`.")
+        return warnings
 
     def judge(self, sighting: str, *, false: bool) -> None:
         judge_hit(self.workspace, self.actor, sighting, false=false)
@@ -57,3 +63,9 @@ class Data(Local, EvidenceData):
             assess_into(self.workspace, store)
             with store.reading():
                 write_records(file, records(report_from(self.workspace, store), store), format)
+
+    def _lesson_id(self, given: str) -> str:
+        try:
+            return self.workspace.find(given).lesson.id
+        except NotFoundError:  # One that is gone is looked for in the ledger, which is slower.
+            return lesson_id(self.workspace, given)

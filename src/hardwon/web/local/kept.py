@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import date
 from typing import Any, TypeVar, cast
 
@@ -16,12 +17,13 @@ from hardwon.store import files
 from hardwon.store.assessed import assessed_path
 from hardwon.store.assessed_lock import is_held
 from hardwon.store.entries import shelved_entries
-from hardwon.store.ledger import ledger_path, open_ledger
+from hardwon.store.ledger import Ledger, ledger_path, open_ledger
+from hardwon.store.ledger_folded import open_folded
 from hardwon.store.workspace import Workspace
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 1.0
-_kept: dict[tuple[str, str], tuple[object, Any]] = {}
+_kept: dict[tuple[str, str], tuple[Any, Any]] = {}
 
 
 def kept(workspace: Workspace, name: str, state: object, read: Callable[[], T]) -> T:
@@ -45,19 +47,28 @@ def cases_state(workspace: Workspace) -> object:
     return date.today(), [(name, files.stamp(f"{folder}/{name}")) for name in files.names_in(folder)]
 
 
-def sweep_state(workspace: Workspace) -> object:
-    """What proposals and possible recurrences follow from. Whoever records a sighting also folds it in."""
-    layout = workspace.layout
+def sighting_count(workspace: Workspace) -> int:
+    """Raises if the ledger cannot be read. Whoever records a sighting also folds it in."""
 
     def count() -> int:
-        with open_ledger(layout) as ledger:
+        with open_ledger(workspace.layout) as ledger:
             return ledger.count(("sighting",))
 
+    return kept(workspace, "sighted", files.stamp(ledger_path(workspace.layout)), count)
+
+
+def folded_ledger(workspace: Workspace) -> AbstractContextManager[Ledger]:
+    sighting_count(workspace)
+    return open_folded(workspace.layout)
+
+
+def sweep_state(workspace: Workspace) -> object:
+    """What proposals and possible recurrences follow from."""
     try:
-        sightings: object = kept(workspace, "sighted", files.stamp(ledger_path(layout)), count)
+        sightings: object = sighting_count(workspace)
     except StoreError as error:  # The sweep gives the warning.
         sightings = str(error)
-    return lessons_state(workspace), cases_state(workspace), head_mark(layout), sightings
+    return lessons_state(workspace), cases_state(workspace), head_mark(workspace.layout), sightings
 
 
 def kept_cases(workspace: Workspace) -> Listed:
@@ -68,13 +79,19 @@ def kept_shelved(workspace: Workspace) -> list[Entry]:
     return kept(workspace, "shelved", lessons_state(workspace), lambda: shelved_entries(workspace.index))
 
 
-def kept_report(workspace: Workspace, by: Sequence[str] | None = None) -> Report:
-    """Of the last assessment. It never runs one, and does not wait for a long one."""
-    name = f"report {by}"
-    last = _kept.get((workspace.layout.root, name))
-    if is_held(workspace.layout, 0 if last else _PATIENCE_SECONDS):
-        if last is None:
-            raise StoreError("An assessment is running.", "Reload the page when it has ended.")
-        return cast(Report, last[1])
-    state = lessons_state(workspace), cases_state(workspace), files.stamp(assessed_path(workspace.layout))
+def kept_report(
+    workspace: Workspace, by: Sequence[str] | None = None, *, only_counts: bool = False
+) -> Report:
+    """Of the last assessment. It never runs one, and does not wait for a long one.
+
+    With `only_counts`, its titles and states may be from before a lesson or a case last changed.
+    """
+    sighting_count(workspace)  # Kept numbers must not hide a ledger that cannot be read.
+    name, assessed = f"report {by}", files.stamp(assessed_path(workspace.layout))
+    state, last = _kept.get((workspace.layout.root, name), (None, None))
+    if last and ((only_counts and state[0] == assessed) or is_held(workspace.layout, 0)):
+        return cast(Report, last)
+    if not last and is_held(workspace.layout, _PATIENCE_SECONDS):
+        raise StoreError("An assessment is running.", "Reload the page when it has ended.")
+    state = assessed, lessons_state(workspace), cases_state(workspace)
     return kept(workspace, name, state, lambda: report(workspace, by=by))

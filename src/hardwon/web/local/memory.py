@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.errors import StoreError
-from hardwon.store.ledger import open_ledger
 from hardwon.web.local.kept import kept_cases, kept_report, kept_shelved
 from hardwon.web.local.place import Local
 from hardwon.web.pages.memory import Memory, MemoryData
@@ -25,8 +24,7 @@ class Data(Local, MemoryData):
         learned = [it for it in shelved if it.status in SEARCHABLE and (it.lesson.created or "") >= since]
         report, unread = None, None
         try:
-            with open_ledger(workspace.layout):
-                report = kept_report(workspace)
+            report = kept_report(workspace, only_counts=True)
         except StoreError as error:  # The cases are in git, and can still be shown.
             unread = str(error)
         return Memory(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import heapq
 import io
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Annotated, Any, Literal, Protocol, TextIO
 
 from fastapi import APIRouter, Query, Request, Response
@@ -17,7 +19,7 @@ from hardwon.core.errors import NotFoundError
 from hardwon.core.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
 from hardwon.core.text import digest
 from hardwon.web import charts
-from hardwon.web.forms import Paged, PageNumber, Posted, paged
+from hardwon.web.forms import Paged, PageNumber, Posted, offset, paged
 from hardwon.web.place import area
 from hardwon.web.render import done, page
 
@@ -122,11 +124,13 @@ def events(
         each
         for found in cells
         for each in found.opportunities
-        if (not outcome or each.outcome in outcome) and first <= each.at[:10] <= last
+        if (not outcome or each.outcome in outcome) and (not first or first <= each.at[:10] <= last)
     ]
-    listed = paged(sorted(behind, key=lambda each: each.at, reverse=True), number)
+    number = paged(behind, number).number
+    newest = heapq.nlargest(offset(number + 1), behind, key=attrgetter("at"))
+    listed = Paged(newest[offset(number) :], number, len(behind))
     named = data.events([id for each in listed.rows for id in each.events[:_EVENTS_SHOWN]])
-    clean = sum(it.outcomes.total() - len(it.opportunities) for it in cells)
+    wanted = cells if NOT_APPLICABLE in (outcome or [NOT_APPLICABLE]) else []
     return page(
         request,
         "evidence/events.html",
@@ -136,7 +140,7 @@ def events(
         listed=listed,
         events={event["id"]: event for event in named},
         most=_EVENTS_SHOWN,
-        clean=clean if NOT_APPLICABLE in (outcome or [NOT_APPLICABLE]) else 0,
+        clean=sum(it.outcomes.total() - len(it.opportunities) for it in wanted),
     )
 
 
