@@ -213,3 +213,34 @@ def test_a_scan_proposes_an_edit_that_was_made_twice_and_only_once(repo, fix):
     repo.run("review", "reject", id, "--reason", "Noise.")
     assert repo.json("learn", "--scan")["ids"] == []
     repo.run("review", "admit", id)
+
+
+def test_a_second_fix_of_a_guarded_mistake_is_a_sighting_and_no_second_guard(repo, fix):
+    lesson = repo.json("learn", fix, "--no-replay")["id"]
+    repo.run("review", "admit", lesson)
+    write(repo, "prices", ", timeout=9")
+
+    again = repo.json("learn", repo.commit("Fix the other hang"), "--no-replay")
+
+    assert (again["id"], lesson in again["declined"]) == (None, True)
+    assert {each["path"] for each in sightings(repo) if each["lesson"] == lesson} == {
+        "app/invoices.py",
+        "app/prices.py",
+    }
+
+
+def test_a_later_fix_shows_that_an_older_guard_missed(repo, fix):
+    narrow = ("--guard-regex", r"requests\.get\(link\)", "--bad", "requests.get(link)", "--good", "pass")
+    older = repo.admit("Pass `timeout` to `requests.get`.", *narrow, "--path", "app")
+    repo.commit()
+    agent = Agent(repo)
+    agent.start()
+    agent.write("app/refunds.py", MODULE.format("refunds", "").replace("url", "address"))
+    agent.send("Stop")
+    repo.commit("Add refunds")
+    repo.write("app/refunds.py", MODULE.format("refunds", ", timeout=5").replace("url", "address"))
+
+    assert repo.json("learn", repo.commit("Fix a hang"), "--no-replay")["id"]
+
+    (cell,) = repo.json("report", "--lesson", older)["cells"]
+    assert (cell["numerator"], cell["denominator"], cell["outcomes"]["ran-missed"]) == (0, 1, 1)

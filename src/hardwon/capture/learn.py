@@ -9,6 +9,7 @@ from typing import Any
 
 from hardwon.capture import authoring
 from hardwon.capture.learn_text import cause_of, lesson_text, proof_of, remedy_of, title_of
+from hardwon.capture.repeats import record_repeat, repeats_in
 from hardwon.core.actor import Actor
 from hardwon.core.case import Case, Signature, unfinished
 from hardwon.core.changes import line_hash
@@ -127,6 +128,13 @@ def learn(
     known = next((each for each in shelved_entries(workspace.index) if each.lesson.commit == commit.id), None)
     drafted = _drafted(workspace, commit, guard, paths, pick)
     candidate = None if drafted.recommended is None else drafted.candidates[drafted.recommended]
+    repeats = repeats_in(workspace, commit, candidate) if candidate else []
+    for repeat in () if dry_run else repeats:
+        record_repeat(workspace, commit, repeat)
+    guarded = next((repeat.lesson.id for repeat in repeats if repeat.caught), None)
+    if guarded and not (text or guard or pick or known):
+        reason = f"The guard of {guarded} already fires on the fixed lines, so they count as its sightings."
+        return Learned(commit, replace(drafted, declined=reason))
     if not (candidate or text or known):
         return Learned(commit, drafted)
     fields: dict[str, Any] = {"text": text} if text else {}

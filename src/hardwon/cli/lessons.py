@@ -47,7 +47,8 @@ def show_command(console: Console, id: str) -> None:
     found = dossier(console.workspace, id)
     console.retrieved([found.entry])
     console.say(*card(found.entry), *evidence_lines(found.entry.lesson, found.evidence))
-    for topic in topics_named(console.workspace, [found.entry.lesson.id]).values():
+    proposed = [found.entry.lesson.id] if found.entry.status in ("proposed", "admitted") else []
+    for topic in topics_named(console.workspace, proposed).values():
         console.say(*topic_lines(topic))
     if found.revision:
         console.say(

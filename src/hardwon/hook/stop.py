@@ -9,6 +9,7 @@ from hardwon.agents.event import Answer
 from hardwon.capture.freshness import SOURCES
 from hardwon.core.changes import added_hashes, line_hash
 from hardwon.core.errors import HardwonError
+from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.text import digest
 from hardwon.guards.active import Verdict, guards_of_type, guards_on
 from hardwon.guards.judge import judge, unjudged
@@ -16,7 +17,7 @@ from hardwon.guards.receipts import guard_ran
 from hardwon.guards.waivers import hold_for_a_person
 from hardwon.hook.baseline import dirty_at
 from hardwon.hook.catch_up import current_index
-from hardwon.hook.turn import Turn, split_hashes
+from hardwon.hook.turn import Turn
 from hardwon.store import files
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ import os
 
 from hardwon.core.changes import added_hashes
 from hardwon.core.errors import GitError, HardwonError
-from hardwon.core.joined_hashes import split_hashes as split_hashes
+from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.text import source_text, well_formed
 from hardwon.git.status import moves_of_head, status
 from hardwon.guards.judge import MAX_FILE_BYTES

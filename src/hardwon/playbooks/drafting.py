@@ -26,6 +26,8 @@ from hardwon.store.workspace import Workspace
 
 _MAX_NOTE_CHARS = 4000
 
+_STOPS_AN_ATTEMPT = 100  # Turns and subagents, generously.
+
 
 @dataclass(frozen=True, slots=True)
 class Finished:
@@ -52,9 +54,13 @@ class Draft:
 def finished_attempts(workspace: Workspace, limit: int = 10) -> list[Finished]:
     """The last to end comes first. A subagent has no steering of its own, so none is among them."""
     with open_ledger(workspace.layout) as ledger:
-        attempts = ledger.attempts()
-        ends = {event.attempt or "": event.at for event in ledger.events(("stop",))}
-    ids = [id for id in ends if id in attempts and not attempts[id].get("parent")]
+        stops = ledger.events(("stop",), newest=limit * _STOPS_AN_ATTEMPT)
+        ends = {event.attempt: event.at for event in reversed(stops) if event.attempt}
+        attempts = {}
+        for id in ends:
+            with suppress(NotFoundError):
+                attempts[id] = ledger.attempt(id)
+    ids = [id for id, attempt in attempts.items() if not attempt.get("parent")]
     found = []
     for id in sorted(ids, key=ends.__getitem__, reverse=True)[:limit]:
         attempt, task, steering = attempts[id], None, None

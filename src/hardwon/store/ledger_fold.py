@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 from hardwon.core.text import well_formed
 from hardwon.store.config import NewerFormatError
+from hardwon.store.files import stamp
 
 FIRED = "kind = 'guard-ran' AND instr(data, '\"fired\":[{')"  # A query must say it so to use the index.
 _COUNT = (
@@ -51,6 +53,8 @@ _READ_BYTES = 1024**2
 _ROWS_AT_ONCE = 32
 _INSERT, _VALUES = "INSERT OR IGNORE INTO events VALUES ", "(NULL, ?, ?, ?, ?, ?, ?, ?)"
 _INSERT_MANY = _INSERT + ", ".join([_VALUES] * _ROWS_AT_ONCE)
+_COARSEST_TICK_SECONDS = 2
+_found_current: dict[str, tuple[str, str]] = {}
 _COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
@@ -64,7 +68,18 @@ class _Unfolded(NamedTuple):
 
 
 def is_current(db: sqlite3.Connection, path: str, spools: str) -> bool:
-    return _format(db, path) == len(MIGRATIONS) and not _unfolded(db, spools)
+    """A server asks at every page, so it stats each spool only once their folder has been touched."""
+    if _format(db, path) != len(MIGRATIONS):
+        return False
+    stamps = stamp(path), stamp(spools)
+    if _found_current.get(path) == stamps:
+        return True
+    # A touch in the same tick of the file system's clock would not show.
+    settled = all(stamps) and time.time() - os.path.getmtime(spools) > _COARSEST_TICK_SECONDS
+    current = not _unfolded(db, spools)
+    if current and settled:
+        _found_current[path] = stamps
+    return current
 
 
 def fold(db: sqlite3.Connection, path: str, spools: str) -> None:

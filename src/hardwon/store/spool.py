@@ -57,6 +57,7 @@ class Spool:
         try:
             if self._descriptor is not None:
                 os.write(self._descriptor, line)
+                os.utime(os.path.dirname(self._path))  # So that one stat tells a reader there is news.
         except OSError:
             pass
         return str(event["id"])
