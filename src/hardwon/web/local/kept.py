@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
@@ -24,14 +25,16 @@ from hardwon.store.workspace import Workspace
 T = TypeVar("T")
 _PATIENCE_SECONDS = 1.0
 _kept: dict[tuple[str, str], tuple[Any, Any]] = {}
+_locks: dict[tuple[str, str], threading.Lock] = {}
 
 
 def kept(workspace: Workspace, name: str, state: object, read: Callable[[], T]) -> T:
     """Take `state` before the read, so that a change during it shows next time."""
     slot = workspace.layout.root, name
-    last = _kept.get(slot)
-    if last is None or last[0] != state:
-        last = _kept[slot] = state, read()
+    with _locks.setdefault(slot, threading.Lock()):  # Two that need one read wait for it once.
+        last = _kept.get(slot)
+        if last is None or last[0] != state:
+            last = _kept[slot] = state, read()
     value: T = last[1]
     return value
 
