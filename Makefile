@@ -34,6 +34,7 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python -m bench.hook
 	$(BIN)/python -m bench.assess
+	$(BIN)/python -m bench.pages
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hardwon needs Python 3.11 or later: set PYTHON=...")'

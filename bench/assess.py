@@ -20,7 +20,7 @@ from bench.generated import build
 from bench.timing import BIN, scratch_environment
 from hardwon.core.conduct import stamp
 
-_PER_ATTEMPT = 100  # Receipts: 35 delivered, 35 exposed, 20 runs at an edit and 10 at the stop.
+PER_ATTEMPT = 100  # Receipts: 35 delivered, 35 exposed, 20 runs at an edit and 10 at the stop.
 _LESSONS = 400  # One in twenty has a guard.
 
 
@@ -114,7 +114,7 @@ def timed(root: Path, env: dict[str, str], *arguments: str) -> tuple[float, floa
 def measure(root: Path, env: dict[str, str], receipts: int) -> tuple[float, float]:
     build(root, env, _LESSONS)
     history = History(root, json.loads(timed(root, env, "list", "--json")[3])["lessons"])
-    for _ in range(receipts // _PER_ATTEMPT):
+    for _ in range(receipts // PER_ATTEMPT):
         history.add_attempt()
     sizes = f"{history.events:,} events, {history.attempts:,} attempts, {len(history.guards)} guards"
     print(f"\nhardwon report on {receipts:,} receipts ({sizes})")
