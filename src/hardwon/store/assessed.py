@@ -14,13 +14,14 @@ from hardwon.core.conduct import Conduct, Fact, Written
 from hardwon.core.errors import StoreError
 from hardwon.core.opportunity import CLEAN, Opportunity
 from hardwon.core.similarity import SIMILARITY
+from hardwon.core.text import digest
 from hardwon.store import files
 from hardwon.store.layout import Layout
 from hardwon.store.ledger import connect
 
-_FORMAT = f"1/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
+_FORMAT = f"2/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
 _CACHE_KB = 48 * 1024
-_NOTABLE = f"(reason != '{CLEAN}' OR channel = 'hand')"
+_NOTABLE = "lesson IS NOT NULL"
 _TABLES = {
     "meta": "key PRIMARY KEY, value",
     "attempts": "attempt PRIMARY KEY, started, ended, dependent",
@@ -30,7 +31,11 @@ _TABLES = {
     "findings": "id PRIMARY KEY, at, kind, attempt, lesson, version, data",
     "tallies": "lesson, version, kind, receipts, tokens, PRIMARY KEY (lesson, version, kind)",
     "opportunities": ", ".join(Opportunity._fields),
+    # An attempt's clean runs of many guards are one row above, whose `lesson` is null and whose `version` is `id`.
+    "together": "id, lesson, version, PRIMARY KEY (id, lesson, version)",
 }
+_WITH_GUARDS = "AS one LEFT JOIN together AS member ON one.lesson IS NULL AND member.id = one.version"
+_GUARD = "coalesce(member.lesson, one.lesson) AS lesson, coalesce(member.version, one.version) AS version"
 _OF_AN_ATTEMPT = ("turns", "written", "hits")
 _INDEXES = (
     *(f"{table} (attempt)" for table in (*_OF_AN_ATTEMPT, "opportunities")),
@@ -98,7 +103,21 @@ class Assessed:
 
     def keep_opportunities(self, attempt: str, opportunities: Sequence[Opportunity]) -> None:
         self.db.execute("DELETE FROM opportunities WHERE attempt = ?", (attempt,))
-        self._insert("opportunities", [(*it[:12], "\n".join(it.events), *it[13:]) for it in opportunities])
+        rows: list[tuple[Any, ...]] = []
+        clean: dict[tuple[Any, ...], list[tuple[str, str]]] = {}
+        for each in opportunities:
+            if each.reason == CLEAN and each.channel != "hand":
+                clean.setdefault(each[3:], []).append((each.lesson, each.version))
+            else:
+                rows.append(each)
+        rows += [(attempt, None, self._together(guards), *alike) for alike, guards in clean.items()]
+        self._insert("opportunities", [(*it[:12], "\n".join(it[12]), *it[13:]) for it in rows])
+
+    def _together(self, guards: list[tuple[str, str]]) -> str:
+        id = digest(" ".join(map(" ".join, guards)), 24)
+        if not self.db.execute("SELECT 1 FROM together WHERE id = ?", (id,)).fetchone():
+            self._insert("together", [(id, *guard) for guard in guards])
+        return id
 
     def keep_findings(self, facts: Iterable[Fact]) -> None:
         rows = ((*fact[:-1], json.dumps(fact.data)) for fact in facts)
@@ -139,9 +158,13 @@ class Assessed:
 
     def clean_runs(self) -> list[tuple[str, str, str | None, str | None, str | None, bool, int]]:
         """How many there are for each lesson, version, task, agent, model and eligibility."""
-        key = "lesson, version, task, agent, model, eligible"
+        rest = "task, agent, model, eligible"
+        counted = (
+            f"SELECT lesson, version, {rest}, count(*) AS number FROM opportunities WHERE lesson IS NULL"
+        )
+        grouped = f"({counted} GROUP BY version, {rest}) {_WITH_GUARDS}"
         return self.db.execute(
-            f"SELECT {key}, count(*) FROM opportunities WHERE NOT {_NOTABLE} GROUP BY {key}"
+            f"SELECT {_GUARD}, {rest}, sum(number) FROM {grouped} GROUP BY 1, 2, {rest}"
         ).fetchall()
 
     def opportunities(
@@ -150,8 +173,10 @@ class Assessed:
         given = {name: value for name, value in (("lesson", lesson), ("attempt", attempt)) if value}
         where = " AND ".join(["1" if clean else _NOTABLE, *(f"{name} = ?" for name in given)])
         order = "attempt" if clean else "lesson"  # Either has an index.
+        columns = f"attempt, {_GUARD}, {', '.join(Opportunity._fields[3:])}"
+        source = f"(SELECT {columns} FROM opportunities {_WITH_GUARDS})" if clean else "opportunities"
         for row in self.db.execute(
-            f"SELECT * FROM opportunities WHERE {where} ORDER BY {order}", (*given.values(),)
+            f"SELECT * FROM {source} WHERE {where} ORDER BY {order}", (*given.values(),)
         ):
             events, mended = tuple(row[12].split("\n")), None if row[14] is None else bool(row[14])
             yield Opportunity._make(

@@ -22,7 +22,8 @@ from hardwon.review import cases as decisions
 from hardwon.review.inbox import settle
 from hardwon.review.judgements import add_outcome
 from hardwon.store.cases import read_case
-from hardwon.web.local.kept import folded_ledger, kept, kept_report, kept_shelved
+from hardwon.store.ledger import open_ledger
+from hardwon.web.local.kept import kept, kept_report, kept_shelved
 from hardwon.web.local.lesson_card import lesson_card
 from hardwon.web.local.place import Local
 from hardwon.web.pages.case import CaseData, CaseView, Prevention
@@ -38,7 +39,7 @@ class Data(Local, CaseData):
         receipts: list[dict[str, int]] = [{} for _ in entries]
         report, unread, sightings = None, None, []
         try:
-            with folded_ledger(workspace) as ledger:
+            with open_ledger(workspace.layout) as ledger:
                 receipts = [
                     {kind: ledger.count((kind,), lesson=it.lesson.id) for kind in _RECEIPTS} for it in entries
                 ]

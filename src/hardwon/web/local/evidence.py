@@ -10,13 +10,13 @@ from hardwon.core.errors import NotFoundError, StoreError
 from hardwon.evidence.assessment import assess, assess_into
 from hardwon.evidence.export import records, write_records
 from hardwon.evidence.receipts import lesson_id
-from hardwon.evidence.report import report_from
+from hardwon.evidence.report import events_named, report_from
 from hardwon.review.judgements import judge_hit
 from hardwon.review.sweep import run_sweep
 from hardwon.store.assessed import open_assessed
-from hardwon.store.ledger_feed import LedgerFeed
+from hardwon.store.ledger import open_ledger
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
-from hardwon.web.local.kept import folded_ledger, kept, kept_report
+from hardwon.web.local.kept import kept, kept_report
 from hardwon.web.local.place import Local
 from hardwon.web.pages.evidence import EvidenceData, Figures
 
@@ -36,12 +36,11 @@ class Data(Local, EvidenceData):
         )
 
     def events(self, ids: Sequence[str]) -> list[dict[str, Any]]:
-        with folded_ledger(self.workspace) as ledger:
-            return [fact._asdict() for fact in LedgerFeed(ledger).named(ids)]
+        return events_named(self.workspace, ids)
 
     def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
         lesson = lesson and self._lesson_id(lesson)
-        with folded_ledger(self.workspace) as ledger:
+        with open_ledger(self.workspace.layout) as ledger:
             total = ledger.count((kind,), lesson=lesson)
             number = max(1, min(number, -(-total // PAGE_SIZE)))
             newest = ledger.events((kind,), lesson=lesson, newest=offset(number + 1))

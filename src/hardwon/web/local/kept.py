@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from datetime import date
 from typing import Any, TypeVar, cast
 
@@ -18,8 +17,7 @@ from hardwon.store import files
 from hardwon.store.assessed import assessed_path
 from hardwon.store.assessed_lock import is_held
 from hardwon.store.entries import shelved_entries
-from hardwon.store.ledger import Ledger, ledger_path, open_ledger
-from hardwon.store.ledger_folded import open_folded
+from hardwon.store.ledger import ledger_path, open_ledger
 from hardwon.store.workspace import Workspace
 
 T = TypeVar("T")
@@ -58,11 +56,6 @@ def sighting_count(workspace: Workspace) -> int:
             return ledger.count(("sighting",))
 
     return kept(workspace, "sighted", files.stamp(ledger_path(workspace.layout)), count)
-
-
-def folded_ledger(workspace: Workspace) -> AbstractContextManager[Ledger]:
-    sighting_count(workspace)
-    return open_folded(workspace.layout)
 
 
 def sweep_state(workspace: Workspace) -> object:
