@@ -13,7 +13,9 @@ from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
 from hardwon.evidence.assessment import assess_hourly
+from hardwon.review.sweep import run_sweep, survey
 from hardwon.store.layout import Layout
+from hardwon.store.workspace import Workspace
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
 from hardwon.web.local.kept import kept_report
@@ -33,6 +35,7 @@ class LocalServer:
         self.access = LocalAccess(self._socket.getsockname()[1], on_new_link)
         self.stopped = threading.Event()
         self._root = layout.root
+        self._sweep = survey if actor.is_agent else run_sweep  # An agent's pages are read-only.
         app = create_app(lambda _: LocalPlace(layout, actor), self.access)
         # No access log: the first address holds the token.
         config = uvicorn.Config(
@@ -54,4 +57,8 @@ class LocalServer:
     def _assess(self) -> None:
         with suppress(HardwonError, OSError):  # The pages say what cannot be read.
             kept_report(open_workspace(self._root))  # They show this while the first pass runs.
-        assess_hourly(lambda: open_workspace(self._root), self.stopped, then=kept_report)
+        assess_hourly(lambda: open_workspace(self._root), self.stopped, then=self._after_pass)
+
+    def _after_pass(self, workspace: Workspace) -> None:
+        self._sweep(workspace)
+        kept_report(workspace)

@@ -1,0 +1,35 @@
+"""When `hardwon ui` lets the sweep write its proposals."""
+
+import threading
+
+import pytest
+
+from hardwon.evidence.report import report as last_report
+from hardwon.review.gate import current_actor
+from hardwon.store.layout import find_layout
+from hardwon.web.serve import LocalServer
+from tests.review.sweep_support import report
+
+
+def drafts(repo):
+    return len(list(repo.root.glob(".hardwon/lessons/*.md")))
+
+
+@pytest.mark.parametrize(("by_an_agent", "written"), [(False, 1), (True, 0)])
+def test_the_hourly_pass_sweeps_unless_the_pages_are_read_only(repo, monkeypatch, by_an_agent, written):
+    report(repo, [1, 2, 3])
+    if by_an_agent:
+        monkeypatch.setenv("CLAUDECODE", "1")
+    passed, layout = threading.Event(), find_layout(str(repo.root))
+    monkeypatch.setattr(
+        "hardwon.web.serve.kept_report", lambda it: last_report(it).assessed_at and passed.set()
+    )
+    server = LocalServer(layout, current_actor(layout), 0, lambda _: None)
+    running = threading.Thread(target=server.run)
+    running.start()
+    try:
+        assert passed.wait(60)
+    finally:
+        server.stop()
+        running.join()
+    assert drafts(repo) == written
