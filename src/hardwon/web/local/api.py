@@ -30,7 +30,8 @@ _NOT_THE_CALLERS = ("id", "author", "attempt", "branch", "created")
 class Data(Local, ApiData):
     def lessons(self, filters: Filters, offset: int, limit: int) -> Json:
         found = list_lessons(self.workspace, entries.Filters(**filters))
-        return {"lessons": [entry.to_json() for entry in found[offset : offset + limit]], "total": len(found)}
+        shown = [entry.to_json() for entry in found[offset : offset + limit]]
+        return {"lessons": shown, "total": len(found), "problems": self._place.problems()}
 
     def lesson(self, id: str) -> Json:
         return dossier(self.workspace, id).to_json()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from hardwon.capture import exchange, fluree, rules_import
 from hardwon.capture.reimport import plan_drafts
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, RefusedError, StoreError
 from hardwon.core.lesson import Lesson
 from hardwon.playbooks.repo_map import build_now
 from hardwon.review import skills
@@ -28,13 +29,13 @@ class Data(Local, SkillData):
         return skills.HOW_REACH_IS_COUNTED
 
     def skills(self) -> Sequence[SkillRow]:
-        return [self._row(it) for it in skills.with_reach(self.workspace, skills.all_skills(self.workspace))]
+        return self._with_reach(skills.all_skills(self.workspace))
 
     def skill(self, id: str) -> tuple[SkillRow, Record, str]:
-        (found,) = skills.with_reach(self.workspace, [skills.find_skill(self.workspace, id)])
+        found = skills.find_skill(self.workspace, id)
         entry = found.entry
         record = Record(entry, entry.lesson) if found.is_generated else record_of(self.workspace, entry)
-        return self._row(found), record, skills.page_of(self.workspace, found)
+        return self._with_reach([found])[0], record, skills.page_of(self.workspace, found)
 
     def editable(self, id: str) -> Record:
         return record_of(self.workspace, self.workspace.find(id))
@@ -94,6 +95,13 @@ class Data(Local, SkillData):
         if not file.startswith(os.path.join(root, "")) or not os.path.isfile(file):
             raise HardwonError(f"The repository has no file `{path}`.", "Check the path, or paste the text.")
         return files.read_text(file, rules_import.MAX_BYTES)
+
+    def _with_reach(self, found: Sequence[Skill]) -> list[SkillRow]:
+        """Skills are files, so a damaged ledger costs only their reach."""
+        try:
+            return [self._row(it) for it in skills.with_reach(self.workspace, found)]
+        except StoreError as error:
+            return [replace(self._row(it), uncounted=str(error)) for it in found]
 
     def _row(self, skill: Skill) -> SkillRow:
         updated = skill.versions[-1].at if skill.versions else skill.entry.lesson.created

@@ -31,6 +31,7 @@ class SkillRow:
     attempts: int | None
     is_switch: bool
     is_generated: bool
+    uncounted: str | None = None  # Why its reach could not be read.
 
     @property
     def locked(self) -> str | None:
@@ -106,6 +107,7 @@ def skills(
         found=paged(sorted(chosen, key=_ORDERS[sort], reverse=descending), number),
         ladder=[(name, counts[name]) for name in SCOPES],
         has_map=any(row.is_generated for row in rows),
+        uncounted=next((row.uncounted for row in rows if row.uncounted), None),
         columns=list(_ORDERS),
         sort=sort,
         descending=descending,
