@@ -90,3 +90,16 @@ def test_an_answer_links_to_the_line_that_it_cites(repo, deploy, site):
     assert f'href="/lesson?id={lesson}"' in shown
     assert '<li id="L3">Drain the queue' in site.get(f"{PAGE}&source=1").text
     assert "Nothing is known" in site.get("/library/ask?q=zebra").text
+
+
+def test_a_link_leads_to_another_page_of_the_library_and_to_no_other_file(repo, deploy, site):
+    repo.write("notes.md", "# Not in the library\n")
+    links = ("runbooks/deploy.md#drain", f"/{PATH}", "../notes.md", f"../../{PATH}", "gone.md", "//[", "#top")
+    repo.write("docs/index.md", " ".join(f"[link]({each})" for each in links))
+
+    article = site.get("/library/page?path=docs/index.md").text.partition("<article")[2]
+
+    article = article.partition("</article>")[0]
+    assert (
+        article.count("href=") == article.count('href="/library/page?path=docs%2Frunbooks%2Fdeploy.md"') == 2
+    )

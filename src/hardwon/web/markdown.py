@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
@@ -9,8 +11,10 @@ _LINKABLE = ("https://", "http://", "mailto:")
 _parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 
 
-def markdown(text: str, first_heading: int = 3) -> Markup:
-    """Its headings start below the page's own."""
+def markdown(
+    text: str, first_heading: int = 3, page_for: Callable[[str], str | None] = lambda _: None
+) -> Markup:
+    """Its headings start below the page's own. `page_for` gives our address for a link's path, if any."""
     tokens = _parser.parse(text)
     top = min((int(token.tag[1]) for token in tokens if token.type == "heading_open"), default=1)
     for token in tokens:
@@ -20,7 +24,9 @@ def markdown(text: str, first_heading: int = 3) -> Markup:
         for link in (child for child in token.children or () if child.type == "link_open"):
             if str(link.attrs["href"]).lower().startswith(_LINKABLE):
                 link.attrs["rel"] = "noreferrer"
-            else:  # A path in the repository is no page here.
+            elif address := page_for(str(link.attrs["href"])):
+                link.attrs["href"] = address
+            else:  # Any other path in the repository is no page here.
                 link.attrs = {"title": link.attrs["href"]}
     return Markup(_parser.renderer.render(tokens, _parser.options, {}))
 

@@ -24,7 +24,8 @@ class Data(Local, LibraryData):
         return {"folders": folders, "pages": pages, "problems": problems}
 
     def page(self, path: str, *, citations: bool) -> dict[str, Any]:
-        if path not in page_paths(self.workspace):
+        paths = page_paths(self.workspace)
+        if path not in paths:
             raise NotFoundError(
                 f"`{shorten(path, 200)}` is no page of the library.", "Choose one under Library."
             )
@@ -41,6 +42,7 @@ class Data(Local, LibraryData):
             **pages[0],
             "revision": header.revision(),  # Of the very text that is shown.
             "text": text,
+            "library": paths,
             "front_matter": "".join(header.lines[header.start : header.end]).rstrip(),
             "body": "".join(header.lines[header.body_start :]),
             "is_markdown": path.lower().endswith(MARKDOWN),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 from typing import Annotated, Any, Protocol
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Request, Response
 
@@ -22,7 +24,7 @@ class LibraryData(Protocol):
         """`folders`, `problems` and `pages`, as `library --json` has them, but for broken citations."""
 
     def page(self, path: str, *, citations: bool) -> dict[str, Any]:
-        """One of those pages, with its `text`, its `front_matter` and `body`, and `is_markdown`."""
+        """One of them, with `text`, `front_matter`, `body`, `is_markdown`, and the `library`'s paths."""
 
     def review(self, path: str, *, seen: str, owner: str) -> None:
         """`seen` is the revision that the person read."""
@@ -61,7 +63,14 @@ def library(
 @router.get("/library/page")
 def reader(request: Request, data: Data, path: str, source: bool = False, check: bool = False) -> Response:
     page = data.page(path, citations=check)
-    return render.page(request, "library/page.html", page=page, as_source=source or not page["is_markdown"])
+
+    def page_for(link: str) -> str | None:
+        named = posixpath.join(posixpath.dirname(path), unquote(link.partition("#")[0]))
+        target = posixpath.normpath(named).lstrip("/")
+        return render.url("/library/page", path=target) if target in page["library"] else None
+
+    as_source = source or not page["is_markdown"]
+    return render.page(request, "library/page.html", page=page, as_source=as_source, page_for=page_for)
 
 
 @router.post("/library/review")
