@@ -9,6 +9,7 @@ from hardwon.review.gate import current_actor
 from hardwon.store.layout import find_layout
 from hardwon.web.serve import LocalServer
 from tests.review.sweep_support import report
+from tests.web.shown_forms import words
 
 
 def drafts(repo):
@@ -33,3 +34,13 @@ def test_the_hourly_pass_sweeps_unless_the_pages_are_read_only(repo, monkeypatch
         server.stop()
         running.join()
     assert drafts(repo) == written
+
+
+def test_a_read_only_inbox_writes_no_proposal_and_says_that_one_is_due(repo, open_site, monkeypatch):
+    report(repo, [1, 2, 3])
+    monkeypatch.setenv("CLAUDECODE", "1")
+    client, access = open_site()
+    client.get(access.link, follow_redirects=False)
+
+    assert "The sweep has 1 more to write" in words(client.get("/inbox"))
+    assert drafts(repo) == 0

@@ -9,7 +9,7 @@ from hardwon.guards.replay import replay_lesson
 from hardwon.review.decisions import forget
 from hardwon.review.dossier import latest_content
 from hardwon.review.inbox import Waiting, inbox, settle
-from hardwon.review.sweep import run_sweep
+from hardwon.review.sweep import run_sweep, survey
 from hardwon.store import files
 from hardwon.store.requests import requests_folder
 from hardwon.web.local.kept import kept, sweep_state
@@ -59,10 +59,13 @@ class Data(Local, InboxData):
         workspace = self.workspace
 
         def read() -> tuple[list[Waiting], list[str]]:
-            swept = run_sweep(workspace)
-            more = swept.plan.more
+            read_only = self._place.read_only
+            swept = survey(workspace) if read_only else run_sweep(workspace)
+            more, due = swept.plan.more, swept.plan.due
             held = [f"The sweep holds back {more:,} more, until some of these are decided."] if more else []
+            if read_only and due:
+                held.append(f"The sweep has {due:,} more to write, which `hardwon review` does.")
             return inbox(workspace, swept), [*swept.warnings, *held]
 
-        state = sweep_state(workspace), files.stamp(requests_folder(workspace.layout))
+        state = sweep_state(workspace), files.stamp(requests_folder(workspace.layout)), self._place.read_only
         return kept(workspace, "inbox", state, read)
