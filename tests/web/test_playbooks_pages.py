@@ -93,3 +93,10 @@ def test_a_playbook_that_cannot_be_read_does_not_look_like_none(repo, site):
     repo.write(".hardwon/playbooks/bad.yaml", "workflow: {}\n")
     said = words(site.get("/playbooks"))
     assert "bad.yaml" in said and "No playbooks yet" not in said
+
+
+def test_an_empty_paste_is_refused_and_keeps_the_last_list(repo, site):
+    write_playbook(repo)
+    paste(site, "Totals are off")
+    assert "Nothing was pasted" in words(site.post("/playbook/issues", data={"name": "fixes", "json": " \n"}))
+    assert "#1 Totals are off" in words(site.get(PLAYBOOK))

@@ -57,6 +57,8 @@ class Data(Local, PlaybookData):
         ).name
 
     def fetch_issues(self, name: str, pasted: str | None) -> int:
+        if pasted == "":  # It would replace the kept list with none.
+            raise HardwonError("Nothing was pasted.", "Paste the issues as JSON.")
         try:
             found = github.open_issues(self.workspace.layout.root) if pasted is None else issues_from(pasted)
         except HardwonError as error:
