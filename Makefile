@@ -32,7 +32,8 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 bench: $(READY)
-	$(BIN)/python -m bench.hook
+	$(BIN)/python -m bench.calls
+	$(BIN)/python -m bench.sync
 	$(BIN)/python -m bench.assess
 	$(BIN)/python -m bench.pages
 

@@ -4,24 +4,20 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from bench.generated import build
-from bench.timing import BIN, scratch_environment
+from bench.generated import build, hardwon
+from bench.timing import BIN, Case, print_table, scratch_environment
 from hardwon.core.conduct import stamp
 
 PER_ATTEMPT = 100  # Receipts: 35 delivered, 35 exposed, 20 runs at an edit and 10 at the stop.
-_LESSONS = 400  # One in twenty has a guard.
 
 
 class History:
@@ -36,7 +32,7 @@ class History:
         self.set = next(it.name for it in texts if it.read_text().count('"mode"') == len(self.guards))
         self.random = random.Random(0)
         self.now = datetime.now(UTC)
-        self.attempts = self.events = self.caught = self.missed = 0
+        self.attempts = self.caught = self.missed = 0
 
     def add_attempt(self) -> None:
         self.attempts += 1
@@ -50,7 +46,6 @@ class History:
                     "attempt": attempt,
                 }
                 file.write(f"\n{json.dumps({'kind': None} | common | event, separators=(',', ':'))}\n")
-                self.events += len(event.get("lessons", [event]))
         self.now += timedelta(minutes=15)
 
     def _events(self) -> Iterator[dict[str, Any]]:
@@ -96,58 +91,43 @@ class History:
         return self.random.randbytes(4 * count).hex()
 
 
-def timed(root: Path, env: dict[str, str], *arguments: str) -> tuple[float, float, float, bytes]:
-    """Seconds, seconds of CPU, peak megabytes and the output."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [BIN / "hardwon", *arguments], cwd=root, env=env, stdout=subprocess.PIPE
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"`hardwon {' '.join(arguments)}` failed.")
-    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes, output
+def timed_report(root: Path, env: dict[str, str]) -> tuple[float, float]:
+    case = Case("report", [BIN / "hardwon", "report"], expect=b"")
+    return case.weigh(root, env, 0), case.megabytes
 
 
-def measure(root: Path, env: dict[str, str], receipts: int) -> tuple[float, float]:
-    build(root, env, _LESSONS)
-    history = History(root, json.loads(timed(root, env, "list", "--json")[3])["lessons"])
+def measure(root: Path, env: dict[str, str], lessons: int, receipts: int) -> list[tuple[float, float]]:
+    """Seconds and megabytes of the first report, of one with nothing new, and of one with a new attempt."""
+    build(root, env, lessons)
+    history = History(root, hardwon(root, env, "list")["lessons"])
     for _ in range(receipts // PER_ATTEMPT):
         history.add_attempt()
-    sizes = f"{history.events:,} events, {history.attempts:,} attempts, {len(history.guards)} guards"
-    print(f"\nhardwon report on {receipts:,} receipts ({sizes})")
-    first = timed(root, env, "report")
-    again = [timed(root, env, "report") for _ in range(5)]
+    first = timed_report(root, env)
+    again = statistics.median_low(timed_report(root, env) for _ in range(5))
     history.add_attempt()
-    rows = {
-        "first": [first],
-        "nothing new, median of 5": again,
-        "one new attempt": [timed(root, env, "report")],
-    }
-    for name, runs in rows.items():
-        seconds, cpu, megabytes = map(statistics.median, zip(*(run[:3] for run in runs), strict=True))
-        print(f"{name:28}{seconds:7.2f} s{cpu:7.2f} s of CPU{megabytes:6.0f} MB")
-    cells = json.loads(timed(root, env, "report", "--json")[3])["cells"]
+    runs = [first, again, timed_report(root, env)]
+    cells = hardwon(root, env, "report")["cells"]
     counted = [sum(cell[name] for cell in cells) for name in ("numerator", "denominator")]
     if counted != [history.caught, history.caught + history.missed]:
         sys.exit(f"It counted {counted}, of {history.caught} catches and {history.missed} misses.")
-    return first[0], first[1]
+    return runs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--receipts", type=int, action="append")
-    sizes, times = parser.parse_args().receipts or [100_000, 1_000_000], []
+    parser.add_argument("--lessons", type=int, default=400, help="One in twenty has a guard.")
+    options = parser.parse_args()
+    sizes, rows, firsts = options.receipts or [100_000, 1_000_000], [], []
     for receipts in sizes:
         with tempfile.TemporaryDirectory() as scratch:
-            times.append(
-                measure(Path(scratch, "project").resolve(), scratch_environment(Path(scratch)), receipts)
-            )
-    if sizes[1:]:
-        wall, cpu = (last / first for first, last in zip(times[0], times[-1], strict=True))
-        print(f"\n{sizes[-1] / sizes[0]:g}× the receipts took {wall:.1f}× the time and {cpu:.1f}× the CPU.")
+            root, env = Path(scratch, "project").resolve(), scratch_environment(Path(scratch))
+            runs = measure(root, env, options.lessons, receipts)
+        firsts.append(runs[0][0])
+        figures = (f"{seconds:.2f} s, {peak:.0f} MB" for seconds, peak in runs)
+        rows.append([f"{receipts:,} receipts", *figures, f"{firsts[-1] / firsts[0]:.1f}×"])
+    subject = f"`report`, {options.lessons // 20} guards"
+    print_table((subject, "First", "Nothing new", "One new attempt", "Growth of the first"), rows)
 
 
 if __name__ == "__main__":

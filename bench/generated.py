@@ -1,4 +1,4 @@
-"""A made-up repository of any size, set up through the command line."""
+"""A made-up repository of any size."""
 
 from __future__ import annotations
 
@@ -6,9 +6,16 @@ import json
 import random
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from bench.timing import BIN
+from hardwon.core.fields import lesson_from
+from hardwon.core.review import Review
+from hardwon.core.text import digest
+from hardwon.store.files import now
+from hardwon.store.workspace import shelf_at
 
+FILE = "src/area3/part3/orders.py"  # In a repository of any size.
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 _PER_FILE = 10
 
@@ -35,34 +42,58 @@ def module(number: int) -> str:
     return f"# {number}\n" + "".join(function.format(n, 10 + n % 5) for n in range(100))[:-1]
 
 
-def build(root: Path, env: dict[str, str], lessons: int) -> None:
-    """One in twenty lessons has a guard, and every guard covers all of src/."""
+def hardwon(root: Path, env: dict[str, str], *arguments: str) -> Any:
+    argv = [BIN / "hardwon", *arguments, "--json"]
+    return json.loads(subprocess.run(argv, cwd=root, env=env, capture_output=True, check=True).stdout)
 
-    def run(*argv: str | Path, given: str = "") -> str:
-        return subprocess.run(
-            argv, input=given, cwd=root, env=env, check=True, capture_output=True, text=True
-        ).stdout
+
+def build(root: Path, env: dict[str, str], lessons: int, *, as_files: bool = False) -> None:
+    """One in twenty lessons has a guard, and every guard covers all of src/.
+
+    The others are sections, ten to a folder, or with `as_files` admitted lessons on the same folders.
+    """
+
+    def git(*arguments: str) -> None:
+        subprocess.run(["git", *arguments], cwd=root, env=env, check=True, capture_output=True)
 
     root.mkdir()
-    run("git", "init", "--initial-branch=main")
-    run("git", "config", "user.name", "Bench")
-    run("git", "config", "user.email", "bench@example.org")
+    git("init", "--initial-branch=main")
+    git("config", "user.name", "Bench")
+    git("config", "user.email", "bench@example.org")
+    git("config", "gc.auto", "0")  # It would run in the background, while we measure.
     prose, guards = Prose(), lessons // 20
-    (root / "CLAUDE.md").write_text(
-        "# Made up\n"
-    )  # With this here, Claude Code leaves AGENTS.md to the hook.
+    (root / "CLAUDE.md").write_text("# Made up\n")  # With this, Claude Code leaves AGENTS.md to the hook.
+    shelved = []
     for number in range((lessons - guards) // _PER_FILE):
-        folder = root / f"src/area{number % 10}/part{number}" if number else root
-        folder.mkdir(parents=True, exist_ok=True)
-        sections = (f"## {prose.words(4)}\n{prose.words(45)}.\n" for _ in range(_PER_FILE))
-        (folder / "AGENTS.md").write_text("\n".join(sections))
-        (folder / "orders.py").write_text(module(number))
-    run(BIN / "hardwon", "init", "--agent", "claude-code")
-    lines = "\n".join(json.dumps(_guarded(number + 10, prose)) for number in range(guards))
-    ids = json.loads(run(BIN / "hardwon", "import", "-", "--json", given=lines))["ids"]
-    run(BIN / "hardwon", "review", "admit", *ids)
-    run("git", "add", "-A")
-    run("git", "commit", "-m", "Made up")
+        path = f"src/area{number % 10}/part{number}" if number else ""
+        (root / path).mkdir(parents=True, exist_ok=True)
+        sections = [f"## {prose.words(4)}\n{prose.words(45)}.\n" for _ in range(_PER_FILE)]
+        if as_files:
+            shelved += [{"text": text, "paths": [path] if path else []} for text in sections]
+        else:
+            (root / path / "AGENTS.md").write_text("\n".join(sections))
+        (root / path / "orders.py").write_text(module(number))
+    for number in range(10):
+        (root / f"src/changed{number}.py").write_text(module(number))
+    hardwon(root, env, "init", "--agent", "claude-code")
+    _admit(root, shelved + [_guarded(number + 10, prose) for number in range(guards)])
+    git("add", "-A")
+    git("commit", "-m", "Made up")
+    hardwon(root, env, "sync")
+
+
+def a_section(root: Path, env: dict[str, str]) -> str:
+    """The title and the words of the first lesson on FILE."""
+    lesson = hardwon(root, env, "near", FILE, "--limit", "1")["lessons"][0]
+    return lesson["text"] if lesson["status"] == "admitted" else f"## {lesson['title']}\n{lesson['text']}"
+
+
+def _admit(root: Path, lessons: list[dict[str, object]]) -> None:
+    """Straight onto the shelf: the command line would prove each guard again, which is not what is timed."""
+    shelf = shelf_at("repo", str(root / ".hardwon"))
+    for number, fields in enumerate(lessons):
+        lesson = shelf.write(lesson_from(fields, id=digest(f"lesson {number}")))
+        shelf.add_review(Review(digest(f"review {number}"), "admit", "Bench", now(), lesson))
 
 
 def _guarded(number: int, prose: Prose) -> dict[str, object]:
@@ -71,4 +102,5 @@ def _guarded(number: int, prose: Prose) -> dict[str, object]:
         {"regex": rf"\b{call}\(\w+\)"} if number % 3 == 0 else {"ast": f"{call}($A)", "language": "python"}
     )
     guard = check | {"bad": f"{call}(x)", "good": f"{call}(x, timeout=5)", "mode": "block"}
-    return {"text": f"Give {call} a timeout. {prose.words(20)}.", "paths": ["src"], "guard": guard}
+    text = f"Give {call} a timeout. {prose.words(20)}."
+    return {"text": text, "kind": "constraint", "paths": ["src"], "guard": guard}

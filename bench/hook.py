@@ -1,72 +1,68 @@
-"""The hook's cost: python -m bench.hook [--lessons N]... [--rounds N]"""
+"""The hook's calls that are timed, and what each adds to the ledger."""
 
 from __future__ import annotations
 
-import argparse
 import json
 import subprocess
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.generated import Prose, build, module
-from bench.timing import BIN, Case, measure, scratch_environment
+from bench.generated import FILE, Prose, a_section, hardwon, module
+from bench.timing import BIN, Case
 
-_FOLDER = "src/area3/part3"
+_HOOK = [BIN / "hardwon-hook", "claude-code"]
+_TOLD = b"additionalContext"
+_CALLS_WEIGHED = 100
 
 
-def cases(root: Path, env: dict[str, str]) -> list[Case]:
+def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
+    """`run` sets these attempts apart from any that the repository has seen."""
+
     def event(name: str, attempt: str, **fields: object) -> Callable[[int], bytes]:
         """Each round is a new attempt, so nothing has been told yet."""
         common = {"cwd": str(root), "hook_event_name": name, "model": "bench", **fields}
-        return lambda number: json.dumps(common | {"session_id": f"{attempt}-{number}"}).encode()
+        return lambda number: json.dumps(common | {"session_id": f"{run}-{attempt}-{number}"}).encode()
 
     def edit(attempt: str, new: str) -> Callable[[int], bytes]:
         change = {"file_path": file, "old_string": "    total = order.amount * 50\n", "new_string": new}
         return event("PreToolUse", attempt, tool_name="Edit", tool_input=change)
 
     def work_a_turn(number: int) -> None:
-        subprocess.run(hook, input=event("SessionStart", "stop")(number), env=env, capture_output=True)
-        for at, changed in enumerate(sorted(root.glob("src/area[12]/*/orders.py"))[:10]):
-            changed.write_text(module(at) + f"send_11(order, timeout={number})\n")
+        subprocess.run(_HOOK, input=event("SessionStart", "stop")(number), env=env, capture_output=True)
+        for at in range(10):
+            (root / f"src/changed{at}.py").write_text(module(at) + f"send_11(order, timeout={number})\n")
 
-    file = str(root / _FOLDER / "orders.py")
-    hook = [BIN / "hardwon-hook", "claude-code"]
-    section = (root / _FOLDER / "AGENTS.md").read_text().split("\n\n")[0]
+    file, section = str(root / FILE), a_section(root, env)
     read = event("PostToolUse", "read", tool_name="Read", tool_input={"file_path": file})
-    long_prompt = f"{section} {Prose().words(2000)}"[:10_000]
+    clean = edit("clean", "    total = send_11(order, timeout=1)\n")
+    denied = edit("denied", "    total = send_11(order)\n")
+    short = event("UserPromptSubmit", "short", prompt=section)
+    long = event("UserPromptSubmit", "long", prompt=f"{section} {Prose().words(2000)}"[:10_000])
+    start = event("SessionStart", "start", source="startup")
+    stop = event("Stop", "stop")
     return [
-        Case("read that delivers", hook, read, b"additionalContext"),
-        Case(
-            "edit of a 500-line file, clean", hook, edit("clean", "    total = send_11(order, timeout=1)\n")
-        ),
-        Case(
-            "edit of a 500-line file, denied", hook, edit("denied", "    total = send_11(order)\n"), b"deny"
-        ),
-        Case(
-            "prompt that matches",
-            hook,
-            event("UserPromptSubmit", "short", prompt=section),
-            b"additionalContext",
-        ),
-        Case("prompt of 10,000 characters", hook, event("UserPromptSubmit", "long", prompt=long_prompt), b""),
-        Case("start", hook, event("SessionStart", "start", source="startup"), b"additionalContext"),
-        Case("stop, 10 files changed", hook, event("Stop", "stop"), prepare=work_a_turn),
+        Case("Read that delivers", _HOOK, read, _TOLD, targets={1000: 2.5, 10_000: 3}),
+        Case("Edit of a 500-line file, clean", _HOOK, clean, targets={1000: 3.5, 10_000: 4.5}),
+        Case("Edit of a 500-line file, denied", _HOOK, denied, b"deny", targets={1000: 3.5, 10_000: 4.5}),
+        Case("Prompt that matches", _HOOK, short, _TOLD, targets={1000: 3.5, 10_000: 4}),
+        Case("Prompt of 10,000 characters", _HOOK, long, b"", targets={1000: 3.5, 10_000: 4}),
+        Case("Start", _HOOK, start, _TOLD, targets={1000: 6, 10_000: 6}),
+        Case("Stop, 10 files changed", _HOOK, stop, prepare=work_a_turn, targets={1000: 9, 10_000: 12}),
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lessons", type=int, action="append")
-    parser.add_argument("--rounds", type=int, default=60)
-    options = parser.parse_args()
-    for lessons in options.lessons or [1000]:
-        with tempfile.TemporaryDirectory() as scratch:
-            root, env = Path(scratch, "project").resolve(), scratch_environment(Path(scratch))
-            build(root, env, lessons)
-            print(f"\nhardwon-hook with {lessons:,} lessons, {lessons // 20:,} of them guarded")
-            measure(cases(root, env), root, env, options.rounds)
+def bytes_added(case: Case, root: Path, env: dict[str, str]) -> tuple[float, float]:
+    """By one call: to its spool, and to the ledger's file once that is folded in, indexes and all."""
 
+    def sizes() -> tuple[int, int]:
+        hardwon(root, env, "receipt", "list", "--limit", "1")
+        spools = sum(file.stat().st_size for file in (root / ".git/hardwon/spool").iterdir())
+        return spools, (root / ".git/hardwon/ledger.db").stat().st_size
 
-if __name__ == "__main__":
-    main()
+    for number in range(_CALLS_WEIGHED):
+        case.prepare(number)
+    before = sizes()
+    for number in range(_CALLS_WEIGHED):
+        case.time(root, env, number)
+    spools, ledger = ((new - old) / _CALLS_WEIGHED for old, new in zip(before, sizes(), strict=True))
+    return spools, ledger

@@ -4,25 +4,21 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import statistics
 import subprocess
 import tempfile
 import time
 import urllib.request
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from bench.assess import PER_ATTEMPT, History
-from bench.generated import Prose, build
-from bench.timing import BIN, scratch_environment
+from bench.generated import Prose, build, hardwon
+from bench.timing import BIN, print_table, scratch_environment
 
 _ROUNDS = 9
-
-
-def hardwon(root: Path, env: dict[str, str], *arguments: str) -> Any:
-    argv = [BIN / "hardwon", *arguments, "--json"]
-    return json.loads(subprocess.run(argv, cwd=root, env=env, capture_output=True, check=True).stdout)
+_VALUE = re.compile(r"(?<!page)=.*")
 
 
 def furnish(root: Path, env: dict[str, str], lessons: int, receipts: int) -> None:
@@ -99,9 +95,12 @@ def measure(root: Path, env: dict[str, str]) -> None:
         finally:
             server.terminate()
     medians = [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
-    print(f"{'':48}{'first':>10}{'median':>10}{'× the count':>13}")
-    for address, first, median in zip(("the inbox's count alone", *pages), rounds[0], medians, strict=True):
-        print(f"{address[:46]:48}{first * 1000:7.0f} ms{median * 1000:7.0f} ms{median / medians[0]:13.1f}")
+    names = ("The inbox's count alone", *(f"`{_VALUE.sub('=…', page)}`" for page in pages))
+    rows = zip(names, rounds[0], medians, strict=True)
+    print_table(
+        ("Page", "First", "Median"),
+        ([name, f"{first * 1000:.0f} ms", f"{median * 1000:.0f} ms"] for name, first, median in rows),
+    )
 
 
 def main() -> None:
