@@ -16,12 +16,7 @@ def cases(root: Path, env: dict[str, str]) -> list[Case]:
     return [
         Case("`near`", [_HARDWON, "near", FILE], expect=b"on src/area3", targets=targets),
         Case("`--help`", [_HARDWON, "--help"], expect=b"Usage", targets=targets),
-        Case(
-            "`search` by words",
-            [_HARDWON, "search", _title(root, env)],
-            expect=_title(root, env).encode(),
-            targets=targets,
-        ),
+        Case("`search` by words", [_HARDWON, "search", title], expect=title.encode(), targets=targets),
     ]
 
 

@@ -152,3 +152,13 @@ def test_a_few_words_under_another_heading_are_another_rule(agent, repo):
     repo.write("db/GEMINI.md", "## Dropping tables\nNever do this.\n")
     assert "Editing generated files" in agent.read("gen/x")
     assert "Dropping tables" in agent.read("db/x")
+
+
+def test_a_prompt_is_ranked_again_when_the_index_turns_out_to_be_behind(agent, repo):
+    repo.write("db/AGENTS.md", "## Migrations\nA schema migration needs a backup.\n")
+    assert "needs a backup" in agent.prompt("write a schema migration")
+    repo.write("db/AGENTS.md", "## Seeds\nSeed data is made up.\n")
+    repo.write("ops/AGENTS.md", "## Migrations\nA schema migration runs at night.\n")
+    told = agent.prompt("write a schema migration")
+    assert "runs at night" in told
+    assert "Seed" not in told

@@ -12,18 +12,25 @@ from hardwon.store.layout import user_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
+
+    Meanwhile = Callable[[Index], object] | None
 
 QUICK, SOURCES, EVERYTHING = range(3)
 _MOST_SOURCES = 200
 _MOST_FOLDERS = 40
 
 
-def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int) -> bool:
-    """A quick look escalates by itself when anything that it stats has moved."""
+def is_fresh(
+    layout: Layout, index: Index, paths: Sequence[str], depth: int, meanwhile: Meanwhile = None
+) -> bool:
+    """A quick look escalates by itself when anything that it stats has moved.
+
+    `meanwhile` may be given the index while git lists the repository.
+    """
     home = user_folder()
     shelves = index.summary["shelves"]
     seen = last_seen(layout)
@@ -48,13 +55,13 @@ def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int) -> 
 
     from hardwon.capture import survey
 
-    surveyed = index.summary["surveyed"]
-    if survey.summed(survey.survey_sources(layout)) != surveyed["sources"]:
-        return False
-    if (moved or depth == EVERYTHING) and (
-        survey.summed(survey.survey_settings(layout, home)) != surveyed["settings"]
-        or survey.summed(survey.survey_shelves(shelves)) != surveyed["shelves"]
-    ):
+    sources, found = survey.begin_survey(layout), {}
+    if meanwhile:
+        meanwhile(index)
+    if moved or depth == EVERYTHING:
+        found = {"settings": survey.survey_settings(layout, home), "shelves": survey.survey_shelves(shelves)}
+    found["sources"] = sources()
+    if any(survey.summed(stamps) != index.summary["surveyed"][name] for name, stamps in found.items()):
         return False
     if moved:
         note_seen(layout, moved)

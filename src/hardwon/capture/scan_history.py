@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hardwon.core.text import source_text
-from hardwon.git.changes import Blobs
+from hardwon.git.blobs import Blobs
 from hardwon.git.history import FileChange, Logged, Progress, stream
 from hardwon.guards.draft import Edit
 from hardwon.guards.draft.compare import compare

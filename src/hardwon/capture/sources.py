@@ -15,6 +15,7 @@ _TOOLS = (
     ".claude", ".agents", ".agent", ".codex", ".gemini", ".github", ".opencode", ".cline", ".clinerules",
     ".cursor", ".windsurf",
 )  # fmt: skip
+_TOOL_NAMES = frozenset(_TOOLS)
 
 # In any one folder, a change to its instructions shows in one of these.
 PROBES = (
@@ -49,7 +50,7 @@ def source_rank(path: str) -> int | None:
 
 def may_link_to_sources(path: str) -> bool:
     parts = path.split("/")
-    return parts[-1] in ("learnings", "corral") or any(part in _TOOLS for part in parts)
+    return parts[-1] in ("learnings", "corral") or not _TOOL_NAMES.isdisjoint(parts)
 
 
 def served_folder(path: str) -> str:

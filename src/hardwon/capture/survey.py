@@ -8,32 +8,43 @@ from os.path import join
 
 from hardwon.capture.sources import IGNORE_FILE, PRIVATE_FILES, may_link_to_sources, source_rank
 from hardwon.core.text import digest
-from hardwon.git.run import listed_files
+from hardwon.git.run import begin_listing
 from hardwon.store.files import names_in, stamp
+from hardwon.store.layout import FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
 
     from hardwon.store.layout import Layout
 
 _LIKELY = (".md", "rules", "learnings", "corral")
+_REVIEWS = f"{FOLDER}/reviews/"
+_RECORDS = (_REVIEWS, f"{FOLDER}/lessons/")  # There may be thousands, and none is an instruction file.
 
 
-def survey_sources(layout: Layout, listed: list[str] | None = None) -> dict[str, str]:
+def begin_survey(layout: Layout) -> Callable[[], dict[str, str]]:
+    """`survey_sources`, of a listing that git makes while the caller works."""
+    listed = begin_listing(layout.root, f"--exclude=/{_REVIEWS}")
+    return lambda: survey_sources(layout, listed())
+
+
+def survey_sources(layout: Layout, listed: list[str]) -> dict[str, str]:
     """Instruction files and ignore files, by path. A link that leads nowhere has an empty stamp."""
-    listed = listed_files(layout.root) if listed is None else listed
+    root = join(layout.root, "")
     stamps: dict[str, str] = {}
     for path in listed:
-        if not (path.endswith(_LIKELY) or path[0] == "." or "/." in path):
+        if not (path[0] == "." or path.endswith(_LIKELY) or "/." in path) or path.startswith(_RECORDS):
             continue
-        file = join(layout.root, path)
+        file = root + path
         if may_link_to_sources(path) and os.path.islink(file) and os.path.isdir(file):
             linked = (each for each in _through_link(layout, path, listed) if source_rank(each))
-            stamps |= {each: stamp(join(layout.root, each)) for each in linked}
-        elif (source_rank(path) or path.rpartition("/")[2] == IGNORE_FILE) and os.path.lexists(file):
+            stamps |= {each: stamp(root + each) for each in linked}
+        elif source_rank(path) or path.rpartition("/")[2] == IGNORE_FILE:
             stamps[path] = stamp(file)
-    return stamps | {name: "there" for name in PRIVATE_FILES if os.path.exists(join(layout.root, name))}
+            if not (stamps[path] or os.path.lexists(file)):
+                del stamps[path]
+    return stamps | {name: "there" for name in PRIVATE_FILES if os.path.exists(root + name)}
 
 
 def _through_link(layout: Layout, link: str, listed: list[str]) -> Iterator[str]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from hardwon.cli.layout import indented, line, style, table
-from hardwon.core.comparison import changed_lines
 from hardwon.core.entry import Entry
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
@@ -148,4 +147,6 @@ def _replayed(replay: dict[str, Any] | None) -> list[str]:
 
 
 def difference(old: Lesson, new: Lesson) -> list[str]:
+    from hardwon.core.comparison import changed_lines  # Lists and searches need no difflib.
+
     return [style(each, {"+": "green", "-": "red"}.get(each[0])) for each in changed_lines(old, new, 1)]

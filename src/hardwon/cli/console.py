@@ -37,11 +37,25 @@ class Console:
 
     @functools.cached_property
     def workspace(self) -> Workspace:
-        from hardwon.capture.sync import open_workspace
+        workspace = self._up_to_date()
+        if workspace is None:
+            from hardwon.capture.sync import open_workspace
 
-        workspace = open_workspace(self.folder)
+            workspace = open_workspace(self.folder)
         self.warn_of(workspace.index.meta("problems"))
         return workspace
+
+    def _up_to_date(self) -> Workspace | None:
+        """By the hook's test, which spares loading sync and reading the settings."""
+        from hardwon.capture.freshness import EVERYTHING, is_fresh
+        from hardwon.store.index import open_index
+        from hardwon.store.workspace import Workspace
+
+        index = open_index(self.layout.index)
+        # Only sync notices that an organisation's folder has come or gone.
+        if index and "org" not in index.summary["shelves"] and is_fresh(self.layout, index, (), EVERYTHING):
+            return Workspace(self.layout, index, os.path.realpath(self.folder))
+        return None
 
     @functools.cached_property
     def actor(self) -> Actor:
@@ -78,9 +92,8 @@ class Console:
 
     def say(self, *lines: str) -> None:
         """For people. With --json it says nothing."""
-        if not self.as_json:
-            for line in lines:
-                click.echo(printable(line), color=False if os.environ.get("NO_COLOR") else None)
+        if lines and not self.as_json:
+            click.echo("\n".join(map(printable, lines)), color=False if os.environ.get("NO_COLOR") else None)
 
     def notice(self, line: str) -> None:
         click.echo(printable(line), err=True, color=False if os.environ.get("NO_COLOR") else None)

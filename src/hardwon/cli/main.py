@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import json
@@ -61,7 +62,12 @@ COMMANDS = {
         ("replay", "replay", "Show what a guard would have flagged in past commits."),
         ("receipt", "receipts", "See what reached whom."),
     ],
+    "As a team": [
+        ("team", "team", "Share lessons and receipts with a server, and take its packages."),
+        ("server", "server", "Run a team server."),
+    ],
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # More than a short command makes.
 _MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
 
 
@@ -117,6 +123,7 @@ def cli(context: click.Context, /, folder: str | None, as_json: bool) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A lesson may hold letters that the terminal lacks.
             stream.reconfigure(errors="replace")
@@ -125,3 +132,5 @@ def main() -> None:
     except ImportError as error:  # Python's own status for this is 1, which here means findings.
         click.echo(f"hardwon: This install is broken: {error}. Install hardwon again.", err=True)
         sys.exit(3)
+    finally:
+        gc.freeze()  # Otherwise Python walks every object on its way out.

@@ -25,14 +25,15 @@ def near_command(console: Console, paths: tuple[str, ...], limit: int | None) ->
     found = near(workspace, [workspace.relative(path) for path in paths])
     shown = found[:limit]
     console.retrieved([each.entry for each in shown])
-    for each in shown:
-        console.say(*brief(each.entry, each.why))
+    if console.as_json:  # There may be hundreds, so only what is asked for is worked out.
+        lessons = [each.entry.to_json() | {"why": each.why} for each in shown]
+        console.result({"lessons": lessons, "omitted": len(found) - len(shown)})
+        return
+    console.say(*(line for each in shown for line in brief(each.entry, each.why)))
     if len(found) > len(shown):
         console.say(f"{len(found) - len(shown):,} more are left out by --limit.")
     elif not found:
         console.say("No lesson applies there. Write one with `hardwon add TEXT --path PATH`.")
-    lessons = [each.entry.to_json() | {"why": each.why} for each in shown]
-    console.result({"lessons": lessons, "omitted": len(found) - len(shown)})
 
 
 @click.command("search", context_settings={"ignore_unknown_options": True})

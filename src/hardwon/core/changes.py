@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     Match = tuple[int, int, str]  # First line and last line, from 0, and the matched text.
 
 _MAX_DIFF_LINES = 4000
+_ASCII_SPACES = b" \t\r\v\f\x1c\x1d\x1e\x1f"  # What str.split takes for a space, less the line end.
 
 
 def squeezed(text: str) -> str:
@@ -20,6 +21,14 @@ def squeezed(text: str) -> str:
 def line_hash(line: str) -> str:
     """Survives indenting and spacing, so a line is still traced after a formatter ran."""
     return f"{crc32(squeezed(line).encode(errors='replace')):08x}"
+
+
+def line_hashes(text: str) -> str:
+    """`line_hash` of every line, joined."""
+    if not text.isascii():
+        return "".join(map(line_hash, text.split("\n")))
+    lines = text.encode().translate(None, _ASCII_SPACES).split(b"\n")
+    return "%08x" * len(lines) % tuple(map(crc32, lines))
 
 
 def added_lines(before: str, after: str) -> list[int]:

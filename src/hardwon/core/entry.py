@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hardwon.core.lesson import REVIEWED_FIELDS, Lesson
-from hardwon.core.review import Standing
+
+if TYPE_CHECKING:
+    from hardwon.core.review import Standing
 
 SEARCHABLE = ("synced", "proposed", "admitted")
 

@@ -23,7 +23,8 @@ from hardwon.evidence.commit_watch import Watched, committed_matches
 from hardwon.evidence.guard_book import GuardBook, reviewed_terms
 from hardwon.evidence.hindsight import Suspects, checked_lines, was_seen
 from hardwon.evidence.tally import Pass
-from hardwon.git.changes import Blobs, between
+from hardwon.git.blobs import Blobs
+from hardwon.git.changes import between
 from hardwon.guards.active import guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.store import files

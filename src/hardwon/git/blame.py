@@ -5,7 +5,7 @@ from __future__ import annotations
 from hardwon.core.changes import line_hash
 from hardwon.core.errors import GitError
 from hardwon.core.text import source_text
-from hardwon.git.changes import Blobs
+from hardwon.git.blobs import Blobs
 from hardwon.git.run import ask, git, split_paths
 
 _MAX_BYTES = 8 * 1024 * 1024

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted, source_text
-from hardwon.git.changes import Blobs, between, commit_of
+from hardwon.git.blobs import Blobs
+from hardwon.git.changes import between, commit_of
 from hardwon.git.run import git
 
 MAX_FILES = 200

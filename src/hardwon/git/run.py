@@ -6,6 +6,10 @@ import os
 
 from hardwon.core.errors import GitError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 # Under a git hook, the others point at whichever repository ran it.
 _KEPT = ("GIT_CONFIG", "GIT_SSH", "GIT_SSL", "GIT_EXEC_PATH", "GIT_ASKPASS", "GIT_AUTHOR", "GIT_COMMITTER")
 
@@ -21,13 +25,25 @@ def command(root: str, *args: str) -> list[str]:
 
 def git(root: str, *args: str, input: bytes = b"", **env: str) -> bytes:
     """Git's output. A failure is a GitError with git's own words."""
-    argv = command(root, *args)
-    if not input and hasattr(os, "posix_spawnp") and (output := _spawn(argv, environment(**env))) is not None:
-        return output
+    return _run(root, args, input, env) if input else begin(root, *args, **env)()
+
+
+def begin(root: str, *args: str, **env: str) -> Callable[[], bytes]:
+    """Starts git, so that the caller can work meanwhile. Call the result once, for what `git` would return."""
+    collect = _spawn(command(root, *args), environment(**env)) if hasattr(os, "posix_spawnp") else None
+
+    def output() -> bytes:
+        quick = collect() if collect else None
+        return _run(root, args, b"", env) if quick is None else quick
+
+    return output
+
+
+def _run(root: str, args: tuple[str, ...], input: bytes, env: dict[str, str]) -> bytes:
     import subprocess
 
     try:
-        done = subprocess.run(argv, input=input, capture_output=True, env=environment(**env))
+        done = subprocess.run(command(root, *args), input=input, capture_output=True, env=environment(**env))
     except FileNotFoundError:
         raise GitError("git was not found.", "Install it, or put it on PATH.") from None
     if done.returncode:
@@ -40,29 +56,34 @@ def ask(root: str, *args: str) -> str | None:
     """A one-line answer, or None where git has none."""
     argv = command(root, *args)
     try:
-        output = _spawn(argv, environment()) if hasattr(os, "posix_spawnp") else git(root, *args)
+        output = _spawn(argv, environment())() if hasattr(os, "posix_spawnp") else git(root, *args)
     except GitError:
         return None
     return (output or b"").decode(errors="replace").strip() or None
 
 
-def _spawn(argv: list[str], env: dict[str, str]) -> bytes | None:
-    """The output, or None on any failure. Importing subprocess takes longer than most calls to git."""
+def _spawn(argv: list[str], env: dict[str, str]) -> Callable[[], bytes | None]:
+    """The result waits for the output, or None on any failure. Importing subprocess outlasts most of git's calls."""
     reading, writing = os.pipe()
     actions = [
         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
         (os.POSIX_SPAWN_DUP2, writing, 1),
         (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
     ]
-    with open(reading, "rb") as pipe:
-        try:
-            process = os.posix_spawnp(argv[0], argv, env, file_actions=actions)
-        except OSError:
-            return None
-        finally:
-            os.close(writing)
-        output = pipe.read()
-    return None if os.waitpid(process, 0)[1] else output
+    try:
+        process = os.posix_spawnp(argv[0], argv, env, file_actions=actions)
+    except OSError:
+        os.close(reading)
+        return lambda: None
+    finally:
+        os.close(writing)
+
+    def collect() -> bytes | None:
+        with open(reading, "rb") as pipe:
+            output = pipe.read()
+        return None if os.waitpid(process, 0)[1] else output
+
+    return collect
 
 
 def split_paths(output: bytes) -> list[str]:
@@ -71,4 +92,9 @@ def split_paths(output: bytes) -> list[str]:
 
 def listed_files(root: str) -> list[str]:
     """Tracked files, and untracked ones that git does not ignore. Some may be missing from the disk."""
-    return split_paths(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    return begin_listing(root)()
+
+
+def begin_listing(root: str, *options: str) -> Callable[[], list[str]]:
+    output = begin(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *options)
+    return lambda: split_paths(output())

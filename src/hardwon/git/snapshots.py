@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from hardwon.core.errors import GitError
 from hardwon.core.text import digest, source_text
-from hardwon.git.changes import Blobs
+from hardwon.git.blobs import Blobs
 from hardwon.git.run import ask, git, split_paths
 from hardwon.git.status import status
 

@@ -4,13 +4,27 @@ from __future__ import annotations
 
 import os
 
-from hardwon.git.run import git, split_paths
+from hardwon.git.run import begin, split_paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Status = tuple[str | None, dict[str, str | None]]
 
 
-def status(root: str) -> tuple[str | None, dict[str, str | None]]:
+def status(root: str) -> Status:
     """HEAD, and each dirty or untracked path with its blob in HEAD. A rename is a deletion and a new file."""
+    return begin_status(root)()
+
+
+def begin_status(root: str) -> Callable[[], Status]:
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "-uall", "--ignore-submodules=all")
-    records = split_paths(git(root, "status", "--no-renames", *options))
+    output = begin(root, "status", "--no-renames", *options)
+    return lambda: _parsed(split_paths(output()))
+
+
+def _parsed(records: list[str]) -> Status:
     head: str | None = None
     dirty: dict[str, str | None] = {}
     for record in records:

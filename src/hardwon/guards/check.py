@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import source_text
 from hardwon.git import changes
-from hardwon.git.changes import Blobs, Change
+from hardwon.git.blobs import Blobs
+from hardwon.git.changes import Change
 from hardwon.git.run import listed_files
 from hardwon.guards.active import ActiveGuard, Hit, Verdict, guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged

@@ -10,7 +10,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten, source_text
-from hardwon.git.changes import Blobs
+from hardwon.git.blobs import Blobs
 from hardwon.git.history import FileChange, Logged, Progress, newest_commits, stream
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.draft.lines import Hunk, hunks, region

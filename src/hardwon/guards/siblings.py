@@ -9,7 +9,8 @@ from collections.abc import Container, Iterator, Sequence
 
 from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.text import source_text
-from hardwon.git.changes import Blobs, commit_of
+from hardwon.git.blobs import Blobs
+from hardwon.git.changes import commit_of
 from hardwon.git.run import command, environment, split_paths
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge

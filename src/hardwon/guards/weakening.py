@@ -14,7 +14,8 @@ from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import standing
 from hardwon.core.text import decode
-from hardwon.git.changes import Blobs, Span, blobs_under, touched_under
+from hardwon.git.blobs import Blobs
+from hardwon.git.changes import Span, blobs_under, touched_under
 from hardwon.git.run import git
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.testing import files_named_by

@@ -5,27 +5,29 @@ from __future__ import annotations
 import json
 import os
 
-from hardwon.core.changes import line_hash
+from hardwon.core.changes import line_hashes
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import digest, source_text
-from hardwon.git.status import reflog_size, status
+from hardwon.git.status import reflog_size
 from hardwon.store import files
 from hardwon.store.spool import keep_text, kept_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
+    from hardwon.git.status import Status
     from hardwon.store.layout import Layout
     from hardwon.store.spool import Spool
 
 _MOST_BYTES = 1024 * 1024  # Of all dirty files together. Past it only their stamps are kept.
 
 
-def take_baseline(layout: Layout, spool: Spool) -> None:
+def take_baseline(layout: Layout, spool: Spool, status: Callable[[], Status]) -> None:
     """HEAD, and for each dirty file its stamp and the hashes of its lines."""
     try:
-        head, dirty = status(layout.root)
+        head, dirty = status()
     except HardwonError:
         return
     room, kept = _MOST_BYTES, {}
@@ -35,7 +37,7 @@ def take_baseline(layout: Layout, spool: Spool) -> None:
         try:
             data = files.read_bytes(file, room // 2)
             room -= len(data)
-            lines = "".join(map(line_hash, (source_text(data) or "").split("\n")))
+            lines = line_hashes(source_text(data) or "")
         except (HardwonError, OSError):
             lines = None if stamp else ""
         kept[path] = [stamp, lines]

@@ -16,16 +16,19 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from hardwon.agents.event import Event
+    from hardwon.capture.freshness import Meanwhile
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
 _PATIENCE_SECONDS = 4.0
 
 
-def current_index(layout: Layout, event: Event, paths: Sequence[str], depth: int) -> Index:
+def current_index(
+    layout: Layout, event: Event, paths: Sequence[str], depth: int, meanwhile: Meanwhile = None
+) -> Index:
     """If a sync takes too long it goes on by itself, and this call uses the last index."""
     index = open_index(layout.index)
-    if index and is_fresh(layout, index, paths, depth):
+    if index and is_fresh(layout, index, paths, depth, meanwhile):
         return index
     if not os.access(layout.local if os.path.isdir(layout.local) else layout.git_dir, os.W_OK):
         from hardwon.capture.sync import sync

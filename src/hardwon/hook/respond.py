@@ -14,7 +14,10 @@ from hardwon.store.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hardwon.agents.event import Event
+    from hardwon.git.status import Status
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
@@ -32,22 +35,29 @@ def respond(layout: Layout, event: Event) -> Answer:
     starts = event.name == "start" or _start_is_owed(Spool(layout, name), event)
     needs_index = starts or (event.name == "prompt" and event.typed) or event.name == "loaded" or bool(paths)
     depth = EVERYTHING if starts else _DEPTH.get(event.name, QUICK)
-    index = current_index(layout, event, paths, depth) if needs_index else None
+    # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
+    status = _begin_status(layout) if _turn_begins(Spool(layout, name), event) else None
+    index = (
+        current_index(layout, event, paths, depth, lambda last: _rank_ahead(last, event))
+        if needs_index
+        else None
+    )
     with open_spool(layout, event, name) as spool:
         _note_attempt(layout, spool, event)
         if _turn_begins(spool, event):
             from hardwon.hook.baseline import take_baseline
 
-            take_baseline(layout, spool)
+            take_baseline(layout, spool, status or _begin_status(layout))
         _note_event(layout, spool, event)
         if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
             from hardwon.hook.protected import after_allowed
 
             after_allowed(layout, spool, event)
         if event.name == "stop":
+            status = _begin_status(layout)
             from hardwon.hook.stop import at_stop
 
-            return at_stop(layout, spool, event)
+            return at_stop(layout, spool, event, status)
         if index and event.name == "loaded":
             _note_loaded(layout, index, spool, paths or event.reads)  # A plugin's file lies outside.
             return Answer()
@@ -75,6 +85,20 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     from hardwon.hook.before_tool import before_tool
 
     return before_tool(layout, spool, event)
+
+
+def _begin_status(layout: Layout) -> Callable[[], Status]:
+    from hardwon.git.status import begin_status
+
+    return begin_status(layout.root)
+
+
+def _rank_ahead(index: Index, event: Event) -> None:
+    """The index is nearly always fresh, and it remembers the ranking."""
+    if event.name == "prompt" and event.typed and event.takes_context:
+        from hardwon.recall.prompt import rank_prompt
+
+        rank_prompt(index, event.prompt)
 
 
 def _turn_begins(spool: Spool, event: Event) -> bool:

@@ -22,9 +22,11 @@ from hardwon.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from hardwon.agents.event import Event
+    from hardwon.git.status import Status
     from hardwon.guards.active import Hit
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
@@ -38,13 +40,13 @@ _MOST_HASHES = 2000
 Key = tuple[str, str, str]  # Lesson, path and line hash.
 
 
-def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
+def at_stop(layout: Layout, spool: Spool, event: Event, status: Callable[[], Status]) -> Answer:
     baseline = next(reversed(spool.events("baseline")), None)
     dirty = baseline and dirty_at(layout, baseline)
     if baseline is None or dirty is None:
         spool.append("scan", unavailable="the work tree was not seen at the turn's start")
         return Answer()
-    turn = Turn(layout, baseline, dirty)
+    turn = Turn(layout, baseline, dirty, status())
     undone = _undone(layout, turn, dirty)
     state = digest(json.dumps([baseline["id"], turn.changed, undone]))
     if any(scan.get("state") == state for scan in spool.events("scan")[-1:]):
@@ -109,7 +111,7 @@ def _scan(
     layout: Layout, index: Index, spool: Spool, turn: Turn, paths: list[str], fired: set[Key]
 ) -> tuple[dict[str, Verdict], list[str]]:
     """Verdicts by path, and the paths that the deadline left no time for."""
-    from hardwon.git.changes import Blobs
+    from hardwon.git.blobs import Blobs
 
     recorded: dict[str, set[str]] = {}
     for write in spool.events("write") + spool.events("found"):

@@ -8,7 +8,7 @@ from hardwon.core.changes import added_hashes
 from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.text import source_text, well_formed
-from hardwon.git.status import moves_of_head, status
+from hardwon.git.status import moves_of_head
 from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.store import files
 
@@ -16,15 +16,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hardwon.git.changes import Blobs
+    from hardwon.git.blobs import Blobs
+    from hardwon.git.status import Status
     from hardwon.store.layout import Layout
 
 
 class Turn:
-    def __init__(self, layout: Layout, baseline: dict[str, Any], dirty: dict[str, Any]) -> None:
+    def __init__(
+        self, layout: Layout, baseline: dict[str, Any], dirty: dict[str, Any], status: Status
+    ) -> None:
         self._root = layout.root
         self._dirty = dirty
-        self.head, self._blobs = status(layout.root)
+        self.head, self._blobs = status
         self._renames: dict[str, str | None] = {}
         self._brought: dict[str, set[str]] = {}
         # What a pull or a checkout brought is not the attempt's work. Its own commits are, before or after.

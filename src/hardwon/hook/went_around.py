@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hardwon.core import fence
-from hardwon.core.changes import line_hash
+from hardwon.core.changes import line_hashes
 from hardwon.core.errors import HardwonError
 from hardwon.core.paths import folders_above
 from hardwon.core.text import source_text
@@ -77,7 +77,7 @@ def _is_as_it_was(layout: Layout, dirty: dict[str, Any], path: str) -> bool:
         text = source_text(files.read_bytes(os.path.join(layout.root, path), MAX_FILE_BYTES))
     except (HardwonError, OSError):
         return False
-    return text is not None and bool("".join(map(line_hash, text.split("\n"))) == dirty[path][1])
+    return text is not None and bool(line_hashes(text) == dirty[path][1])
 
 
 def _tell_inbox(layout: Layout, event: Event, path: str) -> None:

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import os
-import threading
 import time
 from contextlib import suppress
-from queue import Empty, SimpleQueue
 
 from hardwon.core.errors import HardwonError
 from hardwon.store import files
-from hardwon.store.config import read_user_config
 from hardwon.store.layout import user_folder
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -29,6 +26,8 @@ def model_files(*, retry: bool = False) -> tuple[str, str]:
     """The paths of the tokenizer and the weights. With `retry`, a recent failure to download is ignored."""
     if os.environ.get("HARDWON_EMBEDDINGS", "").strip().lower() in ("off", "0", "false", "no"):
         raise NoModelError("HARDWON_EMBEDDINGS is off.")
+    from hardwon.store.config import read_user_config  # A search by words needs no TOML.
+
     try:
         named = os.environ.get("HARDWON_MODEL_DIR") or read_user_config()["embeddings.folder"]
     except HardwonError as error:
@@ -70,6 +69,9 @@ def _download() -> str | None:
     """In a thread that can be abandoned, since the client retries for longer than a search should wait."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    import threading
+    from queue import Empty, SimpleQueue
+
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(MODEL, TOKENIZER)

@@ -19,7 +19,10 @@ _LONGEST_REQUEST = 300
 
 def rank_prompt(index: Index, prompt: str, limit: int = 12) -> list[int]:
     """Rows, best first, of the lessons that are worth an agent's context. Often there is none."""
-    rows = [row for text in _readings(clipped(prompt).strip()) for row in _rank(index, text, limit)]
+    rows = index.last_ranked.get((prompt, limit))
+    if rows is None:
+        rows = [row for text in _readings(clipped(prompt).strip()) for row in _rank(index, text, limit)]
+        index.last_ranked = {(prompt, limit): rows}
     return list(dict.fromkeys(rows))[:limit]
 
 

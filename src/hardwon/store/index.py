@@ -37,6 +37,7 @@ class Index:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self.summary: dict[str, Any] = self.meta("summary") or {}
+        self.last_ranked: dict[tuple[str, int], list[int]] = {}  # Rows, by prompt and limit.
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from datetime import datetime
 from hardwon.core.errors import GitError
 from hardwon.core.text import shorten, source_text
 from hardwon.git import facts
+from hardwon.git.blobs import Blobs
 from hardwon.git.branches import unmerged_branches
-from hardwon.git.changes import Blobs
 from hardwon.git.log import Touch, touches
 from hardwon.hygiene.audit.flags import Flagged
 from hardwon.hygiene.audit.subjects import Subject
