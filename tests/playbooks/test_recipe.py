@@ -19,6 +19,13 @@ def test_no_recipe_runs_nothing(repo):
     assert repo.json("trust", "--list")["commands"] == []
 
 
+def test_an_empty_recipe_only_takes_the_place_of_another(repo):
+    assert "empty" in save(repo, " \n", status=2)["error"]["problem"]
+    save(repo, "true")
+    save(repo, "")
+    assert repo.json("profile", "run-setup")["ran"] == []
+
+
 def test_commands_share_one_shell_at_the_root_and_a_quoted_hash_is_kept(repo):
     lines = ["# Set up", "", "mkdir out && cd out # it's new", "export A='x # y'", 'echo "$A" a#b > said']
     save(repo, ("\ufeff" + "\r\n".join(lines)).encode())

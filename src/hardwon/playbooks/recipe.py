@@ -73,6 +73,8 @@ def save_recipe(workspace: Workspace, actor: Actor, text: str) -> Recipe:
         if (len(line) - len(line.rstrip("\\"))) % 2 and not line.lstrip().startswith("#"):
             raise HardwonError(f"Line {number} ends in a backslash.", "Put each command on one line.")
     last = current_recipe(workspace.layout)
+    if last is None and not text:
+        raise HardwonError("The recipe is empty.", "Write its commands, one a line.")
     if last is None or list(last.lines) != lines:
         ensure_config(workspace.layout)
         add_recipe(workspace.layout, lines, redact(actor.name))
