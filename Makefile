@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: run test test-clients test-model test-browser lint bench
+.PHONY: run test test-clients test-model test-browser test-postgres test-faults lint bench
 
 run: $(READY)
 	@$(BIN)/hardwon -C "$(REPO)" sync
@@ -12,7 +12,7 @@ run: $(READY)
 
 # Installed clients are left to test-clients, to keep this quick. Missing ones show as skipped.
 test: $(READY)
-	$(PYTEST) -m "not model and not browser$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
+	$(PYTEST) -m "not model and not browser and not postgres and not fault$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
 
 test-clients: $(READY)
 	scripts/install-clients
@@ -24,6 +24,14 @@ test-model: $(READY)
 test-browser: $(READY)
 	scripts/install-browser
 	$(PYTEST) -m browser
+
+test-postgres: $(READY)
+	scripts/install-postgres
+	$(PYTEST) -m "postgres and not fault and not browser"
+
+test-faults: $(READY)
+	scripts/install-postgres
+	$(PYTEST) -m fault
 
 lint: $(READY)
 	$(BIN)/ruff check .

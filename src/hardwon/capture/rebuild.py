@@ -105,7 +105,7 @@ def _update_shelves(
         if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
             shelved[key] = record
         else:
-            shelf = shelf_at(scope, state.shelves[scope])
+            shelf = shelf_at(layout, scope, state.shelves[scope])
             problems = indexing.index_shelved(builder, layout, shelf, id, watching)
             shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
     return shelved

@@ -33,7 +33,10 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     settings_stamps = survey.survey_settings(layout, home)
     problems: list[str] = []
     settings = _settings(layout, last, problems)
-    shelves = {"repo": layout.shelf, **_org_shelf(layout, settings, problems), "user": home}
+    if layout.pool:
+        shelves = {"repo": layout.shelf, "org": layout.pool.org_folder}
+    else:
+        shelves = {"repo": layout.shelf, **_org_shelf(layout, settings, problems), "user": home}
     signals = freshness.signals(layout, shelves) | settings_stamps
     listed = listed_files(layout.root)
     sources, shelved = survey.survey_sources(layout, listed), survey.survey_shelves(shelves)

@@ -22,7 +22,7 @@ class Watching:
         self.judged: set[str] = set()  # Ids.
 
     def stale(self, review: Review) -> str | None:
-        if not (review.content.watch and review.fingerprints):
+        if self._layout.pool or not (review.content.watch and review.fingerprints):
             return None
         from hardwon.hygiene.staleness import Watcher
 

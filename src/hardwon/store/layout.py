@@ -8,13 +8,17 @@ from os.path import join
 
 from hardwon.core.errors import NotARepositoryError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardwon.store.pool import Pool
+
 FOLDER = ".hardwon"
 
 
 class Layout:
-    __slots__ = ("root", "git_dir", "common_dir", "shelf", "config", "local", "index", "shared")
+    __slots__ = ("root", "git_dir", "common_dir", "shelf", "config", "local", "index", "shared", "pool")
 
-    def __init__(self, root: str, git_dir: str, common_dir: str) -> None:
+    def __init__(self, root: str, git_dir: str, common_dir: str, pool: Pool | None = None) -> None:
         self.root = root
         self.git_dir = git_dir
         self.common_dir = common_dir
@@ -23,6 +27,7 @@ class Layout:
         self.local = join(git_dir, "hardwon")  # This worktree's.
         self.index = join(self.local, "index.db")
         self.shared = join(common_dir, "hardwon")  # All worktrees'.
+        self.pool = pool  # Only on a server.
 
     @property
     def worktree(self) -> str:

@@ -31,7 +31,7 @@ class Workspace:
                 "No folder is set for the organisation's lessons.",
                 "Set `folder` under [org] in .hardwon/config.toml.",
             )
-        return shelf_at(scope, folder)
+        return shelf_at(self.layout, scope, folder)
 
     def find(self, prefix: str) -> Entry:
         """The lesson that an id, or a unique start of one, names."""
@@ -54,7 +54,7 @@ class Workspace:
         return os.path.exists(os.path.join(self.layout.root, path))
 
 
-def shelf_at(scope: str, folder: str) -> Shelf:
+def shelf_at(layout: Layout, scope: str, folder: str) -> Shelf:
     from hardwon.store.shelf import Shelf  # It loads YAML, which no search needs.
 
-    return Shelf(scope, folder, FOLDER if scope == "repo" else folder)
+    return Shelf(scope, folder, FOLDER if scope == "repo" else scope if layout.pool else folder)

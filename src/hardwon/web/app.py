@@ -7,6 +7,8 @@ import logging
 import pkgutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -32,8 +34,14 @@ _HEADERS = {
 }
 _STATUS = {
     "not_found": 404,
+    "unauthorized": 401,
+    "forbidden": 403,
     "needs_person": 403,
     "refused": 409,
+    "too_large": 413,
+    "too_deep": 422,
+    "too_often": 429,
+    "unavailable": 503,
     "store": 500,
     "newer_format": 500,
     "git": 500,
@@ -44,13 +52,9 @@ def create_app(
     open_place: Callable[[Request], Place], access: Callable[[Request], Response | None]
 ) -> FastAPI:
     """`access` answers the requests that may not go further."""
-    app = FastAPI(
-        title="hardwon", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
-    )
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
-        if router := getattr(importlib.import_module(module.name), "router", None):
-            app.include_router(router, include_in_schema=router.prefix.startswith("/api"))
+    app = new_app(answer_error)
+    for router in found_in(pages, "router"):
+        app.include_router(router, include_in_schema=router.prefix.startswith("/api"))
 
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -60,16 +64,33 @@ def create_app(
             try:
                 response = _refused_write(request) or await call_next(request)
             except Exception as error:
-                response = await _answer_error(request, error)
-        response.headers.update(_HEADERS)
-        response.headers["Cache-Control"] = (
-            "no-cache" if request.url.path.startswith("/static/") else "no-store"
-        )
+                response = await answer_error(request, error)
+        response.headers.update(headers_for(request.url.path))
         return response
 
-    for kind in (HardwonError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _answer_error)
     return app
+
+
+def new_app(answer: Callable[[Request, Exception], Awaitable[Response]]) -> FastAPI:
+    """With the static files, and no routes yet."""
+    app = FastAPI(
+        title="hardwon", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
+    )
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (HardwonError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, answer)
+    return app
+
+
+def found_in(package: ModuleType, name: str) -> list[Any]:
+    """What the package's modules have under this name."""
+    listed = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    modules = [importlib.import_module(each.name) for each in listed]
+    return [getattr(module, name) for module in modules if hasattr(module, name)]
+
+
+def headers_for(path: str) -> dict[str, str]:
+    return _HEADERS | {"Cache-Control": "no-cache" if path.startswith("/static/") else "no-store"}
 
 
 def _refused_write(request: Request) -> Response | None:
@@ -85,12 +106,14 @@ def _refused_write(request: Request) -> Response | None:
     return None
 
 
-async def _answer_error(request: Request, error: Exception) -> Response:
+async def answer_error(request: Request, error: Exception) -> Response:
     if isinstance(error, HardwonError):
         return _failure(request, _STATUS.get(error.code, 400), error.code, error.problem, error.next_action)
     if isinstance(error, HTTPException):
         code = "not_found" if error.status_code == 404 else "bad_input"
-        return _failure(request, error.status_code, code, f"{error.detail}.", "Check the address.")
+        response = _failure(request, error.status_code, code, f"{error.detail}.", "Check the address.")
+        response.headers.update(error.headers or {})  # `Allow`, or a redirect's `Location`.
+        return response
     if isinstance(error, RequestValidationError):
         causes = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()[:3])
         return _failure(request, 422, "bad_input", f"{causes}.", "Correct it, and try again.")

@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Protocol
 
 from fastapi import Depends, Request
 
 
+@dataclass(frozen=True, slots=True)
+class Team:
+    """Who is looking at a server's pages. Until someone has signed in, it is empty."""
+
+    member: str | None = None
+    role: str | None = None
+    scopes: Sequence[str] = ()
+    project: str | None = None
+    projects: Sequence[str] = ()
+
+
 class Place(Protocol):
+    @property
+    def team(self) -> Team | None:
+        """None on a device."""
+
     @property
     def name(self) -> str:
         """Of the repository or project."""

@@ -14,6 +14,7 @@ from hardwon.core.text import counted, shorten
 from hardwon.core.words import ago, visible
 from hardwon.store.files import now
 from hardwon.web.markdown import inline_code, markdown
+from hardwon.web.place import Team
 
 # Path, title, and the key that follows `g`.
 NAVIGATION = (
@@ -21,6 +22,10 @@ NAVIGATION = (
     (("/lessons", "Lessons", "l"), ("/skills", "Skills", "s"), ("/library", "Library", "b")),
     (("/delivery", "Delivery", "d"), ("/evidence", "Evidence", "e"), ("/health", "Health", "h")),
     (("/playbooks", "Playbooks", "p"), ("/profile", "Profile", "r")),
+)
+TEAM_NAVIGATION = (
+    (("/rollout", "Rollout", "o"), ("/devices", "Devices", "v")),
+    (("/projects", "Projects", "j"), ("/members", "Members", "u"), ("/audit-log", "Audit log", "a")),
 )
 _NOTE = "hardwon-note"
 
@@ -45,7 +50,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(url=url, navigation=NAVIGATION)
+_templates.globals.update(url=url)
 _templates.filters.update(
     markdown=markdown,
     inline_code=inline_code,
@@ -100,6 +105,12 @@ def is_enhanced(request: Request) -> bool:
     return request.headers.get("x-hardwon") == "form"
 
 
+def _navigation(team: Team | None) -> tuple[tuple[tuple[str, str, str], ...], ...]:
+    if team is None:
+        return NAVIGATION
+    return (*NAVIGATION, *TEAM_NAVIGATION) if team.member else ()
+
+
 def _render(request: Request, template: str, values: dict[str, Any]) -> str:
     def here(**changes: Any) -> str:
         """This page's address, with some of its query changed."""
@@ -109,6 +120,8 @@ def _render(request: Request, template: str, values: dict[str, Any]) -> str:
     place = request.state.place
     common = {
         "place_name": place.name,
+        "team": place.team,
+        "navigation": _navigation(place.team),
         "read_only": place.read_only,
         "here": here,
         "query": request.query_params,

@@ -14,9 +14,12 @@ from hardwon.store.layout import Layout
 from hardwon.store.waiting import count_waiting
 from hardwon.store.workspace import Workspace
 from hardwon.web.local.kept import kept, sweep_state
+from hardwon.web.place import Team
 
 
 class LocalPlace:
+    team: Team | None = None
+
     def __init__(self, layout: Layout, actor: Actor) -> None:
         self.layout = layout
         self.actor = actor

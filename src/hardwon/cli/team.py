@@ -1,0 +1,122 @@
+"""`team`: logging in, binding and sharing."""
+
+from __future__ import annotations
+
+import os
+import socket
+import sys
+from dataclasses import asdict
+from urllib.parse import parse_qs, urlsplit
+
+import click
+
+from hardwon.cli.console import Console, with_console
+from hardwon.cli.layout import table
+from hardwon.core.errors import HardwonError
+
+_server_option = click.option("--server", metavar="URL", help="Default: the one that you last logged in to.")
+
+
+@click.group("team")
+def team_command() -> None:
+    """Work with a team server. Everything local works without one, and while it is down."""
+
+
+@team_command.command("login")
+@click.argument("url")
+@click.option("--name", metavar="NAME", help="What the server calls this device. Default: its host name.")
+@with_console
+def login(console: Console, url: str, name: str | None) -> None:
+    """Get this device a token of its own, which can never review.
+
+    URL is a one-time link, or the server's address. An address needs a personal token: from HARDWON_TOKEN, the prompt
+    or standard input. That token is not kept.
+    """
+    from hardwon.team.connection import server_address
+    from hardwon.team.logins import log_in
+
+    server = server_address(url)
+    secret = parse_qs(urlsplit(url.strip()).query).get("token", [""])[0] or _personal_token()
+    new, scopes = log_in(server, secret, name or socket.gethostname())
+    console.say(
+        f"Logged in to `{new.workspace_name}` at {server} as {new.member}, with {', '.join(scopes)}.",
+        "In a repository, run `hardwon team bind`.",
+    )
+    console.result({key: value for key, value in asdict(new).items() if key != "token"} | {"scopes": scopes})
+
+
+@team_command.command("projects")
+@_server_option
+@with_console
+def projects(console: Console, server: str | None) -> None:
+    """List the projects that you may see."""
+    from hardwon.team.connection import server_address
+    from hardwon.team.joining import projects_of
+    from hardwon.team.logins import login_for
+
+    login = login_for(server and server_address(server))
+    found = projects_of(login)
+    rows = [
+        (it["name"], it["repository"] or "none", it["branch"] or "", (it["commit"] or "")[:10])
+        for it in found
+    ]
+    none = [f"There is no project yet. An admin can make one at {login.server}/projects."]
+    console.say(*(table(rows, ("project", "repository", "branch", "commit")) if rows else none))
+    console.result({"projects": found})
+
+
+@team_command.command("bind")
+@click.argument("project", required=False)
+@_server_option
+@with_console
+def bind(console: Console, project: str | None, server: str | None) -> None:
+    """Take a project's packages in this clone. Default: the project that has its origin attached."""
+    from hardwon.team import joining
+    from hardwon.team.connection import server_address
+
+    binding = joining.bind(console.layout, console.actor, project, server and server_address(server))
+    console.say(f"Bound to `{binding.project_name}` at {binding.server}.")
+    if not binding.sharing:
+        console.say(
+            "Sharing is off, so nothing leaves this device. Switch it on with `hardwon team share on`."
+        )
+    console.result(asdict(binding))
+
+
+@team_command.command("unbind")
+@with_console
+def unbind(console: Console) -> None:
+    """Stop uploads and packages. What was published stays until an admin deletes it."""
+    from hardwon.team import joining
+
+    last = joining.unbind(console.layout, console.actor)
+    console.say(f"No longer bound to `{last.project_name}`." if last else "This repository is not bound.")
+    console.result({"unbound": last and last.project})
+
+
+@team_command.command("share")
+@click.argument("state", type=click.Choice(("on", "off")))
+@with_console
+def share(console: Console, state: str) -> None:
+    """Let redacted lessons, cases, library pages and receipts leave this clone, or stop them."""
+    from hardwon.team import joining
+
+    binding = joining.share(console.layout, console.actor, state == "on")
+    on = "Sharing is on. `hardwon team push --dry-run` shows exactly what leaves."
+    console.say(
+        on if binding.sharing else "Sharing is off. What was published stays until an admin deletes it."
+    )
+    console.result(asdict(binding))
+
+
+def _personal_token() -> str:
+    if given := os.environ.get("HARDWON_TOKEN"):
+        return given.strip()
+    given = (
+        click.prompt("Personal token", hide_input=True, err=True)
+        if sys.stdin.isatty()
+        else sys.stdin.read(200)
+    )
+    if not given.strip():
+        raise HardwonError("No token was given.", "Set HARDWON_TOKEN, or log in with a one-time link.")
+    return str(given).strip()

@@ -1,0 +1,127 @@
+"""What every request passes before it is parsed: who sends it, how often, how large and how deep."""
+
+from __future__ import annotations
+
+import re
+from itertools import accumulate
+
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hardwon.server.access import Caller
+from hardwon.server.errors import (
+    ForbiddenError,
+    TooDeepError,
+    TooLargeError,
+    TooOftenError,
+    UnauthorizedError,
+)
+from hardwon.server.failures import answer
+from hardwon.server.node import Node
+from hardwon.server.place import Lobby
+from hardwon.server.tokens import caller_with
+
+SESSION_COOKIE = "hardwon-session"
+MAX_DEPTH = 32
+_MEGABYTES = {"/push": 48, "/receipts": 8}  # By the end of the path. Any other request may have 2.
+_STRANGERS_A_MINUTE = 60
+_UNCOUNTED = ("/healthz", "/metrics")
+_OPEN = ("/signin", "/api/team/login")  # They take a link or a token in their body.
+_STRINGS = re.compile(rb'"[^"]*"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+class Admission:
+    def __init__(self, app: ASGIApp, node: Node) -> None:
+        self._app, self._node = app, node
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request = Request(scope, receive)
+        request.state.place, request.state.caller = Lobby(None), None
+        try:
+            if scope["path"] not in _UNCOUNTED and not scope["path"].startswith("/static/"):
+                request.state.caller = await run_in_threadpool(self._caller, request)
+                request.state.place = Lobby(request.state.caller)
+            unread = [await _body(request)]
+        except ClientDisconnect:
+            return None
+        except Exception as error:
+            return await (await answer(request, error))(scope, receive, send)
+
+        async def replay() -> Message:
+            return {"type": "http.request", "body": unread.pop()} if unread else await receive()
+
+        return await self._app(scope, replay, send)
+
+    def _caller(self, request: Request) -> Caller | None:
+        address = request.client.host if request.client else ""
+        if request.scope["path"] in _OPEN:
+            self._count(address, _STRANGERS_A_MINUTE)
+            self._check_origin(request, needed=request.scope["path"] == "/signin")
+            return None
+        try:
+            caller = self._signed_in(request)
+        except UnauthorizedError:
+            self._count(address, _STRANGERS_A_MINUTE)  # A good token from that address still works.
+            raise
+        self._count(caller.token, self._node.settings.requests_a_minute)
+        self._check_origin(request, needed=caller.token_kind == "session")
+        return caller
+
+    def _signed_in(self, request: Request) -> Caller:
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return caller_with(self._node.database, secret.strip(), ("personal", "device"))
+        if session := request.cookies.get(SESSION_COOKIE):
+            return caller_with(self._node.database, session, ("session",))
+        if request.scope["path"].startswith("/api"):
+            raise UnauthorizedError("No token was sent.", "Send one as `Authorization: Bearer TOKEN`.")
+        raise UnauthorizedError("You are not signed in.", "Open your invitation, or ask an admin for a link.")
+
+    def _count(self, who: str, most: int) -> None:
+        if not self._limiter.hit(RateLimitItemPerMinute(most), who):
+            raise TooOftenError(f"That is more than {most:,} requests in a minute.", "Wait a minute.")
+
+    def _check_origin(self, request: Request, *, needed: bool) -> None:
+        """A browser sends its cookie with whatever form it is given, on any site."""
+        if needed and request.method not in ("GET", "HEAD"):
+            host = request.headers.get("host")
+            own = (self._node.settings.public_url or f"http://{host}", f"https://{host}")
+            if request.headers.get("origin") not in own:
+                raise ForbiddenError("That change came from another site.", "Make it on hardwon's own page.")
+
+
+async def _body(request: Request) -> bytes:
+    megabytes = (
+        _MEGABYTES.get("/" + request.scope["path"].rpartition("/")[2], 2) if request.state.caller else 2
+    )
+    too_large = TooLargeError(f"The request is larger than {megabytes} MB.", "Send less at a time.")
+    said = request.headers.get("content-length", "")
+    if said.isdigit() and int(said) > megabytes * 1024**2:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > megabytes * 1024**2:
+            raise too_large
+    if (
+        body
+        and request.scope["path"].startswith("/api")
+        and await run_in_threadpool(is_too_deep, bytes(body))
+    ):
+        raise TooDeepError(f"The JSON is nested more than {MAX_DEPTH} deep.", "Send it flatter.")
+    return bytes(body)
+
+
+def is_too_deep(json: bytes) -> bool:
+    """Without parsing it, which is what would run out of stack."""
+    unescaped = json.replace(b"\0", b"").replace(b"\\\\", b"").replace(b'\\"', b"")  # NULs are UTF-16's.
+    brackets = _STRINGS.sub(b"", unescaped).translate(None, _NOT_BRACKETS)
+    return any(depth > MAX_DEPTH for depth in accumulate(1 if each in b"[{" else -1 for each in brackets))

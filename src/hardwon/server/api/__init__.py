@@ -1,0 +1,1 @@
+"""The routes under /api/team. Each module has a `router`."""

@@ -1,0 +1,44 @@
+"""The server's application: the UI's pages over a team's data, the team's own pages, and its API."""
+
+from __future__ import annotations
+
+import sqlalchemy as sa
+from fastapi import APIRouter, FastAPI, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from hardwon.server import api, pages
+from hardwon.server.admission import Admission
+from hardwon.server.failures import answer
+from hardwon.server.node import Node
+from hardwon.server.observing import REGISTRY, Observing
+from hardwon.server.routing import FAILURES, SHARED_PAGE, ThisNode
+from hardwon.web import pages as shared_pages
+from hardwon.web.app import found_in, new_app
+
+_for_operators = APIRouter(include_in_schema=False)
+
+
+@_for_operators.get("/healthz")
+def healthz(node: ThisNode) -> dict[str, str]:
+    with node.database.reading() as db:
+        db.execute(sa.select(1))
+    return {"status": "ok"}
+
+
+@_for_operators.get("/metrics")
+def metrics() -> Response:
+    return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_LATEST)
+
+
+def create_app(node: Node) -> FastAPI:
+    app = new_app(answer)
+    app.state.node = node
+    # The first route that matches answers, so a team's page can take the place of a shared one.
+    for router in (_for_operators, *found_in(api, "router"), *found_in(pages, "router")):
+        app.include_router(router)
+    for router in found_in(shared_pages, "router"):
+        is_api = router.prefix.startswith("/api")
+        app.include_router(router, dependencies=[SHARED_PAGE], include_in_schema=is_api, responses=FAILURES)
+    app.add_middleware(Admission, node=node)
+    app.add_middleware(Observing)
+    return app

@@ -1,0 +1,1 @@
+"""Periodic work on a project. Each module has a `JOB`."""

@@ -1,0 +1,1 @@
+"""The pages that only a team has. Each module has a `router`."""

@@ -1,0 +1,76 @@
+"""Where a team's pages get their data."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from hardwon.core.errors import NotFoundError
+from hardwon.server.access import REVIEW, Caller
+from hardwon.server.change import Change
+from hardwon.server.node import Node
+from hardwon.server.projects import Project
+from hardwon.store.workspace import Workspace
+from hardwon.web.local.place import Local, LocalPlace
+from hardwon.web.place import Team
+
+
+class Lobby:
+    """Before a project is chosen, or anyone has signed in."""
+
+    def __init__(self, caller: Caller | None) -> None:
+        self.name = caller.workspace_name if caller else ""
+        self.read_only = None
+        self.team = _team(caller, None, []) if caller else Team()
+
+    def problems(self) -> list[str]:
+        return []
+
+    def waiting(self) -> int:
+        return 0
+
+    def area(self, name: str) -> Any:
+        raise NotFoundError("There is no project yet.", "An admin can make one under Projects.")
+
+
+class ProjectPlace(LocalPlace):
+    """One project, for one caller and the length of one request."""
+
+    def __init__(
+        self, node: Node, caller: Caller, project: Project, others: Sequence[Project], change: Change | None
+    ) -> None:
+        self.node, self.caller, self.project, self.change = node, caller, project, change
+        self.copy = node.copy_of(project)
+        super().__init__(self.copy.layout, caller.actor)
+        self.team = _team(caller, project, others)
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return self.change.open() if self.change else self.copy.open()
+
+    @property
+    def name(self) -> str:
+        return self.project.name
+
+    @property
+    def read_only(self) -> str | None:
+        return None if REVIEW in self.caller.scopes else "You can read these pages, and change nothing."
+
+    def area(self, name: str) -> Any:
+        if importlib.util.find_spec(own := f"hardwon.server.areas.{name}"):
+            return importlib.import_module(own).Data(self)
+        return super().area(name)
+
+
+class OnServer(Local):
+    """For a module of `areas`: `class Data(OnServer, local.Data)`."""
+
+    _place: ProjectPlace
+
+
+def _team(caller: Caller, project: Project | None, projects: Sequence[Project]) -> Team:
+    names = [each.name for each in projects]
+    return Team(caller.name, caller.role, caller.scopes, project.name if project else None, names)

@@ -1,0 +1,47 @@
+"""What the operator sets, all of it in the environment."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from hardwon.core.errors import HardwonError
+from hardwon.store.layout import user_folder
+
+DEFAULT_PORT = 8740
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    database_url: str
+    public_url: str | None = None  # As browsers and devices reach it.
+    requests_a_minute: int = 1200  # For one token, on one node.
+
+    @classmethod
+    def from_environment(cls) -> Settings:
+        trial = f"sqlite:///{os.path.join(user_folder(), 'server', 'server.db')}"
+        return cls(
+            os.environ.get("HARDWON_DATABASE_URL") or trial,
+            _origin("HARDWON_SERVER_URL"),
+            _number("HARDWON_REQUESTS_A_MINUTE", 1200),
+        )
+
+
+def _origin(name: str) -> str | None:
+    if not (given := os.environ.get(name, "").rstrip("/")):
+        return None
+    try:
+        parts = urlsplit(given)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or given != f"{parts.scheme}://{parts.netloc}":
+        raise HardwonError(f"{name} is not a server's address.", "Write it as https://HOST, with no path.")
+    return given
+
+
+def _number(name: str, default: int) -> int:
+    given = os.environ.get(name) or str(default)
+    if not (given.isascii() and given.isdigit() and int(given)):
+        raise HardwonError(f"{name} is not a number above zero.", "Correct it, or unset it.")
+    return int(given)

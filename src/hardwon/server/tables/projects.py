@@ -1,0 +1,43 @@
+"""Projects, their records and their jobs."""
+
+import sqlalchemy as sa
+
+from hardwon.server.tables import Text, metadata, owner, required
+
+projects = sa.Table(
+    "projects",
+    metadata,
+    sa.Column("id", Text, primary_key=True),
+    owner("workspace"),
+    required("name"),
+    required("created"),
+    sa.Column("repository", Text),  # The attached remote, with no credentials.
+    sa.Column("branch", Text),
+    sa.Column("commit", Text),  # That its lessons were last read from.
+    sa.UniqueConstraint("workspace", "name"),
+)
+
+# What a device keeps as files, a row a file.
+records = sa.Table(
+    "records",
+    metadata,
+    owner("workspace", primary_key=True),
+    sa.Column("shelf", Text, primary_key=True),  # A project's id, or `org`.
+    sa.Column("path", Text, primary_key=True),
+    sa.Column("body", Text),  # Null once deleted, so that nodes learn of it.
+    required("source"),  # What wrote this body: `server`, `push` or `index`.
+    sa.Column("upstream", Text),  # The digest of what the repository last had here.
+    required("revision", sa.BigInteger),
+    sa.Index(None, "workspace", "revision"),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    owner("project", primary_key=True),
+    sa.Column("name", Text, primary_key=True),
+    required("due"),
+    sa.Column("finished", Text),
+    sa.Column("failure", Text),
+    sa.Column("result", sa.JSON(none_as_null=True)),
+)

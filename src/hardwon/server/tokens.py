@@ -1,0 +1,104 @@
+"""Tokens. Only their hashes are stored; each is 256 random bits, so a plain hash will do."""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from hardwon.core.conduct import stamp
+from hardwon.server.access import DEVICE_SCOPES, SCOPES, Caller
+from hardwon.server.database import Database
+from hardwon.server.errors import UnauthorizedError
+from hardwon.server.tables.people import members, tokens, workspaces
+from hardwon.store.files import now, random_id
+
+# A `link` works once, and only to get a `session` in a browser or a `device` token.
+LIFETIMES = {
+    "personal": timedelta(days=90),
+    "device": timedelta(days=365),
+    "session": timedelta(days=14),
+    "link": timedelta(days=7),
+}
+_NOTED_EVERY = timedelta(minutes=5)
+
+
+@dataclass(frozen=True, slots=True)
+class Issued:
+    id: str
+    secret: str  # Shown once.
+    scopes: list[str]
+    expires: str
+
+
+def from_now(span: timedelta) -> str:
+    return stamp(datetime.now(UTC) + span)
+
+
+def issue(
+    db: sa.Connection,
+    member: str,
+    kind: str,
+    name: str,
+    scopes: Sequence[str] = SCOPES,
+    lifetime: timedelta | None = None,
+) -> Issued:
+    kept = [scope for scope in (DEVICE_SCOPES if kind == "device" else SCOPES) if scope in scopes]
+    new = Issued(random_id(), f"hwt_{secrets.token_urlsafe(32)}", kept, from_now(lifetime or LIFETIMES[kind]))
+    about = {"member": member, "kind": kind, "name": name, "scopes": kept, "created": now()}
+    db.execute(tokens.insert().values(id=new.id, hash=_hashed(new.secret), expires=new.expires, **about))
+    return new
+
+
+def caller_with(database: Database, secret: str, kinds: Sequence[str]) -> Caller:
+    with database.reading() as db:
+        row = _live(db, secret, kinds)
+    if (row.last_used or "") < from_now(-_NOTED_EVERY):
+        with database.writing() as db:
+            db.execute(tokens.update().where(tokens.c.id == row.id).values(last_used=now()))
+    return _caller(row)
+
+
+def spend_link(db: sa.Connection, secret: str) -> Caller:
+    """Of two that bring it at once, one gets in."""
+    row = _live(db, secret, ("link",))
+    unspent = tokens.update().where(tokens.c.id == row.id, tokens.c.revoked.is_(None))
+    if not db.execute(unspent.values(revoked=now(), last_used=now())).rowcount:
+        raise _ended("link", "was used")
+    return _caller(row)
+
+
+def _live(db: sa.Connection, secret: str, kinds: Sequence[str]) -> sa.Row[Any]:
+    whose = (members.c.name.label("member_name"), members.c.role, members.c.projects, members.c.removed)
+    where = (members.c.workspace, workspaces.c.name.label("workspace_name"))
+    query = sa.select(tokens, *whose, *where).select_from(tokens.join(members).join(workspaces))
+    row = db.execute(query.where(tokens.c.hash == _hashed(secret), tokens.c.kind.in_(kinds))).first()
+    if row is None or row.removed:
+        raise _ended(kinds[0], "is not known here")
+    if row.revoked:
+        raise _ended(row.kind, "was used or withdrawn" if row.kind == "link" else "was revoked")
+    if row.expires <= now():
+        raise _ended(row.kind, "has expired")
+    return row
+
+
+def _ended(kind: str, how: str) -> UnauthorizedError:
+    if kind in ("link", "session"):
+        return UnauthorizedError(f"This {kind} {how}.", "Ask an admin for a new sign-in link.")
+    remedy = "Run `hardwon team login` again." if kind == "device" else "Make a new one under Tokens."
+    return UnauthorizedError(f"This token {how}.", remedy)
+
+
+def _caller(row: sa.Row[Any]) -> Caller:
+    projects = None if row.projects is None else frozenset(row.projects)
+    member = (row.workspace, row.workspace_name, row.member, row.member_name, row.role, projects)
+    return Caller(*member, row.id, row.kind, row.name, tuple(row.scopes))
+
+
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

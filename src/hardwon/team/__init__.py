@@ -1,0 +1,1 @@
+"""Packages, signing, and a device's side of a team server."""

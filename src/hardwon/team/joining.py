@@ -1,0 +1,78 @@
+"""Binding a clone to a project, and what it may send. Each changes what is delivered or shared, so a person does it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from hardwon.core.actor import Actor
+from hardwon.core.errors import NotFoundError, RefusedError, StoreError
+from hardwon.core.text import shorten
+from hardwon.git.run import ask
+from hardwon.review.gate import pass_gate
+from hardwon.store.layout import Layout
+from hardwon.team.binding import Binding, bound, read_binding, remove_binding, save_binding
+from hardwon.team.logins import Login, login_for
+from hardwon.team.remotes import repository_key, without_credentials
+
+
+def projects_of(login: Login) -> list[dict[str, Any]]:
+    with login.connect() as connection:
+        return list(connection.get("/projects")["projects"])
+
+
+def bind(layout: Layout, actor: Actor, name: str | None, server: str | None = None) -> Binding:
+    """Without a name, to the project that has this clone's origin attached."""
+    pass_gate(layout, actor, "team bind", [])
+    login = login_for(server)
+    project = _chosen(layout, projects_of(login), name)
+    binding, last = (
+        Binding(login.server, login.workspace, project["id"], project["name"]),
+        read_binding(layout),
+    )
+    if last and (last.server, last.project) != (binding.server, binding.project):
+        raise RefusedError(
+            f"This repository is bound to `{last.project_name}` at {last.server}.",
+            "Run `hardwon team unbind` first.",
+        )
+    binding = replace(binding, sharing=bool(last and last.sharing))
+    save_binding(layout, binding)
+    return binding
+
+
+def unbind(layout: Layout, actor: Actor) -> Binding | None:
+    """It needs no server. What was published stays there."""
+    pass_gate(layout, actor, "team unbind", [])
+    try:
+        last = read_binding(layout)
+    except StoreError:
+        last = None
+    remove_binding(layout)
+    return last
+
+
+def share(layout: Layout, actor: Actor, on: bool) -> Binding:
+    pass_gate(layout, actor, "team share", [])
+    binding = replace(bound(layout), sharing=on)
+    save_binding(layout, binding)
+    return binding
+
+
+def _chosen(layout: Layout, projects: list[dict[str, Any]], name: str | None) -> dict[str, Any]:
+    origin = ask(layout.root, "remote", "get-url", "origin")
+    key = repository_key(origin) if origin else None
+    attached = [it for it in projects if it["repository"] and repository_key(it["repository"]) == key]
+    found = [it for it in projects if name in (it["id"], it["name"])] if name else attached
+    if name and not found:
+        raise NotFoundError(f"There is no project `{shorten(name, 70)}`.", "See `hardwon team projects`.")
+    if not name and len(found) != 1:
+        how_many = f"{len(found)} projects have" if found else "No project has"
+        problem = (
+            f"{how_many} {without_credentials(origin)} attached."
+            if origin
+            else "This repository has no origin."
+        )
+        raise RefusedError(
+            problem, "Name one: `hardwon team bind PROJECT`. `hardwon team projects` lists them."
+        )
+    return found[0]
