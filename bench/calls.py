@@ -50,10 +50,10 @@ def weigh_ledger(home: Path) -> None:
     root, env = home / f"ledger-{random_id()}", scratch_environment(home)
     build(root, env, 1000)
     rows = (
-        [case.name, *(f"{size:,.0f}" for size in hook.bytes_added(case, root, env))]
+        [case.name, *(f"{size:,.0f}" for size in hook.added_by(case, root, env))]
         for case in hook.cases(root, env, "weighed")
     )
-    print_table(("Bytes that a call adds", "Spool", "ledger.db"), rows)
+    print_table(("What a call adds", "Events", "Bytes of spool", "Bytes of ledger"), rows)
 
 
 def main() -> None:

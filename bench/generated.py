@@ -7,13 +7,15 @@ import random
 import subprocess
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from bench.timing import BIN
 from hardwon.core.fields import lesson_from
 from hardwon.core.review import Review
 from hardwon.core.text import digest
 from hardwon.store.files import now
-from hardwon.store.workspace import shelf_at
+from hardwon.store.layout import FOLDER
+from hardwon.store.shelf import Shelf
 
 FILE = "src/area3/part3/orders.py"  # In a repository of any size.
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -90,10 +92,11 @@ def a_section(root: Path, env: dict[str, str]) -> str:
 
 def _admit(root: Path, lessons: list[dict[str, object]]) -> None:
     """Straight onto the shelf: the command line would prove each guard again, which is not what is timed."""
-    shelf = shelf_at("repo", str(root / ".hardwon"))
-    for number, fields in enumerate(lessons):
-        lesson = shelf.write(lesson_from(fields, id=digest(f"lesson {number}")))
-        shelf.add_review(Review(digest(f"review {number}"), "admit", "Bench", now(), lesson))
+    shelf = Shelf("repo", str(root / FOLDER), FOLDER)
+    with patch("os.fsync"):  # It would take most of the bench's time.
+        for number, fields in enumerate(lessons):
+            lesson = shelf.write(lesson_from(fields, id=digest(f"lesson {number}")))
+            shelf.add_review(Review(digest(f"review {number}"), "admit", "Bench", now(), lesson))
 
 
 def _guarded(number: int, prose: Prose) -> dict[str, object]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 import subprocess
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from bench.generated import FILE, Prose, a_section, hardwon, module
@@ -12,7 +14,7 @@ from bench.timing import BIN, Case
 
 _HOOK = [BIN / "hardwon-hook", "claude-code"]
 _TOLD = b"additionalContext"
-_CALLS_WEIGHED = 100
+_CALLS_WEIGHED = 10
 
 
 def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
@@ -51,18 +53,22 @@ def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
     ]
 
 
-def bytes_added(case: Case, root: Path, env: dict[str, str]) -> tuple[float, float]:
-    """By one call: to its spool, and to the ledger's file once that is folded in, indexes and all."""
+def added_by(case: Case, root: Path, env: dict[str, str]) -> list[float]:
+    """Events, bytes of spool and bytes of the ledger's pages, indexes and all. Not by an attempt's first call."""
 
-    def sizes() -> tuple[int, int]:
-        hardwon(root, env, "receipt", "list", "--limit", "1")
+    def sizes() -> tuple[int, int, int]:
+        hardwon(root, env, "receipt", "list", "--limit", "1")  # Folds the spools in.
         spools = sum(file.stat().st_size for file in (root / ".git/hardwon/spool").iterdir())
-        return spools, (root / ".git/hardwon/ledger.db").stat().st_size
+        sql = "SELECT (SELECT count(*) FROM events), sum(pgsize - unused) FROM dbstat"
+        with closing(sqlite3.connect(root / ".git/hardwon/ledger.db")) as ledger:
+            events, used = ledger.execute(sql).fetchone()
+        return events, spools, used
 
     for number in range(_CALLS_WEIGHED):
+        idle = json.loads(case.stdin(number)) | {"hook_event_name": "PreToolUse", "tool_name": "Read"}
+        subprocess.run(_HOOK, input=json.dumps(idle).encode(), env=env, check=True)
         case.prepare(number)
     before = sizes()
     for number in range(_CALLS_WEIGHED):
         case.time(root, env, number)
-    spools, ledger = ((new - old) / _CALLS_WEIGHED for old, new in zip(before, sizes(), strict=True))
-    return spools, ledger
+    return [(new - old) / _CALLS_WEIGHED for old, new in zip(before, sizes(), strict=True)]
