@@ -49,6 +49,8 @@ def source_rank(path: str) -> int | None:
 
 
 def may_link_to_sources(path: str) -> bool:
+    if path[0] != "." and "/." not in path and not path.endswith(("learnings", "corral")):
+        return False  # Nearly every path, and a prompt asks of each.
     parts = path.split("/")
     return parts[-1] in ("learnings", "corral") or not _TOOL_NAMES.isdisjoint(parts)
 

@@ -68,11 +68,12 @@ def survey_shelves(shelves: Mapping[str, str]) -> dict[str, str]:
 
 
 def _stamps_in(folder: str) -> str:
-    return " ".join(f"{name}:{stamp(f'{folder}/{name}')}" for name in names_in(folder))
+    return " ".join([f"{name}:{stamp(f'{folder}/{name}')}" for name in names_in(folder)])
 
 
 def survey_settings(layout: Layout, home: str) -> dict[str, str]:
-    return {path: stamp(path) for path in (layout.config, join(home, "config.toml"))}
+    """A package never changes, so the file that names the installed one stands for all of it."""
+    return {path: stamp(path) for path in (layout.config, join(home, "config.toml"), layout.package)}
 
 
 def summed(stamps: Mapping[str, str]) -> str:

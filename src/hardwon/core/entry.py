@@ -34,12 +34,13 @@ class Entry:
             "off": self.off,
             "required": self.lesson.required,
             "pinned": self.lesson.pinned,
+            "team": self.lesson.package,
         }
         return [label for label, holds in flags.items() if holds]
 
     def to_json(self) -> dict[str, Any]:
         lesson = self.lesson
-        shown = (*REVIEWED_FIELDS, "tags", "refs", "pinned", "scope", "source_path", "line")
+        shown = (*REVIEWED_FIELDS, "tags", "refs", "pinned", "scope", "source_path", "line", "package")
         values = {name: getattr(lesson, name) for name in (*shown, *_PROVENANCE)}
         return {
             "id": lesson.id,
@@ -61,11 +62,12 @@ def entry_of(written: Lesson | None, standing: Standing, *, unreadable: bool = F
     if standing.decided is None:
         return Entry(written, "proposed", conflict=standing.conflict) if written else None
     reviewed = standing.decided.content
-    edited = written is not None and written.version != reviewed.version
+    differs = written and any(getattr(written, name) != getattr(reviewed, name) for name in REVIEWED_FIELDS)
+    edited = written and differs and written.version != reviewed.version  # A version is slow to work out.
     if written and edited and standing.status == "rejected":
         return Entry(written, "proposed", conflict=standing.conflict)
-    lesson = reviewed
-    if written:
+    lesson = written or reviewed
+    if written and differs:
         lesson = replace(written, **{name: getattr(reviewed, name) for name in REVIEWED_FIELDS})
     if standing.status != "admitted":
         return Entry(lesson, standing.status, conflict=standing.conflict)

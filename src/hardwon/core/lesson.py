@@ -61,6 +61,7 @@ class Lesson:
     # Where it was read. Not stored in the file.
     scope: str = "repo"
     source_path: str | None = None
+    package: str | None = None  # The project and server whose package brought it.
     line: int = 1
     heading: str | None = None
     context: str | None = None  # The titles above a section; searched, never shown.
@@ -84,6 +85,8 @@ class Lesson:
         data: dict[str, Any] = {}
         for name, default in _DEFAULTS.items():
             value = getattr(self, name)
+            if value is default:
+                continue
             if isinstance(value, Guard):
                 data[name] = value.to_dict()
             elif value != default and value != {}:

@@ -67,15 +67,15 @@ _CODE = (
     r"|(?:~|\.{0,2})(?:/[a-z_.-]+\d{0,3}(?:\.[a-z]+)?)+"  # /run/secrets/db1
 )
 _REGEX_SIGNS = r"\\[dsSwWb]|\[\^|-[zZ9]\]|\.[*+]|\(\?"
+_SHAPES = [(literal, shape) for literals, shape in _TOKENS for literal in literals]
 
 
 def redact(text: str) -> str:
     lower = text.lower()
     if "private key" in lower:
         text = re.sub(_PRIVATE_KEY, _private_key, text)
-    for literals, shape in _TOKENS:
-        if any(literal in lower for literal in literals):
-            text = re.sub(_WORD_START + shape, REDACTED, text, flags=re.ASCII)
+    for shape in dict.fromkeys([shape for literal, shape in _SHAPES if literal in lower]):
+        text = re.sub(_WORD_START + shape, REDACTED, text, flags=re.ASCII)
     if "://" in text and "@" in text:
         text = re.sub(_URL_PASSWORD, _url_credential, re.sub(_URL_TOKEN, _url_credential, text))
     if "bearer" in lower or "authorization" in lower:

@@ -6,8 +6,8 @@ import json
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import GitError
@@ -22,8 +22,7 @@ _ON, _EVERYWHERE, _CITES, _IMPORTED = range(4)
 _Finding = tuple[tuple[int, int], int, str]  # Distance, row and why.
 
 
-@dataclass(frozen=True, slots=True)
-class Nearby:
+class Nearby(NamedTuple):
     entry: Entry
     why: str
 

@@ -127,6 +127,8 @@ def best_passages(
 def _indexed(passages: Sequence[Passage]) -> Index:
     db = sqlite3.connect(":memory:")
     db.executescript(f"CREATE TABLE meta (key, value); {words.SCHEMA}")
+    writer = words.Writer(db)
     for row, passage in enumerate(passages):
-        words.add(db, row, Lesson(passage.id, passage.text, heading=passage.heading, context=passage.title))
+        writer.add(row, Lesson(passage.id, passage.text, heading=passage.heading, context=passage.title))
+    writer.finish()
     return Index(db)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.core.entry import Entry
 from hardwon.core.text import well_formed
-from hardwon.recall.embedding import Closeness, Embeddings, Progress
 from hardwon.recall.matching import Match, matches
 from hardwon.recall.model_files import NoModelError, model_files
 from hardwon.recall.query import Query, clipped
@@ -17,6 +16,9 @@ from hardwon.store.entries import Filters, entries_at, without_twins
 from hardwon.store.index import Index
 from hardwon.store.terms import is_unspaced
 from hardwon.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hardwon.recall.embedding import Closeness, Progress
 
 EMBEDDING_SECONDS = 20.0  # What one search spends on lessons that are not embedded yet.
 _MOST_TERMS = 32
@@ -30,8 +32,7 @@ _NEAR_THE_BEST = 0.75  # What scores almost as well as the best relevant lesson 
 _NO_FILTERS = Filters()
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(NamedTuple):
     entries: list[Entry]
     by_meaning: bool
     notice: str | None = None
@@ -95,6 +96,8 @@ def _closeness(
 ) -> tuple[dict[int, Closeness], str | None]:
     try:
         model_files()
+        from hardwon.recall.embedding import Embeddings
+
         digests = lookups.digests(workspace.index)
         # What the words found is embedded first, so that running out of time costs little.
         rows = (row for row in (*first, *digests) if allowed is None or row in allowed)

@@ -103,7 +103,7 @@ def remove_empty_folders(folder: str, *, below: str) -> None:
 
 def names_in(folder: str) -> list[str]:
     try:
-        return sorted(name for name in os.listdir(folder) if name[0] != ".")
+        return sorted([name for name in os.listdir(folder) if name[0] != "."])
     except OSError:
         return []
 

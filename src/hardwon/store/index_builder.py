@@ -24,7 +24,7 @@ CREATE TABLE lessons (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, gone INT NOT NULL DEFAULT 0,
     status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
     everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
-    location, heading, description, body, entry, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
+    location, heading, description, body, entry, package, agents, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX lessons_unit ON lessons (unit);
 CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
@@ -50,6 +50,7 @@ class IndexBuilder:
             last.db.backup(self.db)
         else:
             self.db.executescript(_SCHEMA + words.SCHEMA)
+        self._words = words.Writer(self.db)
 
     def set_meta(self, key: str, value: Any) -> None:
         self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
@@ -87,11 +88,11 @@ class IndexBuilder:
         if placed and plain:
             self.db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", _places(plain, n))
         if entry.status in SEARCHABLE:
-            words.add(self.db, n, lesson)
+            self._words.add(n, lesson)
 
     def delete(self, id: str) -> None:
         if row := self.db.execute("SELECT n FROM lessons WHERE id = ?", (id,)).fetchone():
-            words.remove(self.db, row[0])
+            self._words.remove(row[0])
             for table in ("lessons", "places"):
                 self.db.execute(f"DELETE FROM {table} WHERE n = ?", row)
 
@@ -117,6 +118,13 @@ class IndexBuilder:
         changes = ((agents, row) for row, agents in agents_by_row.items())
         self.db.executemany("UPDATE lessons SET native = ? WHERE n = ?", changes)
 
+    def set_agents(self, id: str, agents: Sequence[str]) -> None:
+        self.db.execute("UPDATE lessons SET agents = ? WHERE id = ?", (" ".join(agents), id))
+
+    def targeted(self) -> dict[int, list[str]]:
+        rows = self.db.execute("SELECT n, agents FROM lessons WHERE agents IS NOT NULL")
+        return {row: agents.split() for row, agents in rows}
+
     def replacers(self) -> list[tuple[int, str, Entry]]:
         rows = self.db.execute("SELECT n, replaces, entry FROM lessons WHERE replaces IS NOT NULL")
         return [(row, key, decode_entry(entry)) for row, key, entry in rows]
@@ -138,13 +146,14 @@ class IndexBuilder:
         self.db.execute("UPDATE lessons SET replaced = ?, body = ? WHERE n = ?", (keys, rest, row))
 
     def guarded(self) -> list[tuple[int, Entry]]:
-        """Lessons whose guard is in force. Only the repository's own lesson displaces an organisation's."""
+        """Lessons whose guard is in force. Only a repository's lesson displaces an organisation's or a package's."""
         rows = self.db.execute(
             """SELECT n, entry FROM lessons AS this
                WHERE guard_mode IS NOT NULL AND status IN ('admitted', 'synced') AND (required OR NOT off)
-               AND NOT (scope = 'org' AND NOT required AND EXISTS (
+               AND NOT ((scope = 'org' OR package NOT NULL) AND NOT required AND EXISTS (
                    SELECT 1 FROM lessons
-                   WHERE name = this.name AND scope = 'repo' AND status = 'admitted' AND kind != 'skill'))
+                   WHERE name = this.name AND scope = 'repo' AND status = 'admitted' AND kind != 'skill'
+                   AND (this.scope = 'org' OR package IS NULL)))
                ORDER BY id"""
         )
         return [(row, decode_entry(entry)) for row, entry in rows]
@@ -161,6 +170,7 @@ class IndexBuilder:
             self.db.executemany("INSERT OR IGNORE INTO guard_places VALUES (?, ?)", places)
 
     def finish(self) -> Index:
+        self._words.finish()
         self.db.commit()
         if self._aside and self._path:
             self.db.close()
@@ -175,13 +185,13 @@ class IndexBuilder:
 
 _COPIED = (
     "scope", "kind", "severity", "name", "workflow", "required", "pinned", "on_request", "source_path", "line",
-    "description",
+    "description", "package",
 )  # fmt: skip
 
 
 def item_of(entry: Entry) -> Item:
     """As delivery would see it once indexed, less what depends on other lessons and files."""
-    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": ""}
+    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": "", "agents": None}
     return Item(values[name] for name in Item.__slots__)
 
 
@@ -206,7 +216,7 @@ def _places(plain: list[str], n: int) -> list[tuple[str, int, bool]]:
 
 def _is_waiting(entry: Entry) -> bool:
     flags = (entry.pending, entry.conflict, entry.needs_revision, entry.stale)
-    return entry.status == "proposed" or any(flags)
+    return (entry.status == "proposed" or any(flags)) and not entry.lesson.package
 
 
 def _body(lesson: Lesson) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 
 from hardwon.core.text import digest, well_formed
 from hardwon.store.terms import terms
@@ -35,24 +36,46 @@ def searched_text(lesson: Lesson) -> tuple[str, str, str]:
     return _lines(title), _lines(context), _lines(body)
 
 
-def add(db: sqlite3.Connection, row: int, lesson: Lesson) -> None:
-    text = searched_text(lesson)
-    refs = {path for ref in lesson.refs if (path := _cited_path(ref))}
-    cited = "" if lesson.heading else " ".join(sorted(refs))  # A section's are in its text.
-    fields = terms(text[0]), terms(f"{text[1]} {cited}"), terms(text[2])
-    db.execute("INSERT INTO words (rowid, title, context, body) VALUES (?, ?, ?, ?)", (row, *fields))
-    _count(db, fields, 1)
-    is_page = lesson.kind == "skill" and lesson.heading is not None
-    content = (row, digest("\0".join(text), 24), is_page, lesson.pinned)
-    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", content)
-    db.executemany("INSERT INTO refs VALUES (?, ?, ?)", [(row, ref, ref.rpartition("/")[2]) for ref in refs])
+class Writer:
+    """Counts are saved once, by `finish`: a statement of many rows makes FTS5 write out all that it holds."""
 
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._spread: Counter[str] = Counter()
+        self._lessons = self._length = 0
 
-def remove(db: sqlite3.Connection, row: int) -> None:
-    if fields := db.execute("SELECT title, context, body FROM words WHERE rowid = ?", (row,)).fetchone():
-        _count(db, fields, -1)
-        for table, key in (("words", "rowid"), ("contents", "n"), ("refs", "n")):
-            db.execute(f"DELETE FROM {table} WHERE {key} = ?", (row,))
+    def add(self, row: int, lesson: Lesson) -> None:
+        db, text = self._db, searched_text(lesson)
+        refs = {path for ref in lesson.refs if (path := _cited_path(ref))}
+        cited = "" if lesson.heading else " ".join(sorted(refs))  # A section's are in its text.
+        fields = terms(text[0]), terms(f"{text[1]} {cited}"), terms(text[2])
+        db.execute("INSERT INTO words (rowid, title, context, body) VALUES (?, ?, ?, ?)", (row, *fields))
+        self._count(fields, 1)
+        is_page = lesson.kind == "skill" and lesson.heading is not None
+        content = (row, digest("\0".join(text), 24), is_page, lesson.pinned)
+        db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", content)
+        db.executemany(
+            "INSERT INTO refs VALUES (?, ?, ?)", [(row, ref, ref.rpartition("/")[2]) for ref in refs]
+        )
+
+    def remove(self, row: int) -> None:
+        db = self._db
+        if fields := db.execute("SELECT title, context, body FROM words WHERE rowid = ?", (row,)).fetchone():
+            self._count(fields, -1)
+            for table, key in (("words", "rowid"), ("contents", "n"), ("refs", "n")):
+                db.execute(f"DELETE FROM {table} WHERE {key} = ?", (row,))
+
+    def finish(self) -> None:
+        sql = "INSERT INTO spread VALUES (?1, ?2) ON CONFLICT (term) DO UPDATE SET lessons = lessons + ?2"
+        self._db.executemany(sql, sorted(self._spread.items()))
+        sql = "UPDATE totals SET lessons = lessons + ?, length = length + ?"
+        self._db.execute(sql, (self._lessons, self._length))
+
+    def _count(self, fields: Sequence[str], change: int) -> None:
+        count = self._spread.update if change > 0 else self._spread.subtract
+        count(set("".join(fields).split()))
+        self._lessons += change
+        self._length += change * len(fields[2])
 
 
 def totals(index: Index) -> tuple[int, int]:
@@ -87,17 +110,6 @@ def best_rows(
 def fields_at(index: Index, rows: Iterable[int]) -> list[tuple[int, str, str, str]]:
     """Row, and the terms of its title, context and body."""
     return index.among("SELECT rowid, title, context, body FROM words WHERE rowid IN ?", rows)
-
-
-def _count(db: sqlite3.Connection, fields: Sequence[str], change: int) -> None:
-    db.execute(
-        "INSERT INTO spread SELECT value, ?1 FROM json_each(?2) WHERE 1 "
-        "ON CONFLICT (term) DO UPDATE SET lessons = lessons + ?1",
-        (change, json.dumps(sorted(set("".join(fields).split())))),
-    )
-    db.execute(
-        "UPDATE totals SET lessons = lessons + ?, length = length + ?", (change, change * len(fields[2]))
-    )
 
 
 def _place(lesson: Lesson) -> Sequence[str]:
