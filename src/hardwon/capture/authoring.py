@@ -22,7 +22,7 @@ from hardwon.recall.similar import near_duplicates
 from hardwon.store import files
 from hardwon.store.config import ensure_config
 from hardwon.store.entries import shelved_entries
-from hardwon.store.shelf import stored_fields
+from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace
 
 
@@ -47,6 +47,7 @@ def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope:
 def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agent: bool = False) -> Written:
     """Fields that are given replace the old ones; a guard's are merged. None clears one."""
     entry = workspace.find(id)
+    refuse_if_packaged(entry.lesson)
     current = written_lesson(workspace, entry) or entry.lesson
     if entry.status == "expired":
         raise RefusedError(f"{current.id} has expired.", f"Run `hardwon review repropose {current.id}`.")
@@ -77,7 +78,7 @@ def written_lesson(workspace: Workspace, entry: Entry) -> Lesson | None:
             f"{lesson.id} is a section of an instruction file, which hardwon never changes.",
             f"Edit {lesson.source_path} at line {lesson.line}.",
         )
-    written = workspace.shelf(lesson.scope).read(lesson.id)
+    written = workspace.shelf_of(lesson).read(lesson.id)
     return written and without_secrets(written)
 
 
@@ -97,7 +98,7 @@ def checked(fields: Mapping[str, Any], id: str) -> tuple[Lesson, bool]:
 
 
 def provenance(workspace: Workspace, actor: Actor) -> dict[str, Any]:
-    branch = facts.branch(workspace.layout.root)
+    branch = None if workspace.layout.pool else facts.branch(workspace.layout.root)
     return {"author": actor.name, "attempt": actor.attempt, "branch": branch, "created": files.now()}
 
 
@@ -137,7 +138,7 @@ def _check_watches(workspace: Workspace, watches: Sequence[str]) -> None:
     if watches:
         from hardwon.hygiene.watches import unresolved
 
-        for error in unresolved(workspace.layout.root, watches).values():
+        for error in unresolved(workspace.layout, watches).values():
             raise error
 
 
@@ -174,6 +175,7 @@ def _check_name(workspace: Workspace, lesson: Lesson, scope: str) -> None:
         other = entry.lesson
         if (
             other.id != lesson.id
+            and not other.package
             and entry.status in ("proposed", "admitted")
             and place(other) == place(placed)
         ):

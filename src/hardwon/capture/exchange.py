@@ -20,7 +20,7 @@ from hardwon.store.workspace import Workspace
 
 MAX_IMPORT_BYTES = 40 * 1024 * 1024
 # Derived here, so nothing that a file claims of them counts.
-_DERIVED = ("title", "status", "version", "labels", "stale", "scope", "source_path", "line")
+_DERIVED = ("title", "status", "version", "labels", "stale", "scope", "source_path", "line", "package")
 _HOLD_A_NAME = ("proposed", "admitted")
 
 

@@ -69,8 +69,8 @@ def is_fresh(
 
 
 def signals(layout: Layout, shelves: Mapping[str, str]) -> dict[str, str]:
-    """What moves on a checkout, a pull, a review or a change of settings."""
-    paths = [join(layout.git_dir, "HEAD"), join(layout.git_dir, "index")]
+    """What moves on a checkout, a pull, a review, a new package or a change of settings."""
+    paths = [join(layout.git_dir, "HEAD"), join(layout.git_dir, "index"), layout.package]
     paths += [join(layout.root, name) for name in PRIVATE_FILES]
     for folder in shelves.values():
         paths += [join(folder, name) for name in ("config.toml", "lessons", "reviews", "skills")]

@@ -134,8 +134,8 @@ def _reviewed_page(layout: Layout, skill: Lesson) -> str:
     return layout.relative(file, layout.root) or file
 
 
-def index_guards(builder: IndexBuilder) -> tuple[str, list[str]]:
-    """The guards in force as JSON, which receipts name by its digest, and those that cannot run."""
+def index_guards(builder: IndexBuilder) -> tuple[str, str, list[str]]:
+    """The guards in force as JSON, which receipts name by its digest; the same less a package's; and problems."""
     rows, named, problems = [], [], []
     for row, entry in builder.guarded():
         try:
@@ -147,7 +147,8 @@ def index_guards(builder: IndexBuilder) -> tuple[str, list[str]]:
         scope = {"type": active.guard.type, "language": active.guard.language, "globs": active.globs}
         named.append({"lesson": active.lesson, "version": active.version, "mode": active.guard.mode, **scope})
     builder.set_guards(rows)
-    return json.dumps(named), problems
+    own = [it for (_, lesson, *_), it in zip(rows, named, strict=True) if not lesson.package]
+    return json.dumps(named), json.dumps(own), problems
 
 
 def loaders_of(sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> dict[str, set[str]]:

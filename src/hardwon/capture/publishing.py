@@ -76,16 +76,16 @@ class Publication:
             raise type(error)(f"{path}: {error.problem} Nothing was changed.", error.next_action) from None
         self.changes.append(FileChange(path, before, after or (None if before else before)))
         self.ids += [item.id for item in items]
-        if said := len(self._items()) - len(items):
+        if said := len(self._items("block")) - len(items):
             self.notices.append(f"the block leaves out {counted(said, 'lesson')} that {path} already holds.")
         if source_rank(path) != INSTRUCTIONS and not self.remove:
             self.notices.append(f"no agent is known to load {path}, so the hook still sends what it holds.")
         if len(after) > _CODEX_LIMIT and path.endswith("AGENTS.md") and not self.remove:
             self.notices.append(f"{path} is over 32 KB, and by default Codex reads no further.")
 
-    def add_skills(self, folder: str) -> dict[str, manifest.Item]:
+    def add_skills(self, folder: str, channel: str = "skills") -> dict[str, manifest.Item]:
         """Returns the skills that it holds afterwards, by file."""
-        wanted = {item.name: item for item in self._items() if item.kind == "skill" and item.name}
+        wanted = {item.name: item for item in self._items(channel) if item.kind == "skill" and item.name}
         held = {}
         for name in sorted({*wanted, *files.names_in(folder)}):
             file = os.path.join(folder, name, "SKILL.md")
@@ -108,7 +108,7 @@ class Publication:
                 "Name a new or empty folder.",
             )
         budget = int(self.workspace.index.settings["deliver.max_chars"])
-        lessons = [item for item in self._items() if item.kind != "skill"]
+        lessons = [item for item in self._items("plugin") if item.kind != "skill"]
         for item in lessons:
             item.location = f"`hardwon show {item.id}`"
         told = manifest.build(lessons, lessons, manifest.Audience("", budget), "from a plugin")
@@ -120,7 +120,7 @@ class Publication:
             self._put(os.path.join(folder, path), texts.get(path))
         selected = [item for item, _, _ in told.selected]
         self.ids += [item.id for item in selected]
-        skills = self.add_skills(os.path.join(folder, "skills"))
+        skills = self.add_skills(os.path.join(folder, "skills"), "plugin")
         holding = {file: (channels.skill_page(item), [item]) for file, item in skills.items()}
         if selected:
             holding[os.path.join(folder, channels.PLUGIN_LESSONS)] = texts[channels.PLUGIN_LESSONS], selected
@@ -146,8 +146,8 @@ class Publication:
             files.write_state(plugin_memo(layout), files.read_state(plugin_memo(layout)) | self._plugin)
             record_installed(layout, self.workspace.index)
 
-    def _items(self) -> list[manifest.Item]:
-        return [] if self.remove else channels.shared_items(self.workspace.index)
+    def _items(self, channel: str) -> list[manifest.Item]:
+        return [] if self.remove else channels.shared_items(self.workspace.index, channel)
 
     def _not_said_in(self, path: str, text: str) -> list[manifest.Item]:
         """A rule that was imported from a file is not written back beside itself."""
@@ -157,7 +157,7 @@ class Publication:
             *(it.text for each in sections for it in split_pieces(each)),
         ]
         spaced = {" ".join(each.split()) for each in said}
-        return [item for item in self._items() if item.twin not in spaced]
+        return [item for item in self._items("block") if item.twin not in spaced]
 
     def _refuse_hiding(self, path: str) -> None:
         folder, name = posixpath.split(f"/{path}")

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hardwon.capture import indexing
+from hardwon.capture import indexing, packaged
 from hardwon.capture.carriers import carried
 from hardwon.capture.replacing import replace_pieces
 from hardwon.capture.selection import Selection, select
@@ -20,6 +20,7 @@ from hardwon.deliver.required import overflow
 from hardwon.store.index import FORMAT, Index
 from hardwon.store.index_builder import IndexBuilder
 from hardwon.store.layout import Layout
+from hardwon.store.package_store import items_of
 from hardwon.store.workspace import shelf_at
 
 
@@ -28,7 +29,7 @@ class Rebuilt:
     index: Index
     upserted: list[str]
     retracted: list[Entry]
-    guard_set: str
+    guard_sets: list[str]
 
 
 def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str | None) -> Rebuilt:
@@ -46,7 +47,7 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     loaders = indexing.loaders_of(imported | private, selection.aliases)
     carriers = {path: it | {"agents": sorted(loaders[path])} for path, it in carried(so_far, sources).items()}
     indexing.mark_native(builder, loaders, carriers, replace_pieces(builder))
-    guard_set, guard_problems = indexing.index_guards(builder)
+    guard_set, own_set, guard_problems = indexing.index_guards(builder)
 
     builder.set_meta("sources", sources)
     builder.set_meta("carried", carriers)
@@ -62,16 +63,18 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "format": FORMAT,
         "settings": state.settings,
         "shelves": state.shelves,
+        "package": state.package,
         "surveyed": state.digests,
         "head": state.head if any(record.get("watches") for record in shelved.values()) else None,
         "guards": digest(guard_set),
+        "own_guards": digest(own_set),
         "files": len(selection.read) - len(unread),
         "entries": builder.count("status = 'synced'"),
         "waiting": builder.count("waiting"),
         "truncated": selection.truncated,
     }
     builder.set_meta("summary", summary)
-    return Rebuilt(builder.finish(), upserted, retracted, guard_set)
+    return Rebuilt(builder.finish(), upserted, retracted, [guard_set, own_set])
 
 
 def _update_sources(
@@ -95,17 +98,24 @@ def _update_shelves(
 ) -> dict[str, Any]:
     # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
     owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
+    items = items_of(layout, state.package) if state.package else {}
+    owners |= {id: f"{packaged.PACKAGE}/{id}" for id in items}
     for key in known.keys() - set(owners.values()):
         builder.delete(key.partition("/")[2])
     shelved = {}
     for id, key in sorted(owners.items()):
         scope = key.partition("/")[0]
-        stamp = f"{state.shelves[scope]} {state.shelved[key]}"
+        item = items.get(id)
+        stamp = packaged.stamp_of(state, id, item) if item else f"{state.shelves[scope]} {state.shelved[key]}"
         record = known.get(key, {})
         if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
             shelved[key] = record
         else:
-            shelf = shelf_at(layout, scope, state.shelves[scope])
+            shelf = (
+                packaged.shelf_for(layout, state, id, item)
+                if item
+                else shelf_at(layout, scope, state.shelves[scope])
+            )
             problems = indexing.index_shelved(builder, layout, shelf, id, watching)
             shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
     return shelved

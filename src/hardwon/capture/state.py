@@ -12,6 +12,7 @@ from hardwon.git.run import listed_files
 from hardwon.store import config
 from hardwon.store.index import Index
 from hardwon.store.layout import Layout, user_folder
+from hardwon.store.package_store import INSTALLED, package_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class TreeState:
     shelved: dict[str, str]
     digests: dict[str, str]
     head: str
+    package: dict[str, Any] | None  # The installed one.
 
 
 def look(layout: Layout, last: Index | None) -> TreeState:
@@ -42,8 +44,8 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     sources, shelved = survey.survey_sources(layout, listed), survey.survey_shelves(shelves)
     parts = {"settings": settings_stamps, "sources": sources, "shelves": shelved}
     digests = {name: survey.summed(stamps) for name, stamps in parts.items()}
-    head = freshness.head_mark(layout)
-    return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head)
+    head, package = freshness.head_mark(layout), package_at(layout, INSTALLED)
+    return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head, package)
 
 
 def _settings(layout: Layout, last: Index | None, problems: list[str]) -> dict[str, Any]:

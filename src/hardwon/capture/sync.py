@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardwon.capture import freshness
 from hardwon.capture.state import TreeState, look
+from hardwon.core.text import digest
 from hardwon.store import files, spool
 from hardwon.store.index import Index, open_index
 from hardwon.store.layout import Layout, find_layout
@@ -73,7 +74,8 @@ def _sync_on_disk(layout: Layout) -> Synced:
         return Synced(last)
     rebuilt = _rebuild(layout, last, state, layout.index)
     _note_seen(layout, state)
-    spool.keep_text(layout, rebuilt.index.summary["guards"], rebuilt.guard_set)
+    for guard_set in rebuilt.guard_sets:
+        spool.keep_text(layout, digest(guard_set), guard_set)
     with spool.Spool(layout, None) as events:
         for entry in rebuilt.retracted:
             lesson = entry.lesson

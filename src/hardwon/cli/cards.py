@@ -65,6 +65,7 @@ def card(entry: Entry, lesson: Lesson | None = None) -> list[str]:
         "stale": entry.stale,
         "added by": ", ".join(filter(None, origin)),
         "source": lesson.source,
+        "package": lesson.package,
         "attempt": lesson.attempt,
         "fix": lesson.commit and lesson.commit[:10],
         "case": lesson.case,

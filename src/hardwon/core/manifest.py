@@ -25,7 +25,7 @@ class Item:
 
     __slots__ = (
         "id", "version", "twin", "heading", "body", "kind", "severity", "status", "scope", "name",
-        "description", "workflow", "required", "off", "stale", "native", "guard_mode", "location",
+        "description", "workflow", "required", "off", "stale", "native", "guard_mode", "location", "package",
     )  # fmt: skip
 
     id: str
@@ -46,6 +46,7 @@ class Item:
     native: str  # The agents that load this text by themselves, separated by spaces.
     guard_mode: str | None
     location: str  # Where an agent can read the whole of it.
+    package: str | None
 
     def __init__(self, values: Iterable[Any]) -> None:
         for name, value in zip(self.__slots__, values, strict=True):
@@ -59,7 +60,16 @@ class Item:
 class Audience:
     """Who is to be told, and how much."""
 
-    __slots__ = ("agent", "budget", "workflow", "admitted_only", "lessons_only", "told", "switches")
+    __slots__ = (
+        "agent",
+        "budget",
+        "workflow",
+        "admitted_only",
+        "lessons_only",
+        "told",
+        "switches",
+        "targeted",
+    )
 
     def __init__(
         self,
@@ -71,6 +81,7 @@ class Audience:
         lessons_only: bool = False,
         told: Container[str] = (),
         switches: Mapping[str, bool] | None = None,
+        targeted: bool = True,
     ) -> None:
         self.agent = agent
         self.budget = budget
@@ -79,6 +90,7 @@ class Audience:
         self.lessons_only = lessons_only
         self.told = told  # Twins that this attempt already has.
         self.switches = switches or {}  # Skills that are on or off for this run alone, by name.
+        self.targeted = targeted  # Whether the installed package is meant for it.
 
 
 class Manifest:
@@ -108,7 +120,9 @@ def build(
     """Candidates come closest or best first. Namesakes are all items that share a name with one of them."""
     manifest = Manifest()
     heeded = (item for item in namesakes if not (item.is_switch and audience.switches.get(item.name or "")))
-    winners = closest_by_name(heeded, audience.workflow)
+    winners = closest_by_name(
+        (item for item in heeded if audience.targeted or not item.package), audience.workflow
+    )
     reasons = {item.id: reason_to_withhold(item, winners, audience) for item in candidates}
     eligible = [item for item in candidates if not reasons[item.id]]
     # Of identical texts, the one that a person admitted is served.
@@ -127,11 +141,11 @@ def build(
 
 
 def closest_by_name(items: Iterable[Item], workflow: str | None) -> dict[tuple[bool, str], Item]:
-    """The item that each name stands for: a required one, or else the closest."""
+    """The item that each name stands for: a required one, or else the closest. A scope's own beats a package's."""
 
-    def strength(item: Item) -> tuple[bool, int, str]:
+    def strength(item: Item) -> tuple[bool, int, bool, str]:
         closeness = SCOPES.index(item.scope)
-        return bool(item.required), -closeness if item.required else closeness, item.id
+        return bool(item.required), -closeness if item.required else closeness, not item.package, item.id
 
     in_force = (item for item in items if item.status == "admitted" and item.workflow in (None, workflow))
     return {(item.kind == "skill", item.name): item for item in sorted(in_force, key=strength) if item.name}
@@ -153,6 +167,8 @@ def reason_to_withhold(item: Item, winners: dict[tuple[bool, str], Item], audien
         return "unreviewed"
     if item.workflow not in (None, audience.workflow):
         return "other workflow"
+    if item.package and not audience.targeted:
+        return "not targeted"
     winner = winners.get((is_skill, item.name or ""), item)
     is_on = audience.switches.get(item.name or "", not winner.off) if is_skill else not winner.off
     if item.is_switch or winner.is_switch or not (is_on or winner.required):

@@ -14,6 +14,7 @@ from hardwon.core.text import shorten
 from hardwon.store.entries import shelved_entries
 from hardwon.store.index import Index
 from hardwon.store.index_builder import item_of
+from hardwon.store.package_store import why_not_for
 
 BEGIN, END = "<!-- hardwon:begin", "<!-- hardwon:end"
 PLUGIN_MANIFEST, PLUGIN_HOOKS, PLUGIN_LESSONS = (
@@ -24,14 +25,16 @@ PLUGIN_MANIFEST, PLUGIN_HOOKS, PLUGIN_LESSONS = (
 PLUGIN_MARK = "generated-by-hardwon"
 
 
-def shared_items(index: Index) -> list[Item]:
+def shared_items(index: Index, channel: str | None = None) -> list[Item]:
     """What everyone in the repository gets, so nothing of one user or workflow. Lessons come first."""
     entries = [
         entry
         for entry in shelved_entries(index)
         if entry.status == "admitted" and entry.lesson.scope in ("org", "repo")
     ]
-    items = [_with_paths(entry) for entry in entries]
+    # Any agent may load a file, so a package that is only for some stays out.
+    withheld = channel and why_not_for(index.summary["package"], channel, "", None, None)
+    items = [_with_paths(entry) for entry in entries if not (withheld and entry.lesson.package)]
     winners = manifest.closest_by_name(items, None)
     told = (item for item in items if not manifest.reason_to_withhold(item, winners, Audience("", 0)))
     return sorted(told, key=lambda item: item.kind == "skill")

@@ -13,6 +13,7 @@ from hardwon.deliver.settings import wired_agents
 from hardwon.store import files
 from hardwon.store.index import Index
 from hardwon.store.layout import Layout
+from hardwon.store.package_store import may_be_for
 from hardwon.store.spool import Spool
 
 _Installed = tuple[str, str, str]  # Channel, lesson and version.
@@ -60,8 +61,11 @@ def installed_by_agent(layout: Layout, index: Index) -> dict[str, list[_Installe
 
 
 def _otherwise(index: Index, items: Sequence[Item], agent: str) -> Iterator[_Installed]:
+    targeted = may_be_for(index.summary["package"], agent)
     for item in items:
         if item.status not in ("synced", "admitted") or (item.off and not item.required):
+            continue
+        if item.package and not targeted:
             continue
         withheld = item.kind == "skill" or not item.body or index.settings["deliver.admitted_only"]
         if agent in item.native.split():

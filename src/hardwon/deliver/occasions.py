@@ -30,14 +30,21 @@ def audience_for(
     if consumer == "estimator":  # A third, or what the required lessons need.
         required = manifest.budget_for(item for item in index.required_items() if item.kind != "skill")
         budget = min(budget, max(budget // 3, manifest.MIN_BUDGET, required))
+    workflow = (os.environ.get("HARDWON_WORKFLOW") if workflow is None else workflow) or None
+    targeted = not index.without_package
+    if targeted and index.summary["package"]:
+        from hardwon.store.package_store import may_be_for
+
+        targeted = may_be_for(index.summary["package"], agent, workflow or "")
     return Audience(
         agent,
         budget,
-        workflow=(os.environ.get("HARDWON_WORKFLOW") if workflow is None else workflow) or None,
+        workflow=workflow,
         admitted_only=index.settings["deliver.admitted_only"],
         lessons_only=consumer == "estimator",
         told=told,
         switches=switches,
+        targeted=targeted,
     )
 
 

@@ -106,7 +106,7 @@ def reviewed_terms(workspace: Workspace, entries: Iterable[Entry]) -> list[tuple
     for entry in entries:
         if entry.lesson.guard and entry.status != "synced":
             with suppress(HardwonError, CycleError):  # The index has warned of both.
-                found += _terms(workspace.shelf(entry.lesson.scope).reviews(entry.lesson.id)[0])
+                found += _terms(workspace.shelf_of(entry.lesson).reviews(entry.lesson.id)[0])
     return found
 
 

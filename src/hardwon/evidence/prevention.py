@@ -77,7 +77,7 @@ def guard_outcomes(workspace: Workspace, lesson: str) -> dict[str, int]:
 
 def _prevention(workspace: Workspace, ledger: Ledger, entry: Entry) -> Prevention:
     lesson = entry.lesson
-    reviews, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
+    reviews, _ = workspace.shelf_of(lesson).reviews(lesson.id)
     replays = ledger.events(("replay",), lesson=lesson.id, newest=1)
     return Prevention(
         entry,

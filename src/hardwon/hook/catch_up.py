@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from hardwon.capture.freshness import is_fresh
 from hardwon.core.errors import StoreError
@@ -25,6 +24,17 @@ _PATIENCE_SECONDS = 4.0
 
 def current_index(
     layout: Layout, event: Event, paths: Sequence[str], depth: int, meanwhile: Meanwhile = None
+) -> Index:
+    index = _fresh_index(layout, event, paths, depth, meanwhile)
+    if (package := index.summary["package"]) and package.get("target"):
+        from hardwon.hook.team_upkeep import apply_target
+
+        apply_target(layout, index, event)
+    return index
+
+
+def _fresh_index(
+    layout: Layout, event: Event, paths: Sequence[str], depth: int, meanwhile: Meanwhile
 ) -> Index:
     """If a sync takes too long it goes on by itself, and this call uses the last index."""
     index = open_index(layout.index)
@@ -50,20 +60,15 @@ def _sync_detached(layout: Layout) -> str | None:
     """What went wrong, if anything."""
     import subprocess
 
+    from hardwon.hook.detached import start_detached
+
     # Waiting here, not in the child, keeps a burst of hooks from piling up processes.
     descriptor = locks.open_for_append(os.path.join(layout.local, "sync.lock"))
     free = locks.lock(descriptor, _PATIENCE_SECONDS / 2)
     os.close(descriptor)
     if not free:
         return "another sync is still running"
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-m", "hardwon.capture.sync"],  # -P: import nothing from the repository.
-        cwd=layout.root,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    child = start_detached(layout, "hardwon.capture.sync")
     try:
         return "the sync failed" if child.wait(_PATIENCE_SECONDS) else None
     except subprocess.TimeoutExpired:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
 
+from hardwon.hook.detached import start_detached
 from hardwon.store.repo_map import RepoMap
 
 TYPE_CHECKING = False
@@ -16,18 +16,7 @@ def keep_map_fresh(layout: Layout) -> None:
     """Whether the tree has changed is for the new process to find out."""
     if not RepoMap(layout).is_old or not os.access(layout.local, os.W_OK):
         return
-    import subprocess
-
-    argv = [
-        sys.executable,
-        "-P",
-        "-m",
-        "hardwon.playbooks.repo_map",
-    ]  # -P: import nothing from the repository.
-    nothing = subprocess.DEVNULL
     try:
-        subprocess.Popen(
-            argv, cwd=layout.root, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
-        )
+        start_detached(layout, "hardwon.playbooks.repo_map")
     except OSError:
         pass

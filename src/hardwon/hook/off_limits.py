@@ -26,7 +26,11 @@ def off_limits(layout: Layout, event: Event) -> str | None:
     if not written:
         return None
     shelf, user = _folded(layout.shelf), _folded(user_folder())
-    kept = [_folded(layout.shared), _folded(layout.local), os.path.join(user, "trusted", "")]
+    kept = [
+        _folded(layout.shared),
+        _folded(layout.local),
+        *(os.path.join(user, it, "") for it in ("trusted", "team")),
+    ]
     kept += [os.path.join(folder, name, "") for folder in (shelf, user) for name in _FOR_A_PERSON]
     for path in written:
         target = _folded(os.path.join(event.cwd, path.replace("\0", "")).rstrip("*"))

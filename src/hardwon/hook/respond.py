@@ -35,6 +35,11 @@ def respond(layout: Layout, event: Event) -> Answer:
     starts = event.name == "start" or _start_is_owed(Spool(layout, name), event)
     needs_index = starts or (event.name == "prompt" and event.typed) or event.name == "loaded" or bool(paths)
     depth = EVERYTHING if starts else _DEPTH.get(event.name, QUICK)
+    bound = (starts or event.name in ("prompt", "stop")) and os.path.exists(layout.due)
+    if bound:
+        from hardwon.hook.team_upkeep import keep_up, note_package
+
+        keep_up(layout, event, starts)
     # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
     status = _begin_status(layout) if _turn_begins(Spool(layout, name), event) else None
     index = (
@@ -61,17 +66,18 @@ def respond(layout: Layout, event: Event) -> Answer:
         if index and event.name == "loaded":
             _note_loaded(layout, index, spool, paths or event.reads)  # A plugin's file lies outside.
             return Answer()
+        news = note_package(index, spool) if bound and index else ""
         if not event.takes_context or not (index or event.edits or event.commands):
             answer = Answer()
         else:
             from hardwon.hook.tell import tell
 
-            answer = Answer(context=tell(layout, index, spool, event, paths, starts=starts))
+            answer = Answer(context=tell(layout, index, spool, event, paths, starts=starts or bool(news)))
     if starts and index and index.settings.get("profile.repo_map") and not event.parent:
         from hardwon.hook.map_upkeep import keep_map_fresh
 
         keep_map_fresh(layout)
-    answer.notice = _notice(layout, index, event, starts) if index else ""
+    answer.notice = f"{news} {_notice(layout, index, event, starts)}".strip() if index else ""
     return answer
 
 

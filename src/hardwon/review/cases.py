@@ -94,7 +94,8 @@ def _record_of(case: Case, sighting: Sighting, comparison: Comparison) -> dict[s
 
 
 def _flag_lessons(workspace: Workspace, actor: Actor, case: Case, sighting: Sighting) -> list[str]:
-    admitted = [entry.lesson.id for entry in cases.lessons_of(workspace, case) if entry.status == "admitted"]
+    own = (entry for entry in cases.lessons_of(workspace, case) if not entry.lesson.package)
+    admitted = [entry.lesson.id for entry in own if entry.status == "admitted"]
     if admitted:
         where = f" at {sighting.place}" if sighting.path else ""
         decide(workspace, actor, "flag", admitted, reason=f"case {case.id} came back{where}")

@@ -22,7 +22,7 @@ from hardwon.review.gate import pass_gate
 from hardwon.review.tracking import keep_tracked
 from hardwon.store import files, requests
 from hardwon.store.entries import shelved_entries
-from hardwon.store.shelf import stored_fields
+from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace
 
 _NEED_A_REASON = ("reject", "expire")
@@ -89,7 +89,7 @@ def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[di
     proposals = []
     for id, entry in entries.items():
         lesson = entry.lesson
-        dead = list(unresolved(workspace.layout.root, lesson.watch))
+        dead = list(unresolved(workspace.layout, lesson.watch))
         fields = stored_fields(replace(lesson, author=None, attempt=None, branch=None, created=None))
         fields |= {REPROPOSED_FROM: id, "watch": [each for each in lesson.watch if each not in dead]}
         fields["source"] = "; ".join(filter(None, (f"expired lesson {id}", lesson.source)))
@@ -102,6 +102,7 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
     """Deletes the lesson's file. One that was ever reviewed expires, and its reviews stay."""
     entry = workspace.find(id)
     lesson = entry.lesson
+    refuse_if_packaged(lesson)
     if entry.status == "synced":
         written_lesson(workspace, entry)
     shelf = workspace.shelf(lesson.scope)
@@ -122,6 +123,7 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
 def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Mapping[str, Any]) -> Entry:
     """Reviews belong to one shelf, so on another the lesson starts again as a proposal."""
     entry = workspace.find(id)
+    refuse_if_packaged(entry.lesson)
     lesson = under_review(workspace, entry)
     workflow = (changes.get("workflow") or lesson.workflow) if scope == "workflow" else None
     if workspace.shelf(scope) == workspace.shelf(lesson.scope) and (workflow or scope != "workflow"):
@@ -139,6 +141,7 @@ def under_review(workspace: Workspace, entry: Entry) -> Lesson:
 
 def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reason: str | None) -> Review:
     lesson = entry.lesson
+    refuse_if_packaged(lesson)
     if entry.status == "synced":
         raise RefusedError(
             f"{lesson.id} is a section of an instruction file: code review is its gate.",
@@ -197,6 +200,8 @@ def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Revi
         decided = standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided
         return decided.fingerprints if decided else {}
 
+    if workspace.layout.pool:  # A server has no code to take them of.
+        return [replace(it, fingerprints=earlier(it.content)) if it.content.watch else it for it in reviews]
     with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
         return [
             replace(it, fingerprints=watcher.fingerprints(it.content, earlier(it.content)))

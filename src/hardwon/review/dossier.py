@@ -60,7 +60,7 @@ def dossier(workspace: Workspace, id: str) -> Dossier:
     return Dossier(
         entry,
         written_lesson(workspace, entry) if entry.pending == "edited" else None,
-        workspace.shelf(lesson.scope).reviews(lesson.id)[0] if shelved else [],
+        workspace.shelf_of(lesson).reviews(lesson.id)[0] if shelved else [],
         reached,
         used,
         guard_evidence(workspace, lesson),

@@ -106,9 +106,11 @@ def all_skills(workspace: Workspace, workflow: str | None = None) -> list[Skill]
         found = repo_map.RepoMap(workspace.layout)
         audience = Audience("", 0, workflow=workflow)
         withheld = found.text and reason_to_withhold(found.item(), closest_by_name(items, workflow), audience)
-        skills.append(
-            Skill(entry_of_map(found), withheld or ("on" if found.state == "built" else found.state))
-        )
+        entry, state = entry_of_map(found), withheld or ("on" if found.state == "built" else found.state)
+        if workspace.layout.pool:  # Each device builds its own, so a server knows only of a switch.
+            entry = replace(entry, lesson=replace(entry.lesson, source_path=None))
+            state = reason_to_withhold(found.item(), closest_by_name(items, workflow), audience) or "unknown"
+        skills.append(Skill(entry, state))
     return sorted(skills, key=lambda it: (it.entry.lesson.name or "", -SCOPES.index(it.entry.lesson.scope)))
 
 
@@ -121,7 +123,7 @@ def _native(pages: Iterable[list[Entry]]) -> list[Skill]:
 
 
 def _versions(workspace: Workspace, lesson: Lesson) -> list[Review]:
-    admitting = [it for it in workspace.shelf(lesson.scope).reviews(lesson.id)[0] if it.decision == "admit"]
+    admitting = [it for it in workspace.shelf_of(lesson).reviews(lesson.id)[0] if it.decision == "admit"]
     earlier = [None, *(it.content.version for it in admitting)]
     return [it for it, last in zip(admitting, earlier, strict=False) if it.content.version != last]
 

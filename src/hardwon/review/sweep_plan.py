@@ -48,7 +48,7 @@ def plan(workspace: Workspace, topics: Sequence[Topic]) -> Plan:
 
 
 def reviews_of(workspace: Workspace, entry: Entry) -> list[Review]:
-    return workspace.shelf("repo").reviews(entry.lesson.id)[0]
+    return workspace.shelf_of(entry.lesson).reviews(entry.lesson.id)[0]
 
 
 def _taught_by_cases(workspace: Workspace) -> set[str]:
@@ -78,6 +78,8 @@ def _needs_revision(workspace: Workspace, topic: Topic) -> bool:
     entry = next(iter(topic.with_status("admitted")), None)
     if not entry or len(topic.seen) < TO_REVISE or topic.with_status("proposed"):
         return False
+    if entry.lesson.package:
+        return False  # It is revised on the server.
     if entry.pending or entry.conflict or entry.needs_revision or entry.off:
         return False  # It waits for a person already, or they have switched it off.
     reviews = reviews_of(workspace, entry)

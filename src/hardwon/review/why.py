@@ -75,7 +75,7 @@ def why_for_attempt(workspace: Workspace, entry: Entry, told: Told) -> Why:
     if any(lesson.id in each.trimmed for each in told.tellings):
         return Why(lesson.id, False, "over budget", f"It was left out for space. {_MAKE_ROOM}")
     if entry.status == "admitted":
-        reviews = workspace.shelf(lesson.scope).reviews(lesson.id)[0]
+        reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
         first = min((it.at for it in reviews if it.decision == "admit"), default="")
         last_told = max([attempt["started"], *(each.at for each in told.tellings)])
         if first > last_told:
@@ -132,7 +132,7 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
                 f"Run `hardwon import {lesson.source_path}`, then admit it."
             )
         case "rejected" | "expired":
-            reviews = workspace.shelf(lesson.scope).reviews(lesson.id)[0]
+            reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
             last = [it for it in reviews if it.decision in ("reject", "expire")][-1]
             again = "update" if reason == "rejected" else "review repropose"
             return f'It was {reason} by {last.by}: "{last.reason}". `hardwon {again} {lesson.id}` proposes it anew.'
@@ -161,6 +161,8 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
             return "It was imported, and the admitted lessons and skills are told in its place."
         case "other workflow":
             return f"It is only for the workflow `{lesson.workflow}`, which HARDWON_WORKFLOW has to name."
+        case "not targeted":
+            return f"The package of {lesson.package} is for other agents, versions, workflows or channels."
         case "lessons only":
             return "It is a skill, and an estimator gets lessons only."
         case "already told" | "duplicate":

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-FORMAT = f"7/{__version__}"  # Any other is rebuilt.
+FORMAT = f"8/{__version__}"  # Any other is rebuilt.
 _ITEM = ", ".join(Item.__slots__)
 
 
@@ -38,6 +38,12 @@ class Index:
         self.db = db
         self.summary: dict[str, Any] = self.meta("summary") or {}
         self.last_ranked: dict[tuple[str, int], list[int]] = {}  # Rows, by prompt and limit.
+        self.without_package = False
+
+    def leave_out_package(self) -> None:
+        """For an attempt that the package is not meant for."""
+        self.without_package = True
+        self.summary["guards"] = self.summary["own_guards"]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -110,10 +116,12 @@ class Index:
     def guard_rows(self, path: str | None = None) -> list[Any]:
         """Row, globs, type, language and literals of each guard in force that may cover the path."""
         sql = "SELECT n, globs, type, language, literals FROM guards"
+        own = "(SELECT package IS NULL FROM lessons WHERE n = guards.n)"
+        sql += f" WHERE {own if self.without_package else 1}"
         if path is None:
             return self.db.execute(sql).fetchall()
         return self.among(
-            f"{sql} WHERE n IN (SELECT n FROM guard_places WHERE prefix IN ?)", [path, *folders_above(path)]
+            f"{sql} AND n IN (SELECT n FROM guard_places WHERE prefix IN ?)", [path, *folders_above(path)]
         )
 
     def guard_spec(self, row: int) -> dict[str, Any]:

@@ -24,7 +24,7 @@ CREATE TABLE lessons (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, gone INT NOT NULL DEFAULT 0,
     status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
     everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
-    location, heading, description, body, entry, package, agents, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
+    location, heading, description, body, entry, package, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX lessons_unit ON lessons (unit);
 CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
@@ -118,13 +118,6 @@ class IndexBuilder:
         changes = ((agents, row) for row, agents in agents_by_row.items())
         self.db.executemany("UPDATE lessons SET native = ? WHERE n = ?", changes)
 
-    def set_agents(self, id: str, agents: Sequence[str]) -> None:
-        self.db.execute("UPDATE lessons SET agents = ? WHERE id = ?", (" ".join(agents), id))
-
-    def targeted(self) -> dict[int, list[str]]:
-        rows = self.db.execute("SELECT n, agents FROM lessons WHERE agents IS NOT NULL")
-        return {row: agents.split() for row, agents in rows}
-
     def replacers(self) -> list[tuple[int, str, Entry]]:
         rows = self.db.execute("SELECT n, replaces, entry FROM lessons WHERE replaces IS NOT NULL")
         return [(row, key, decode_entry(entry)) for row, key, entry in rows]
@@ -191,7 +184,7 @@ _COPIED = (
 
 def item_of(entry: Entry) -> Item:
     """As delivery would see it once indexed, less what depends on other lessons and files."""
-    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": "", "agents": None}
+    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": ""}
     return Item(values[name] for name in Item.__slots__)
 
 

@@ -16,7 +16,19 @@ FOLDER = ".hardwon"
 
 
 class Layout:
-    __slots__ = ("root", "git_dir", "common_dir", "shelf", "config", "local", "index", "shared", "pool")
+    __slots__ = (
+        "root",
+        "git_dir",
+        "common_dir",
+        "shelf",
+        "config",
+        "local",
+        "index",
+        "shared",
+        "package",
+        "due",
+        "pool",
+    )
 
     def __init__(self, root: str, git_dir: str, common_dir: str, pool: Pool | None = None) -> None:
         self.root = root
@@ -27,6 +39,8 @@ class Layout:
         self.local = join(git_dir, "hardwon")  # This worktree's.
         self.index = join(self.local, "index.db")
         self.shared = join(common_dir, "hardwon")  # All worktrees'.
+        self.package = join(self.shared, "team", "installed")  # Names the team's package that is in force.
+        self.due = join(self.shared, "team", "due.json")  # While bound: when the server was last tried.
         self.pool = pool  # Only on a server.
 
     @property

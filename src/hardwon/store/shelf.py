@@ -1,4 +1,4 @@
-"""A folder of lesson, skill and review files: the repository's, the user's or the organisation's."""
+"""A folder of lesson, skill and review files: the repository's, the user's, the organisation's or a package's."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hardwon.core import front_matter
-from hardwon.core.errors import HardwonError, StoreError
+from hardwon.core.errors import HardwonError, RefusedError, StoreError
 from hardwon.core.fields import has_conflict, lesson_from
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import Review
@@ -17,7 +17,17 @@ from hardwon.store.config import NewerFormatError
 
 REVIEW_FORMAT = 1
 _MAX_BYTES = 1024 * 1024
-_NOT_IN_HEADER = ("text", "extra", "scope", "source_path", "line", "heading", "context", "on_request")
+_NOT_IN_HEADER = (
+    "text",
+    "extra",
+    "scope",
+    "source_path",
+    "package",
+    "line",
+    "heading",
+    "context",
+    "on_request",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +35,7 @@ class Shelf:
     scope: str
     folder: str
     shown_as: str  # The folder as messages name it.
+    package: str | None = None  # Where it came from. Such a shelf is only read.
 
     def path_of(self, id: str, *, skill: bool | None = None) -> str:
         """The record's file, from the shelf. Without `skill`, whichever kind is there."""
@@ -112,7 +123,7 @@ class Shelf:
     def _placed(self, lesson: Lesson) -> Lesson:
         path = self.path_of(lesson.id, skill=lesson.kind == "skill")
         scope = "workflow" if lesson.workflow and self.scope == "repo" else self.scope
-        return replace(lesson, scope=scope, source_path=f"{self.shown_as}/{path}")
+        return replace(lesson, scope=scope, source_path=f"{self.shown_as}/{path}", package=self.package)
 
     def _inside(self, path: str) -> str:
         """A clone can hold a link to anywhere, and we neither read nor write through one."""
@@ -122,6 +133,14 @@ class Shelf:
             if not os.path.realpath(full).startswith(holder):
                 raise StoreError(f"{full} is a link out of the repository.", "Put the file itself there.")
         return full
+
+
+def refuse_if_packaged(lesson: Lesson) -> None:
+    if lesson.package:
+        raise RefusedError(
+            f"{lesson.id} came in the package of {lesson.package}, and cannot be changed or decided here.",
+            "Do it on that server's pages, then run `hardwon team pull`.",
+        )
 
 
 def stored_fields(lesson: Lesson) -> dict[str, Any]:

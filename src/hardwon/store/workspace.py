@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError
@@ -12,8 +12,10 @@ from hardwon.core.text import shorten, well_formed
 from hardwon.store.entries import entries_starting
 from hardwon.store.index import Index
 from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.package_store import folder_of
 
 if TYPE_CHECKING:
+    from hardwon.core.lesson import Lesson
     from hardwon.store.shelf import Shelf
 
 
@@ -26,12 +28,22 @@ class Workspace:
     def shelf(self, scope: str) -> Shelf:
         scope = "repo" if scope == "workflow" else scope
         folder = self.index.summary["shelves"].get(scope)
+        if folder is None and self.layout.pool:
+            raise HardwonError(
+                f"A server has no `{shorten(scope, 40)}` scope.", "Choose the repository or the organisation."
+            )
         if folder is None:
             raise HardwonError(
                 "No folder is set for the organisation's lessons.",
                 "Set `folder` under [org] in .hardwon/config.toml.",
             )
         return shelf_at(self.layout, scope, folder)
+
+    def shelf_of(self, lesson: Lesson) -> Shelf:
+        """The one that holds its file and its reviews."""
+        if lesson.package and (package := self.index.summary["package"]):
+            return package_shelf(self.layout, package, "org" if lesson.scope == "org" else "repo")
+        return self.shelf(lesson.scope)
 
     def find(self, prefix: str) -> Entry:
         """The lesson that an id, or a unique start of one, names."""
@@ -47,7 +59,8 @@ class Workspace:
     def relative(self, path: str) -> str:
         found = self.layout.relative(well_formed(path).replace("\\", "/").replace("\0", ""), self.start)
         if found is None:
-            raise HardwonError(f"{path} is outside the repository.", f"Name a path in {self.layout.root}.")
+            where = "from its root" if self.layout.pool else f"in {self.layout.root}"
+            raise HardwonError(f"{path} is outside the repository.", f"Name a path {where}.")
         return found
 
     def exists(self, path: str) -> bool:
@@ -58,3 +71,10 @@ def shelf_at(layout: Layout, scope: str, folder: str) -> Shelf:
     from hardwon.store.shelf import Shelf  # It loads YAML, which no search needs.
 
     return Shelf(scope, folder, FOLDER if scope == "repo" else scope if layout.pool else folder)
+
+
+def package_shelf(layout: Layout, package: dict[str, Any], scope: str) -> Shelf:
+    from hardwon.store.shelf import Shelf
+
+    folder = os.path.join(os.path.realpath(folder_of(layout, package)), scope)
+    return Shelf(scope, folder, f"package/{scope}", package["origin"])

@@ -10,6 +10,7 @@ from hardwon.core.errors import HardwonError, RefusedError, StoreError
 from hardwon.store import files
 from hardwon.store.config import NewerFormatError
 from hardwon.store.layout import Layout
+from hardwon.store.package_store import team_folder as team_folder
 from hardwon.team.connection import Connection
 from hardwon.team.logins import login_for
 
@@ -31,10 +32,6 @@ class Binding:
 
     def connect(self, *, seconds: float = 120) -> Connection:
         return login_for(self.server, self.workspace).connect(seconds=seconds)
-
-
-def team_folder(layout: Layout) -> str:
-    return os.path.join(layout.shared, "team")
 
 
 def read_binding(layout: Layout) -> Binding | None:

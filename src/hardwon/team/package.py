@@ -14,10 +14,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hardwon.core.entry import Entry
 from hardwon.core.fields import ID, lesson_from
 from hardwon.core.lesson import Lesson
+from hardwon.core.package_target import Target
 from hardwon.store.shelf import stored_fields
 from hardwon.team.package_errors import ExpiredError, ForeignError, OlderError, TamperedError
 from hardwon.team.package_signing import Envelope, compact, follow, malformed_is_tampered, seal, unseal
-from hardwon.team.package_target import Target
 
 STATEMENT = "application/vnd.hardwon.package+json"
 SCOPES = ("org", "repo")

@@ -54,7 +54,7 @@ def subjects_of(workspace: Workspace, tree: Tree) -> list[Subject]:
     subjects = []
     for entry in all_entries(workspace.index):
         lesson = entry.lesson
-        if entry.status not in SEARCHABLE or lesson.scope not in ("repo", "workflow"):
+        if entry.status not in SEARCHABLE or lesson.scope not in ("repo", "workflow") or lesson.package:
             continue
         if entry.pending == "edited":
             lesson = without_secrets(workspace.shelf("repo").read(lesson.id) or lesson)

@@ -68,7 +68,7 @@ class Data(Local, CaseData):
         outcomes = sum((cell.outcomes for cell in cells), Counter[str]())
         return Prevention(
             lesson_card(self.workspace, self.actor, entry, whole=whole),
-            standing(self.workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided,
+            standing(self.workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided,
             receipts,
             {outcome: outcomes[outcome] for outcome in OUTCOMES},
             [each for cell in cells for each in cell.opportunities],

@@ -108,7 +108,7 @@ def record_of(workspace: Workspace, entry: Entry) -> Record:
     if entry.status == "expired":
         again = lesson_pages.successor(workspace.index, decisions.REPROPOSED_FROM, lesson.id)
     latest = lesson if entry.pending == "unreadable" else decisions.under_review(workspace, entry)
-    reviews = workspace.shelf(lesson.scope).reviews(lesson.id)[0]
+    reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
     return Record(entry, latest, reviews, again.lesson.id if again else None)
 
 

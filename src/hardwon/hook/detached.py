@@ -1,0 +1,21 @@
+"""Work that goes on beside the attempt, and may outlive the hook."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+    from hardwon.store.layout import Layout
+
+
+def start_detached(layout: Layout, module: str) -> Popen[bytes]:
+    import subprocess
+
+    argv = [sys.executable, "-P", "-m", module]  # -P: import nothing from the repository.
+    nothing = subprocess.DEVNULL
+    return subprocess.Popen(
+        argv, cwd=layout.root, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+    )

@@ -1,0 +1,94 @@
+"""Where a team's packages lie in .git. The hook imports this.
+
+A package is a folder that never changes. Two small files, `staged` and `installed`, each name one, so installing
+is a single rename.
+"""
+
+from __future__ import annotations
+
+import os
+from os.path import join
+
+from hardwon.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hardwon.store.layout import Layout
+
+STAGED, INSTALLED = "staged", "installed"
+_SYNC_HOURS = 6
+
+
+def team_folder(layout: Layout) -> str:
+    return join(layout.shared, "team")
+
+
+def pointer_path(layout: Layout, stage: str) -> str:
+    return layout.package if stage == INSTALLED else join(team_folder(layout), stage)
+
+
+def packages_folder(layout: Layout) -> str:
+    return join(layout.shared, "team", "packages")
+
+
+def package_at(layout: Layout, stage: str) -> dict[str, Any] | None:
+    """Its `folder`, `version`, `origin` and `expires`, and its `target` unless it is for all."""
+    found = files.read_state(pointer_path(layout, stage))
+    return found if {"folder", "version", "origin", "expires"} <= found.keys() else None
+
+
+def folder_of(layout: Layout, package: dict[str, Any]) -> str:
+    return join(packages_folder(layout), package["folder"])
+
+
+def items_of(layout: Layout, package: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """By id: `shelf`, `digest`, and `binding`, which is true of a required item of the organisation's."""
+    return dict(files.read_state(join(folder_of(layout, package), "items.json")))
+
+
+def install_staged(layout: Layout) -> bool:
+    """Whether there was one to install. One that expired while it waited is left."""
+    staged = package_at(layout, STAGED)
+    if staged is None or staged["expires"] <= files.now():
+        return False
+    try:
+        files.replace(pointer_path(layout, STAGED), pointer_path(layout, INSTALLED))
+    except OSError:  # Another process was first, or .git is read-only.
+        return False
+    return True
+
+
+def why_not_for(
+    package: dict[str, Any] | None, channel: str, agent: str, version: str | None, workflow: str | None
+) -> str | None:
+    """The reason, if the package's target leaves this one out."""
+    if not (package and package.get("target")):
+        return None
+    from hardwon.core.package_target import Target
+
+    target = Target.from_dict(package["target"])
+    return (
+        target.excludes_channel(channel)
+        or target.excludes_agent(agent, version)
+        or target.excludes_workflow(workflow)
+    )
+
+
+def may_be_for(package: dict[str, Any] | None, agent: str, workflow: str | None = None) -> bool:
+    """By hook, where no attempt says which version of the agent it is. None stands for any workflow."""
+    if not (package and (target := package.get("target"))):
+        return True
+    agent = agent or next(iter(target["agents"]), "")
+    workflow = next(iter(target["workflows"]), None) if workflow is None else workflow
+    return not why_not_for(package, "hook", agent, target["agents"].get(agent), workflow)
+
+
+def sync_seconds() -> float:
+    """Between a bound clone's contacts with its server. 0 is never."""
+    try:
+        hours = float(os.environ.get("HARDWON_TEAM_SYNC_HOURS", _SYNC_HOURS))
+    except ValueError:
+        hours = _SYNC_HOURS
+    return 3600 * (hours if 0 <= hours < 1e6 else _SYNC_HOURS)
