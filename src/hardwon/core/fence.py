@@ -25,6 +25,12 @@ def fenced(body: str) -> tuple[str, str]:
     return _OPEN + body + _close(mark), mark
 
 
+def mark_of(text: str) -> str | None:
+    """None unless `fenced` made the text."""
+    again, mark = fenced(text[len(_OPEN) : len(_OPEN) - OVERHEAD])
+    return mark if again == text else None
+
+
 def _close(mark: str) -> str:
     return f"\n(end {mark})\n</hardwon-lessons>"
 

@@ -50,6 +50,17 @@ class Ledger:
         order = f"{at}, seq" if newest is None else f"{at} DESC, seq DESC LIMIT {newest:d}"
         return self._recorded(f"SELECT * FROM events WHERE {where} ORDER BY {order}", values)
 
+    def after(self, seq: int, kinds: Sequence[str], most: int) -> list[Recorded]:
+        """In the order in which they were folded in."""
+        where, values = _conditions(kinds, None, None)
+        sql = f"SELECT * FROM events NOT INDEXED WHERE seq > {seq:d} AND {where} ORDER BY seq LIMIT {most:d}"
+        return self._recorded(sql, values)
+
+    def count_after(self, seq: int, kinds: Sequence[str]) -> int:
+        where, values = _conditions(kinds, None, None)
+        sql = f"SELECT count(*) FROM events NOT INDEXED WHERE seq > {seq:d} AND {where}"
+        return int(self.db.execute(sql, values).fetchone()[0])
+
     def runs_that_fired(self) -> list[Recorded]:
         """The `guard-ran` receipts with a hit, oldest first."""
         return self._recorded(f"SELECT * FROM events INDEXED BY events_fired WHERE {FIRED} ORDER BY at, seq")

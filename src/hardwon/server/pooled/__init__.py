@@ -1,0 +1,1 @@
+"""A project's receipts in the database, and its assessment."""

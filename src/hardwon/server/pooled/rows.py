@@ -1,0 +1,55 @@
+"""Adds events to a project's receipts: each once, in positions that only grow."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from hardwon.server.database import upsert
+from hardwon.server.tables.receipts import assessments, attempts, kept_texts, receipt_positions, receipts
+
+_OWN_COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# One parameter, which PostgreSQL takes apart many times faster than the driver can send rows.
+_INSERT_FROM_JSON = sa.text(
+    "INSERT INTO receipts SELECT * FROM json_populate_recordset(NULL::receipts, CAST(:rows AS json)) "
+    "ON CONFLICT (project, id) DO NOTHING"
+).execution_options(preserve_rowcount=True)
+
+
+def row_of(event: Mapping[str, Any], project: str, device: str | None, clone: str | None) -> dict[str, Any]:
+    data = dict(event)
+    row = {name: data.pop(name, None) for name in _OWN_COLUMNS}
+    fired = "".join(f"\n{hit['lesson']}\n" for hit in data["fired"]) if "fired" in data else None
+    whose = {"project": project, "device": device, "clone": clone}
+    return row | whose | {"data": _encode(data), "tokens": data.get("tokens"), "fired": fired}
+
+
+def take_turn(db: sa.Connection, project: str, count: int) -> int:
+    """The first of `count` positions. Until this transaction ends, no other adds to the project."""
+    last = receipt_positions.c.last
+    new = upsert(db, receipt_positions).values(project=project, last=count)
+    taken = new.on_conflict_do_update(index_elements=["project"], set_={"last": last + count})
+    return int(db.execute(taken.returning(last)).scalar_one()) - count + 1
+
+
+def insert(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> int:
+    """Returns how many were new. The position of one that was not stays empty for good."""
+    for position, row in enumerate(rows, first):
+        row["position"] = position
+    if not rows:
+        return 0
+    if db.dialect.name == "sqlite":
+        return db.execute(upsert(db, receipts).on_conflict_do_nothing(), rows).rowcount
+    return db.execute(_INSERT_FROM_JSON, {"rows": _encode(rows)}).rowcount
+
+
+def delete_receipts(db: sa.Connection, project: str) -> int:
+    """With all that came with them or was made of them. Returns how many."""
+    take_turn(db, project, 0)
+    for table in (attempts, kept_texts, assessments):
+        db.execute(table.delete().where(table.c.project == project))
+    return db.execute(receipts.delete().where(receipts.c.project == project)).rowcount

@@ -1,0 +1,119 @@
+"""Sends a clone's receipts to its project. The server takes each once, so anything may be sent again."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+from hardwon.capture.sync import open_workspace
+from hardwon.core.errors import StoreError
+from hardwon.evidence.arrival import catch_up
+from hardwon.store import files
+from hardwon.store.layout import Layout
+from hardwon.store.ledger import Ledger, Recorded, open_ledger
+from hardwon.store.ledger_feed import LedgerFeed
+from hardwon.store.locks import Locked
+from hardwon.team.binding import Binding, team_folder
+from hardwon.team.receipt_filter import Outgoing
+from hardwon.team.receipt_shapes import KINDS, MOST_EVENTS
+
+_BATCH_BYTES = 3 * 1024**2  # A server takes 8 MB, and the last event of a batch goes over.
+_LARGEST_EVENT_BYTES = 1024**2
+_TEXT_NAMED_BY = {"guard-ran": "guards", "manifest": "digest"}
+
+
+@dataclass(slots=True)
+class _Batch:
+    last: Recorded  # The last that was looked at.
+    events: list[dict[str, Any]] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)
+    withheld: int = 0
+    size: int = 0
+
+    def add(self, recorded: Recorded, outgoing: Outgoing) -> None:
+        self.last, event = recorded, outgoing.event(recorded)
+        if event is None or (size := len(json.dumps(event))) > _LARGEST_EVENT_BYTES:
+            self.withheld += 1
+            return
+        self.events.append(event)
+        self.size += size
+        name = event.get(_TEXT_NAMED_BY.get(recorded.kind, ""), "")
+        if name in outgoing.texts and name not in self.texts:
+            self.texts[name] = outgoing.texts[name]
+            self.size += len(json.dumps(self.texts[name]))
+
+
+def send_receipts(layout: Layout, binding: Binding, *, dry_run: bool = False) -> dict[str, Any]:
+    """Counts what was `sent`, and of those what the server had `repeated` or `refused`. `withheld` stayed here.
+
+    A dry run adds the `events` and `texts` that would leave. It works while sharing is off, too.
+    """
+    counts = dict.fromkeys(("sent", "repeated", "refused", "withheld"), 0)
+    shown: dict[str, Any] = {"events": [], "texts": {}} if dry_run else {}
+    if not (binding.sharing or dry_run):
+        return {"sharing": False, **counts}
+    workspace = open_workspace(layout.root)
+    catch_up(workspace)
+    with open_ledger(layout) as ledger, ExitStack() as stack:
+        server = None if dry_run else stack.enter_context(binding.connect())
+        for batch in _batches(ledger, Outgoing(workspace, ledger), _sent_upto(layout, binding, ledger)):
+            counts["sent"] += len(batch.events)
+            counts["withheld"] += batch.withheld
+            if server is None:
+                shown["events"] += batch.events
+                shown["texts"] |= batch.texts
+                continue
+            if batch.events:
+                body = {"clone": _clone_key(layout), "events": batch.events, "texts": batch.texts}
+                answer = server.call("POST", f"{binding.path}/receipts", body)
+                counts["repeated"] += answer["repeated"]
+                counts["refused"] += answer["refused"]
+            upto = {"to": [binding.server, binding.project], "seq": batch.last.seq, "id": batch.last.id}
+            files.write_state(_memo(layout), upto)
+    return {"sharing": binding.sharing, **counts, **shown}
+
+
+def count_unsent(layout: Layout, binding: Binding) -> int:
+    """The events that the next send will look at. Some may then be withheld."""
+    with open_ledger(layout) as ledger:
+        return ledger.count_after(_sent_upto(layout, binding, ledger), KINDS)
+
+
+def _batches(ledger: Ledger, outgoing: Outgoing, after: int) -> Iterator[_Batch]:
+    while page := ledger.after(after, KINDS, MOST_EVENTS):
+        batch = _Batch(page[0])
+        for recorded in page:
+            batch.add(recorded, outgoing)
+            if batch.size > _BATCH_BYTES:
+                break
+        yield batch
+        after = batch.last.seq
+
+
+def _sent_upto(layout: Layout, binding: Binding, ledger: Ledger) -> int:
+    """For another project, or a ledger that was folded anew, all is sent again."""
+    memo = files.read_state(_memo(layout))
+    seq = memo.get("seq")
+    if memo.get("to") != [binding.server, binding.project] or not isinstance(seq, int):
+        return 0
+    return seq if LedgerFeed(ledger).id_at(seq) == memo.get("id") else 0
+
+
+def _memo(layout: Layout) -> str:
+    return os.path.join(team_folder(layout), "receipts-sent.json")
+
+
+def _clone_key(layout: Layout) -> str:
+    """Proves that receipts are from this ledger. It lies beside it, to outlast any login and any binding."""
+    path = os.path.join(layout.shared, "clone-key.json")
+    try:
+        with Locked(f"{path}.lock"):
+            if not (key := files.read_state(path).get("key")):
+                files.write_atomically(path, json.dumps({"key": (key := files.random_id(32))}).encode())
+    except OSError as error:
+        raise StoreError(f"{path} cannot be written: {error.strerror}.", "Check its permissions.") from None
+    return str(key)
