@@ -9,7 +9,7 @@ from hardwon.core.redact import REDACTED, redact
 RANDOM = "q7Zk2" + "Lm9Xw4Rt8Bv1" + "Nc6Hs3Jd5Fg0" + "PyAe7Uo"
 BEGIN = "-----BEGIN RSA " + "PRIVATE KEY-----"
 END = "-----END RSA " + "PRIVATE KEY-----"
-PREFIXES = "ghp_ github_pat_ glpat- xoxb-12- sk_live_ sk- sk-proj- sk-ant-api03- AIza npm_ pypi-AgE hf_"
+PREFIXES = "ghp_ github_pat_ glpat- xoxb-12- sk_live_ sk- sk-proj- sk-ant-api03- AIza npm_ pypi-AgE hf_ hwt_"
 TOKENS = [
     *(prefix + RANDOM for prefix in PREFIXES.split()),
     "AKIA" + RANDOM[:16].upper(),

@@ -15,6 +15,15 @@ from hardwon.core.errors import HardwonError
 from hardwon.server.settings import DEFAULT_PORT, Settings
 
 _EXTRA = ("sqlalchemy", "alembic", "psycopg", "prometheus_client", "limits")
+_OTHER_PORT = "If the server listens on another port, put that in the link."
+_link_port = click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    metavar="N",
+    help="For the link, unless HARDWON_SERVER_URL is set.",
+)
 
 
 @click.group("server")
@@ -25,8 +34,9 @@ def server_command() -> None:
 @server_command.command("init")
 @click.option("--workspace", default="team", show_default=True, metavar="NAME")
 @click.option("--owner", metavar="NAME", help="A name or an email address. Default: your login.")
+@_link_port
 @with_console
-def init(console: Console, workspace: str, owner: str | None) -> None:
+def init(console: Console, workspace: str, owner: str | None, port: int) -> None:
     """Make a workspace, and its owner's token and sign-in link."""
     settings = _settings()
     from hardwon.server import tokens
@@ -34,16 +44,41 @@ def init(console: Console, workspace: str, owner: str | None) -> None:
     from hardwon.server.workspaces import create_workspace
 
     with closing(open_database(settings)) as database, database.writing() as db:
-        id, member = create_workspace(db, workspace, owner or getpass.getuser())
+        id, member = create_workspace(db, workspace, owner or _login())
         token = tokens.issue(db, member, "personal", "first token")
         link = tokens.issue(db, member, "link", "first sign-in")
-    url = f"{settings.public_url or f'http://127.0.0.1:{DEFAULT_PORT}'}/signin?token={link.secret}"
+    url = settings.sign_in_link(link.secret, f"http://127.0.0.1:{port}")
     console.say(
         f"Made the workspace `{workspace}` in {database}.",
-        f"Its owner's token, shown only now, until {token.expires[:10]}:\n  {token.secret}",
-        f"Start it with `hardwon server run`, then sign in. This link works once:\n  {url}",
+        f"Its owner's token, shown only now, until {token.expires[:10]}:",
+        f"  {token.secret}",
+        "",
+        f"1. Start the server: hardwon server run{'' if port == DEFAULT_PORT else f' --port {port}'}",
+        "2. Sign in. This link works once; `hardwon server link` makes another.",
+        f"     {url}",
+        *([] if settings.public_url else [f"   {_OTHER_PORT}"]),
+        "3. Make a project under Projects, and invite people under Members.",
     )
     console.result({"workspace": id, "token": token.secret, "expires": token.expires, "link": url})
+
+
+@server_command.command("link")
+@click.argument("member", required=False)
+@click.option("--workspace", metavar="NAME", help="Needed where there are several.")
+@_link_port
+@with_console
+def link(console: Console, member: str | None, workspace: str | None, port: int) -> None:
+    """Make a one-time sign-in link for someone who is locked out. Default: the first owner."""
+    settings = _settings()
+    from hardwon.server.node import open_database
+    from hardwon.server.workspaces import operator_link
+
+    with closing(open_database(settings)) as database, database.writing() as db:
+        name, new = operator_link(db, workspace, member)
+    url = settings.sign_in_link(new.secret, f"http://127.0.0.1:{port}")
+    console.say(f"This signs in {name}, once, until {new.expires[:10]}:", f"  {url}")
+    console.say(*([] if settings.public_url else [_OTHER_PORT]))
+    console.result({"member": name, "link": url, "expires": new.expires})
 
 
 @server_command.command("run")
@@ -55,14 +90,29 @@ def run(console: Console, port: int, host: str) -> None:
     settings = _settings()
     from hardwon.server.node import Node
     from hardwon.server.serve import Server, log_as_json
+    from hardwon.server.workspaces import workspace_ids
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that the working copies are removed.
+    log_as_json()
     with closing(Node(settings)) as node, suppress(KeyboardInterrupt):
         server = Server(node, host, port)
+        with node.database.reading() as db:
+            workspaces = len(workspace_ids(db))
         console.say(f"Serving {node.database} at {server.url}")
-        console.result({"url": server.url})
-        log_as_json()
+        if not workspaces:
+            bound = server.url.rpartition(":")[2]
+            console.say(
+                f"It has no workspace yet. Leave it running, and run `hardwon server init --port {bound}`."
+            )
+        console.result({"url": server.url, "workspaces": workspaces})
         server.run()
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "owner"
 
 
 def _settings() -> Settings:

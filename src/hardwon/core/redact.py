@@ -22,6 +22,7 @@ _TOKENS = (
     (("sk-",), r"sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})"),
     (("aiza", "ya29.", "gocspx-"), r"(?:AIza[\w-]{30,}|(?:ya29\.|GOCSPX-)[\w-]{20,})"),
     (("npm_", "hf_", "gsk_", "xai-"), r"(?:npm_|hf_|gsk_|xai-)[A-Za-z0-9]{30,}"),
+    (("hwt_",), r"hwt_[\w-]{30,}"),  # A team server's tokens and sign-in links.
     (("pypi-ag",), r"pypi-Ag[\w-]{30,}"),
     (("dop_v1_", "shpat_", "dckr_pat_", "hvs."), r"(?:dop_v1_|shpat_|dckr_pat_|hvs\.)[\w-]{24,}"),
     (("sg.",), r"SG\.[\w-]{16,}+\.[\w-]{16,}"),

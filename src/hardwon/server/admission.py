@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from itertools import accumulate
 
@@ -12,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hardwon.server.access import Caller
+from hardwon.server.access import INGEST, RECEIPTS, Caller
 from hardwon.server.errors import (
     ForbiddenError,
     TooDeepError,
@@ -24,10 +25,12 @@ from hardwon.server.failures import answer
 from hardwon.server.node import Node
 from hardwon.server.place import Lobby
 from hardwon.server.tokens import caller_with
+from hardwon.web.app import MAX_BODY_BYTES
 
 SESSION_COOKIE = "hardwon-session"
 MAX_DEPTH = 32
-_MEGABYTES = {"/push": 48, "/receipts": 8}  # By the end of the path. Any other request may have 2.
+_MB = 1024**2
+_LARGER = {"push": (48 * _MB, INGEST), "receipts": (8 * _MB, RECEIPTS)}  # By the end of the path.
 _STRANGERS_A_MINUTE = 60
 _UNCOUNTED = ("/healthz", "/metrics")
 _OPEN = ("/signin", "/api/team/login")  # They take a link or a token in their body.
@@ -64,15 +67,18 @@ class Admission:
         address = request.client.host if request.client else ""
         if request.scope["path"] in _OPEN:
             self._count(address, _STRANGERS_A_MINUTE)
-            self._check_origin(request, needed=request.scope["path"] == "/signin")
+            if request.scope["path"] == "/signin":
+                self._check_origin(request)
             return None
         try:
             caller = self._signed_in(request)
         except UnauthorizedError:
             self._count(address, _STRANGERS_A_MINUTE)  # A good token from that address still works.
             raise
+        request.state.sender = {"workspace": caller.workspace, "token": caller.token}  # For the log.
         self._count(caller.token, self._node.settings.requests_a_minute)
-        self._check_origin(request, needed=caller.token_kind == "session")
+        if caller.token_kind == "session":
+            self._check_origin(request)
         return caller
 
     def _signed_in(self, request: Request) -> Caller:
@@ -89,39 +95,47 @@ class Admission:
         if not self._limiter.hit(RateLimitItemPerMinute(most), who):
             raise TooOftenError(f"That is more than {most:,} requests in a minute.", "Wait a minute.")
 
-    def _check_origin(self, request: Request, *, needed: bool) -> None:
+    def _check_origin(self, request: Request) -> None:
         """A browser sends its cookie with whatever form it is given, on any site."""
-        if needed and request.method not in ("GET", "HEAD"):
-            host = request.headers.get("host")
-            own = (self._node.settings.public_url or f"http://{host}", f"https://{host}")
-            if request.headers.get("origin") not in own:
-                raise ForbiddenError("That change came from another site.", "Make it on hardwon's own page.")
+        if request.method in ("GET", "HEAD"):
+            return
+        host = request.headers.get("host")
+        reached_at = self._node.settings.public_url or f"{request.scope['scheme']}://{host}"
+        if request.headers.get("origin") not in (reached_at, f"https://{host}"):
+            raise ForbiddenError(
+                "That change came from another site.",
+                "Make it on hardwon's own page. Behind a proxy, the operator sets HARDWON_SERVER_URL.",
+            )
 
 
 async def _body(request: Request) -> bytes:
-    megabytes = (
-        _MEGABYTES.get("/" + request.scope["path"].rpartition("/")[2], 2) if request.state.caller else 2
-    )
-    too_large = TooLargeError(f"The request is larger than {megabytes} MB.", "Send less at a time.")
-    said = request.headers.get("content-length", "")
-    if said.isdigit() and int(said) > megabytes * 1024**2:
-        raise too_large
-    body = bytearray()
+    _check_size(request, int(request.headers.get("content-length", 0)))  # Uvicorn has checked its form.
+    received = bytearray()
     async for chunk in request.stream():
-        body += chunk
-        if len(body) > megabytes * 1024**2:
-            raise too_large
-    if (
-        body
-        and request.scope["path"].startswith("/api")
-        and await run_in_threadpool(is_too_deep, bytes(body))
-    ):
+        received += chunk
+        _check_size(request, len(received))
+    body = bytes(received)
+    if body and request.scope["path"].startswith("/api") and await run_in_threadpool(is_too_deep, body):
         raise TooDeepError(f"The JSON is nested more than {MAX_DEPTH} deep.", "Send it flatter.")
-    return bytes(body)
+    return body
 
 
-def is_too_deep(json: bytes) -> bool:
+def _check_size(request: Request, size: int) -> None:
+    if size <= MAX_BODY_BYTES:
+        return
+    most, caller = MAX_BODY_BYTES, request.state.caller
+    if caller and (larger := _LARGER.get(request.scope["path"].rpartition("/")[2])):
+        most, scope = larger
+        caller.require(scope)  # Before it is held in memory.
+    if size > most:
+        raise TooLargeError(f"The request is larger than {most // _MB} MB.", "Send less at a time.")
+
+
+def is_too_deep(body: bytes) -> bool:
     """Without parsing it, which is what would run out of stack."""
-    unescaped = json.replace(b"\0", b"").replace(b"\\\\", b"").replace(b'\\"', b"")  # NULs are UTF-16's.
+    if (encoding := json.detect_encoding(body)) != "utf-8":  # In UTF-16, half a letter may be a quote.
+        body = body.decode(encoding, "replace").encode()
+    unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
     brackets = _STRINGS.sub(b"", unescaped).translate(None, _NOT_BRACKETS)
-    return any(depth > MAX_DEPTH for depth in accumulate(1 if each in b"[{" else -1 for each in brackets))
+    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
+    return any(depth > MAX_DEPTH for depth in depths)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import sqlalchemy as sa
 from fastapi import APIRouter, FastAPI, Response
+from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from hardwon.server import api, pages
 from hardwon.server.admission import Admission
+from hardwon.server.database import OUTAGES
 from hardwon.server.failures import answer
 from hardwon.server.node import Node
 from hardwon.server.observing import REGISTRY, Observing
 from hardwon.server.routing import FAILURES, SHARED_PAGE, ThisNode
+from hardwon.server.tables.people import workspaces
 from hardwon.web import pages as shared_pages
 from hardwon.web.app import found_in, new_app
 
@@ -19,10 +22,13 @@ _for_operators = APIRouter(include_in_schema=False)
 
 
 @_for_operators.get("/healthz")
-def healthz(node: ThisNode) -> dict[str, str]:
-    with node.database.reading() as db:
-        db.execute(sa.select(1))
-    return {"status": "ok"}
+def healthz(node: ThisNode) -> Response:
+    try:
+        with node.database.reading() as db:
+            db.execute(sa.select(workspaces.c.id).limit(1))
+    except OUTAGES:
+        return JSONResponse({"status": "database unavailable"}, 503)
+    return JSONResponse({"status": "ok"})
 
 
 @_for_operators.get("/metrics")
@@ -40,5 +46,5 @@ def create_app(node: Node) -> FastAPI:
         is_api = router.prefix.startswith("/api")
         app.include_router(router, dependencies=[SHARED_PAGE], include_in_schema=is_api, responses=FAILURES)
     app.add_middleware(Admission, node=node)
-    app.add_middleware(Observing)
+    app.add_middleware(Observing, public_url=node.settings.public_url)
     return app

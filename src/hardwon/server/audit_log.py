@@ -26,6 +26,16 @@ class Itself:
         return Actor(self.name)
 
 
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """An empty value matches all."""
+
+    project: str = ""  # Its id.
+    actor: str = ""
+    action: str = ""
+    subject: str = ""  # Any part of it.
+
+
 def note(
     db: sa.Connection,
     by: Caller | Itself,
@@ -37,3 +47,33 @@ def note(
     who = {"workspace": by.workspace, "actor": by.name, "token": by.token}
     what = {"action": action, "subject": subject, "project": project, "details": details}
     db.execute(audit_log.insert().values(at=now(), **who, **what))
+
+
+def entries(
+    db: sa.Connection, caller: Caller, wanted: Filter, offset: int, limit: int
+) -> tuple[list[dict[str, Any]], int]:
+    """Newest first, and how many there are in all."""
+    conditions = _seen_by(caller)
+    if wanted.project:
+        conditions.append(audit_log.c.project == wanted.project)
+    if wanted.actor:
+        conditions.append(audit_log.c.actor == wanted.actor)
+    if wanted.action:  # `review` stands for `review.admit` and the rest.
+        family = audit_log.c.action.startswith(f"{wanted.action}.", autoescape=True)
+        conditions.append(sa.or_(audit_log.c.action == wanted.action, family))
+    if wanted.subject:
+        conditions.append(audit_log.c.subject.icontains(wanted.subject, autoescape=True))
+    total = db.execute(sa.select(sa.func.count()).where(*conditions)).scalar_one()
+    shown = audit_log.c["number", "at", "actor", "token", "action", "subject", "project", "details"]
+    query = sa.select(*shown).where(*conditions).order_by(audit_log.c.number.desc())
+    return [dict(row) for row in db.execute(query.offset(offset).limit(limit)).mappings()], total
+
+
+def values_of(db: sa.Connection, caller: Caller, column: str) -> list[str]:
+    """What there is to filter by."""
+    return sorted(db.scalars(sa.select(audit_log.c[column]).where(*_seen_by(caller)).distinct()))
+
+
+def _seen_by(caller: Caller) -> list[sa.ColumnElement[bool]]:
+    limits = [] if caller.projects is None else [audit_log.c.project.in_(caller.projects)]
+    return [audit_log.c.workspace == caller.workspace, *limits]

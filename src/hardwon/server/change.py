@@ -8,18 +8,19 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from hardwon.core.errors import HardwonError
-from hardwon.core.text import digest, shorten, well_formed
+from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.text import digest
 from hardwon.server import audit_log
 from hardwon.server.access import ADMIN, REVIEW, Caller
 from hardwon.server.audit_log import Itself
 from hardwon.server.database import upsert
 from hardwon.server.errors import UnavailableError
 from hardwon.server.tables.people import workspaces
-from hardwon.server.tables.projects import records
+from hardwon.server.tables.projects import projects, records
 from hardwon.server.working_copy import ORG, Key, WorkingCopy
 from hardwon.store.layout import FOLDER
 from hardwon.store.workspace import Workspace
+from hardwon.team.push_paths import as_any_disk_reads, checked_path
 
 _FOR_ADMINS = ("skills", "playbooks", "workflows", "recipe", "config.toml")
 _PATHS_LOGGED = 20
@@ -74,6 +75,8 @@ class Change:
             unmoved = (workspaces.c.id == self.by.workspace, workspaces.c.revision == self.copy.revision)
             if not db.execute(workspaces.update().where(*unmoved).values(revision=revision)).rowcount:
                 raise UnavailableError("Another change came first, so this one was not made.", "Try again.")
+            if not db.scalar(sa.select(projects.c.id).where(projects.c.id == self.copy.project.id)):
+                raise NotFoundError("The project was deleted meanwhile.", "See `hardwon team projects`.")
             self._store(db, changed, revision)
             self._log(db, changed)
             for more in self.also:
@@ -110,28 +113,13 @@ class Change:
             audit_log.note(db, self.by, self._action, project.name, project.id, **named)
 
 
-def checked_path(path: str) -> str:
-    """It becomes a file on every node, so it must stay in its folder and mean nothing to git."""
-    parts = path.split("/")
-    plain = all(
-        (part.rstrip(". ") and not part.lower().startswith(".git")) or part == ".github" for part in parts
-    )
-    fits = len(path.encode(errors="replace")) <= 1000 and all(
-        len(it.encode(errors="replace")) < 230 for it in parts
-    )
-    if (
-        not (plain and fits and well_formed(path) == path and path.isprintable())
-        or "\\" in path
-        or ":" in parts[0]
-    ):
-        raise HardwonError(f"{shorten(path, 120)!a} cannot be a path in a repository.", "Rename the file.")
-    return path
-
-
 def _on_shelf(key: Key) -> str:
     """The first part of its path in a shelf, such as `lessons`. Empty for the repository's other files."""
-    inside = key[1] if key[0] == ORG else key[1].partition(f"{FOLDER}/")[2] * key[1].startswith(FOLDER)
-    return inside.partition("/")[0]
+    shelf, path = key
+    first, *rest = map(as_any_disk_reads, path.split("/"))
+    if shelf == ORG:
+        return first
+    return rest[0] if first == FOLDER and rest else ""
 
 
 def _is_review(key: Key) -> bool:

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import logging
+
+import logging
+
 from fastapi import Request, Response
 
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, StoreError
+from hardwon.server.advice import worded_for_server
 from hardwon.server.database import OUTAGES, unavailable
+from hardwon.server.errors import UnavailableError
 from hardwon.web.app import answer_error
 
 _HEADERS = {
@@ -13,10 +19,32 @@ _HEADERS = {
     "too_often": {"Retry-After": "60"},
     "unavailable": {"Retry-After": "2"},
 }
+_log = logging.getLogger("hardwon.server")
 
 
 async def answer(request: Request, error: Exception) -> Response:
-    error = unavailable() if isinstance(error, OUTAGES) else error
+    """The cause of a failure on this side goes to the operator's log, and not to the caller."""
+    if isinstance(error, OUTAGES):
+        _log.warning("database unavailable", extra={"cause": cause_of(error)})
+        error = unavailable()
+    elif isinstance(error, OSError):
+        _log.error("disk failed", exc_info=error)
+        error = UnavailableError("The server cannot use its disk.", "Try again, then tell its operator.")
+    if isinstance(error, OSError):  # Its words name the node's own files.
+        logging.getLogger(__name__).error("A file error in %s", request.url.path, exc_info=error)
+        error = StoreError("The server could not read or write a file of its own.", "Tell its operator.")
+    if isinstance(error, HardwonError):
+        caller = getattr(request.state, "caller", None)
+        for_a_device = caller is not None and caller.token_kind == "device"
+        error = worded_for_server(error, request.app.state.node.scratch, for_a_device=for_a_device)
     response = await answer_error(request, error)
-    response.headers.update(_HEADERS.get(error.code, {}) if isinstance(error, HardwonError) else {})
+    if isinstance(error, HardwonError):
+        response.headers.update(_HEADERS.get(error.code, {}))
+        if response.status_code == 500:
+            _log.error("request failed", extra={"cause": error.problem})
     return response
+
+
+def cause_of(outage: Exception) -> str:
+    """Only the driver's first line: the rest may quote a row."""
+    return str(getattr(outage, "orig", outage)).partition("\n")[0]

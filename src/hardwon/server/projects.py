@@ -57,16 +57,18 @@ def create_project(db: sa.Connection, caller: Caller, name: str) -> Project:
 
 
 def attach(db: sa.Connection, caller: Caller, project: Project, repository: str, branch: str) -> Project:
-    """Another repository or branch has another history, so any commit of it may come next."""
+    """Any commit may come next, so attaching a branch again is the way out after it was rewritten."""
     repository, branch = without_credentials(repository), branch.strip()
     for given, of in ((repository, "a git remote"), (branch, "a branch")):
         if not given or len(given) > 500 or given[0] == "-" or not given.isprintable():
             raise HardwonError(f"`{shorten(given, 70)}` is not {of}.", "Write it as git prints it.")
-    same = (repository_key(repository), branch) == (repository_key(project.repository or ""), project.branch)
-    values = {"repository": repository, "branch": branch, "commit": project.commit if same else None}
+    same_repository = repository_key(repository) == repository_key(project.repository or "")
+    if not same_repository:  # The index job would read it, whoever's it is.
+        caller.require_all_projects()
+    values = {"repository": repository, "branch": branch, "commit": None}
     db.execute(projects.update().where(projects.c.id == project.id).values(values))
     db.execute(jobs.update().where(jobs.c.project == project.id).values(due=now()))
     audit_log.note(
         db, caller, "project.attach", project.name, project.id, repository=repository, branch=branch
     )
-    return replace(project, repository=repository, branch=branch, commit=values["commit"])
+    return replace(project, repository=repository, branch=branch, commit=None)

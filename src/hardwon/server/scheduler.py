@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from hardwon.core.errors import HardwonError
 from hardwon.server.database import OUTAGES, upsert
 from hardwon.server.node import Node
+from hardwon.server.observing import JOB_RUNS, JOB_SECONDS
 from hardwon.server.projects import Project
 from hardwon.server.tables.projects import jobs, projects
 from hardwon.server.tokens import from_now
@@ -53,7 +54,9 @@ def run_job(node: Node, job: Job, project: Project, *, patience: float, if_due: 
             due = db.scalar(sa.select(jobs.c.due).where(*_row(job.name, project)))
         if if_due and (due or "") > now():
             return None
-        run = _attempt(node, job, project)
+        with JOB_SECONDS.labels(job.name).time():
+            run = _attempt(node, job, project)
+        JOB_RUNS.labels(job.name, "failed" if run.failure else "done").inc()
         outcome = {"finished": run.finished, "failure": run.failure, "result": run.result}
         later = from_now(job.every)
         with node.database.writing() as db:

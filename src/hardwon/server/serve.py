@@ -8,6 +8,7 @@ import threading
 
 import uvicorn
 
+from hardwon import __version__
 from hardwon.core.errors import HardwonError
 from hardwon.server import jobs
 from hardwon.server.app import create_app
@@ -15,6 +16,8 @@ from hardwon.server.node import Node
 from hardwon.server.observing import JsonLines
 from hardwon.server.scheduler import keep_running
 from hardwon.web.app import found_in
+
+_log = logging.getLogger("hardwon.server")
 
 
 class Server:
@@ -46,10 +49,12 @@ class Server:
         stopped = threading.Event()
         for job in found_in(jobs, "JOB") if with_jobs else ():
             threading.Thread(target=keep_running, args=(self._node, job, stopped), daemon=True).start()
+        _log.info("serving", extra={"url": self.url, "version": __version__})
         try:
             self._server.run([self._socket])
         finally:
             stopped.set()
+            _log.info("stopped")
 
     def stop(self) -> None:
         self._server.should_exit = True
@@ -60,3 +65,4 @@ def log_as_json() -> None:
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("hardwon").setLevel(logging.INFO)
+    logging.captureWarnings(True)

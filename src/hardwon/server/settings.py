@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from hardwon.core.errors import HardwonError
@@ -17,6 +17,7 @@ class Settings:
     database_url: str
     public_url: str | None = None  # As browsers and devices reach it.
     requests_a_minute: int = 1200  # For one token, on one node.
+    key_secret: str | None = field(default=None, repr=False)  # Encrypts the signing keys.
 
     @classmethod
     def from_environment(cls) -> Settings:
@@ -25,19 +26,24 @@ class Settings:
             os.environ.get("HARDWON_DATABASE_URL") or trial,
             _origin("HARDWON_SERVER_URL"),
             _number("HARDWON_REQUESTS_A_MINUTE", 1200),
+            key_secret=os.environ.get("HARDWON_KEY_SECRET") or None,
         )
+
+    def sign_in_link(self, secret: str, reached_at: str) -> str:
+        return f"{self.public_url or reached_at.rstrip('/')}/signin?token={secret}"
 
 
 def _origin(name: str) -> str | None:
-    if not (given := os.environ.get(name, "").rstrip("/")):
+    """As a browser writes it in `Origin`."""
+    if not (given := os.environ.get(name, "").strip().rstrip("/").lower()):
         return None
     try:
         parts = urlsplit(given)
     except ValueError:
         parts = urlsplit("")
-    if parts.scheme not in ("http", "https") or given != f"{parts.scheme}://{parts.netloc}":
+    if parts.scheme not in ("http", "https") or given != f"{parts.scheme}://{parts.netloc}" or "@" in given:
         raise HardwonError(f"{name} is not a server's address.", "Write it as https://HOST, with no path.")
-    return given
+    return given.removesuffix(":443" if parts.scheme == "https" else ":80")
 
 
 def _number(name: str, default: int) -> int:

@@ -26,6 +26,7 @@ LIFETIMES = {
     "link": timedelta(days=7),
 }
 _NOTED_EVERY = timedelta(minutes=5)
+_KEPT_FOR = timedelta(days=30)  # So that whoever brings an old link is told what became of it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +48,12 @@ def issue(
     name: str,
     scopes: Sequence[str] = SCOPES,
     lifetime: timedelta | None = None,
+    parent: str | None = None,
 ) -> Issued:
     kept = [scope for scope in (DEVICE_SCOPES if kind == "device" else SCOPES) if scope in scopes]
-    new = Issued(random_id(), f"hwt_{secrets.token_urlsafe(32)}", kept, from_now(lifetime or LIFETIMES[kind]))
-    about = {"member": member, "kind": kind, "name": name, "scopes": kept, "created": now()}
+    expires = from_now(LIFETIMES[kind] if lifetime is None else lifetime)
+    new = Issued(random_id(), f"hwt_{secrets.token_urlsafe(32)}", kept, expires)
+    about = {"member": member, "kind": kind, "name": name, "scopes": kept, "created": now(), "parent": parent}
     db.execute(tokens.insert().values(id=new.id, hash=_hashed(new.secret), expires=new.expires, **about))
     return new
 
@@ -73,13 +76,29 @@ def spend_link(db: sa.Connection, secret: str) -> Caller:
     return _caller(row)
 
 
+def is_live() -> tuple[sa.ColumnElement[bool], ...]:
+    return tokens.c.revoked.is_(None), tokens.c.expires > now()
+
+
+def revoke_where(db: sa.Connection, *which: sa.ColumnElement[bool]) -> None:
+    db.execute(tokens.update().where(tokens.c.revoked.is_(None), *which).values(revoked=now()))
+
+
+def forget_old(db: sa.Connection) -> None:
+    """Sessions and links that ended long ago. Other tokens stay: receipts and manifests name them."""
+    ended = sa.func.coalesce(tokens.c.revoked, tokens.c.expires)
+    db.execute(tokens.delete().where(tokens.c.kind.in_(("session", "link")), ended < from_now(-_KEPT_FOR)))
+
+
 def _live(db: sa.Connection, secret: str, kinds: Sequence[str]) -> sa.Row[Any]:
     whose = (members.c.name.label("member_name"), members.c.role, members.c.projects, members.c.removed)
     where = (members.c.workspace, workspaces.c.name.label("workspace_name"))
     query = sa.select(tokens, *whose, *where).select_from(tokens.join(members).join(workspaces))
     row = db.execute(query.where(tokens.c.hash == _hashed(secret), tokens.c.kind.in_(kinds))).first()
-    if row is None or row.removed:
+    if row is None:
         raise _ended(kinds[0], "is not known here")
+    if row.removed:
+        raise UnauthorizedError("You are no longer a member here.", "Ask an admin for an invitation.")
     if row.revoked:
         raise _ended(row.kind, "was used or withdrawn" if row.kind == "link" else "was revoked")
     if row.expires <= now():
@@ -95,9 +114,18 @@ def _ended(kind: str, how: str) -> UnauthorizedError:
 
 
 def _caller(row: sa.Row[Any]) -> Caller:
-    projects = None if row.projects is None else frozenset(row.projects)
-    member = (row.workspace, row.workspace_name, row.member, row.member_name, row.role, projects)
-    return Caller(*member, row.id, row.kind, row.name, tuple(row.scopes))
+    return Caller(
+        workspace=row.workspace,
+        workspace_name=row.workspace_name,
+        member=row.member,
+        name=row.member_name,
+        role=row.role,
+        projects=None if row.projects is None else frozenset(row.projects),
+        token=row.id,
+        token_kind=row.kind,
+        token_name=row.name,
+        token_scopes=tuple(row.scopes),
+    )
 
 
 def _hashed(secret: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hardwon.server import projects
+from hardwon.server.deletion import delete_project
 from hardwon.server.routing import Admin, InPath, Reader, ThisNode, team_api
 
 router = team_api()
@@ -36,6 +37,13 @@ def create_project(node: ThisNode, caller: Admin, new: NewProject) -> dict[str, 
 @router.get("/projects/{project}")
 def show_project(found: InPath, _: Reader) -> dict[str, Any]:
     return found.to_json()
+
+
+@router.delete("/projects/{project}")
+def remove_project(node: ThisNode, found: InPath, caller: Admin) -> dict[str, Any]:
+    """With its lessons, cases, receipts and packages. The audit log keeps its entries."""
+    delete_project(node, caller, found)
+    return {"deleted": found.id}
 
 
 @router.put("/projects/{project}/repository")

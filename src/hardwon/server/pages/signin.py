@@ -8,7 +8,6 @@ from hardwon.server import audit_log, tokens
 from hardwon.server.admission import SESSION_COOKIE
 from hardwon.server.routing import Anyone, ThisNode
 from hardwon.server.tables.people import tokens as token_rows
-from hardwon.store.files import now
 from hardwon.web.forms import Posted
 from hardwon.web.render import done, page
 
@@ -28,6 +27,7 @@ def sign_in(request: Request, node: ThisNode, form: Posted) -> Response:
         caller = tokens.spend_link(db, form.text("token"))
         session = tokens.issue(db, caller.member, "session", "browser", caller.token_scopes)
         audit_log.note(db, caller, "session.start", caller.name, session=session.id)
+        tokens.forget_old(db)
     response = done(request, "/")
     over_tls = request.headers["origin"].startswith("https:")
     seconds = int(tokens.LIFETIMES["session"].total_seconds())
@@ -39,9 +39,10 @@ def sign_in(request: Request, node: ThisNode, form: Posted) -> Response:
 
 @router.post("/signout")
 def sign_out(request: Request, node: ThisNode, caller: Anyone) -> Response:
-    with node.database.writing() as db:
-        this_session = (token_rows.c.id == caller.token, token_rows.c.kind == "session")
-        db.execute(token_rows.update().where(*this_session).values(revoked=now()))
+    if caller.token_kind == "session":
+        with node.database.writing() as db:
+            tokens.revoke_where(db, token_rows.c.id == caller.token)
+            audit_log.note(db, caller, "session.end", caller.name, session=caller.token)
     response = done(request, "/")
     response.delete_cookie(SESSION_COOKIE)
     return response

@@ -39,6 +39,7 @@ tokens = sa.Table(
     required("expires"),
     sa.Column("revoked", Text),
     sa.Column("last_used", Text),
+    sa.Column("parent", Text),  # The token that made this one.
 )
 
 audit_log = sa.Table(

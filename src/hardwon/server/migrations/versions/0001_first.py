@@ -120,6 +120,16 @@ def upgrade() -> None:
     )
     op.create_index(op.f("attempts_project_parent"), "attempts", ["project", "parent"], unique=False)
     op.create_table(
+        "issue_lists",
+        sa.Column("project", TEXT, nullable=False),
+        sa.Column("at", TEXT, nullable=False),
+        sa.Column("issues", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project"], ["projects.id"], name=op.f("issue_lists_project_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project", name=op.f("issue_lists_pk")),
+    )
+    op.create_table(
         "jobs",
         sa.Column("project", TEXT, nullable=False),
         sa.Column("name", TEXT, nullable=False),
@@ -240,6 +250,33 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("project", name=op.f("rollouts_pk")),
     )
+    op.create_table(
+        "runs",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project", TEXT, nullable=False),
+        sa.Column("member", TEXT, nullable=False),
+        sa.Column("playbook", TEXT, nullable=False),
+        sa.Column("pinned", sa.JSON(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("title", TEXT, nullable=False),
+        sa.Column("body", TEXT, nullable=False),
+        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("state", TEXT, nullable=False),
+        sa.Column("queued", TEXT, nullable=False),
+        sa.Column("token", TEXT, nullable=True),
+        sa.Column("device", TEXT, nullable=True),
+        sa.Column("started", TEXT, nullable=True),
+        sa.Column("heard", TEXT, nullable=True),
+        sa.Column("cancelled_by", TEXT, nullable=True),
+        sa.Column("ended", TEXT, nullable=True),
+        sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("runs_member_fk"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["project"], ["projects.id"], name=op.f("runs_project_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("runs_pk")),
+    )
+    op.create_index(op.f("runs_project_queued"), "runs", ["project", "queued"], unique=False)
     op.create_table(
         "tokens",
         sa.Column("id", TEXT, nullable=False),

@@ -1,0 +1,30 @@
+"""The audit log."""
+
+from __future__ import annotations
+
+from fastapi import Request, Response
+
+from hardwon.server import audit_log
+from hardwon.server.api.audit_log import AuditFilter
+from hardwon.server.projects import visible_projects
+from hardwon.server.routing import Reader, ThisNode, team_pages
+from hardwon.web.forms import PAGE_SIZE, Paged, PageNumber, offset
+from hardwon.web.render import page
+
+router = team_pages()
+
+
+@router.get("/audit-log")
+def read(
+    request: Request, node: ThisNode, caller: Reader, wanted: AuditFilter, number: PageNumber = 1
+) -> Response:
+    with node.database.reading() as db:
+        entries, total = audit_log.entries(db, caller, wanted, offset(number), PAGE_SIZE)
+        actors, actions = (audit_log.values_of(db, caller, column) for column in ("actor", "action"))
+        names = {each.id: each.name for each in visible_projects(db, caller)}
+    families = {action.partition(".")[0] for action in actions}
+    choices = {"actors": actors, "actions": sorted(families.union(actions)), "names": names}
+    found = Paged(entries, number, total)
+    return page(
+        request, "team/audit_log.html", me=caller, found=found, wanted=wanted, read_only=None, **choices
+    )
