@@ -12,6 +12,9 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import table
+from hardwon.cli.team_pull import package_line, pull_command, status_command
+from hardwon.cli.team_push import push_command
+from hardwon.cli.team_run import run_command
 from hardwon.core.errors import HardwonError
 
 _server_option = click.option("--server", metavar="URL", help="Default: the one that you last logged in to.")
@@ -20,6 +23,14 @@ _server_option = click.option("--server", metavar="URL", help="Default: the one 
 @click.group("team")
 def team_command() -> None:
     """Work with a team server. Everything local works without one, and while it is down."""
+
+
+team_command.add_command(push_command)
+team_command.add_command(run_command)
+
+
+team_command.add_command(pull_command)
+team_command.add_command(status_command)
 
 
 @team_command.command("login")
@@ -43,6 +54,21 @@ def login(console: Console, url: str, name: str | None) -> None:
         "In a repository, run `hardwon team bind`.",
     )
     console.result({key: value for key, value in asdict(new).items() if key != "token"} | {"scopes": scopes})
+
+
+@team_command.command("logout")
+@_server_option
+@with_console
+def logout(console: Console, server: str | None) -> None:
+    """Revoke this device's token, and drop it. Installed packages stay in force."""
+    from hardwon.team.connection import server_address
+    from hardwon.team.logins import log_out, login_for
+
+    login = login_for(server and server_address(server))
+    if not (revoked := log_out(login)):
+        console.warn_of([f"the server did not revoke the token. Do that under Tokens at {login.server}."])
+    console.say(f"Logged out of `{login.workspace_name}` at {login.server}.")
+    console.result({"server": login.server, "revoked": revoked})
 
 
 @team_command.command("projects")
@@ -71,22 +97,34 @@ def projects(console: Console, server: str | None) -> None:
 @with_console
 def bind(console: Console, project: str | None, server: str | None) -> None:
     """Take a project's packages in this clone. Default: the project that has its origin attached."""
-    from hardwon.team import joining
+    from hardwon.team import joining, pinning
     from hardwon.team.connection import server_address
+    from hardwon.team.fetching import fetch
+    from hardwon.team.package_signing import key_id
 
     binding = joining.bind(console.layout, console.actor, project, server and server_address(server))
-    console.say(f"Bound to `{binding.project_name}` at {binding.server}.")
+    news = None
+    try:
+        news = fetch(console.layout, binding, install=True)
+    except HardwonError as error:
+        console.warn_of([f"no package was installed. {error}"])
+    key = key_id(pinning.trusted(console.layout, binding).key)
+    console.say(
+        f"Bound to `{binding.project_name}` at {binding.server}.",
+        f"Pinned its key, {key}. It should be the one at {binding.server}/rollout.",
+        *([package_line(news)] if news else []),
+    )
     if not binding.sharing:
         console.say(
-            "Sharing is off, so nothing leaves this device. Switch it on with `hardwon team share on`."
+            "Sharing is off, so no lesson or receipt leaves. Switch it on with `hardwon team share on`."
         )
-    console.result(asdict(binding))
+    console.result(asdict(binding) | {"key": key, "package": news})
 
 
 @team_command.command("unbind")
 @with_console
 def unbind(console: Console) -> None:
-    """Stop uploads and packages. What was published stays until an admin deletes it."""
+    """Stop uploads, and take the package out of force. What was published stays until an admin deletes it."""
     from hardwon.team import joining
 
     last = joining.unbind(console.layout, console.actor)

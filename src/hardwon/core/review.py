@@ -87,8 +87,10 @@ def _merge(base: Standing, sides: list[Standing]) -> Standing:
     if len({side.outcome for side in moved}) > 1:
         return replace(base, conflict=True)
     winners = moved or sides
+    # A server has no code to take fingerprints of, so its review yields to one that has some.
+    latest = sorted(winners, key=lambda side: bool(side.decided and side.decided.fingerprints))
     return replace(
-        next((side for side in reversed(winners) if side.decided != base.decided), winners[-1]),
+        next((side for side in reversed(latest) if side.decided != base.decided), latest[-1]),
         needs_revision=next((side.needs_revision for side in winners if side.needs_revision), None),
         off=next((side.off for side in sides if side.off != base.off), base.off),
         conflict=any(side.conflict for side in winners),

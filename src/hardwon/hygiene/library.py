@@ -6,7 +6,7 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -28,7 +28,7 @@ from hardwon.store.workspace import Workspace
 MARKDOWN = (".md", ".markdown", ".mdx")
 MAX_BYTES = 1024 * 1024
 REVIEW_LASTS = timedelta(days=90)
-_ENDINGS = (*MARKDOWN, ".rst", ".adoc")
+PAGE_ENDINGS = (*MARKDOWN, ".rst", ".adoc")
 _VERIFIED_KEYS = ("reviewed_at", "last_verified", "verified", "verified_at", "last_reviewed")
 
 
@@ -74,13 +74,20 @@ class Library:
         }
 
 
+def page_test(folders: Sequence[str]) -> Callable[[str], bool]:
+    """Whether a path is a page, given the setting `library.folders`."""
+    wanted = globs.expand(folders)
+    return lambda path: (
+        bool(folders)
+        and path.lower().endswith(PAGE_ENDINGS)
+        and applies(wanted, path)
+        and not path.startswith(f"{FOLDER}/")
+    )
+
+
 def page_paths(workspace: Workspace) -> list[str]:
     layout = workspace.layout
-    wanted = globs.expand(workspace.index.settings["library.folders"])
-    if not workspace.index.settings["library.folders"]:
-        return []
-    named = (path for path in set(listed_files(layout.root)) if path.lower().endswith(_ENDINGS))
-    paths = (path for path in named if applies(wanted, path) and not path.startswith(f"{FOLDER}/"))
+    paths = filter(page_test(workspace.index.settings["library.folders"]), set(listed_files(layout.root)))
     # A link may lead out of the repository, and one that does not is a page twice.
     return sorted(
         path
@@ -97,16 +104,17 @@ def read_library(
     root, folders = workspace.layout.root, workspace.index.settings["library.folders"]
     paths = page_paths(workspace) if paths is None else paths
     prefixes = {fixed_prefix(glob) for glob in globs.expand(folders) if glob[0] != "!"}
-    committed = last_commit_times(root, *(f":(literal){each or '.'}" for each in prefixes)) if paths else {}
+    in_clone = not workspace.layout.pool  # A server has neither the commits nor the files that are cited.
+    specs = [f":(literal){each or '.'}" for each in prefixes]
+    committed = last_commit_times(root, *specs) if paths and in_clone else {}
     pages, problems = [], []
     for path in paths:
         try:
-            pages.append(
-                _page(path, files.read_text(os.path.join(root, path), MAX_BYTES), committed.get(path))
-            )
+            text = files.read_text(os.path.join(root, path), MAX_BYTES)
+            pages.append(_page(path, text, committed.get(path), is_new=in_clone and path not in committed))
         except (HardwonError, OSError) as error:
             problems.append(f"{path} was left out: {getattr(error, 'strerror', None) or error}")
-    if citations and pages:
+    if citations and pages and in_clone:
         broken: dict[str, list[Note]] = {page.path: [] for page in pages}
         for dead in dead_references(root, {page.path: page.text for page in pages}):
             broken[dead.source_path].append(Note(dead.line, dead.message))
@@ -125,7 +133,7 @@ def pages_naming(workspace: Workspace, id: str) -> list[dict[str, Any]]:
     return found
 
 
-def _page(path: str, text: str, committed: int | None) -> Page:
+def _page(path: str, text: str, committed: int | None, *, is_new: bool) -> Page:
     header = Header(text)
     values, revision = header.values(), header.revision()
     blocks = blocks_of("".join(header.lines[header.body_start :]), header.body_start + 1)
@@ -139,7 +147,7 @@ def _page(path: str, text: str, committed: int | None) -> Page:
     dates = [moment for key in _VERIFIED_KEYS if (moment := _moment(said(key)))]
     verified = max(dates) if dates else None if committed is None else datetime.fromtimestamp(committed, UTC)
     by, at = said("reviewed_by"), _moment(said("reviewed_at"))
-    state, why = _state(path, committed is not None, by, at, said("reviewed_revision") == revision)
+    state, why = _state(path, not is_new, by, at, said("reviewed_revision") == revision)
     notes = notes_in(values, blocks)
     return Page(
         path=path,

@@ -25,6 +25,7 @@ from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.workspace import Workspace
 
 ORG = "org"
+ERASED = "erased"  # The source of a record that an admin deleted.
 CONFIG = f"{FOLDER}/config.toml"
 Key = tuple[str, str]  # A record's shelf and path.
 
@@ -60,6 +61,9 @@ class WorkingCopy:
             if not 0 <= self.revision <= (latest or 0) or not os.path.exists(self.layout.git_dir):
                 self._start_over()
             if latest != self.revision:
+                erased = self._records().where(records.c.revision > self.revision, records.c.source == ERASED)
+                if self.revision >= 0 and db.execute(erased.limit(1)).first():
+                    self._start_over()  # Its index and its spool quote what was erased.
                 self._place(db.execute(self._records().where(records.c.revision > self.revision)))
                 self.revision = latest or 0
 

@@ -41,7 +41,7 @@ def read_case(layout: Layout, id: str) -> tuple[Case | None, list[HardwonError]]
             stored = json.loads(files.read_text(_inside(layout, id, name), _MAX_BYTES))
             if stored["format"] > CASE_FORMAT:
                 raise NewerFormatError(shown)
-            events.append(_event(name.removesuffix(".json"), stored))
+            events.append(event_from(name.removesuffix(".json"), stored))
         except NewerFormatError as error:
             problems.append(error)
         except (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError):
@@ -60,7 +60,7 @@ def _event_names(layout: Layout, id: str) -> list[str]:
     return [name for name in names if name.endswith(".json")]
 
 
-def _event(id: str, stored: dict[str, Any]) -> Event:
+def event_from(id: str, stored: dict[str, Any]) -> Event:
     _expect(stored, {"step": int, "kind": str, "by": str, "at": str, "data": dict})
     data = stored["data"]
     _expect(data, _REQUIRED.get(stored["kind"], {}))

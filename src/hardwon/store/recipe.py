@@ -60,17 +60,20 @@ def add_recipe(layout: Layout, lines: list[str], by: str) -> None:
     files.write_atomically(_inside(layout, f"{files.random_id()}.json"), text.encode())
 
 
+def recipe_from(id: str, data: dict[str, Any]) -> Recipe:
+    if not isinstance(data["lines"], list) or "\0" in (text := "\n".join(data["lines"])):
+        raise ValueError("not lines of text")
+    text.encode()  # JSON lets lone surrogates in.
+    return Recipe(id, str(data["by"]), str(data["at"]), tuple(text.split("\n")), int(data["generation"]))
+
+
 def _read(layout: Layout, name: str) -> Recipe:
     path, shown = _inside(layout, name), f"{FOLDER}/recipe/{name}"
     try:
         data = json.loads(files.read_text(path, 16 * MAX_BYTES))
         if data["format"] > FORMAT:
             raise NewerFormatError(shown)
-        if not isinstance(data["lines"], list) or "\0" in (text := "\n".join(data["lines"])):
-            raise ValueError("not lines of text")
-        text.encode()  # JSON lets lone surrogates in.
-        lines = tuple(text.split("\n"))
-        return Recipe(name[:-5], str(data["by"]), str(data["at"]), lines, int(data["generation"]))
+        return recipe_from(name[:-5], data)
     except NewerFormatError:
         raise
     except (HardwonError, OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):

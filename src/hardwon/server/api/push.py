@@ -1,0 +1,49 @@
+"""What a repository sends to its project, and what comes back to its files."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from hardwon.core.redact import redact
+from hardwon.core.text import well_formed
+from hardwon.server.decided import decided_on_server
+from hardwon.server.intake import take_push
+from hardwon.server.published import delete_published
+from hardwon.server.routing import Admin, Ingester, InPath, Reader, ThisNode, team_api
+from hardwon.team.push_files import Shared
+from hardwon.team.push_tree import MOST_FILES
+
+router = team_api()
+_Commit = Annotated[str, Field(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})$")]
+
+
+class Push(BaseModel):
+    repository: str = Field(max_length=500)
+    branch: str = Field(max_length=500)
+    commit: _Commit
+    follows: _Commit | None = Field(None, description="The project's commit, which this one comes after.")
+    dirty: bool = Field(False, description="Whether the files are the work tree's, not the commit's.")
+    files: dict[str, str] = Field(max_length=MOST_FILES, description="Texts by path.")
+    skipped: list[str] = Field([], max_length=MOST_FILES, description="Paths whose earlier lessons stay.")
+    truncated: str | None = Field(None, max_length=5000, description="Why. Nothing is then retracted.")
+
+
+@router.post("/projects/{project}/push")
+def push(node: ThisNode, found: InPath, caller: Ingester, given: Push) -> dict[str, Any]:
+    truncated = given.truncated and redact(well_formed(given.truncated))
+    sent = Shared(given.files, dict.fromkeys(given.skipped, ""), truncated)
+    origin = given.model_dump(include={"repository", "branch", "commit", "follows", "dirty"})
+    return take_push(node, caller, found, sent, **origin)
+
+
+@router.delete("/projects/{project}/published")
+def delete_what_was_published(node: ThisNode, found: InPath, caller: Admin) -> dict[str, Any]:
+    return delete_published(node, caller, found)
+
+
+@router.get("/projects/{project}/decisions")
+def decisions(node: ThisNode, found: InPath, _: Reader) -> dict[str, Any]:
+    with node.database.reading() as db:
+        return decided_on_server(db, found)

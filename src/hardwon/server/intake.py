@@ -1,0 +1,123 @@
+"""Takes a repository's files into its project, from a push or from the index job."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+
+from hardwon.capture.sync import sync
+from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.text import shorten
+from hardwon.server import audit_log
+from hardwon.server.access import Caller
+from hardwon.server.change import Change
+from hardwon.server.node import Node
+from hardwon.server.projects import Project
+from hardwon.server.tables.projects import projects
+from hardwon.store import files
+from hardwon.team.push_files import Shared, counts_of, shared_in
+from hardwon.team.push_paths import CONFIG, PUSHED, checked_path, kind_of
+from hardwon.team.push_rules import START_OVER, check_attached, check_not_empty
+from hardwon.team.push_tree import tree_of
+
+_NOT_READ = "The server's own settings leave it out."
+
+
+def take_push(
+    node: Node,
+    caller: Caller,
+    project: Project,
+    sent: Shared,
+    *,
+    repository: str,
+    branch: str,
+    commit: str,
+    follows: str | None,
+    dirty: bool,
+) -> dict[str, Any]:
+    """`follows` is the commit that the device found the server to hold, and this one to come after."""
+    check_attached(project.to_json(), repository, branch)
+    check_not_empty(sent.texts)
+    shared = _chosen_again(node, project, sent)
+    check_not_empty(shared.texts)
+    own_skipped = dict(shared.skipped)
+    shared.skipped |= sent.skipped
+    shared.truncated = sent.truncated or shared.truncated
+    with node.changing(project, caller, "push") as change:
+        project = as_it_is_now(node, project)
+        check_attached(project.to_json(), repository, branch)
+        if project.commit and project.commit not in (commit, follows):
+            raise RefusedError(
+                f"The server holds {project.commit[:10]}, and {commit[:10]} is not known to come after it.",
+                f"Run `git pull`, and push again. {START_OVER}",
+            )
+        answer = take(change, project, shared, "push", PUSHED, commit, dirty=dirty)
+    return answer | {"skipped": listed(own_skipped) + answer["skipped"]}
+
+
+def take(
+    change: Change,
+    project: Project,
+    shared: Shared,
+    source: str,
+    kinds: Collection[str],
+    commit: str,
+    **details: Any,
+) -> dict[str, Any]:
+    """Sync's counts. A file of these kinds that the repository no longer has is retracted."""
+
+    def covers(path: str) -> bool:
+        return not shared.truncated and path not in shared.skipped and kind_of(path) in kinds
+
+    def hold(db: sa.Connection) -> None:
+        attached = (projects.c.repository == project.repository, projects.c.branch == project.branch)
+        update = projects.update().where(projects.c.id == project.id, *attached).values(commit=commit)
+        if not db.execute(update).rowcount:
+            raise RefusedError("Another branch was attached meanwhile.", "Try again.")
+        if commit != project.commit:
+            audit_log.note(
+                db, change.by, f"{source}.commit", project.name, project.id, commit=commit, **details
+            )
+
+    change.open()  # So that the next sync counts only what this brings.
+    change.take(shared.texts, source, covers)
+    counts = sync(change.copy.layout).to_json()
+    change.also.append(hold)
+    del counts["paths"]
+    truncated = shared.truncated or counts["truncated"]
+    return counts | {"commit": commit, "truncated": truncated, "sent": counts_of(shared.texts)}
+
+
+def as_it_is_now(node: Node, project: Project) -> Project:
+    with node.database.reading() as db:
+        if row := db.execute(sa.select(projects).where(projects.c.id == project.id)).first():
+            return Project(*row)
+    raise NotFoundError("There is no such project.", "See `hardwon team projects`.")
+
+
+def listed(skipped: dict[str, str]) -> list[dict[str, str]]:
+    return [{"path": path, "reason": why} for path, why in sorted(skipped.items())]
+
+
+def _chosen_again(node: Node, project: Project, sent: Shared) -> Shared:
+    """A client may be anything, so the server redacts and chooses for itself, by its own settings."""
+    for path in sent.texts:
+        if kind_of(checked_path(path)) not in PUSHED:
+            raise HardwonError(
+                f"{shorten(path, 120)} cannot be pushed.",
+                "Send only instruction files, lessons, skills, cases and library pages.",
+            )
+    copy = node.copy_of(project)
+    with copy.lock:
+        copy.catch_up()
+        config = copy.layout.config
+        settings = {CONFIG: files.read_text(config, 1024**2)} if os.path.exists(config) else {}
+    with tree_of(sent.texts | settings) as layout:
+        shared = shared_in(layout)
+    if not shared.truncated:
+        unread = (path for path in sent.texts if path not in shared.texts and kind_of(path) != "ignores")
+        shared.skipped = dict.fromkeys(unread, _NOT_READ) | shared.skipped
+    return shared

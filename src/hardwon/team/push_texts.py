@@ -1,0 +1,73 @@
+"""A file's text as it may travel: without secrets, and readable as what its path says it is."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import replace
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.redact import REDACTED, redact
+from hardwon.core.secrets import redacted, without_secrets
+from hardwon.core.text import well_formed
+from hardwon.store import cases, recipe
+from hardwon.store.config import NewerFormatError
+from hardwon.store.layout import FOLDER
+from hardwon.store.playbooks import PLAYBOOKS, WORKFLOWS
+from hardwon.store.shelf import Shelf, format_lesson, parse_lesson
+from hardwon.team.push_paths import kind_of, record_at
+
+
+def cleaned(path: str, text: str) -> str:
+    """A text with no secret stays as it is. A record is redacted by field, so that it still parses."""
+    kind = kind_of(path)
+    if kind == "ignores":  # What was left out stays unnamed. A server needs only what was taken back in.
+        return redact("".join(line for line in text.splitlines(keepends=True) if line.startswith("!")))
+    try:
+        if kind in ("lessons", "skills"):
+            text = _cleaned_lesson(text, record_at(path)[1])
+        elif kind in ("reviews", "cases", "recipe"):
+            stored = json.loads(text)
+            if (clean := redacted(stored)) != stored:
+                text = json.dumps(clean, indent=2) + "\n"
+        else:
+            text = redact(text)
+    except (ValueError, RecursionError):
+        raise _damaged() from None
+    check_record(path, text)
+    return text
+
+
+def check_record(path: str, text: str) -> None:
+    kind, id = record_at(path)
+    name = os.path.splitext(os.path.basename(path))[0]
+    try:
+        if well_formed(text) != text or "\0" in text:
+            raise ValueError("not text")
+        if kind in ("lessons", "skills"):
+            parse_lesson(text, id)
+        elif kind == "reviews":
+            Shelf("repo", FOLDER, FOLDER).parse_review(name, id, json.loads(text))
+        elif kind in ("cases", "recipe"):
+            stored = json.loads(text)
+            if stored["format"] > (cases.CASE_FORMAT if kind == "cases" else recipe.FORMAT):
+                raise NewerFormatError("It")
+            (cases.event_from if kind == "cases" else recipe.recipe_from)(name, stored)
+        elif kind in ("playbooks", "workflows"):
+            (PLAYBOOKS if kind == "playbooks" else WORKFLOWS).parse(text, id)
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        raise _damaged() from None
+
+
+def _cleaned_lesson(text: str, id: str) -> str:
+    lesson = parse_lesson(text, id)
+    clean = without_secrets(lesson)
+    if clean == lesson and redact(text) == text:
+        return text
+    # Only its key may tell that a value is a secret.
+    named = {key for key, value in clean.extra.items() if redact(f"{key}: {value}") != f"{key}: {value}"}
+    return format_lesson(replace(clean, extra=clean.extra | dict.fromkeys(named, REDACTED)))
+
+
+def _damaged() -> HardwonError:
+    return HardwonError("It is damaged, or was edited.", "Restore it with git.")
