@@ -15,6 +15,7 @@ from hardwon.cli.layout import table
 from hardwon.cli.team_pull import package_line, pull_command, status_command
 from hardwon.cli.team_push import push_command
 from hardwon.cli.team_run import run_command
+from hardwon.cli.team_search import near_command, search_command
 from hardwon.core.errors import HardwonError
 
 _server_option = click.option("--server", metavar="URL", help="Default: the one that you last logged in to.")
@@ -26,6 +27,8 @@ def team_command() -> None:
 
 
 team_command.add_command(push_command)
+team_command.add_command(search_command)
+team_command.add_command(near_command)
 team_command.add_command(run_command)
 
 

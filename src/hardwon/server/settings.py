@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from hardwon.core.errors import HardwonError
+from hardwon.server.allowed_remotes import parse_remote
 from hardwon.store.layout import user_folder
 
 DEFAULT_PORT = 8740
@@ -18,6 +19,7 @@ class Settings:
     public_url: str | None = None  # As browsers and devices reach it.
     requests_a_minute: int = 1200  # For one token, on one node.
     key_secret: str | None = field(default=None, repr=False)  # Encrypts the signing keys.
+    git_remotes: tuple[str, ...] = ()  # The index job reads only these, and what lies under them.
 
     @classmethod
     def from_environment(cls) -> Settings:
@@ -27,6 +29,7 @@ class Settings:
             _origin("HARDWON_SERVER_URL"),
             _number("HARDWON_REQUESTS_A_MINUTE", 1200),
             key_secret=os.environ.get("HARDWON_KEY_SECRET") or None,
+            git_remotes=_remotes("HARDWON_GIT_REMOTES"),
         )
 
     def sign_in_link(self, secret: str, reached_at: str) -> str:
@@ -44,6 +47,16 @@ def _origin(name: str) -> str | None:
     if parts.scheme not in ("http", "https") or given != f"{parts.scheme}://{parts.netloc}" or "@" in given:
         raise HardwonError(f"{name} is not a server's address.", "Write it as https://HOST, with no path.")
     return given.removesuffix(":443" if parts.scheme == "https" else ":80")
+
+
+def _remotes(name: str) -> tuple[str, ...]:
+    given = tuple(os.environ.get(name, "").replace(",", " ").split())
+    if not all(map(parse_remote, given)):
+        raise HardwonError(
+            f"{name} is not a list of git remotes.",
+            "Write each as https://HOST/PATH, ssh://USER@HOST/PATH or /FOLDER, with commas between.",
+        )
+    return given
 
 
 def _number(name: str, default: int) -> int:

@@ -60,7 +60,7 @@ class Connection:
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
-    def get(self, path: str, **query: Any) -> dict[str, Any]:
+    def get(self, path: str, /, **query: Any) -> dict[str, Any]:
         return self.call("GET", path, query={name: it for name, it in query.items() if it is not None})
 
     def call(

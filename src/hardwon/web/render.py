@@ -24,7 +24,7 @@ NAVIGATION = (
     (("/playbooks", "Playbooks", "p"), ("/profile", "Profile", "r")),
 )
 TEAM_NAVIGATION = (
-    (("/rollout", "Rollout", "o"), ("/devices", "Devices", "v")),
+    (("/search", "Search", "f"), ("/rollout", "Rollout", "o"), ("/devices", "Devices", "v")),
     (("/projects", "Projects", "j"), ("/members", "Members", "u"), ("/audit-log", "Audit log", "a")),
 )
 _NOTE = "hardwon-note"

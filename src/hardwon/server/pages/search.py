@@ -1,0 +1,30 @@
+"""The page that searches every project."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from hardwon.server.across import near_across, search_across
+from hardwon.server.routing import Reader, ThisNode, team_pages
+from hardwon.web.render import page
+
+router = team_pages()
+_SHOWN = 50
+
+
+@router.get("/search")
+def search_page(
+    request: Request,
+    node: ThisNode,
+    caller: Reader,
+    q: Annotated[str, Query(max_length=1000)] = "",
+    by: str = "",
+) -> Response:
+    found = None
+    if q.strip():
+        found = (
+            near_across(node, caller, [q], _SHOWN) if by == "path" else search_across(node, caller, q, _SHOWN)
+        )
+    return page(request, "team/search.html", found=found)
