@@ -19,7 +19,8 @@ PACKAGE = "package"
 def stamp_of(state: TreeState, id: str, item: Mapping[str, Any]) -> str:
     """The same in every version of the package that leaves the item as it was."""
     assert state.package
-    return f"{state.package['origin']} {sorted(item.items())} {state.shelved.get(f'repo/{id}', '')}"
+    own = state.shelved.get(f"repo/{id}", "")
+    return f"{state.package['lineage']} {state.package['origin']} {item['digest']} {own}"
 
 
 def shelf_for(layout: Layout, state: TreeState, id: str, item: Mapping[str, Any]) -> Shelf:

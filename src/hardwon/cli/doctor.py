@@ -7,6 +7,7 @@ import click
 from hardwon.agents import registry
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import ago, style, table
+from hardwon.cli.team_pull import binding_line
 from hardwon.core.text import counted
 from hardwon.deliver.doctor import CAPABILITIES, Checkup, examine
 
@@ -28,6 +29,8 @@ def doctor_command(console: Console) -> None:
     wired = any(each.wired for each in checkups)
     if not wired:
         console.say("", "No agent is wired. Run `hardwon init`.")
+    if team := binding_line(console):
+        console.say("", f"Team: {team}")
     healthy = wired and not any(each.gaps for each in checkups)
     console.result({"ok": healthy, "agents": [each.to_json() for each in checkups]})
 

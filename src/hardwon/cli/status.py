@@ -6,6 +6,7 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import ago, style, table
+from hardwon.cli.team_pull import binding_line
 from hardwon.core.text import counted
 from hardwon.review.overview import overview
 
@@ -25,6 +26,7 @@ def status_command(console: Console) -> None:
         "Inbox": f"{status['waiting']:,} waiting; run `hardwon review`" if status["waiting"] else "empty",
         "Held back": status["held_back"] and f"{status['held_back']:,} more, until the inbox has room",
         "Agents": ", ".join(status["agents"]) or "none wired; run `hardwon init`",
+        "Team": (team := binding_line(console)),
         "Receipts": _counts(status["receipts"]) or "none yet",
         "Injected": f"about {status['tokens_injected']:,} tokens over {counted(status['attempts'], 'attempt')}",
         "Last hook": f"{ago(last['at'])}, from {last['agent']}" if last else "none seen yet",
@@ -32,7 +34,7 @@ def status_command(console: Console) -> None:
         and f"{status['hook_errors']:,}; the last, {ago(error['at'])}: {error['message']}",
     }
     console.say(*table((style(name, dim=True), value) for name, value in rows.items() if value))
-    console.result(status)
+    console.result(status | {"team": team})
 
 
 def _counts(counts: dict[str, int]) -> str:

@@ -7,7 +7,7 @@ import time
 
 from hardwon.hook.detached import start_detached
 from hardwon.store import files
-from hardwon.store.package_store import install_staged, sync_seconds, why_not_for
+from hardwon.store.package_store import install_staged, last_try, sync_seconds, why_not_for
 from hardwon.store.spool import Spool
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ def keep_up(layout: Layout, event: Event, starts: bool) -> None:
     """A new attempt gets the staged package, and the server is tried when that is due."""
     if starts and not event.parent and not event.context_lost:
         install_staged(layout)
-    last, period = files.read_state(layout.due), sync_seconds()
+    last, period = last_try(layout), sync_seconds()
     waited = time.time() - last.get("at", 0)
     if not period or 0 <= waited < min(period, last.get("retry") or period):
         return

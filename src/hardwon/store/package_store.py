@@ -36,7 +36,7 @@ def packages_folder(layout: Layout) -> str:
 def package_at(layout: Layout, stage: str) -> dict[str, Any] | None:
     """Its `folder`, `version`, `origin` and `expires`, and its `target` unless it is for all."""
     found = files.read_state(pointer_path(layout, stage))
-    return found if {"folder", "version", "origin", "expires"} <= found.keys() else None
+    return found if {"folder", "lineage", "version", "origin", "expires"} <= found.keys() else None
 
 
 def folder_of(layout: Layout, package: dict[str, Any]) -> str:
@@ -83,6 +83,11 @@ def may_be_for(package: dict[str, Any] | None, agent: str, workflow: str | None 
     agent = agent or next(iter(target["agents"]), "")
     workflow = next(iter(target["workflows"]), None) if workflow is None else workflow
     return not why_not_for(package, "hook", agent, target["agents"].get(agent), workflow)
+
+
+def last_try(layout: Layout) -> dict[str, float]:
+    """When the server was last tried (`at`), and after a failure the seconds until the `retry`."""
+    return {name: it for name, it in files.read_state(layout.due).items() if isinstance(it, (int, float))}
 
 
 def sync_seconds() -> float:

@@ -16,6 +16,7 @@ from hardwon.store import files
 from hardwon.store.config import NewerFormatError
 
 REVIEW_FORMAT = 1
+DAMAGED = (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError)  # From a bad review.
 _MAX_BYTES = 1024 * 1024
 _NOT_IN_HEADER = (
     "text",
@@ -75,34 +76,21 @@ class Shelf:
             path = f"reviews/{id}/{name}"
             try:
                 data = json.loads(files.read_text(self._inside(path), _MAX_BYTES))
-                found.append(self._review(name.removesuffix(".json"), id, data))
+                found.append(self.parse_review(name.removesuffix(".json"), id, data))
             except NewerFormatError as error:
                 problems.append(error)
-            except (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError):
+            except DAMAGED:
                 problem = f"{self.shown_as}/{path} is damaged or was edited, so it does not count."
                 problems.append(StoreError(problem, "Restore it with git."))
         return sorted(found, key=lambda review: (review.at, review.id)), problems
 
     def add_review(self, review: Review) -> None:
-        data = {
-            "format": REVIEW_FORMAT,
-            "lesson": review.content.id,
-            "decision": review.decision,
-            "by": review.by,
-            "at": review.at,
-            "reason": review.reason,
-            "version": review.content.version,
-            "keeps": review.keeps,
-            "supersedes": list(review.supersedes),
-            "fingerprints": review.fingerprints,
-            "content": stored_fields(review.content),
-        }
         path = self._inside(f"reviews/{review.content.id}/{review.id}.json")
-        files.write_atomically(path, (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode())
+        files.write_atomically(path, format_review(review).encode())
         # Hooks stat this one folder, not each lesson's.
         os.utime(os.path.join(self.folder, "reviews"))
 
-    def _review(self, name: str, lesson: str, data: dict[str, Any]) -> Review:
+    def parse_review(self, name: str, lesson: str, data: dict[str, Any]) -> Review:
         if data["format"] > REVIEW_FORMAT:
             raise NewerFormatError(f"{self.shown_as}/reviews/{lesson}/{name}.json")
         content = lesson_from(dict(data["content"]), id=lesson)
@@ -151,6 +139,23 @@ def stored_fields(lesson: Lesson) -> dict[str, Any]:
 def format_lesson(lesson: Lesson) -> str:
     header = stored_fields(lesson) | {"id": front_matter.Quoted(lesson.id)}
     return front_matter.join(header, header.pop("text"))
+
+
+def format_review(review: Review) -> str:
+    data = {
+        "format": REVIEW_FORMAT,
+        "lesson": review.content.id,
+        "decision": review.decision,
+        "by": review.by,
+        "at": review.at,
+        "reason": review.reason,
+        "version": review.content.version,
+        "keeps": review.keeps,
+        "supersedes": list(review.supersedes),
+        "fingerprints": review.fingerprints,
+        "content": stored_fields(review.content),
+    }
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
 
 def parse_lesson(text: str, id: str) -> Lesson:

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from typing import Any
 
+from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.core.errors import NotFoundError, RefusedError, StoreError
 from hardwon.core.text import shorten
 from hardwon.git.run import ask
 from hardwon.review.gate import pass_gate
 from hardwon.store.layout import Layout
-from hardwon.team.binding import Binding, bound, read_binding, remove_binding, save_binding
+from hardwon.team import contact, pinning
+from hardwon.team.binding import Binding, bound, read_binding, remove_binding, save_binding, team_folder
+from hardwon.team.decisions import pull_decisions
+from hardwon.team.fetching import fetch
 from hardwon.team.logins import Login, login_for
 from hardwon.team.remotes import repository_key, without_credentials
+from hardwon.team.staging import remove_packages
 
 
 def projects_of(login: Login) -> list[dict[str, Any]]:
@@ -26,29 +32,47 @@ def bind(layout: Layout, actor: Actor, name: str | None, server: str | None = No
     pass_gate(layout, actor, "team bind", [])
     login = login_for(server)
     project = _chosen(layout, projects_of(login), name)
-    binding, last = (
-        Binding(login.server, login.workspace, project["id"], project["name"]),
-        read_binding(layout),
-    )
-    if last and (last.server, last.project) != (binding.server, binding.project):
-        raise RefusedError(
-            f"This repository is bound to `{last.project_name}` at {last.server}.",
-            "Run `hardwon team unbind` first.",
-        )
-    binding = replace(binding, sharing=bool(last and last.sharing))
-    save_binding(layout, binding)
+    binding = Binding(login.server, login.workspace, project["id"], project["name"])
+    with login.connect() as connection:
+        offered = connection.get("/keys")
+    with pinning.changing(layout):
+        last = read_binding(layout)
+        if last and (last.server, last.project) != (binding.server, binding.project):
+            raise RefusedError(
+                f"This repository is bound to `{last.project_name}` at {last.server}.",
+                "Run `hardwon team unbind` first.",
+            )
+        if not last:
+            _clear(layout)  # Whatever an unbind that was cut short has left.
+        pinning.pin(layout, binding, offered)
+        binding = replace(binding, sharing=bool(last and last.sharing))
+        contact.schedule(layout, failed=False)
+        save_binding(layout, binding)
     return binding
 
 
 def unbind(layout: Layout, actor: Actor) -> Binding | None:
-    """It needs no server. What was published stays there."""
+    """Takes the package out of force. It needs no server, and what was published stays there."""
     pass_gate(layout, actor, "team unbind", [])
     try:
         last = read_binding(layout)
     except StoreError:
         last = None
-    remove_binding(layout)
+    if os.path.isdir(team_folder(layout)):
+        with pinning.changing(layout):
+            _clear(layout)
+            remove_binding(layout)
     return last
+
+
+def pull(layout: Layout, actor: Actor, *, dry_run: bool = False) -> dict[str, Any]:
+    """Decisions are not signed, so they are taken only from a server whose package has just been accepted."""
+    binding = bound(layout)
+    if not dry_run:
+        pass_gate(layout, actor, "team pull", [])
+    package = fetch(layout, binding, install=True, dry_run=dry_run)
+    decisions = pull_decisions(open_workspace(layout.root), actor, binding, dry_run=dry_run)
+    return {"dry_run": dry_run, "package": package, "decisions": decisions}
 
 
 def share(layout: Layout, actor: Actor, on: bool) -> Binding:
@@ -56,6 +80,12 @@ def share(layout: Layout, actor: Actor, on: bool) -> Binding:
     binding = replace(bound(layout), sharing=on)
     save_binding(layout, binding)
     return binding
+
+
+def _clear(layout: Layout) -> None:
+    remove_packages(layout)
+    contact.forget_contact(layout)
+    pinning.unpin(layout)
 
 
 def _chosen(layout: Layout, projects: list[dict[str, Any]], name: str | None) -> dict[str, Any]:

@@ -39,6 +39,17 @@ def log_in(server: str, secret: str, device: str) -> tuple[Login, list[str]]:
     return login, answer["scopes"]
 
 
+def log_out(login: Login) -> bool:
+    """Drops its token whatever the server says. Returns whether the server revoked it."""
+    save_logins([it for it in all_logins() if it != login])
+    try:
+        with login.connect() as connection:
+            connection.call("DELETE", f"/tokens/{login.device}")
+    except HardwonError as error:
+        return error.code == "unauthorized"  # It had ended already.
+    return True
+
+
 def all_logins() -> list[Login]:
     """The newest first."""
     try:

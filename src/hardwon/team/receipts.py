@@ -14,8 +14,7 @@ from hardwon.core.errors import StoreError
 from hardwon.evidence.arrival import catch_up
 from hardwon.store import files
 from hardwon.store.layout import Layout
-from hardwon.store.ledger import Ledger, Recorded, open_ledger
-from hardwon.store.ledger_feed import LedgerFeed
+from hardwon.store.ledger import DeviceLedger, Recorded, open_device_ledger
 from hardwon.store.locks import Locked
 from hardwon.team.binding import Binding, team_folder
 from hardwon.team.receipt_filter import Outgoing
@@ -58,7 +57,7 @@ def send_receipts(layout: Layout, binding: Binding, *, dry_run: bool = False) ->
         return {"sharing": False, **counts}
     workspace = open_workspace(layout.root)
     catch_up(workspace)
-    with open_ledger(layout) as ledger, ExitStack() as stack:
+    with open_device_ledger(layout) as ledger, ExitStack() as stack:
         server = None if dry_run else stack.enter_context(binding.connect())
         for batch in _batches(ledger, Outgoing(workspace, ledger), _sent_upto(layout, binding, ledger)):
             counts["sent"] += len(batch.events)
@@ -68,7 +67,7 @@ def send_receipts(layout: Layout, binding: Binding, *, dry_run: bool = False) ->
                 shown["texts"] |= batch.texts
                 continue
             if batch.events:
-                body = {"clone": _clone_key(layout), "events": batch.events, "texts": batch.texts}
+                body = {"clone": clone_key(layout), "events": batch.events, "texts": batch.texts}
                 answer = server.call("POST", f"{binding.path}/receipts", body)
                 counts["repeated"] += answer["repeated"]
                 counts["refused"] += answer["refused"]
@@ -79,11 +78,11 @@ def send_receipts(layout: Layout, binding: Binding, *, dry_run: bool = False) ->
 
 def count_unsent(layout: Layout, binding: Binding) -> int:
     """The events that the next send will look at. Some may then be withheld."""
-    with open_ledger(layout) as ledger:
+    with open_device_ledger(layout) as ledger:
         return ledger.count_after(_sent_upto(layout, binding, ledger), KINDS)
 
 
-def _batches(ledger: Ledger, outgoing: Outgoing, after: int) -> Iterator[_Batch]:
+def _batches(ledger: DeviceLedger, outgoing: Outgoing, after: int) -> Iterator[_Batch]:
     while page := ledger.after(after, KINDS, MOST_EVENTS):
         batch = _Batch(page[0])
         for recorded in page:
@@ -94,20 +93,20 @@ def _batches(ledger: Ledger, outgoing: Outgoing, after: int) -> Iterator[_Batch]
         after = batch.last.seq
 
 
-def _sent_upto(layout: Layout, binding: Binding, ledger: Ledger) -> int:
+def _sent_upto(layout: Layout, binding: Binding, ledger: DeviceLedger) -> int:
     """For another project, or a ledger that was folded anew, all is sent again."""
     memo = files.read_state(_memo(layout))
     seq = memo.get("seq")
     if memo.get("to") != [binding.server, binding.project] or not isinstance(seq, int):
         return 0
-    return seq if LedgerFeed(ledger).id_at(seq) == memo.get("id") else 0
+    return seq if ledger.feed.id_at(seq) == memo.get("id") else 0
 
 
 def _memo(layout: Layout) -> str:
     return os.path.join(team_folder(layout), "receipts-sent.json")
 
 
-def _clone_key(layout: Layout) -> str:
+def clone_key(layout: Layout) -> str:
     """Proves that receipts are from this ledger. It lies beside it, to outlast any login and any binding."""
     path = os.path.join(layout.shared, "clone-key.json")
     try:

@@ -13,6 +13,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson_query import LessonQuery
 from hardwon.core.manifest import closest_by_name
+from hardwon.core.team_words import status_rows
 from hardwon.deliver.install import detected_agents
 from hardwon.deliver.installed import installed_by_agent
 from hardwon.deliver.loaded import in_plugins
@@ -23,10 +24,12 @@ from hardwon.deliver.settings import wired_agents
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.trail import trail
 from hardwon.review import why
-from hardwon.store import ledger_pages, lesson_pages
+from hardwon.store import lesson_pages
 from hardwon.store.entries import entries_at
+from hardwon.store.files import now
 from hardwon.store.index_builder import item_of
 from hardwon.store.ledger import open_ledger
+from hardwon.team.status import team_status
 from hardwon.web.forms import Paged, paged
 from hardwon.web.local.kept import kept, lessons_state
 from hardwon.web.local.place import Local
@@ -62,14 +65,14 @@ class Data(Local, DeliveryData):
 
     def attempts(self, number: int) -> tuple[Paged[str], Sequence[Mapping[str, Any]]]:
         with open_ledger(self.workspace.layout) as ledger:
-            roots = paged(ledger_pages.root_attempts(ledger), number)
-            return roots, ledger_pages.families(ledger, roots.rows)
+            roots = paged(ledger.pages.root_attempts(), number)
+            return roots, ledger.pages.families(roots.rows)
 
     def attempt(self, id: str) -> Attempt:
         with open_ledger(self.workspace.layout) as ledger:
             told = told_in(ledger, self.workspace.layout, id)
             found = trail(self.workspace, ledger, told.attempt["id"])
-            children = ledger_pages.families(ledger, found["children"]) if found["children"] else []
+            children = ledger.pages.families(found["children"]) if found["children"] else []
         return Attempt(found, told.to_json()["manifests"], children)
 
     def read_transcripts(self) -> int:
@@ -122,6 +125,10 @@ class Data(Local, DeliveryData):
             for item in items
             if (winner := closest_by_name(items, item.workflow)[name]) is not item
         ]
+
+    def team_standing(self) -> Mapping[str, str]:
+        status = team_status(self.workspace.layout)
+        return status_rows(status, now()) if status["bound"] else {}
 
     def _publication(self) -> Publication:
         publication = Publication(self.workspace)

@@ -78,6 +78,9 @@ class DeliveryData(Protocol):
     def shadowed(self) -> Sequence[tuple[Entry, Entry]]:
         """Each with the one that is in force in its place."""
 
+    def team_standing(self) -> Mapping[str, str]:
+        """What `team status` says, by heading. Empty unless this is a bound clone."""
+
 
 Data = Annotated[DeliveryData, area("delivery")]
 
@@ -138,6 +141,11 @@ def mend_drift(request: Request, data: Data) -> Response:
     return done(
         request, "/delivery/channels", f"Wrote {counted(data.mend_drift(), 'file')}. Commit the result."
     )
+
+
+@router.get("/delivery/team")
+def team(request: Request, data: Data) -> Response:
+    return page(request, "delivery/team.html", rows=data.team_standing())
 
 
 def _by_reason(manifest: Manifest) -> dict[str, list[Item]]:

@@ -1,0 +1,115 @@
+"""Fetches, verifies and stages a package, and tells the server what this clone holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from hardwon.capture.sync import sync
+from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.store import files
+from hardwon.store.layout import Layout
+from hardwon.store.package_store import INSTALLED, install_staged, items_of, package_at
+from hardwon.team import contact, pinning
+from hardwon.team.binding import Binding, read_binding
+from hardwon.team.connection import Connection
+from hardwon.team.device_manifest import device_manifest, repository_of
+from hardwon.team.package import Package, verify
+from hardwon.team.package_errors import PackageError
+from hardwon.team.staging import held_texts, stage
+
+_MOST_HELD = 25_000  # That a request may name.
+
+
+def fetch(layout: Layout, binding: Binding, *, install: bool, dry_run: bool = False) -> dict[str, Any]:
+    """How the server's package differs from the installed one. A refusal is noted, reported and raised."""
+    if dry_run:
+        with binding.connect() as server:
+            return _download(layout, binding, server)[1]
+    with noting_failure(layout, binding), binding.connect() as server:
+        try:
+            package, news = _download(layout, binding, server)
+        except PackageError as error:
+            _note_failure(layout, binding, error)
+            _report(layout, binding, server)
+            raise
+        _accept(layout, binding, package, news["excluded"])
+        if install and install_staged(layout):
+            sync(layout)  # So that the next hook has nothing to catch up on.
+        _report(layout, binding, server)
+    return news
+
+
+@contextmanager
+def noting_failure(layout: Layout, binding: Binding) -> Iterator[None]:
+    try:
+        yield
+    except PackageError:
+        raise
+    except HardwonError as error:
+        _note_failure(layout, binding, error)
+        raise
+
+
+def _download(layout: Layout, binding: Binding, server: Connection) -> tuple[Package, dict[str, Any]]:
+    trusted, held = pinning.trusted(layout, binding), held_texts(layout)
+    answer = server.call("POST", f"{binding.path}/package", {"have": list(held)[:_MOST_HELD]})
+    package = verify(answer, trusted, held, files.now())
+    excluded = package.statement.target.excludes_repository(repository_of(layout))
+    installed = package_at(layout, INSTALLED)
+    old = {id: it["digest"] for id, it in (items_of(layout, installed) if installed else {}).items()}
+    new = (
+        {}
+        if excluded
+        else {it.lesson.id: name for name, it in zip(package.texts, package.items, strict=True)}
+    )
+    return package, {
+        "version": package.statement.version,
+        "previous": installed and installed["version"],
+        "excluded": excluded,
+        "items": len(new),
+        "downloaded": len(package.texts.keys() - held.keys()),
+        "added": sorted(new.keys() - old.keys()),
+        "changed": sorted(id for id in new.keys() & old.keys() if new[id] != old[id]),
+        "removed": sorted(old.keys() - new.keys()),
+    }
+
+
+def _accept(layout: Layout, binding: Binding, package: Package, excluded: str | None) -> None:
+    with pinning.changing(layout):
+        if not _is_bound(layout, binding):
+            raise RefusedError("This repository was unbound meanwhile.", "Run `hardwon team bind`.")
+        trusted, sequence = pinning.trusted(layout, binding), package.statement.sequence
+        if sequence >= trusted.sequence:  # Or another process has just staged a newer answer.
+            pinning.save_trusted(layout, replace(trusted, key=package.key, sequence=sequence))
+            stage(layout, binding, package, excluded)
+        contact.note_accepted(layout)
+
+
+def _note_failure(layout: Layout, binding: Binding, error: HardwonError) -> None:
+    with pinning.changing(layout):
+        if _is_bound(layout, binding):
+            contact.note_failure(layout, error)
+            contact.schedule(layout, failed=True)
+
+
+def _report(layout: Layout, binding: Binding, server: Connection) -> None:
+    """A manifest that is lost is made good by the next."""
+    with suppress(HardwonError):
+        if now := _is_bound(layout, binding):
+            server.call("PUT", f"{binding.path}/manifest", device_manifest(layout, now))
+
+
+def note_success(layout: Layout, binding: Binding) -> None:
+    """Once all that was due has been done, the next contact is a whole period away."""
+    with pinning.changing(layout):
+        if _is_bound(layout, binding):
+            contact.schedule(layout, failed=False)
+
+
+def _is_bound(layout: Layout, binding: Binding) -> Binding | None:
+    """The binding as it stands now, if it is still to that project."""
+    now = read_binding(layout)
+    return now if now and (now.server, now.project) == (binding.server, binding.project) else None
