@@ -1,0 +1,1 @@
+"""Cutting, signing and rolling out packages. The format is in `hardwon.team`."""
