@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from os import fsdecode
 from os.path import join
 
@@ -17,19 +18,17 @@ if TYPE_CHECKING:
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
-    Meanwhile = Callable[[Index], object] | None
+    Listing = Callable[[Index], list[str]] | None
 
 QUICK, SOURCES, EVERYTHING = range(3)
 _MOST_SOURCES = 200
 _MOST_FOLDERS = 40
 
 
-def is_fresh(
-    layout: Layout, index: Index, paths: Sequence[str], depth: int, meanwhile: Meanwhile = None
-) -> bool:
+def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int, listing: Listing = None) -> bool:
     """A quick look escalates by itself when anything that it stats has moved.
 
-    `meanwhile` may be given the index while git lists the repository.
+    `listing` stands in for git's, unless something has moved: it may have begun before the stamps were taken.
     """
     home = user_folder()
     shelves = index.summary["shelves"]
@@ -55,12 +54,11 @@ def is_fresh(
 
     from hardwon.capture import survey
 
-    sources, found = survey.begin_survey(layout), {}
-    if meanwhile:
-        meanwhile(index)
+    listed = partial(listing, index) if listing and not moved else survey.begin_sources_listing(layout)
+    found = {}
     if moved or depth == EVERYTHING:
         found = {"settings": survey.survey_settings(layout, home), "shelves": survey.survey_shelves(shelves)}
-    found["sources"] = sources()
+    found["sources"] = survey.survey_sources(layout, listed())
     if any(survey.summed(stamps) != index.summary["surveyed"][name] for name, stamps in found.items()):
         return False
     if moved:

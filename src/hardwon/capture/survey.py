@@ -23,10 +23,9 @@ _REVIEWS = f"{FOLDER}/reviews/"
 _RECORDS = (_REVIEWS, f"{FOLDER}/lessons/")  # There may be thousands, and none is an instruction file.
 
 
-def begin_survey(layout: Layout) -> Callable[[], dict[str, str]]:
-    """`survey_sources`, of a listing that git makes while the caller works."""
-    listed = begin_listing(layout.root, f"--exclude=/{_REVIEWS}")
-    return lambda: survey_sources(layout, listed())
+def begin_sources_listing(layout: Layout) -> Callable[[], list[str]]:
+    """Enough of a listing for `survey_sources`, which git makes while the caller works."""
+    return begin_listing(layout.root, f"--exclude=/{_REVIEWS}")
 
 
 def survey_sources(layout: Layout, listed: list[str]) -> dict[str, str]:

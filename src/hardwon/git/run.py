@@ -29,11 +29,13 @@ def git(root: str, *args: str, input: bytes = b"", **env: str) -> bytes:
 
 
 def begin(root: str, *args: str, **env: str) -> Callable[[], bytes]:
-    """Starts git, so that the caller can work meanwhile. Call the result once, for what `git` would return."""
+    """Starts git, so that the caller can work meanwhile. The result waits, and returns what `git` would."""
     collect = _spawn(command(root, *args), environment(**env)) if hasattr(os, "posix_spawnp") else None
 
     def output() -> bytes:
-        quick = collect() if collect else None
+        nonlocal collect
+        waiting, collect = collect, None  # Asked again, it runs git again.
+        quick = waiting() if waiting else None
         return _run(root, args, b"", env) if quick is None else quick
 
     return output

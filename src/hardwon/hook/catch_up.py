@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from hardwon.agents.event import Event
-    from hardwon.capture.freshness import Meanwhile
+    from hardwon.capture.freshness import Listing
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
@@ -23,9 +23,9 @@ _PATIENCE_SECONDS = 4.0
 
 
 def current_index(
-    layout: Layout, event: Event, paths: Sequence[str], depth: int, meanwhile: Meanwhile = None
+    layout: Layout, event: Event, paths: Sequence[str], depth: int, listing: Listing = None
 ) -> Index:
-    index = _fresh_index(layout, event, paths, depth, meanwhile)
+    index = _fresh_index(layout, event, paths, depth, listing)
     if (package := index.summary["package"]) and package.get("target"):
         from hardwon.hook.team_upkeep import apply_target
 
@@ -33,12 +33,10 @@ def current_index(
     return index
 
 
-def _fresh_index(
-    layout: Layout, event: Event, paths: Sequence[str], depth: int, meanwhile: Meanwhile
-) -> Index:
+def _fresh_index(layout: Layout, event: Event, paths: Sequence[str], depth: int, listing: Listing) -> Index:
     """If a sync takes too long it goes on by itself, and this call uses the last index."""
     index = open_index(layout.index)
-    if index and is_fresh(layout, index, paths, depth, meanwhile):
+    if index and is_fresh(layout, index, paths, depth, listing):
         return index
     if not os.access(layout.local if os.path.isdir(layout.local) else layout.git_dir, os.W_OK):
         from hardwon.capture.sync import sync

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache, partial
 
 from hardwon.agents.event import Answer
 from hardwon.capture.freshness import EVERYTHING, QUICK, SOURCES
@@ -43,7 +44,7 @@ def respond(layout: Layout, event: Event) -> Answer:
     # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
     status = _begin_status(layout) if _turn_begins(Spool(layout, name), event) else None
     index = (
-        current_index(layout, event, paths, depth, lambda last: _rank_ahead(last, event))
+        current_index(layout, event, paths, depth, partial(_listing, layout, event, status))
         if needs_index
         else None
     )
@@ -96,15 +97,13 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
 def _begin_status(layout: Layout) -> Callable[[], Status]:
     from hardwon.git.status import begin_status
 
-    return begin_status(layout.root)
+    return cache(begin_status(layout.root))
 
 
-def _rank_ahead(index: Index, event: Event) -> None:
-    """The index is nearly always fresh, and it remembers the ranking."""
-    if event.name == "prompt" and event.typed and event.takes_context:
-        from hardwon.recall.prompt import rank_prompt
+def _listing(layout: Layout, event: Event, status: Callable[[], Status] | None, index: Index) -> list[str]:
+    from hardwon.hook.listing import listing
 
-        rank_prompt(index, event.prompt)
+    return listing(layout.root, event, status, index)
 
 
 def _turn_begins(spool: Spool, event: Event) -> bool:
