@@ -25,19 +25,20 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 _POSTS = {
     access.INGEST: ("/api/lessons",),
     access.REVIEW: (
-        *(
-            "/case/",
-            "/evidence/",
-            "/health/",
-            "/inbox/",
-            "/lesson/",
-            "/lessons/",
-            "/library/",
-            "/skill/switch",
-        ),
-        *("/playbook/", "/api/assessment"),
+        "/api/assessment",
+        "/case/",
+        "/evidence/",
+        "/health/",
+        "/inbox/",
+        "/lesson/",
+        "/lessons/",
+        "/library/",
+        "/playbook/",
+        "/skill/switch",
     ),
 }
+# These run an assessment, which must hold up no change. Their areas open a change for what they write.
+_OUTSIDE_A_CHANGE = ("/api/assessment", "/case/receipt", "/evidence/assess", "/evidence/judge")
 
 
 def team_api() -> APIRouter:
@@ -86,16 +87,25 @@ def _shared_page(
     path, posting = request.scope["path"], request.method == "POST"
     chosen, projects = _choose(request, node, caller, project)
     if chosen is None:
-        if posting or path.startswith("/api"):
-            raise NotFoundError("No project was named.", "Add `?project=NAME`.")
-        raise HTTPException(303, headers={"Location": "/projects"})
+        raise _no_project(request)
     with ExitStack() as stack:
         change = None
         if posting:
-            caller.require(next((scope for scope in _POSTS if path.startswith(_POSTS[scope])), access.ADMIN))
+            caller.require(_needed_to_post(path))
+        if posting and path not in _OUTSIDE_A_CHANGE:
             change = stack.enter_context(node.changing(chosen, caller, path.strip("/").replace("/", ".")))
         request.state.place = ProjectPlace(node, caller, chosen, projects, change)
         yield
+
+
+def _needed_to_post(path: str) -> str:
+    return next((scope for scope, starts in _POSTS.items() if path.startswith(starts)), access.ADMIN)
+
+
+def _no_project(request: Request) -> Exception:
+    if request.method == "POST" or request.scope["path"].startswith("/api"):
+        return NotFoundError("No project was named.", "Add `?project=NAME`.")
+    return HTTPException(303, headers={"Location": "/projects"})
 
 
 def _team_page(request: Request, node: ThisNode, caller: Reader, project: _InQuery = None) -> None:
@@ -113,7 +123,7 @@ def team_pages() -> APIRouter:
 
 async def _current_project(request: Request) -> Project:
     if not isinstance(place := request.state.place, ProjectPlace):
-        raise HTTPException(303, headers={"Location": "/projects"})
+        raise _no_project(request)
     return place.project
 
 
@@ -128,17 +138,21 @@ def _choose(
         projects = visible_projects(db, caller)
         if named:
             return find_project(db, caller, named), projects
-    by_name, posting = {each.name: each for each in projects}, request.method == "POST"
+    only = projects[0] if len(projects) == 1 else None
     if request.scope["path"].startswith("/api"):
-        return projects[0] if len(projects) == 1 else None, projects
-    try:
-        last = parse_qs(urlsplit(request.headers.get("referer", "")).query).get("project", [""])[0]
-    except ValueError:
-        last = ""
-    if posting and (last or len(projects) != 1):  # A change is never made to a project that was guessed.
-        return by_name.get(last), projects
+        return only, projects
+    by_name, last = {each.name: each for each in projects}, _project_of_last_page(request)
+    if request.method == "POST":  # A change is never made to a project that was guessed.
+        return by_name.get(last) if last else only, projects
     chosen = by_name.get(last) or next(iter(projects), None)
-    if chosen and "text/html" in request.headers.get("accept", "") and not posting:
+    if chosen and "text/html" in request.headers.get("accept", ""):
         query = "&".join(filter(None, (request.url.query, f"project={chosen.name}")))
-        raise HTTPException(303, headers={"Location": f"{request.url.path}?{query}"})
+        raise HTTPException(303, headers={"Location": f"{request.scope['path']}?{query}"})
     return chosen, projects
+
+
+def _project_of_last_page(request: Request) -> str:
+    try:
+        return parse_qs(urlsplit(request.headers.get("referer", "")).query).get("project", [""])[-1]
+    except ValueError:
+        return ""

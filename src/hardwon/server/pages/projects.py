@@ -1,0 +1,94 @@
+"""Projects: making one, its repository and index job, and deleting."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import counted
+from hardwon.server import projects
+from hardwon.server.api.index import index_now
+from hardwon.server.deletion import delete_project
+from hardwon.server.jobs.index import JOB
+from hardwon.server.projects import Project, find_project
+from hardwon.server.published import delete_published
+from hardwon.server.routing import Admin, Ingester, OnPage, Reader, ThisNode, team_pages
+from hardwon.server.scheduler import last_run
+from hardwon.web.forms import Form, Posted
+from hardwon.web.render import done, page, url
+
+router = team_pages()
+
+
+def _posted_project(node: ThisNode, caller: Reader, form: Posted) -> Project:
+    """By its id, so that a form which was left open never reaches a new project of the same name."""
+    with node.database.reading() as db:
+        return find_project(db, caller, form.text("id"))
+
+
+InForm = Annotated[Project, Depends(_posted_project)]
+
+
+@router.get("/projects")
+def list_projects(request: Request, node: ThisNode, caller: Reader) -> Response:
+    with node.database.reading() as db:
+        found = [(it, last_run(db, JOB.name, it)) for it in projects.visible_projects(db, caller)]
+    return page(
+        request, "team/projects.html", me=caller, found=found, is_indexing=bool(node.settings.git_remotes)
+    )
+
+
+@router.get("/project")
+def show_project(request: Request, node: ThisNode, caller: Reader, project: OnPage) -> Response:
+    with node.database.reading() as db:
+        run = last_run(db, JOB.name, project)
+    values = {"project": project, "run": run, "is_indexing": bool(node.settings.git_remotes)}
+    return page(request, "team/project.html", me=caller, **values)
+
+
+@router.post("/projects/new")
+def create(request: Request, node: ThisNode, caller: Admin, form: Posted) -> Response:
+    with node.database.writing() as db:
+        project = projects.create_project(db, caller, form.text("name"))
+        if form.text("repository"):
+            projects.attach(db, caller, project, form.text("repository"), form.text("branch"))
+    return _back_to(request, project, f"Made `{project.name}`.")
+
+
+@router.post("/projects/attach")
+def attach(request: Request, node: ThisNode, caller: Admin, project: InForm, form: Posted) -> Response:
+    with node.database.writing() as db:
+        project = projects.attach(db, caller, project, form.text("repository"), form.text("branch"))
+    return _back_to(request, project, f"Attached `{project.branch}` of {project.repository}.")
+
+
+@router.post("/projects/index")
+def run_index(request: Request, node: ThisNode, caller: Ingester, project: InForm) -> Response:
+    failed = index_now(node, project, caller)["failure"]
+    return _back_to(request, project, "" if failed else "Read the branch.")  # The page shows a failure.
+
+
+@router.post("/projects/unpublish")
+def unpublish(request: Request, node: ThisNode, caller: Admin, project: InForm, form: Posted) -> Response:
+    _check_meant(project, form)
+    deleted = delete_published(node, caller, project)
+    counts = f"{counted(deleted['files'], 'file')} and {counted(deleted['receipts'], 'receipt')}"
+    return _back_to(request, project, f"Deleted {counts}.")
+
+
+@router.post("/projects/delete")
+def delete(request: Request, node: ThisNode, caller: Admin, project: InForm, form: Posted) -> Response:
+    _check_meant(project, form)
+    delete_project(node, caller, project)
+    return done(request, "/projects", f"Deleted `{project.name}`.")
+
+
+def _check_meant(project: Project, form: Form) -> None:
+    if form.text("name") != project.name:
+        raise HardwonError("That is not this project's name.", f"Type `{project.name}` to go ahead.")
+
+
+def _back_to(request: Request, project: Project, note: str) -> Response:
+    return done(request, url("/project", project=project.name), note)
