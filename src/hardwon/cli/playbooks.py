@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -142,8 +142,12 @@ def run(
         console.say(f"Queued run {queued.id}. Watch it with: hardwon playbook runs {queued.id} --follow")
         console.result(queued.to_json())
         return 0
+    return follow_to_its_end(console, lambda: launch.carry_out(workspace, plan, console.notice))
+
+
+def follow_to_its_end(console: Console, carry_out: Callable[[], runs.Run]) -> int:
     with _termination_as_interrupt():
-        ended = launch.carry_out(workspace, plan, console.notice)
+        ended = carry_out()
     _report(console, ended)
     return 0 if ended.state == "done" else FINDINGS
 

@@ -13,7 +13,7 @@ from hardwon.core.redact import redact
 from hardwon.core.text import digest, shorten
 from hardwon.git.snapshots import WORK_TREE, Snapshots
 from hardwon.hygiene import symbols, versions
-from hardwon.store.layout import FOLDER
+from hardwon.store.layout import FOLDER, Layout
 
 ABSENT = "absent"
 SYNTAX = "A watch is a path or glob, PATH::Symbol, dep:NAME or platform:NAME."
@@ -86,12 +86,14 @@ def files_of(watch: Watch, snapshots: Snapshots, revision: str | None) -> dict[s
     return {path: handle for path, handle in listed.items() if watch.covers(path)}
 
 
-def unresolved(root: str, watches: Iterable[str]) -> dict[str, HardwonError]:
-    """Those that name nothing in the work tree, each with the reason."""
-    with Snapshots(root) as snapshots:
-        absent = [
-            each for each in watches if each[0] == "!" or parse(each).read(snapshots, WORK_TREE) == ABSENT
-        ]
+def unresolved(layout: Layout, watches: Iterable[str]) -> dict[str, HardwonError]:
+    """Those that name nothing in the work tree, each with the reason. A server can judge only their form."""
+    with Snapshots(layout.root) as snapshots:
+
+        def is_absent(watch: Watch) -> bool:
+            return not layout.pool and watch.read(snapshots, WORK_TREE) == ABSENT
+
+        absent = [each for each in watches if each[0] == "!" or is_absent(parse(each))]
         return {each: _why_absent(each, snapshots) for each in absent}
 
 

@@ -46,6 +46,8 @@ def guard_evidence(workspace: Workspace, lesson: Lesson, *, replay: bool = False
     if lesson.guard is None:
         return None
     found = GuardEvidence()
+    if workspace.layout.pool:  # No code and no history: all of it is unknown.
+        return found
     try:
         found.proof = _proof(workspace, lesson)
     except HardwonError as error:

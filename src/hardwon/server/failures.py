@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import logging
 
-import logging
-
 from fastapi import Request, Response
 
 from hardwon.core.errors import HardwonError, StoreError

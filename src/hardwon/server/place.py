@@ -70,7 +70,11 @@ class OnServer(Local):
 
     _place: ProjectPlace
 
+    def writable_scopes(self) -> list[str]:
+        return ["repo", "org"] if self._place.caller.projects is None else ["repo"]
+
 
 def _team(caller: Caller, project: Project | None, projects: Sequence[Project]) -> Team:
     names = [each.name for each in projects]
-    return Team(caller.name, caller.role, caller.scopes, project.name if project else None, names)
+    shown, is_limited = project.name if project else None, caller.projects is not None
+    return Team(caller.name, caller.role, caller.scopes, shown, names, is_limited)

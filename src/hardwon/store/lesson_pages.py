@@ -79,6 +79,20 @@ def placed_within(index: Index, path: str) -> bool:
     return bool(index.db.execute(sql, _around(path)).fetchone())
 
 
+def cites_a_file_within(index: Index, path: str) -> bool:
+    """Where no file can be looked up: what has a folder and an ending is seldom anything else."""
+    sql = "SELECT 1 FROM refs WHERE (ref = :at OR ref > :start AND ref < :end) AND ref GLOB '*/*.*' LIMIT 1"
+    return bool(index.db.execute(sql, _around(path)).fetchone())
+
+
+def names_below(index: Index, path: str) -> bool:
+    """Whether a lesson's paths or references show this to be a folder."""
+    sql = f"""
+        SELECT 1 FROM ({_PLACED}) AS placed CROSS JOIN lessons USING (n)
+        WHERE placed.path != :at OR instr(json_extract(entry, '$.lesson.paths'), '"' || :start) LIMIT 1"""
+    return bool(index.db.execute(sql, _around(path)).fetchone())
+
+
 def lesson_counts(index: Index) -> dict[str, int]:
     return dict(index.db.execute("SELECT status, count(*) FROM lessons WHERE kind != 'skill' GROUP BY 1"))
 

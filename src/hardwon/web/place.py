@@ -18,6 +18,15 @@ class Team:
     scopes: Sequence[str] = ()
     project: str | None = None
     projects: Sequence[str] = ()
+    is_limited: bool = False  # To some of the workspace's projects.
+
+    def bars(self, admins: bool = True, scope: str = "repo") -> str | None:
+        """Why a button is off: it is for `admins`, or it changes something of that scope."""
+        if admins and "admin" not in self.scopes:
+            return "Only an owner or an admin can do this."
+        if scope == "org" and self.is_limited:
+            return "It is the organisation's, and your role is limited to some repositories."
+        return None
 
 
 class Place(Protocol):

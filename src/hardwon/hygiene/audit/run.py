@@ -51,7 +51,8 @@ def audit(
     marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
     findings = [each for each in marked if not each.dismissed]
     if baseline:
-        resolved = len(known - found.keys()) if changed is None else None
+        is_whole = changed is None and not workspace.layout.pool
+        resolved = len(known - found.keys()) if is_whole else None
         counts = {"new": sum(bool(each.is_new) for each in findings), "resolved": resolved}
         baseline = {"at": baseline["at"], "lessons": baseline["lessons"], **counts}
     return Report(
@@ -117,11 +118,12 @@ def _flags(
     for subject in chosen:
         yield from form.form_flags(subject)
         yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
-    sources = workspace.index.meta("paths")
-    yield from form.dead_reference_flags(chosen, sources, resolver)
-    yield from form.empty_globs(chosen, tree)
-    yield from history.from_unmerged_branches(chosen, tree)
-    yield from history.changed_code(workspace, chosen, resolver)
+    in_clone = not workspace.layout.pool  # A server has no code and no history.
+    if in_clone:
+        yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
+        yield from form.empty_globs(chosen, tree)
+        yield from history.from_unmerged_branches(chosen, tree)
+        yield from history.changed_code(workspace, chosen, resolver)
     yield from coverage.growth(subjects)
     yield from (
         each for each in coverage.large_chains(tree) if changed is None or each.source_path in changed
@@ -135,6 +137,8 @@ def _flags(
         if not ids.isdisjoint((each.lesson, each.other))
     )
     yield from repeats.repeated_docs(workspace, [each for each in compared if each.lesson.id in ids], tree)
+    if not in_clone:
+        return
     if changed is not None:
         yield from coverage.Coverage(subjects, resolver).files(changed)
         return

@@ -34,6 +34,9 @@ class Data(Local, HealthData):
         return kept | {"is_outdated": kept["tree"] != self._tree()} if kept else None
 
     def audit(self, *, branch: bool, noisy: bool) -> None:
+        files.write_state(self._file, self._audited(branch=branch, noisy=noisy))
+
+    def _audited(self, *, branch: bool, noisy: bool) -> dict[str, Any]:
         about = {
             "format": __version__,
             "at": files.now(),
@@ -46,7 +49,7 @@ class Data(Local, HealthData):
         seen = cache(self._seen)
         for each in report["findings"]:
             each["seen"] = seen(each["lesson"], each["other"])
-        files.write_state(self._file, report | about | {"seconds": time.monotonic() - began})
+        return report | about | {"seconds": time.monotonic() - began}
 
     def finding(self, id: str) -> dict[str, Any]:
         kept, found = self._find(id)
@@ -73,14 +76,17 @@ class Data(Local, HealthData):
                 "The lesson has changed since you read it.", "Reload the page, audit again, then decide."
             )
         outcome = self._carry_out(_flagged(found), decided)
+        self._settled(kept, found)
+        return f"{_DONE[outcome.disposition]} `{outcome.subject}`: {outcome.detail.rstrip('.')}."
+
+    def _settled(self, kept: dict[str, Any], found: dict[str, Any]) -> None:
         if kept["seconds"] < _QUICK_SECONDS:  # One change can settle several findings.
             self.audit(branch=kept["branch"], noisy=kept["noisy"])
         else:  # The page will say that the repository has changed.
             kept["findings"] = [each for each in kept["findings"] if each is not found]
-            if why := dismissals(self.workspace.layout).get(id):
+            if why := dismissals(self.workspace.layout).get(found["id"]):
                 kept["dismissed"].append(found | {"dismissed": why})
             files.write_state(self._file, kept)
-        return f"{_DONE[outcome.disposition]} `{outcome.subject}`: {outcome.detail.rstrip('.')}."
 
     def save_baseline(self) -> str:
         kept = self._kept()

@@ -17,7 +17,6 @@ from hardwon.review import decisions
 from hardwon.store import lesson_pages
 from hardwon.store.entries import Filters, entries_at
 from hardwon.store.ledger import open_ledger
-from hardwon.store.ledger_pages import use_counts
 from hardwon.store.workspace import Workspace
 from hardwon.web.forms import PAGE_SIZE, Paged, paged
 from hardwon.web.local.kept import kept, lessons_state
@@ -51,21 +50,16 @@ class Data(Local, LessonData):
         state = lessons_state(workspace), under
         level = kept(workspace, "tree", state, lambda: lesson_pages.branches(workspace.index, under))
         found = [
-            replace(it, is_folder=os.path.isdir(os.path.join(workspace.layout.root, it.path)))
+            replace(it, is_folder=self._is_folder(it.path))
             for it in level
-            if it.name.strip(".")
-            and (
-                "::" in it.path
-                or workspace.exists(it.path)
-                or lesson_pages.placed_within(workspace.index, it.path)
-            )
+            if it.name.strip(".") and ("::" in it.path or self._is_there(it.path))
         ]
         return sorted(found, key=lambda it: (not it.is_folder, it.name.casefold()))
 
     def use(self, ids: Sequence[str]) -> Use:
         try:
             with open_ledger(self.workspace.layout) as ledger:
-                return Use(use_counts(ledger, ids))
+                return Use(ledger.pages.use_counts(ids))
         except StoreError as error:
             return Use({}, str(error))
 
@@ -98,6 +92,12 @@ class Data(Local, LessonData):
 
     def forget(self, id: str, reason: str) -> None:
         decisions.forget(self.workspace, self.actor, id, reason=reason or None)
+
+    def _is_there(self, path: str) -> bool:
+        return self.workspace.exists(path) or lesson_pages.placed_within(self.workspace.index, path)
+
+    def _is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.workspace.layout.root, path))
 
 
 def record_of(workspace: Workspace, entry: Entry) -> Record:

@@ -57,19 +57,11 @@ class Data(Local, PlaybookData):
         ).name
 
     def fetch_issues(self, name: str, pasted: str | None) -> int:
-        if pasted == "":  # It would replace the kept list with none.
-            raise HardwonError("Nothing was pasted.", "Paste the issues as JSON.")
-        try:
-            found = github.open_issues(self.workspace.layout.root) if pasted is None else issues_from(pasted)
-        except HardwonError as error:
-            next_action = error.next_action.replace("give --issues FILE", "paste the issues as JSON")
-            raise HardwonError(error.problem, next_action) from None
+        found = self._read_issues(pasted)
         # The order is every playbook's. With it kept, a load weighs only the issues that it shows.
         ranked = issues.issues_for(self.workspace, replace(self._find(name), labels=()), "", found)
         ordered = {it.number: it for it in (*(each.issue for each in ranked.found), *found)}.values()
-        kept = [
-            asdict(it) | {"title": redact(it.title), "body": redact(it.body), "url": ""} for it in ordered
-        ]
+        kept = [stored(it) for it in ordered]
         about = {
             "format": __version__,
             "at": files.now(),
@@ -88,7 +80,7 @@ class Data(Local, PlaybookData):
         listed = issues.issues_for(self.workspace, playbook, query, shown.rows)
         result = listed.to_json()
         rows = [
-            row | {"seen": _seen(playbook, it.issue), "obstacle": it.obstacle}
+            row | {"seen": seen_of(playbook, it.issue), "obstacle": it.obstacle}
             for row, it in zip(result["issues"], listed.found, strict=True)
         ]
         return result | about | {"issues": replace(shown, rows=rows)}
@@ -96,14 +88,13 @@ class Data(Local, PlaybookData):
     def issue(self, name: str, number: int) -> dict[str, Any]:
         playbook, found = self._find(name), issues.find_issue(self.workspace, str(number), self._kept()[1])
         [row] = issues.issues_for(self.workspace, playbook, str(number), [found]).to_json()["issues"]
-        return {**row, "prompt": playbook.prompt(found), "seen": _seen(playbook, found)}
+        return {**row, "prompt": playbook.prompt(found), "seen": seen_of(playbook, found)}
 
     def queue(self, name: str, number: str, *, seen: str) -> str:
         playbook, found = self._find(name), issues.find_issue(self.workspace, number, self._kept()[1])
-        if seen != _seen(playbook, found):
+        if seen != seen_of(playbook, found):
             raise RefusedError("The issue or the playbook has changed since you read it.", "Reload the page.")
-        plan = launch.plan_run(self.workspace, self.actor, playbook, found)
-        return background.queue_run(self.workspace.layout, plan).id
+        return self._start(playbook, found)
 
     def runs(self) -> list[dict[str, Any]]:
         return [each.to_json() for each in reversed(runs.all_runs(self.workspace.layout))]
@@ -115,6 +106,19 @@ class Data(Local, PlaybookData):
 
     def cancel(self, id: str) -> str:
         return results.cancel(self.workspace.layout, id).state
+
+    def _start(self, playbook: Playbook, issue: Issue) -> str:
+        plan = launch.plan_run(self.workspace, self.actor, playbook, issue)
+        return background.queue_run(self.workspace.layout, plan).id
+
+    def _read_issues(self, pasted: str | None) -> list[Issue]:
+        if pasted == "":  # It would replace the kept list with none.
+            raise HardwonError("Nothing was pasted.", "Paste the issues as JSON.")
+        try:
+            return github.open_issues(self.workspace.layout.root) if pasted is None else issues_from(pasted)
+        except HardwonError as error:
+            next_action = error.next_action.replace("give --issues FILE", "paste the issues as JSON")
+            raise HardwonError(error.problem, next_action) from None
 
     def _find(self, name: str) -> Playbook:
         return results.find_playbook(self.workspace.layout, name)
@@ -128,8 +132,16 @@ class Data(Local, PlaybookData):
         kept = files.read_state(self._file)
         if kept.get("format") != __version__:
             return {}, []
-        return kept, [Issue(**each | {"labels": tuple(each["labels"])}) for each in kept.pop("issues")]
+        return kept, restored(kept.pop("issues"))
 
 
-def _seen(playbook: Playbook, issue: Issue) -> str:
+def stored(issue: Issue) -> dict[str, Any]:
+    return asdict(issue) | {"title": redact(issue.title), "body": redact(issue.body), "url": ""}
+
+
+def restored(kept: list[Any]) -> list[Issue]:
+    return [Issue(**each | {"labels": tuple(each["labels"])}) for each in kept]
+
+
+def seen_of(playbook: Playbook, issue: Issue) -> str:
     return digest(json.dumps([playbook.to_json(), issue.number, issue.text]))

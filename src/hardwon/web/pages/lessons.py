@@ -18,7 +18,7 @@ from hardwon.core.manifest import SCOPES
 from hardwon.core.review import Review
 from hardwon.core.text import digest, tokens
 from hardwon.web.forms import Form, Paged, PageNumber, Posted
-from hardwon.web.place import area
+from hardwon.web.place import Here, area
 from hardwon.web.render import done, page, url
 
 router = APIRouter()
@@ -28,6 +28,7 @@ _DECIDED = {
     "expire": "Expired. Agents no longer get it.",
     "reconfirm": "Reconfirmed, with what it watches as it is now.",
 }
+_RECONFIRMED_UNSEEN = "Reconfirmed. The server cannot see what it watches, so where it is stale, it stays so."
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,13 +208,14 @@ def forget(request: Request, data: Data, form: Posted) -> Response:
 
 @router.post("/lesson/decide/{decision}")
 def decide(
-    request: Request, data: Data, form: Posted, decision: Literal["flag", "expire", "reconfirm"]
+    request: Request, place: Here, data: Data, form: Posted, decision: Literal["flag", "expire", "reconfirm"]
 ) -> Response:
     in_force = data.record(form.text("id")).unchanged_since(form).entry.lesson
     if decision == "expire" and not form.text("reason"):
         raise HardwonError("To expire it takes a reason.", "Say why it no longer holds.")
     data.decide(in_force, decision, form.text("reason"))
-    return done(request, url("/lesson", id=in_force.id), _DECIDED[decision])
+    note = _RECONFIRMED_UNSEEN if place.team and decision == "reconfirm" else _DECIDED[decision]
+    return done(request, url("/lesson", id=in_force.id), note)
 
 
 def _fields(form: Form) -> dict[str, Any]:

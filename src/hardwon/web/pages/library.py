@@ -11,7 +11,7 @@ from fastapi import APIRouter, Request, Response
 
 from hardwon.web import render
 from hardwon.web.forms import PageNumber, Posted, paged
-from hardwon.web.place import area
+from hardwon.web.place import Here, area
 
 router = APIRouter()
 
@@ -74,10 +74,11 @@ def reader(request: Request, data: Data, path: str, source: bool = False, check:
 
 
 @router.post("/library/review")
-def review(request: Request, data: Data, form: Posted) -> Response:
+def review(request: Request, place: Here, data: Data, form: Posted) -> Response:
     path = form.raw("path")
     data.review(path, seen=form.text("seen"), owner=form.text("owner"))
-    note = "Your review is in the page's front matter. Commit it to share it."
+    then = "It stays until the repository changes this page." if place.team else "Commit it to share it."
+    note = f"Your review is in the page's front matter. {then}"
     return render.done(request, render.url("/library/page", path=path), note)
 
 

@@ -12,7 +12,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.web import render
 from hardwon.web.forms import PageNumber, Posted, paged
-from hardwon.web.place import area
+from hardwon.web.place import Here, area
 
 router = APIRouter()
 
@@ -27,6 +27,8 @@ class NewPlaybook:
     labels: Sequence[str]
     steering: Sequence[str]
     switches: Mapping[str, bool]
+    agent: str  # With `template`, only on a server: it has no attempt's own to keep.
+    template: str
 
 
 class PlaybookData(Protocol):
@@ -78,27 +80,30 @@ def playbooks(request: Request, data: Data, number: PageNumber = 1) -> Response:
 
 
 @router.get("/playbooks/new")
-def new(request: Request, data: Data, attempt: str = "", workflow: str = "") -> Response:
-    if not attempt:
+def new(request: Request, place: Here, data: Data, attempt: str = "", workflow: str = "") -> Response:
+    if not (attempt or place.team):
         return render.page(request, "playbooks/attempts.html", attempts=data.finished_attempts())
     draft = data.draft(attempt, workflow)
     return render.page(request, "playbooks/new.html", draft=draft, workflows=data.workflows())
 
 
 @router.post("/playbooks/new")
-def save(request: Request, data: Data, form: Posted) -> Response:
+def save(request: Request, place: Here, data: Data, form: Posted) -> Response:
     on, off = form.lines("on"), form.lines("off")
     if both := set(on) & set(off):
         raise HardwonError(f"`{min(both)}` is both on and off.", "Take it out of one list.")
     name = data.save(
         NewPlaybook(
             **{key: form.text(key) for key in ("attempt", "workflow", "seen", "name", "description")},
+            agent=form.text("agent"),
+            template=form.text("template"),
             labels=form.text("labels").split(","),
             steering=form.each("note"),
             switches=dict.fromkeys(on, True) | dict.fromkeys(off, False),
         )
     )
-    return render.done(request, render.url("/playbook", name=name), "Saved. Commit its file to share it.")
+    note = "Saved." if place.team else "Saved. Commit its file to share it."
+    return render.done(request, render.url("/playbook", name=name), note)
 
 
 @router.get("/playbook")
@@ -128,8 +133,8 @@ def queue(request: Request, data: Data, form: Posted) -> Response:
 
 
 @router.get("/playbook/run")
-def run(request: Request, data: Data, id: str) -> Response:
-    return render.page(request, "playbooks/run.html", run=data.run(id))
+def run(request: Request, place: Here, data: Data, id: str) -> Response:
+    return render.page(request, "team/run.html" if place.team else "playbooks/run.html", run=data.run(id))
 
 
 @router.post("/playbook/cancel")

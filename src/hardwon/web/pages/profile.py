@@ -11,7 +11,7 @@ from fastapi import APIRouter, Request, Response
 from hardwon.core.errors import NotFoundError
 from hardwon.web import render
 from hardwon.web.forms import PageNumber, Posted, paged
-from hardwon.web.place import area
+from hardwon.web.place import Here, area
 
 router = APIRouter()
 
@@ -53,9 +53,10 @@ def scan(request: Request, data: Data) -> Response:
 
 
 @router.post("/profile/protect")
-def protect(request: Request, data: Data, form: Posted) -> Response:
+def protect(request: Request, place: Here, data: Data, form: Posted) -> Response:
     data.protect([form.text("glob")])
-    return render.done(request, "/profile", "Saved in `.hardwon/config.toml`. Commit it to share it.")
+    note = "Saved." if place.team else "Saved in `.hardwon/config.toml`. Commit it to share it."
+    return render.done(request, "/profile", note)
 
 
 @router.post("/profile/unprotect")

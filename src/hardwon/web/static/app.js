@@ -32,7 +32,8 @@ document.addEventListener("submit", async (event) => {
     }
     showError(form, `${answer.error.problem} ${answer.error.next_action}`)
   } catch {
-    showError(form, "The server did not answer, and what you typed is still here. Is `hardwon ui` running?")
+    const hint = document.querySelector("form.who") ? "" : " Is `hardwon ui` running?"
+    showError(form, "The server did not answer, and what you typed is still here." + hint)
   }
   form.ariaBusy = null
 })

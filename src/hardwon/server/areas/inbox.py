@@ -1,0 +1,30 @@
+"""The team's review queue."""
+
+from __future__ import annotations
+
+from hardwon.core.errors import RefusedError
+from hardwon.review.inbox import Waiting, inbox
+from hardwon.review.sweep import survey
+from hardwon.server.place import OnServer
+from hardwon.web.local import inbox as local
+from hardwon.web.local.kept import kept, sweep_state
+from hardwon.web.pages.inbox import Card
+
+
+class Data(OnServer, local.Data):
+    def card(self, id: str, *, whole: bool) -> Card:
+        return super().card(id, whole=True)  # There is no tree to search, so nothing has to come later.
+
+    def replay(self, lesson: str) -> None:
+        raise RefusedError("The server has no history to replay it on.", "Run `hardwon replay` in a clone.")
+
+    def _waiting(self) -> tuple[list[Waiting], list[str]]:
+        workspace = self.workspace
+
+        def read() -> tuple[list[Waiting], list[str]]:
+            swept = survey(workspace)  # Reading the queue writes no proposal.
+            due = swept.plan.due + swept.plan.more
+            note = f"Repeats that have no proposal yet: {due:,}. The server drafts none; devices do."
+            return inbox(workspace, swept), [*swept.warnings, *([note] if due else [])]
+
+        return kept(workspace, "inbox", sweep_state(workspace), read)
