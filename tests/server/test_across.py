@@ -36,6 +36,7 @@ def test_search_and_near_cover_the_projects_that_one_may_see(team, outsiders, re
         org,
     ]
     assert blog in repo.run("team", "near", "ads").stdout
+    assert repo.ids("team", "near", "pay/new.py")[0] == shop
     limited = team.api(projects=[team.project])
     assert ids(limited, "search", q="cents") == sorted([org, shop])
     assert ids(limited, "near", path="ads/a.py") == [org]

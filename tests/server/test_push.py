@@ -121,6 +121,12 @@ def test_an_older_commit_is_refused_and_a_rewritten_branch_has_a_way_out(team, r
     assert "not in the history" in behind.run("team", "push", status=2).stderr
     behind.git("fetch", str(repo.root), "main")
     assert "which is newer" in behind.run("team", "push", status=2).stderr
+    repo.commit("Not sent yet")
+    shallow = Device(tmp_path / "shallow", behind.env)
+    repo.git("clone", "--depth=1", repo.root.as_uri(), str(shallow.root))
+    shallow.git("remote", "set-url", "origin", ORIGIN)
+    assert "--unshallow" in team.join(shallow).run("team", "push", status=2).stderr
+    repo.git("reset", "--hard", "HEAD~")
     repo.git("commit", "--amend", "--allow-empty", "-m", "Reworded")
     repo.run("team", "push")
     assert "attach it again" in behind.run("team", "push", status=2).stderr

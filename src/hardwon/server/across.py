@@ -63,6 +63,7 @@ def near_across(
     rooted = [_from_root(path) for path in paths]
     found = {each.name: near(node.copy_of(each).open(), rooted) for each in _projects(node, caller, project)}
     hits = _in_turn({name: [Hit(name, it.entry, it.why) for it in nearby] for name, nearby in found.items()})
+    hits.sort(key=lambda hit: not (hit.why or "").startswith("on "))  # Before any project's general ones.
     return Hits(hits[:limit], omitted=len(hits[limit:]))
 
 

@@ -25,12 +25,13 @@ from hardwon.server.failures import answer
 from hardwon.server.node import Node
 from hardwon.server.place import Lobby
 from hardwon.server.tokens import caller_with
+from hardwon.team.push_rules import MOST_MEGABYTES
 from hardwon.web.app import MAX_BODY_BYTES
 
 SESSION_COOKIE = "hardwon-session"
 MAX_DEPTH = 32
 _MB = 1024**2
-_LARGER = {"push": (48 * _MB, INGEST), "receipts": (8 * _MB, RECEIPTS)}  # By the end of the path.
+_LARGER = {"push": (MOST_MEGABYTES * _MB, INGEST), "receipts": (8 * _MB, RECEIPTS)}  # By the end of the path.
 _STRANGERS_A_MINUTE = 60
 _UNCOUNTED = ("/healthz", "/metrics")
 _OPEN = ("/signin", "/api/team/login")  # They take a link or a token in their body.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
@@ -17,7 +18,7 @@ from hardwon.store.layout import Layout
 from hardwon.team.binding import Binding
 from hardwon.team.push_files import counts_of, shared_at, shared_in
 from hardwon.team.push_paths import PUSHED, kind_of
-from hardwon.team.push_rules import START_OVER, check_attached, check_not_empty
+from hardwon.team.push_rules import MOST_MEGABYTES, START_OVER, check_attached, check_not_empty
 from hardwon.team.remotes import without_credentials
 
 
@@ -66,6 +67,7 @@ def push(
             "skipped": sorted(shared.skipped),
             "truncated": shared.truncated and redact(shared.truncated),
         }
+        _check_size(payload)
         answer: Mapping[str, Any] = (
             {"payload": payload, "sent": counts_of(shared.texts), "truncated": shared.truncated or False}
             if dry_run
@@ -74,6 +76,14 @@ def push(
     skipped = [{"path": path, "reason": why} for path, why in sorted(shared.skipped.items())]
     about = {"project": found["name"], "branch": branch, "commit": commit, "dirty": bool(dirty)}
     return {**about, **answer, "skipped": skipped + answer.get("skipped", [])}
+
+
+def _check_size(payload: Mapping[str, Any]) -> None:
+    if (size := len(json.dumps(payload))) > MOST_MEGABYTES * 1024**2:
+        raise RefusedError(
+            f"The push would be {size / 1024**2:,.0f} MB, and a server takes {MOST_MEGABYTES}.",
+            "Narrow `library.folders`, or list instruction files in .hardwonignore.",
+        )
 
 
 def _origin(root: str) -> str:

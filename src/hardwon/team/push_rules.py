@@ -10,6 +10,7 @@ from hardwon.core.text import shorten
 from hardwon.team.push_paths import kind_of
 from hardwon.team.remotes import repository_key, without_credentials
 
+MOST_MEGABYTES = 48
 START_OVER = "If the branch was rewritten, an admin can attach it again under Projects."
 
 
@@ -25,7 +26,7 @@ def check_attached(project: Mapping[str, Any], repository: str, branch: str) -> 
     if branch != attached:
         raise RefusedError(
             f"`{name}` takes the branch `{attached}`, not `{shorten(branch, 100)}`.",
-            f"Merge into `{attached}` and push from there, or send it as it is with `--branch {attached}`.",
+            f"Merge into `{attached}` and push from there, or send its last commit with `--branch {attached}`.",
         )
 
 
