@@ -35,7 +35,7 @@ def test_events_and_their_counts_survive_torn_lines_and_repeats(layout, monkeypa
     spool.record(layout, "two", "delivered", lessons=[{"lesson": "a"}, {"lesson": "b"}])
     with open_ledger(layout) as ledger:
         assert [ledger.count(kinds) for kinds in ((), ("manifest",), ("used",))] == [73, 71, 0]
-        assert (ledger.total("manifest", "tokens"), ledger.count((), lesson="b")) == (145, 1)
+        assert (ledger.tokens_injected(), ledger.count((), lesson="b")) == (145, 1)
 
 
 def test_a_ledger_of_the_first_format_keeps_its_events_and_gains_its_counts(layout):
@@ -49,7 +49,7 @@ def test_a_ledger_of_the_first_format_keeps_its_events_and_gains_its_counts(layo
                 "INSERT INTO events VALUES (NULL, ?, '1', ?, 'one', NULL, NULL, ?)", (kind, kind, text)
             )
     with open_ledger(layout) as ledger:
-        assert (ledger.count(()), ledger.total("manifest", "tokens")) == (2, 7)
+        assert (ledger.count(()), ledger.tokens_injected()) == (2, 7)
         assert [it.id for it in ledger.runs_that_fired() + ledger.events(lesson="a")] == ["guard-ran"] * 2
 
 

@@ -32,7 +32,6 @@ from hardwon.store.assessed import Assessed, open_assessed
 from hardwon.store.entries import all_entries
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.ledger import Ledger, open_ledger
-from hardwon.store.ledger_feed import LedgerFeed
 from hardwon.store.spool import Spool, kept_text
 from hardwon.store.workspace import Workspace
 
@@ -48,6 +47,11 @@ def assess(workspace: Workspace) -> None:
 
 def assess_into(workspace: Workspace, store: Assessed) -> None:
     """Where .git is read-only a store lives in memory, so whoever wants the result must hold it open."""
+    if not workspace.layout.pool:  # There a job runs each pass, so that all nodes show the same.
+        run_pass(workspace, store)
+
+
+def run_pass(workspace: Workspace, store: Assessed) -> None:
     layout = workspace.layout
     entries = [entry for entry in all_entries(workspace.index) if entry.lesson.guard]
     lessons = {entry.lesson.id: entry.lesson for entry in entries}
@@ -57,15 +61,20 @@ def assess_into(workspace: Workspace, store: Assessed) -> None:
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
-        current = Pass(LedgerFeed(ledger), store, guards)
+        current = Pass(ledger.feed, store, guards)
         current.read()
-        current.add(_unchecked(layout, store, watched))
-        current.conclude(origins, ascii(links), functools.partial(_suspects, layout.root, lessons, cases))
+        if not layout.pool:
+            current.add(_unchecked(layout, store, watched))
+        current.conclude(origins, ascii(links), functools.partial(_suspects, layout, lessons, cases))
         store.put("since", {term.guard[0]: term.since for term in reversed(guards.terms)})
         store.put(
             "in_force", [(active.lesson, active.version) for active in guards_in_force(workspace.index)]
         )
         store.put("at", files.now())
+
+
+def is_hourly() -> bool:
+    return os.environ.get("HARDWON_ASSESS") != "0"
 
 
 def assess_hourly(
@@ -76,7 +85,7 @@ def assess_hourly(
     seconds: float = HOUR,
 ) -> None:
     """Assesses now and each hour until `stop` is set, calling `then` after each pass. Run it in a thread."""
-    while os.environ.get("HARDWON_ASSESS") != "0" and not stop.is_set():
+    while is_hourly() and not stop.is_set():
         try:
             workspace = open_workspace()
             assess(workspace)
@@ -125,11 +134,11 @@ def _unchecked(layout: Layout, store: Assessed, watched: Sequence[Watched]) -> l
 
 
 def _suspects(
-    root: str, lessons: Mapping[str, Lesson], cases: Mapping[str, Case], findings: Sequence[Fact]
+    layout: Layout, lessons: Mapping[str, Lesson], cases: Mapping[str, Case], findings: Sequence[Fact]
 ) -> dict[str, Suspects]:
     """A sighting is about a lesson that it names, and about the lessons of a case that it belongs to."""
     with_case = [(lesson, case) for lesson in lessons.values() if (case := cases.get(lesson.case or ""))]
-    added = functools.cache(functools.partial(_added_between, root))
+    added = functools.cache(functools.partial(_added_between, layout.root))
     suspects = {}
     for fact in (fact for fact in findings if fact.kind == "sighting"):
         seen = Sighting(fact.id, fact.at, **{name: it for name, it in fact.data.items() if name in _SIGHTING})
@@ -140,7 +149,7 @@ def _suspects(
         about = sorted({*filter(None, named), *(lesson.id for lesson, _ in linked)})
         passed = next(filter(None, (_last_good(case) for _, case in linked)), None)
         if about:
-            failed = seen.source == "junit" and passed and seen.commit
+            failed = seen.source == "junit" and passed and seen.commit and not layout.pool
             suspects[fact.id] = Suspects(about, added(passed, seen.commit) if failed else {})
     return suspects
 

@@ -35,18 +35,15 @@ class Looked:
 def look_back(store: Assessed, findings: Sequence[Fact], suspects: Mapping[str, Suspects]) -> Looked:
     """`findings` are in the order of time; `suspects` are by sighting."""
     looked = Looked()
-    excused = _excused(store, findings)
-    looked.false_hits = sorted(line for line, (why, _) in excused.items() if why == FALSE)
-    for (lesson, path, hash), excuse in excused.items():
-        for attempt, fired_on, _ in store.hits_on(lesson, path):
-            if fired_on == hash:
-                looked.by_attempt[attempt].excused[lesson, path, hash] = excuse
+    excused = _excuse_hits(store, looked, findings)
     checked = checked_lines(findings)
     for fact in findings:
         for trace in _observations(fact, suspects):
             line = (trace.lesson, trace.path or "", trace.hash or "")
             by_commit = fact.data.get("source") == "guard"
-            if line in excused or (not trace.checkpoint and line in checked):
+            if line in excused.get(fact.data.get("clone"), excused[None]) or (
+                not trace.checkpoint and line in checked
+            ):
                 continue
             if by_commit and was_seen(store, line):
                 continue
@@ -114,6 +111,28 @@ def _only_writer(store: Assessed, lines: Mapping[str, Sequence[str]], until: str
                 return []
             by_path[path] = found[0]
     return list(by_path.values())
+
+
+def _excuse_hits(
+    store: Assessed, looked: Looked, findings: Sequence[Fact]
+) -> dict[str | None, dict[Line, tuple[str, str]]]:
+    """By clone. In a pool, a verdict from a device holds for that clone alone, and a member's overrules it."""
+    verdicts: defaultdict[str | None, list[Fact]] = defaultdict(list, {None: []})
+    for fact in findings:
+        if fact.kind in ("hit-judged", "request-decided"):
+            verdicts[fact.data.get("clone")].append(fact)
+    excused = {
+        clone: _excused(store, own + verdicts[None] if clone else own) for clone, own in verdicts.items()
+    }
+    false = {line for each in excused.values() for line, (why, _) in each.items() if why == FALSE}
+    looked.false_hits = sorted(false)
+    for line in sorted({line for each in excused.values() for line in each}):
+        for attempt, fired_on, _ in store.hits_on(*line[:2]):
+            if fired_on == line[2] and (
+                excuse := excused.get(store.clone_of(attempt), excused[None]).get(line)
+            ):
+                looked.by_attempt[attempt].excused[line] = excuse
+    return excused
 
 
 def _excused(store: Assessed, findings: Sequence[Fact]) -> dict[Line, tuple[str, str]]:

@@ -14,7 +14,7 @@ from hardwon.core.conduct import KINDS, Written, conduct_of, stamp
 from hardwon.core.joined_hashes import split_hashes
 from hardwon.evidence.guard_book import FOREVER
 from hardwon.store.ledger import Ledger
-from hardwon.store.ledger_feed import LedgerFeed
+from hardwon.store.ledger_protocol import Feed
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Origins:
     """Reads the ledger once, for any number of questions. It answers by the assessment's rule."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._record = _LedgerRecord(LedgerFeed(ledger))
+        self._record = _LedgerRecord(ledger.feed)
 
     def of(self, path: str, lines: Iterable[str], before: str | None = None) -> Origin:
         """The one attempt that wrote all these lines of the path, before a time in ISO 8601 with its zone."""
@@ -59,7 +59,7 @@ class Origins:
 class _LedgerRecord:
     """What the attempts wrote, and when each was at work."""
 
-    def __init__(self, feed: LedgerFeed) -> None:
+    def __init__(self, feed: Feed) -> None:
         self._written: defaultdict[str, list[Written]] = defaultdict(list)
         self._meant: defaultdict[str, list[str]] = defaultdict(list)
         self._turns: list[tuple[str, str, str, str, bool]] = []

@@ -84,7 +84,7 @@ def activity(ledger: Ledger) -> dict[str, Any]:
     return {
         "attempts": len(attempts),
         "receipts": {kind: ledger.count((kind,)) for kind in KINDS},
-        "tokens_injected": ledger.total("manifest", "tokens"),
+        "tokens_injected": ledger.tokens_injected(),
         "last_hook": by_hook and {"at": by_hook.at, "agent": attempts[by_hook.attempt or ""].get("agent")},
         "hook_errors": ledger.count(("hook-error",)),
         "last_hook_error": error and {"at": error.at, **error.data},

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from hardwon.core.case import Case
+from hardwon.core.errors import HardwonError
 from hardwon.core.recurrence import Comparison, Introduced, compare, ruled_out, settled_by
 from hardwon.core.sighting import Sighting
 from hardwon.evidence.cases import list_cases
@@ -38,7 +39,7 @@ def possible_recurrences(workspace: Workspace) -> list[Possible]:
     """Undecided sightings that would reopen a resolved case or link a new one. A line is listed once."""
     cases = list_cases(workspace).cases
     resolved = [case for case in cases if case.resolutions]
-    if not resolved:
+    if not resolved or workspace.layout.pool:  # It takes the history to date a line.
         return []
     with open_ledger(workspace.layout) as ledger:
         newest_first = stored_sightings(ledger)[::-1]
@@ -66,6 +67,10 @@ def possible_recurrences(workspace: Workspace) -> list[Possible]:
 def compared_with_history(
     workspace: Workspace, case: Case, sighting: Sighting, cases: Sequence[Case]
 ) -> Comparison:
+    if workspace.layout.pool:
+        raise HardwonError(
+            "A server has no history to compare with.", "Run `hardwon case compare` in a clone."
+        )
     root = workspace.layout.root
     commit = None if ruled_out(case, sighting, cases) else _first_commit(root, sighting)
     if commit is None:

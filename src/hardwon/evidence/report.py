@@ -19,7 +19,6 @@ from hardwon.store.assessed import Assessed, open_assessed
 from hardwon.store.config import read_config
 from hardwon.store.entries import all_entries
 from hardwon.store.ledger import open_ledger
-from hardwon.store.ledger_feed import LedgerFeed
 from hardwon.store.workspace import Workspace
 
 
@@ -79,7 +78,8 @@ def report(workspace: Workspace, *, by: Sequence[str] | None = None, assess: boo
 
 def report_from(workspace: Workspace, store: Assessed, *, by: Sequence[str] | None = None) -> Report:
     entries = {entry.lesson.id: entry for entry in all_entries(workspace.index)}
-    repository = read_config(workspace.layout)["id"] or None
+    pool = workspace.layout.pool
+    repository = pool.repository() if pool else read_config(workspace.layout)["id"] or None
     with store.reading():
         notable = list(store.opportunities(clean=False))
         clean = {
@@ -106,7 +106,7 @@ def opportunities_of(workspace: Workspace, lesson: str) -> list[Opportunity]:
 def events_named(workspace: Workspace, ids: Sequence[str]) -> list[dict[str, Any]]:
     """The ledger's events behind a number, oldest first."""
     with open_ledger(workspace.layout) as ledger:
-        return [fact._asdict() for fact in LedgerFeed(ledger).named(ids)]
+        return [fact._asdict() for fact in ledger.feed.named(ids)]
 
 
 def _guards(

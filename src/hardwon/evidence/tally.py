@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
 
 from hardwon.core import conduct
 from hardwon.core.conduct import Conduct, Fact, conduct_of
@@ -14,29 +13,9 @@ from hardwon.evidence import hindsight
 from hardwon.evidence.guard_book import FOREVER, GuardBook
 from hardwon.evidence.hindsight import Suspects, look_back
 from hardwon.store.assessed import Assessed
+from hardwon.store.ledger_protocol import Feed
 
 TALLIED = ("delivered", "exposed", "retrieved", "used")
-
-
-class Feed(Protocol):
-    """Events with distinct ids, numbered as they arrived. A range is `after < number <= upto`."""
-
-    def last(self) -> int: ...
-
-    def id_at(self, position: int) -> str | None: ...
-
-    def attempts(self, kinds: Sequence[str], after: int, upto: int) -> Iterable[str]:
-        """Those with an event of one of these kinds."""
-
-    def facts_of(self, attempt: str, kinds: Sequence[str], upto: int) -> Iterable[Fact]: ...
-
-    def findings(self, kinds: Sequence[str], after: int, upto: int) -> Iterable[Fact]:
-        """Events of these kinds, and each `guard-ran` that has a hit and no attempt."""
-
-    def tallies(
-        self, kinds: Sequence[str], after: int, upto: int
-    ) -> Iterable[tuple[str, str, str, int, int]]:
-        """Lesson, version, kind, receipts, and the tokens of those that are `delivered`."""
 
 
 class Pass:

@@ -24,12 +24,7 @@ def trail(workspace: Workspace, ledger: Ledger, id: str | None, only: Lesson | N
     """Each step has `at`, `channel` and `reason`: a time, or else the reason that there is none."""
     attempt = ledger.attempt(id) if id else _latest(ledger, ledger.attempts())
     given = ledger.events(OF_AN_ATTEMPT, attempt=attempt["id"])
-    try:  # Read again, since the reasons are not stored.
-        named = [it.data.get("transcript") for it in ledger.events(("attempt",), attempt=attempt["id"])]
-        source = transcripts.locate(attempt, [path if isinstance(path, str) else "" for path in named])
-        reading = read(workspace, attempt, source, given)
-    except UnreadableError as error:
-        reading = Reading(problem=str(error))
+    reading = _reading(workspace, ledger, attempt, given)
     versions: dict[tuple[str, str], list[Recorded]] = {}
     for event in given:
         versions.setdefault((event.lesson or "", event.version or ""), []).append(event)
@@ -46,6 +41,18 @@ def trail(workspace: Workspace, ledger: Ledger, id: str | None, only: Lesson | N
     children = ledger.children(attempt["id"])
     facts = {name: attempt.get(name) for name in _FACTS}
     return {"attempt": attempt["id"], **facts, "children": children, "lessons": lessons}
+
+
+def _reading(workspace: Workspace, ledger: Ledger, attempt: dict[str, Any], given: list[Recorded]) -> Reading:
+    """The transcript is read again, since the reasons are not stored."""
+    if workspace.layout.pool:
+        return Reading(problem="unknown: its transcript is on its device")
+    try:
+        named = [it.data.get("transcript") for it in ledger.events(("attempt",), attempt=attempt["id"])]
+        source = transcripts.locate(attempt, [path if isinstance(path, str) else "" for path in named])
+        return read(workspace, attempt, source, given)
+    except UnreadableError as error:
+        return Reading(problem=str(error))
 
 
 def _latest(ledger: Ledger, attempts: dict[str, dict[str, Any]]) -> dict[str, Any]:
@@ -74,6 +81,7 @@ def _steps(
         event
         for event in ledger.events(("installed",), lesson=lesson)
         if event.version == version and event.data.get("agent") == agent
+        if event.data.get("clone") == attempt.get("clone")  # A pool has every device's.
     ]
     first = {event.kind: _seen(event.at, event.data) for event in reversed((*installed, *events))}
     delivered = [event for event in events if event.kind == "delivered"]

@@ -17,11 +17,23 @@ from hardwon.review.gate import pass_gate
 from hardwon.store import spool
 from hardwon.store.assessed import open_assessed
 from hardwon.store.ledger import open_ledger
-from hardwon.store.ledger_feed import LedgerFeed
 from hardwon.store.workspace import Workspace
 
 
 def add_outcome(
+    workspace: Workspace, actor: Actor, lesson: str, outcome: str, **given: str | None
+) -> Opportunity:
+    """Returns the opportunity as it now stands: an outcome that comes earlier in the order still wins."""
+    return opportunity_now(workspace, *record_outcome(workspace, actor, lesson, outcome, **given))
+
+
+def opportunity_now(workspace: Workspace, attempt: str, lesson: str, version: str) -> Opportunity:
+    with open_assessed(workspace.layout) as store:
+        assess_into(workspace, store)
+        return next(it for it in store.opportunities(lesson=lesson, attempt=attempt) if it.version == version)
+
+
+def record_outcome(
     workspace: Workspace,
     actor: Actor,
     lesson: str,
@@ -31,11 +43,8 @@ def add_outcome(
     sighting: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
-) -> Opportunity:
-    """Returns the opportunity as it now stands: an outcome that comes earlier in the order still wins.
-
-    With `agent`, the attempt may be one that no hook saw.
-    """
+) -> tuple[str, str, str]:
+    """Returns its attempt, lesson and version. With `agent`, the attempt may be one that no hook saw."""
     pass_gate(workspace.layout, actor, "receipt add", [])
     about = find_lesson(workspace, lesson).lesson
     if outcome not in OUTCOMES:
@@ -66,12 +75,9 @@ def add_outcome(
             )
         met = sorted(store.opportunities(lesson=about.id, attempt=attempt), key=lambda each: each.at)
         version = met[-1].version if met else about.version
-        said = {"outcome": outcome, "sighting": seen and seen.id, "agent": cleaned(agent) or None}
-        _record(workspace, actor, attempt, "outcome", reason, lesson=about.id, version=version, **said)
-        assess_into(workspace, store)
-        return next(
-            it for it in store.opportunities(lesson=about.id, attempt=attempt) if it.version == version
-        )
+    said = {"outcome": outcome, "sighting": seen and seen.id, "agent": cleaned(agent) or None}
+    _record(workspace, actor, attempt, "outcome", reason, lesson=about.id, version=version, **said)
+    return attempt, about.id, version
 
 
 def judge_hit(
@@ -106,7 +112,7 @@ def _record(
     layout = workspace.layout
     id = spool.record(layout, attempt, kind, **fields, by=cleaned(actor.name), reason=cleaned(reason) or None)
     with open_ledger(layout) as ledger:
-        if not LedgerFeed(ledger).named([id]):  # A spool never raises.
+        if not ledger.feed.named([id]):  # A spool never raises.
             raise StoreError(
                 f"{layout.shared} cannot be written.", "Check its permissions and the free space."
             )

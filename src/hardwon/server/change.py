@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,10 +16,11 @@ from hardwon.server.access import ADMIN, REVIEW, Caller
 from hardwon.server.audit_log import Itself
 from hardwon.server.database import upsert
 from hardwon.server.errors import UnavailableError
+from hardwon.server.pooled import spooled
 from hardwon.server.tables.people import workspaces
 from hardwon.server.tables.projects import projects, records
 from hardwon.server.working_copy import ORG, Key, WorkingCopy
-from hardwon.store.layout import FOLDER
+from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.workspace import Workspace
 from hardwon.team.push_paths import as_any_disk_reads, checked_path
 
@@ -32,11 +34,16 @@ class Change:
         self.abandoned = False  # Set it for a dry run.
         self.also: list[Callable[[sa.Connection], object]] = []  # What is done in the same transaction.
         self._source = "server"
+        self._spooled = spooled.Spooled(copy.pool, copy.layout)
+        copy.synced()  # What it notes as retracted is from an earlier change, or from one that was undone.
+        self._spooled.clear()
         self._upstream: dict[Key, str | None] = {}
 
     def open(self) -> Workspace:
         """With what has been changed so far."""
-        return self.copy.synced()
+        workspace = self.copy.synced()
+        root, git_dir = workspace.layout.root, workspace.layout.git_dir
+        return replace(workspace, layout=Layout(root, git_dir, git_dir, self._spooled))
 
     def take(self, texts: Mapping[str, str], source: str, covers: Callable[[str], bool]) -> None:
         """The repository's files by path. One that it had before, and that `covers` holds, is now gone.
@@ -67,7 +74,10 @@ class Change:
         changed = dict.fromkeys(self._upstream) | self.copy.changes()
         if isinstance(self.by, Caller):
             _check_allowed(self.by, [key for key in changed if key not in self._upstream or _is_review(key)])
-        if not (changed or self.also):
+        if changed:
+            self.copy.synced()  # It notes the lessons that are gone.
+        spooled.check_allowed(self.by, events := self._spooled.events())
+        if not (changed or events or self.also):
             return
         revision = self.copy.revision + bool(changed)
         with self.copy.database.writing() as db:
@@ -79,6 +89,7 @@ class Change:
                 raise NotFoundError("The project was deleted meanwhile.", "See `hardwon team projects`.")
             self._store(db, changed, revision)
             self._log(db, changed)
+            spooled.store(db, self.by, self.copy.project.id, events)
             for more in self.also:
                 more(db)
         self.copy.mark_committed(changed, revision)

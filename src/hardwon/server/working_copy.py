@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from hardwon.capture.sync import sync
 from hardwon.git.run import git
 from hardwon.server.database import Database
+from hardwon.server.pooled.pool import ProjectPool
 from hardwon.server.projects import Project
 from hardwon.server.tables.people import workspaces
 from hardwon.server.tables.projects import records
@@ -35,7 +36,9 @@ class WorkingCopy:
         self.database, self.project, self._folder = database, project, folder
         self.org_folder = os.path.join(folder, ORG)
         root = os.path.join(folder, "tree")
-        self.layout = Layout(root, os.path.join(root, ".git"), os.path.join(root, ".git"), pool=self)
+        git_dir = os.path.join(root, ".git")
+        self.pool = ProjectPool(database, project.id, self.org_folder, os.path.join(folder, "assessment.db"))
+        self.layout = Layout(root, git_dir, git_dir, self.pool)
         self.lock = threading.Lock()  # Held to change the files.
         self.revision = -1
         self.last_used = time.monotonic()

@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 from hardwon import __version__
@@ -137,6 +137,11 @@ class Assessed:
         sql = "SELECT 1 FROM turns WHERE ended > ? AND started < ? AND worktree = ? AND (attempt != ? OR delegated)"
         return self.db.execute(sql, (since, until, worktree, attempt)).fetchone() is not None
 
+    def clone_of(self, attempt: str) -> str | None:
+        """In a pool, a worktree's name starts with its clone's."""
+        row = self.db.execute("SELECT worktree FROM turns WHERE attempt = ?", (attempt,)).fetchone()
+        return (row[0].rpartition("/")[0] or None) if row else None
+
     def dependent_attempts(self, at_work_since: str) -> set[str]:
         sql = "SELECT attempt FROM attempts WHERE dependent AND ended >= ?"
         return {attempt for (attempt,) in self.db.execute(sql, (at_work_since,))}
@@ -192,12 +197,15 @@ class Assessed:
 
 def assessed_path(layout: Layout) -> str:
     """One for each worktree, since each has its own lessons and its own HEAD."""
-    return os.path.join(layout.local, "assessment.db")
+    return layout.pool.assessed_path() if layout.pool else os.path.join(layout.local, "assessment.db")
+
+
+def open_assessed(layout: Layout) -> AbstractContextManager[Assessed]:
+    return assessed_at(assessed_path(layout))
 
 
 @contextmanager
-def open_assessed(layout: Layout) -> Iterator[Assessed]:
-    path = assessed_path(layout)
+def assessed_at(path: str) -> Iterator[Assessed]:
     try:
         with closing(_usable(path)) as db:
             yield Assessed(db)

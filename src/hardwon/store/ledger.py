@@ -6,35 +6,26 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from hardwon.core.errors import HardwonError, NotFoundError, StoreError
+from hardwon.core.errors import StoreError
 from hardwon.core.text import well_formed
+from hardwon.store.files import stamp
 from hardwon.store.layout import Layout
-from hardwon.store.ledger_fold import FIRED, fold, is_current
+from hardwon.store.ledger_feed import LedgerFeed
+from hardwon.store.ledger_fold import FIRED, fold, is_current, with_data
+from hardwon.store.ledger_pages import LedgerPages
+from hardwon.store.ledger_protocol import AFTER_ALL, only_attempt
+from hardwon.store.ledger_protocol import Ledger as Ledger
+from hardwon.store.ledger_protocol import Recorded as Recorded
 from hardwon.store.spool import spool_folder
 
-_AFTER_ALL = chr(0x10FFFF)
 
-
-@dataclass(frozen=True, slots=True)
-class Recorded:
-    seq: int
-    id: str
-    at: str
-    kind: str
-    attempt: str | None
-    lesson: str | None
-    version: str | None
-    data: dict[str, Any]
-
-
-class Ledger:
+class DeviceLedger:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
+        self.db, self.feed, self.pages = db, LedgerFeed(db), LedgerPages(db)
 
     def events(
         self,
@@ -44,7 +35,6 @@ class Ledger:
         lesson: str | None = None,
         newest: int | None = None,
     ) -> list[Recorded]:
-        """Oldest first; with `newest`, that many, newest first."""
         where, values = _conditions(kinds, attempt, lesson)
         at = "+at" if lesson else "at"  # The plus keeps SQLite from reading all of a kind, for its order.
         order = f"{at}, seq" if newest is None else f"{at} DESC, seq DESC LIMIT {newest:d}"
@@ -62,7 +52,6 @@ class Ledger:
         return int(self.db.execute(sql, values).fetchone()[0])
 
     def runs_that_fired(self) -> list[Recorded]:
-        """The `guard-ran` receipts with a hit, oldest first."""
         return self._recorded(f"SELECT * FROM events INDEXED BY events_fired WHERE {FIRED} ORDER BY at, seq")
 
     def count(self, kinds: Sequence[str], *, attempt: str | None = None, lesson: str | None = None) -> int:
@@ -70,14 +59,10 @@ class Ledger:
         source = "total(events) FROM counts" if attempt is None and lesson is None else "count(*) FROM events"
         return int(self.db.execute(f"SELECT {source} WHERE {where}", values).fetchone()[0])
 
-    def total(self, kind: str, field: str) -> int:
-        if (kind, field) == ("manifest", "tokens"):  # The fold keeps this sum.
-            return int(self.db.execute("SELECT total(tokens) FROM counts").fetchone()[0])
-        sql = "SELECT total(json_extract(data, ?)) FROM events WHERE kind = ?"
-        return int(self.db.execute(sql, (f"$.{field}", kind)).fetchone()[0])
+    def tokens_injected(self) -> int:
+        return int(self.db.execute("SELECT total(tokens) FROM counts").fetchone()[0])
 
     def attempts_by_lesson(self, kinds: Sequence[str]) -> dict[str, int]:
-        """For each lesson, how many attempts have a receipt of one of these kinds."""
         where, values = _conditions(kinds, None, None)
         sql = f"SELECT lesson, count(DISTINCT attempt) FROM events WHERE {where} GROUP BY lesson"
         return dict(self.db.execute(sql, values))
@@ -88,7 +73,6 @@ class Ledger:
         return set(json.loads(self.db.execute(sql, values).fetchone()[0]))
 
     def starts(self) -> list[tuple[str, str, str | None]]:
-        """Id, start and workflow of each attempt."""
         return self.db.execute(
             "SELECT id, started, json_extract(data, '$.workflow') FROM attempts"
         ).fetchall()
@@ -98,7 +82,6 @@ class Ledger:
         return [id for (id,) in self.db.execute(sql, (attempt,))]
 
     def attempts(self) -> dict[str, dict[str, Any]]:
-        """All that is known of each, oldest first: `started`, `agent`, `model`, `parent` and so on."""
         return self._attempts("1")
 
     def attempts_among(self, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
@@ -106,15 +89,9 @@ class Ledger:
 
     def attempt(self, prefix: str) -> dict[str, Any]:
         start = well_formed(prefix)
-        found = self._attempts("id >= ? AND id < ?", start, start + _AFTER_ALL) if start else {}
-        if not found:
-            raise NotFoundError(f"No attempt has the id `{prefix}`.", "See `hardwon receipt list`.")
-        if start not in found and len(found) > 1:
-            raise HardwonError(f"`{prefix}` starts {len(found)} attempts' ids.", "Give more of the id.")
-        return found.get(start) or next(iter(found.values()))
+        return only_attempt(start, self._attempts("id >= ? AND id < ?", start, start + AFTER_ALL))
 
     def ever_said(self, field: str) -> list[tuple[str | None, Any]]:
-        """Of each `attempt` event, oldest first: its attempt and one of its fields."""
         sql = (
             "SELECT attempt, data FROM events INDEXED BY events_about WHERE kind = 'attempt' ORDER BY at, seq"
         )
@@ -128,11 +105,6 @@ class Ledger:
     def _recorded(self, sql: str, values: Sequence[str] = ()) -> list[Recorded]:
         rows = self.db.execute(sql, values).fetchall()
         return [Recorded(*row[:-1], data) for row, data in with_data(rows)]  # type: ignore[call-arg]
-
-
-def with_data(rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[tuple[Any, ...], dict[str, Any]]]:
-    """Each row with its last column parsed. One call is cheaper than many."""
-    return zip(rows, json.loads(f"[{','.join([row[-1] for row in rows])}]"), strict=True)
 
 
 def _conditions(kinds: Sequence[str], attempt: str | None, lesson: str | None) -> tuple[str, list[str]]:
@@ -158,13 +130,22 @@ def ledger_path(layout: Layout) -> str:
     return os.path.join(layout.shared, "ledger.db")
 
 
+def ledger_mark(layout: Layout) -> str:
+    """Changes when the ledger does."""
+    return layout.pool.ledger_mark() if layout.pool else stamp(ledger_path(layout))
+
+
+def open_ledger(layout: Layout) -> AbstractContextManager[Ledger]:
+    return nullcontext(layout.pool.ledger()) if layout.pool else open_device_ledger(layout)
+
+
 @contextmanager
-def open_ledger(layout: Layout) -> Iterator[Ledger]:
+def open_device_ledger(layout: Layout) -> Iterator[DeviceLedger]:
     """With every spool folded in. Where .git is read-only, the folding is done on a copy in memory."""
     path = ledger_path(layout)
     try:
         with closing(_folded(path, spool_folder(layout))) as db:
-            yield Ledger(db)
+            yield DeviceLedger(db)
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
             raise StoreError(f"Another process holds the ledger {path}.", "Try again when it ends.") from None

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from collections.abc import Iterator, Sequence
 
 from hardwon.core.conduct import Fact
-from hardwon.store.ledger import Ledger, with_data
-from hardwon.store.ledger_fold import FIRED
+from hardwon.store.ledger_fold import FIRED, with_data
 
 _FACT = "SELECT id, at, kind, attempt, lesson, version, data FROM events"
 
 
 class LedgerFeed:
-    def __init__(self, ledger: Ledger) -> None:
-        self._db = ledger.db
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
 
     def last(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()[0])

@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import Any, NamedTuple
@@ -150,6 +150,20 @@ def _stats(folder: str) -> Iterator[tuple[str, os.stat_result]]:
                 os.close(opened)
     except (FileNotFoundError, NotADirectoryError):
         return
+
+
+def spooled_events(folder: str) -> list[dict[str, Any]]:
+    """All of them, for whoever has no ledger to fold them into."""
+    events = []
+    for name, _ in _stats(folder):
+        with open(os.path.join(folder, name), "rb") as file:
+            events += _events(file.readlines())
+    return events
+
+
+def with_data(rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[tuple[Any, ...], dict[str, Any]]]:
+    """Each row with its last column parsed. One call is cheaper than many."""
+    return zip(rows, json.loads(f"[{','.join([row[-1] for row in rows])}]"), strict=True)
 
 
 def _fold_spool(db: sqlite3.Connection, path: str, offset: int) -> None:

@@ -4,9 +4,23 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from hardwon.store.ledger_protocol import Ledger
+
 
 class Pool(Protocol):
     """A layout with a pool has no source code and no history, so what depends on them is unknown."""
 
     @property
     def org_folder(self) -> str: ...
+
+    def repository(self) -> str | None:
+        """As a report names it."""
+
+    def ledger(self) -> Ledger: ...
+
+    def ledger_mark(self) -> str: ...
+
+    def kept_text(self, name: str) -> str | None: ...
+
+    def assessed_path(self) -> str:
+        """Of a copy of the last assessment, whichever node ran it. It is only read."""

@@ -114,6 +114,8 @@ def keep_text(layout: Layout, name: str, text: str) -> None:
 
 
 def kept_text(layout: Layout, name: str) -> str | None:
+    if layout.pool:
+        return layout.pool.kept_text(name)
     try:
         with open(os.path.join(layout.shared, "texts", os.path.basename(name)), "rb") as file:
             return file.read().decode()

@@ -10,7 +10,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from hardwon.core.text import digest
-from hardwon.evidence import hindsight
 from hardwon.server.access import Caller
 from hardwon.server.database import Database, upsert
 from hardwon.server.pooled import rows
@@ -61,8 +60,6 @@ def _as_from(clone: str, caller: Caller, event: dict[str, Any]) -> dict[str, Any
         event["worktree"] = f"{clone}/{event['worktree']}"
     if kind in _JUDGEMENTS:
         event["by"] = f"{caller.name}'s device"
-    if kind in hindsight.KINDS or (kind == "guard-ran" and "attempt" not in event):
-        event["clone"] = clone
     return event
 
 

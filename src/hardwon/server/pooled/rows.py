@@ -8,10 +8,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from hardwon.core.errors import NotFoundError
 from hardwon.server.database import upsert
 from hardwon.server.tables.receipts import assessments, attempts, kept_texts, receipt_positions, receipts
 
-_OWN_COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
+OWN_COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 # One parameter, which PostgreSQL takes apart many times faster than the driver can send rows.
 _INSERT_FROM_JSON = sa.text(
@@ -22,7 +23,7 @@ _INSERT_FROM_JSON = sa.text(
 
 def row_of(event: Mapping[str, Any], project: str, device: str | None, clone: str | None) -> dict[str, Any]:
     data = dict(event)
-    row = {name: data.pop(name, None) for name in _OWN_COLUMNS}
+    row = {name: data.pop(name, None) for name in OWN_COLUMNS}
     fired = "".join(f"\n{hit['lesson']}\n" for hit in data["fired"]) if "fired" in data else None
     whose = {"project": project, "device": device, "clone": clone}
     return row | whose | {"data": _encode(data), "tokens": data.get("tokens"), "fired": fired}
@@ -33,7 +34,10 @@ def take_turn(db: sa.Connection, project: str, count: int) -> int:
     last = receipt_positions.c.last
     new = upsert(db, receipt_positions).values(project=project, last=count)
     taken = new.on_conflict_do_update(index_elements=["project"], set_={"last": last + count})
-    return int(db.execute(taken.returning(last)).scalar_one()) - count + 1
+    try:
+        return int(db.execute(taken.returning(last)).scalar_one()) - count + 1
+    except sa.exc.IntegrityError:
+        raise NotFoundError("The project was deleted meanwhile.", "See `hardwon team projects`.") from None
 
 
 def insert(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> int:
@@ -49,7 +53,7 @@ def insert(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> int
 
 def delete_receipts(db: sa.Connection, project: str) -> int:
     """With all that came with them or was made of them. Returns how many."""
-    take_turn(db, project, 0)
+    take_turn(db, project, 1)  # So that nodes drop what they keep of the ledger.
     for table in (attempts, kept_texts, assessments):
         db.execute(table.delete().where(table.c.project == project))
     return db.execute(receipts.delete().where(receipts.c.project == project)).rowcount

@@ -17,7 +17,7 @@ from hardwon.store import files
 from hardwon.store.assessed import assessed_path
 from hardwon.store.assessed_lock import is_held
 from hardwon.store.entries import shelved_entries
-from hardwon.store.ledger import ledger_path, open_ledger
+from hardwon.store.ledger import ledger_mark, open_ledger
 from hardwon.store.workspace import Workspace
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ def sighting_count(workspace: Workspace) -> int:
         with open_ledger(workspace.layout) as ledger:
             return ledger.count(("sighting",))
 
-    return kept(workspace, "sighted", files.stamp(ledger_path(workspace.layout)), count)
+    return kept(workspace, "sighted", ledger_mark(workspace.layout), count)
 
 
 def sweep_state(workspace: Workspace) -> object:

@@ -1,0 +1,53 @@
+"""The hourly assessment of a project's pooled receipts, and the sweep after it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from datetime import timedelta
+from typing import Any
+
+from hardwon.core.errors import StoreError
+from hardwon.evidence.assessment import HOUR, is_hourly, run_pass
+from hardwon.review.sweep import run_sweep, survey
+from hardwon.server.audit_log import Itself
+from hardwon.server.errors import UnavailableError
+from hardwon.server.node import Node
+from hardwon.server.projects import Project
+from hardwon.server.scheduler import Job, run_job
+from hardwon.store.assessed import assessed_at
+
+_PATIENCE_SECONDS = 30
+
+
+def assess(node: Node, project: Project) -> dict[str, Any]:
+    """It goes on from the last pass of any node, on a copy, so readers never wait for it."""
+    copy = node.copy_of(project)
+    workspace = copy.open()
+    with tempfile.TemporaryDirectory(dir=node.scratch) as scratch:
+        path = os.path.join(scratch, "assessment.db")
+        if os.path.exists(last := copy.pool.assessed_path()):
+            shutil.copyfile(last, path)
+        with assessed_at(path) as store:
+            run_pass(workspace, store)
+            at = store.get("at")
+        copy.pool.store_assessed(path)
+    swept = survey(workspace)
+    if swept.plan.due:
+        with node.changing(project, Itself(project.workspace, "the sweep"), "sweep") as change:
+            swept = run_sweep(change.open())
+    return {"assessed_at": at, "proposed": swept.proposed, "warnings": swept.warnings}
+
+
+JOB = Job("assess", timedelta(seconds=HOUR), assess, is_hourly)
+
+
+def assess_now(node: Node, project: Project) -> list[str]:
+    """Returns the warnings. Call it outside any change."""
+    run = run_job(node, JOB, project, patience=_PATIENCE_SECONDS)
+    if run is None:
+        raise UnavailableError("Another assessment is running.", "Assess again when it has ended.")
+    if run.result is None:
+        raise StoreError(f"The assessment failed. {run.failure}", "The last report still stands.")
+    return list(run.result["warnings"])

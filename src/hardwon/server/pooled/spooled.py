@@ -1,0 +1,67 @@
+"""What a change appends to its working copy's spool. It is committed with the change, or dropped with it."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from hardwon.server import audit_log
+from hardwon.server.access import REVIEW, Caller
+from hardwon.server.audit_log import Itself
+from hardwon.server.pooled import rows
+from hardwon.server.pooled.ledger import PooledLedger
+from hardwon.server.pooled.pool import ProjectPool
+from hardwon.store.layout import Layout
+from hardwon.store.ledger_fold import spooled_events
+from hardwon.store.ledger_protocol import Recorded
+from hardwon.store.spool import spool_folder
+
+_AUDITED_AS = {"outcome": "receipt.add", "hit-judged": "receipt.judge", "sighting": "case.sighting"}
+_AUDITED_FIELDS = ("attempt", "outcome", "false", "sighting", "case", "path", "reason")
+_KINDS = (*_AUDITED_AS, "retracted")  # Any other, such as `installed`, would be about the node.
+_LAST = 2**63
+
+
+class Spooled:
+    """The pool as a change sees it. Others go on reading only what is committed."""
+
+    def __init__(self, pool: ProjectPool, layout: Layout) -> None:
+        self._pool, self._folder = pool, spool_folder(layout)
+        self.org_folder, self.repository, self.kept_text = pool.org_folder, pool.repository, pool.kept_text
+        self.assessed_path = pool.assessed_path
+
+    def ledger(self) -> PooledLedger:
+        return self._pool.ledger([_recorded(each) for each in self.events()])
+
+    def ledger_mark(self) -> str:
+        return " ".join([self._pool.ledger_mark(), *(each["id"] for each in self.events())])
+
+    def events(self) -> list[dict[str, Any]]:
+        return [each for each in spooled_events(self._folder) if each["kind"] in _KINDS]
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def check_allowed(by: Caller | Itself, events: Sequence[dict[str, Any]]) -> None:
+    if isinstance(by, Caller) and any(each["kind"] in _AUDITED_AS for each in events):
+        by.require(REVIEW)
+
+
+def store(db: sa.Connection, by: Caller | Itself, project: str, events: Sequence[dict[str, Any]]) -> None:
+    if not events:
+        return
+    new = [rows.row_of(each, project, by.token, None) for each in events]
+    rows.insert(db, new, rows.take_turn(db, project, len(new)))
+    for event in events:
+        if action := _AUDITED_AS.get(event["kind"]):
+            details = {name: event[name] for name in _AUDITED_FIELDS if name in event}
+            audit_log.note(db, by, action, event.get("lesson") or event["id"], project, **details)
+
+
+def _recorded(event: dict[str, Any]) -> Recorded:
+    data = dict(event)
+    return Recorded(_LAST, *[data.pop(name, None) for name in rows.OWN_COLUMNS], data)  # type: ignore[call-arg]
