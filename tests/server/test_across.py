@@ -26,6 +26,7 @@ def test_search_and_near_cover_the_projects_that_one_may_see(team, outsiders, re
     team.browser("admin").post("/lessons/new", data=form)
     found = team.api("viewer").get("/api/team/search?q=cents").json()["lessons"]
     [org] = [each["id"] for each in found if each["project"] is None]
+    team.decide(org)
     shop, blog = "shop:pay/AGENTS.md#money", "blog:ads/AGENTS.md#money"
 
     repo.run("team", "login", f"{team.url}/signin?token={team.token('viewer', 'link')}")
