@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
+from hardwon.core.package_target import Target
 from hardwon.server.packages import versions
 from hardwon.server.tables.packages import package_items, signing_keys
 from hardwon.server.tables.people import audit_log
@@ -13,7 +14,6 @@ from hardwon.server.tables.projects import records
 from hardwon.store.files import now
 from hardwon.team.package import Trusted, verify
 from hardwon.team.package_errors import ForeignError, OlderError
-from hardwon.team.package_target import Target
 from tests.team_support import ORIGIN
 
 SHOP = "/api/team/projects/shop"

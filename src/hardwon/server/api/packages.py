@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal
 from fastapi import Path
 from pydantic import BaseModel, Field
 
+from hardwon.core.package_target import Target
 from hardwon.server.node import Node
 from hardwon.server.packages import controls, cutting, issuing, keys, manifests, versions
 from hardwon.server.packages.controls import MOST_NAMES
 from hardwon.server.packages.manifests import DeviceManifest
 from hardwon.server.projects import Project
 from hardwon.server.routing import Admin, InPath, Reader, ThisNode, team_api
-from hardwon.team.package_target import Target
 
 router = team_api()
 _Name = Annotated[str, Field(min_length=1, max_length=500)]

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.package_target import CHANNELS, Target
 from hardwon.core.redact import redact
 from hardwon.core.text import shorten
 from hardwon.server import audit_log
@@ -20,7 +21,6 @@ from hardwon.server.packages.cutting import catch_up, cut
 from hardwon.server.packages.versions import DELETED, RELEASED, REVOKED, ROLLED_BACK, STAGED
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import package_versions
-from hardwon.team.package_target import CHANNELS, Target
 from hardwon.team.remotes import repository_key
 
 ACTIONS = ("stage", "promote", "rollback", "revoke")

@@ -7,6 +7,7 @@ from collections.abc import Set
 from datetime import timedelta
 from typing import Any
 
+from hardwon.core.package_target import Target
 from hardwon.server.node import Node
 from hardwon.server.packages import keys, versions
 from hardwon.server.packages.cutting import catch_up
@@ -14,7 +15,6 @@ from hardwon.server.projects import Project
 from hardwon.server.tokens import from_now
 from hardwon.store.files import now
 from hardwon.team.package import Statement
-from hardwon.team.package_target import Target
 
 LIFETIME = timedelta(days=30)
 

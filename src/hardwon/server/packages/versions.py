@@ -9,11 +9,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from hardwon.core.errors import NotFoundError
+from hardwon.core.package_target import Target
 from hardwon.core.text import digest
 from hardwon.server.database import upsert
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import package_items, package_versions, rollouts
-from hardwon.team.package_target import Target
 
 STAGED, RELEASED, ROLLED_BACK, REVOKED = "staged", "released", "rolled back", "revoked"
 DELETED = "deleted"  # It held something that an admin has erased.
