@@ -56,6 +56,7 @@ def test_only_what_is_shared_leaves_and_it_is_stored_once(team, repo, monkeypatc
         "/etc",
     )
     assert not [each for each in kept_back if each in leaving]
+    assert {it["path"] for it in shown["events"] if it["kind"] == "guard-ran"} == {"src/a.py"}
     assert "with [REDACTED] in src/a.py" in leaving
     assert [hit["lesson"] for it in shown["events"] for hit in it.get("fired", ())] == [lesson]
     assert any("Give every request a timeout" in text for text in shown["texts"].values())

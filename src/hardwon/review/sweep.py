@@ -71,7 +71,7 @@ def survey(workspace: Workspace) -> Swept:
     topics = find_topics(workspace, sightings)
     recurrences = possible_recurrences(workspace) if sightings else []
     found = Swept(topics, recurrences, plan(workspace, topics), warnings)
-    coming = Plan([], [], 0) if workspace.layout.pool else found.plan  # A server never writes what is due.
+    coming = Plan([], [], 0) if workspace.layout.pool else found.plan  # There only a job writes what is due.
     note_waiting(workspace.layout, list(found.folded | coming.merges), len(recurrences) + coming.due)
     return found
 

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from hardwon.core.lesson import Lesson
+from hardwon.core.paths import applies
 from hardwon.core.redact import redact
 from hardwon.core.text import digest, shorten, well_formed
 from hardwon.evidence.guard_book import GuardBook
@@ -49,6 +50,7 @@ class Outgoing:
         self.texts: dict[str, str] = {}  # By digest: those that may leave, of the events so far.
         self._workspace, self._ledger = workspace, ledger
         self._lessons = {entry.lesson.id: entry.lesson for entry in all_entries(workspace.index)}
+        self._users = [id for id, lesson in self._lessons.items() if lesson.scope == "user"]
         self._book = GuardBook(functools.partial(kept_text, workspace.layout), [])
         self._guards = functools.cache(self._shared_guards)
         self._delivered = functools.lru_cache(maxsize=16)(self._delivered_to)
@@ -103,12 +105,21 @@ class Outgoing:
         }
 
     def _run(self, event: dict[str, Any]) -> dict[str, Any] | None:
-        if not event.get("path"):  # A command has a receipt only because some guard covered it.
-            covering = self._book.ran(event.get("guards", ""), "", event.get("places", ()))
-            if covering and not any(self._is_shared(lesson) for lesson, _ in covering):
-                return None
-        denied = event.get("denied") if event.get("fired") else None
-        return event | {"guards": self._guards(event.get("guards", "")), "denied": denied}
+        """As it would have been without the user's own guards."""
+        name, places = event.get("guards", ""), event.get("places", ())
+        covering = self._book.ran(name, event.get("path", ""), places) or ()
+        shared = [self._book.scopes[guard] for guard in covering if self._is_shared(guard[0])]
+        names_one = any(event.get(each) for each in ("fired", "failed", "skipped"))
+        may_be_a_test = event["checkpoint"] != "edit" and self._book.has_tests  # Its path is the test's file.
+        if covering and not (shared or names_one or may_be_a_test):
+            return None
+        return event | {
+            "guards": self._guards(name),
+            "places": [
+                it for it in places if any(scope.globs and applies(scope.globs, it) for scope in shared)
+            ],
+            "denied": event.get("denied") if event.get("fired") else None,
+        }
 
     def _shared_guards(self, name: str) -> str | None:
         """The digest of the set without the user's own guards. None if the set is lost."""
@@ -127,7 +138,12 @@ class Outgoing:
         if len(private) == len(told):
             return None
         text = kept_text(self._workspace.layout, event["digest"])
-        if text and not event.get("omitted") and all(map(self._is_committed, told)) and _plain(text) == text:
+        if (
+            text
+            and not event.get("omitted")
+            and all(map(self._is_committed, told))
+            and self._is_harmless(text)
+        ):
             self._offer(event["digest"], text)
         trimmed = [id for id in event.get("trimmed", ()) if self._is_shared(id)]
         omitted = event.get("omitted", 0) - len(event.get("trimmed", ())) + len(trimmed)
@@ -139,6 +155,9 @@ class Outgoing:
         for each in self._ledger.events(("delivered",), attempt=attempt):
             found[each.data.get("manifest", "")][each.lesson] = each
         return found
+
+    def _is_harmless(self, text: str) -> bool:
+        return _plain(text) == text and not any(id in text for id in self._users)
 
     def _is_committed(self, told: Recorded) -> bool:
         """Whether HEAD has that very text, which is what a push shares."""
