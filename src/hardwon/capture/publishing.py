@@ -83,7 +83,7 @@ class Publication:
         if len(after) > _CODEX_LIMIT and path.endswith("AGENTS.md") and not self.remove:
             self.notices.append(f"{path} is over 32 KB, and by default Codex reads no further.")
 
-    def add_skills(self, folder: str, channel: str = "skills") -> dict[str, manifest.Item]:
+    def add_skills(self, folder: str, channel: str = "skill-folder") -> dict[str, manifest.Item]:
         """Returns the skills that it holds afterwards, by file."""
         wanted = {item.name: item for item in self._items(channel) if item.kind == "skill" and item.name}
         held = {}

@@ -7,6 +7,7 @@ from typing import Any
 from hardwon import __version__
 from hardwon.agents import registry
 from hardwon.capture.sync import sync
+from hardwon.core.package_target import CHANNELS
 from hardwon.core.text import digest, shorten
 from hardwon.deliver.installed import installed_by_agent
 from hardwon.deliver.settings import wired_agents
@@ -20,8 +21,6 @@ from hardwon.team.contact import last_contact
 from hardwon.team.package_signing import key_id
 from hardwon.team.receipts import clone_key
 from hardwon.team.remotes import repository_key
-
-_CHANNELS = {"block": "block", "skill-folder": "skills", "plugin": "plugin"}  # As a target names them.
 
 
 def device_manifest(layout: Layout, binding: Binding) -> dict[str, Any]:
@@ -71,7 +70,7 @@ def _agents(layout: Layout) -> list[dict[str, Any]]:
     }
     wired, agents = wired_agents(layout), []
     for name, installed in installed_by_agent(layout, sync(layout).index).items():
-        in_files = sorted({_CHANNELS[channel] for channel, _, _ in installed if channel in _CHANNELS})
+        in_files = sorted({channel for channel, _, _ in installed if channel in CHANNELS} - {"hook"})
         channels, cannot = ["hook"] * (name in wired) + in_files, dict(registry.client(name).CANNOT)
         agents.append({"name": name, "version": versions.get(name), "channels": channels, "cannot": cannot})
     return agents
