@@ -45,11 +45,16 @@ def test_each_agent_of_a_device_has_its_own_state_and_only_receipts_go_past_inst
     assert "not targeted It is for claude-code, cline, codex." in others[2]
     assert "staged Verified" in reported(staged=2, installed=1)[0]
     assert "installed Exposure and use are unknown" in reported(installed=2)[0]
+    assert "exposed: unknown" in viewer.get("/rollout").text
     assert "installed No receipt" in receipt("a", "claude-code", "delivered", version)
     assert "installed No receipt" in receipt("b", "claude-code", "used", "0" * len(version))
     assert "installed No receipt" in receipt("c", "gemini", "used", version)
     assert "exposed In 1 attempt" in receipt("d", "claude-code", "exposed", version)
     assert "used In 1 attempt" in receipt("d", "claude-code", "used", version)
+
+    repo.run("team", "share", "off")
+    repo.run("team", "pull")
+    assert any("installed Its agents, exposure and use are unknown" in it for it in rows(viewer, "/rollout"))
 
 
 def test_drift_expiry_refusals_and_differences_are_shown_as_text(team):

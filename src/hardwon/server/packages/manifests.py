@@ -45,7 +45,7 @@ class DeviceManifest(BaseModel):
     loaded: _Number | None = None
     expires: _Word | None = None
     key: _Word | None = None
-    agents: list[DeviceAgent] = Field(default=[], max_length=20)
+    agents: list[DeviceAgent] | None = Field(default=None, max_length=20)  # Not told while sharing is off.
     refusal: PackageRefusal | None = None
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from hardwon.core.package_target import Target
 from hardwon.core.text import counted
 from hardwon.server.packages import versions
 from hardwon.server.packages.manifests import Clone, DeviceAgent, clones_of
@@ -16,9 +17,10 @@ from hardwon.server.packages.versions import Version
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import device_manifests, package_items
 from hardwon.server.tables.receipts import attempts, receipts
-from hardwon.team.package_target import Target
 
-STATES = ("waiting", "staged", "installed", "exposed", "used", "cannot carry", "not targeted")
+_NO_RECEIPTS = "Exposure and use are unknown: this device has sent no receipts."
+_NOT_SHARING = "Its agents, exposure and use are unknown: sharing is off in this clone."
+_STATES = ("waiting", "staged", "installed", "exposed", "used", "cannot carry", "not targeted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ class Progress:
     """Of one agent in one clone."""
 
     clone: Clone
-    agent: DeviceAgent | None  # None if the clone has none.
+    agent: DeviceAgent | None  # None if the clone names none.
     state: str
     detail: str
 
@@ -40,17 +42,19 @@ def progress_of(
         said = clone.manifest
         if version.number not in (said.installed, said.staged) and due != version:
             return "not targeted", f"This device gets {_named(due.number if due else None)}."
-        if agent is None:
+        if said.agents == []:
             return "cannot carry", "No agent is set up in this clone."
-        if obstacle := _obstacle(version.target, said.repository, agent):
+        if agent and (obstacle := _obstacle(version.target, said.repository, agent)):
             return obstacle
         if said.installed == version.number:
+            if agent is None:
+                return "installed", _NOT_SHARING
             for kind in ("used", "exposed"):
                 if count := seen[clone.device, agent.name, kind]:
                     return kind, f"In {counted(count, 'attempt')} on this device."
             if clone.device in heard:
                 return "installed", "No receipt shows it reaching an attempt yet."
-            return "installed", "Exposure and use are unknown: this device has sent no receipts."
+            return "installed", _NO_RECEIPTS
         if said.staged == version.number:
             return "staged", f"Verified. It still has {_named(said.installed)} installed."
         if said.refusal:
@@ -63,6 +67,15 @@ def progress_of(
         agents: Sequence[DeviceAgent | None] = clone.manifest.agents or [None]
         found += [Progress(clone, agent, *state(clone, agent, due)) for agent in agents]
     return found
+
+
+def count_by_state(targets: Sequence[Progress]) -> dict[str, int | None]:
+    """None, and not zero, where a device that sends no receipts may hide some."""
+    counts = Counter(each.state for each in targets)
+    hidden = (
+        ("exposed", "used") if any(each.detail in (_NO_RECEIPTS, _NOT_SHARING) for each in targets) else ()
+    )
+    return {name: counts[name] or (None if name in hidden else 0) for name in _STATES}
 
 
 def troubles(clone: Clone, known: Sequence[Version], key: str, now: str) -> Iterator[tuple[str, str]]:

@@ -9,15 +9,15 @@ from fastapi import Query, Request, Response
 
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
+from hardwon.core.package_target import CHANNELS, Target
 from hardwon.server.node import Node
 from hardwon.server.packages import controls, keys, versions
 from hardwon.server.packages.comparison import differences
 from hardwon.server.packages.cutting import catch_up
 from hardwon.server.packages.manifests import clones_of
-from hardwon.server.packages.progress import STATES, progress_of
+from hardwon.server.packages.progress import count_by_state, progress_of
 from hardwon.server.projects import Project
 from hardwon.server.routing import Admin, OnPage, Reader, ThisNode, team_pages
-from hardwon.team.package_target import CHANNELS, Target
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.render import done, page, url
 
@@ -45,14 +45,13 @@ def show_progress(
     shown = versions.numbered(known, version or known[0].number)
     with node.database.reading() as db:
         targets = progress_of(db, project, shown, known)
-    counts = Counter(each.state for each in targets)
     return page(
         request,
         "team/rollout/progress.html",
         known=known,
         current=versions.in_force(known),
         shown=shown,
-        counts={name: counts[name] for name in STATES},
+        counts=count_by_state(targets),
         state=state,
         targets=paged([each for each in targets if state in ("", each.state)], number),
     )
