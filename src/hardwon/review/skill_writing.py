@@ -21,6 +21,7 @@ def draft_skill(
     workspace: Workspace, actor: Actor, name: str, given: Mapping[str, Any], scope: str
 ) -> authoring.Written:
     fields = {"kind": "skill", "name": slug_of(name), "description": name, **given}
+    workspace.shelf(scope)  # Refuses a scope that there is not, before the check ranks by it.
     _check(workspace, fields, "0" * 12, scope)
     return authoring.add(workspace, actor, fields, scope=scope)
 

@@ -51,6 +51,7 @@ class Connection:
             base_url=f"{server}/api/team",
             headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
             timeout=httpx2.Timeout(seconds, connect=5),
+            verify=httpx2.create_ssl_context(),  # SSL_CERT_FILE counts for every host.
             trust_env=not _is_loopback(urlsplit(server).hostname or ""),  # No proxy stands before loopback.
         )
 
