@@ -108,6 +108,8 @@ def test_what_takes_the_code_or_its_history_is_unknown(team, ids):
     page = said("/library/page?path=docs/deploy.md&check=1")
     assert "Never reviewed" in page and "Citations Unknown" in page and "Verified Unknown" in page
     assert "no file yet" not in said("/profile") and "not trusted" not in said("/profile")
+    assert "unknown times delivered" in said(f"/lesson?id={ids['watching']}")
+    assert "unknown each device builds its own" in said("/skills")
     assert "Its text is unknown" in said("/skill?id=repo-map")
     assert re.findall(r'<option value="([\w-]+)">\1 \(', browser.get("/health").text) == ["home-path"]
 
@@ -158,6 +160,17 @@ def test_scopes_and_refusals_are_the_servers_own(team):
     team.add_project("blog")
     assert "Also waiting: 1 in blog" in words(browser.get("/inbox/elsewhere"))
     assert "blog" not in limited.get("/inbox/elsewhere").text
+
+
+def test_an_admin_imports_into_the_project_that_the_preview_was_of(team, ids):
+    team.add_project("blog")
+    admin = team.browser("admin")
+    [preview] = re.findall(r'formaction="([^"]*)"', admin.get("/skills/import").text)
+    assert "The server has no" in words(admin.post(preview, data={"path": "src/cart/total.py"}))
+    shown = admin.post(preview, data={"path": "AGENTS.md"})
+    form = form_of(shown, "/skills/import")
+    assert admin.post("/skills/import", data=form, headers={"Referer": str(shown.url)}).status_code == 303
+    assert "money" in words(admin.get("/skills"))
 
 
 def test_findings_and_pasted_issues_are_the_same_on_every_node(team, ids):

@@ -5,8 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hardwon.server.tables.playbooks import runs
+from hardwon.store.layout import find_layout
 from hardwon.team import runs as team_runs
+from hardwon.team.binding import bound
 from hardwon.team.connection import UnreachableError
+from hardwon.team.receipts import send_receipts
 from tests.playbooks import stand_in
 from tests.server.shop import ISSUES
 from tests.support import IN_AN_AGENT
@@ -69,6 +72,17 @@ def test_only_a_person_who_says_so_starts_it_and_the_page_shows_the_result(team,
     assert draft["template"] == "Mend #{number}."
 
 
+def test_a_playbook_starts_from_a_shared_attempt_without_its_transcript(team, device):
+    stand_in.finish_attempt(device, "Fix it.", "Typed in private.")
+    send_receipts(layout := find_layout(str(device.root)), bound(layout))
+    [attempt] = device.json("playbook", "new")["attempts"]
+    admin = team.browser("admin")
+    page = admin.get("/playbooks/new", params={"attempt": attempt["id"]})
+    assert "transcripts stay on devices" in words(page) and "in private" not in page.text
+    form = form_of(page, "/playbooks/new") | {"name": "Again"}
+    assert f"From {attempt['id']}" in words(admin.post("/playbooks/new", data=form, follow_redirects=True))
+
+
 def test_a_cancel_stops_the_agent_and_a_lost_result_is_sent_later(team, member, device, monkeypatch):
     device.run("team", "share", "off")
     id, report = queue(member, 8), team_runs._report
@@ -116,6 +130,11 @@ def test_one_device_of_its_own_member_claims_it_once(team, member, outsiders):
     assert team.browser(projects=[team.project]).post("/playbook/cancel", data={"id": id}).status_code == 403
     assert team.browser("admin").post("/playbook/cancel", data={"id": id}).status_code == 303
     assert "has stopped it is unknown" in shown(member, id)
+
+    late = {"state": "failed", "reason": "a\0b"}
+    assert devices[claims.index(200)].post(f"{listing}/{id}/report", json=late).json() == {"cancel": True}
+    assert "State failed" in shown(member, id)
+    assert member.get("/playbooks/new?attempt=none").status_code == 404
 
     again = queue(member, 7)
     member.post("/playbook/cancel", data={"id": again})

@@ -105,12 +105,12 @@ def all_skills(workspace: Workspace, workflow: str | None = None) -> list[Skill]
     if has_opted_in(workspace):
         found = repo_map.RepoMap(workspace.layout)
         audience = Audience("", 0, workflow=workflow)
-        withheld = found.text and reason_to_withhold(found.item(), closest_by_name(items, workflow), audience)
-        entry, state = entry_of_map(found), withheld or ("on" if found.state == "built" else found.state)
+        entry, state = entry_of_map(found), "on" if found.state == "built" else found.state
         if workspace.layout.pool:  # Each device builds its own, so a server knows only of a switch.
             entry = replace(entry, lesson=replace(entry.lesson, source_path=None))
-            state = reason_to_withhold(found.item(), closest_by_name(items, workflow), audience) or "unknown"
-        skills.append(Skill(entry, state))
+            state = found.text = "unknown"
+        withheld = found.text and reason_to_withhold(found.item(), closest_by_name(items, workflow), audience)
+        skills.append(Skill(entry, withheld or state))
     return sorted(skills, key=lambda it: (it.entry.lesson.name or "", -SCOPES.index(it.entry.lesson.scope)))
 
 

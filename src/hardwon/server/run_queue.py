@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from hardwon.core.errors import NotFoundError, RefusedError
 from hardwon.core.issue import Issue
 from hardwon.core.playbook import Playbook, unfit
-from hardwon.core.secrets import redacted
+from hardwon.evidence.cases import cleaned
 from hardwon.server import audit_log
 from hardwon.server.access import ADMIN, Caller
 from hardwon.server.errors import ForbiddenError
@@ -91,7 +91,8 @@ def report(
     if state == "running":
         _set(db, id, heard=now())
     elif run["result"] is None:
-        _set(db, id, state=state, heard=now(), ended=now(), result=redacted(dict(result)))
+        kept = {name: cleaned(it) if isinstance(it, str) else it for name, it in result.items()}
+        _set(db, id, state=state, heard=now(), ended=now(), result=kept)
         audit_log.note(db, caller, "run.end", id, project.id, state=state)
     return run["cancelled_by"] is not None
 
