@@ -48,6 +48,7 @@ class Embeddings:
         saved = self._store.read(set(digests.values()))
         self._vectors = {digest: data for digest, data in saved.items() if self._model.is_whole(data)}
         self._unsaved = False
+        self._remedy = "Each search embeds more." if workspace.layout.pool else "Run `hardwon sync --embed`."
 
     def fill(self, progress: Progress | None, seconds: float = math.inf) -> None:
         deadline = time.monotonic() + seconds
@@ -80,7 +81,7 @@ class Embeddings:
         if done < total:
             notices.append(
                 f"Only {done:,} of {total:,} lessons are embedded; the rest were searched by words. "
-                "Run `hardwon sync --embed`."
+                f"{self._remedy}"
             )
         if self._unsaved:
             notices.append(f"The embeddings could not be saved in {self._store.path}.")

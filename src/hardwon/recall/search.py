@@ -45,7 +45,9 @@ def search(
     filters: Filters = _NO_FILTERS,
     limit: int = 10,
     progress: Progress | None = None,
+    among: int = 1,
 ) -> Found:
+    """`among` is how many searches share the time for embedding."""
     index = workspace.index
     text = well_formed(clipped(query)).replace("\0", " ").strip()
     allowed = lookups.allowed_rows(index, filters)
@@ -55,7 +57,7 @@ def search(
     wanted = Query(index, text, _MOST_TERMS)
     rows = words.best_rows(index, wanted.rarest(_MOST_ROWS_READ), most, among=allowed)
     literal = _literal_rows(index, text, allowed, rows, most)
-    closeness, notice = _closeness(workspace, text, allowed, rows, progress)
+    closeness, notice = _closeness(workspace, text, allowed, rows, progress, among)
     closest = sorted(closeness, key=lambda row: -closeness[row].closest)[:most]
     pinned = {row for row in lookups.pinned_rows(index) if allowed is None or row in allowed}
     candidates = list(dict.fromkeys([*literal, *rows, *closest, *pinned]))
@@ -92,7 +94,12 @@ def _literal_rows(
 
 
 def _closeness(
-    workspace: Workspace, text: str, allowed: set[int] | None, first: list[int], progress: Progress | None
+    workspace: Workspace,
+    text: str,
+    allowed: set[int] | None,
+    first: list[int],
+    progress: Progress | None,
+    among: int,
 ) -> tuple[dict[int, Closeness], str | None]:
     try:
         model_files()
@@ -107,7 +114,7 @@ def _closeness(
     letters = [each for each in text if each.isalpha()]
     if sum(each < "\u0250" for each in letters) * 2 <= len(letters):  # It finds all such texts alike.
         return {}, "Searched by words alone: the model reads only Latin script." if letters else None
-    embeddings.fill(progress, EMBEDDING_SECONDS)
+    embeddings.fill(progress, EMBEDDING_SECONDS / among)
     return embeddings.closeness(text), embeddings.notice
 
 

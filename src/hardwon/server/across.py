@@ -48,9 +48,9 @@ class Hits:
 
 
 def search_across(node: Node, caller: Caller, query: str, limit: int, project: str | None = None) -> Hits:
+    projects = _projects(node, caller, project)
     found = {
-        each.name: search(node.copy_of(each).open(), query, limit=limit)
-        for each in _projects(node, caller, project)
+        it.name: search(node.copy_of(it).open(), query, limit=limit, among=len(projects)) for it in projects
     }
     hits = _in_turn({name: [Hit(name, entry) for entry in it.entries] for name, it in found.items()})
     notice = next((it.notice for it in found.values() if it.notice), None)
