@@ -128,7 +128,8 @@ def test_a_rollback_is_a_newer_statement_and_another_admission_does_not_undo_it(
         assert device.pull() == left
     assert [decide(team, version, "promote").status_code for version in (4, 9)] == [409, 404]
     with team.node.database.reading() as db:
-        decisions = db.scalars(sa.select(audit_log.c.action).where(audit_log.c.actor == "admin")).all()
+        action = audit_log.c.action
+        decisions = db.scalars(sa.select(action).where(action.startswith("rollout."))).all()
     assert sorted(decisions) == ["rollout.revoke", "rollout.revoke", "rollout.rollback"]
 
 
