@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from hardwon.server.access import DEVICE_SCOPES, ROLES, SCOPES
 from tests.server.routes import NEEDS, NOT_FOR_DEVICES, OPEN, SIGNED_IN, WHOLE_WORKSPACE, filled, routes_of
+from tests.web.shown_forms import words
 
 PRIVATE = "Only this team knows the password policy."
 UNKNOWN = "0123456789ab"
@@ -53,7 +54,8 @@ class Walk:
 
     def expect(self, holds, route, who, answer):
         if not holds:
-            self.faults.append(f"{' '.join(route)} as {who}: {answer.status_code} {answer.text[-400:]}")
+            said = words(answer) or answer.text
+            self.faults.append(f"{' '.join(route)} as {who}: {answer.status_code} {said[:200]}")
 
     def strangers_are_refused(self, route):
         for who, client in self.strangers.items():

@@ -80,6 +80,7 @@ def unpublish(request: Request, node: ThisNode, caller: Admin, project: InForm, 
 
 @router.post("/projects/delete")
 def delete(request: Request, node: ThisNode, caller: Admin, project: InForm, form: Posted) -> Response:
+    caller.require_all_projects()
     _check_meant(project, form)
     delete_project(node, caller, project)
     return done(request, "/projects", f"Deleted `{project.name}`.")
