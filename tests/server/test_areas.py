@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 import pytest
 import sqlalchemy as sa
 
+from hardwon.server.audit_log import Itself
+from hardwon.server.projects import Project
 from hardwon.server.tables.projects import records
 from tests.server.shop import ISSUES, stock
 from tests.team_support import running
@@ -207,3 +209,23 @@ def test_a_script_decides_the_version_that_it_read(team, outsiders):
     assert decide(member, first).status_code == 404
     assert decide(member, second, decision="reject", reason="No.").status_code == 200
     assert member.get(queue).json() == {"items": [], "total": 0, "warnings": []}
+
+
+def test_a_damaged_record_is_named_by_its_path_in_the_repository(team):
+    damaged = ("config.toml", "lessons/abc.md", "skills/def/SKILL.md", "reviews/abc/1.json", "cases/c/1.json")
+    damaged += ("playbooks/p.yaml", "workflows/w.md", "recipe/1.json")
+    project = Project(team.project, team.workspace, "shop", "")
+    with team.node.changing(project, Itself(team.workspace, "a job"), "index") as change:
+        change.take({f".hardwon/{path}": "---\n[: {\n---\n" for path in damaged}, "index", lambda _: True)
+    browser = team.browser()
+    addresses = (
+        "/inbox",
+        "/lessons",
+        "/skills",
+        "/library/ask?q=a",
+        "/health",
+        "/playbooks",
+        "/profile/recipe",
+    )
+    for page in map(browser.get, addresses):
+        assert ".hardwon/" in words(page) and team.node.scratch not in page.text, words(page)

@@ -9,7 +9,7 @@ from typing import Any
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.core.manifest import MIN_BUDGET
 from hardwon.store import files
-from hardwon.store.layout import Layout, user_folder
+from hardwon.store.layout import FOLDER, Layout, user_folder
 
 FORMAT = 1
 _MAX_BYTES = 256 * 1024
@@ -81,7 +81,12 @@ class NewerFormatError(StoreError):
 
 def read_config(layout: Layout) -> dict[str, Any]:
     """With `protect.globs`, the form of `protect.paths` that the hook can match without a parser."""
-    settings = _read(layout.config, DEFAULTS)
+    try:
+        settings = _read(layout.config, DEFAULTS)
+    except HardwonError as error:
+        if layout.pool:  # Where a server keeps its copy is nothing to its readers.
+            error.problem = error.problem.replace(layout.config, f"{FOLDER}/config.toml")
+        raise
     return settings | {"protect.globs": protected_globs(settings["protect.paths"])}
 
 
