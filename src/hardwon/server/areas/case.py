@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from hardwon.core.opportunity import Opportunity
 from hardwon.review.judgements import opportunity_now, record_outcome
-from hardwon.server.jobs.assess import assess_now
+from hardwon.server.jobs.assess import assess_judgement, assess_now
 from hardwon.server.place import OnServer
 from hardwon.web.local import case as local
 
@@ -17,5 +17,5 @@ class Data(OnServer, local.Data):
         assess_now(node, project)  # It tells which version the attempt met.
         with node.changing(project, self._place.caller, "case.receipt") as change:
             recorded = record_outcome(change.open(), self.actor, lesson, outcome, **given)
-        assess_now(node, project)
+        assess_judgement(node, project)
         return opportunity_now(self.workspace, *recorded)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hardwon.review.judgements import judge_hit
-from hardwon.server.jobs.assess import assess_now
+from hardwon.server.jobs.assess import assess_judgement, assess_now
 from hardwon.server.place import OnServer
 from hardwon.web.local import evidence as local
 
@@ -16,4 +16,4 @@ class Data(OnServer, local.Data):
         place = self._place
         with place.node.changing(place.project, place.caller, "evidence.judge") as change:
             judge_hit(change.open(), self.actor, sighting, false=false)
-        self.assess()
+        assess_judgement(place.node, place.project)

@@ -51,3 +51,13 @@ def assess_now(node: Node, project: Project) -> list[str]:
     if run.result is None:
         raise StoreError(f"The assessment failed. {run.failure}", "The last report still stands.")
     return list(run.result["warnings"])
+
+
+def assess_judgement(node: Node, project: Project) -> None:
+    """After one was committed. If the pass fails, nobody should think that the judgement did."""
+    try:
+        assess_now(node, project)
+    except (UnavailableError, StoreError) as error:
+        raise type(error)(
+            f"It is on record, and not counted yet. {error.problem}", "Assess again later."
+        ) from None
