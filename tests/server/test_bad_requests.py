@@ -15,7 +15,7 @@ import hardwon
 from hardwon.server.admission import MAX_DEPTH, is_too_deep
 from hardwon.server.settings import Settings
 from tests.server.routes import NEEDS, filled, routes_of
-from tests.team_support import Team, running
+from tests.team_support import ORIGIN, Team, running
 
 MB = 1024**2
 JUNK = [
@@ -74,6 +74,8 @@ def test_schemathesis_finds_no_server_error(unlimited, examples):
                     name: ids.get(name, it) for name, it in (case.path_parameters or {}).items()
                 }
                 case.query = (case.query or {}) | {"project": ids["project"]}
+                if isinstance(case.body, dict) and "branch" in case.body:  # Or a push gets no further.
+                    case.body |= {"repository": ORIGIN, "branch": "main"}
             answer = case.call(base_url=unlimited.url, headers=headers | {"X-Forwarded-For": next(addresses)})
             if answer.status_code >= 500:
                 faults[operation.label] = (answer.status_code, case.path_parameters, case.query, case.body)
