@@ -1,10 +1,11 @@
 PYTHON ?= python3
 REPO ?= .
-BIN := .venv/bin
-READY := .venv/ready
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/ready
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: run test test-clients test-model test-browser test-postgres test-faults lint bench
+.PHONY: run test test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint bench
 
 run: $(READY)
 	@$(BIN)/hardwon -C "$(REPO)" sync
@@ -12,7 +13,7 @@ run: $(READY)
 
 # Installed clients are left to test-clients, to keep this quick. Missing ones show as skipped.
 test: $(READY)
-	$(PYTEST) -m "not model and not browser and not postgres and not fault$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
+	$(PYTEST) -m "not model and not browser and not postgres and not fault and not install$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
 
 test-clients: $(READY)
 	scripts/install-clients
@@ -33,6 +34,12 @@ test-faults: $(READY)
 	scripts/install-postgres
 	$(PYTEST) -m fault
 
+test-install: $(READY)
+	$(PYTEST) -m install
+
+test-python-3.13:
+	python=$$(scripts/find-python 3.13) && $(MAKE) test VENV=.venv-3.13 PYTHON="$$python"
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -47,8 +54,8 @@ bench: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hardwon needs Python 3.11 or later: set PYTHON=...")'
-	@echo "Setting up .venv"
-	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@echo "Setting up $(VENV)"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	@$(BIN)/python -m compileall -q src
 	@touch $@

@@ -33,6 +33,10 @@ def running(settings):
         node.close()
 
 
+def client(url, **headers):
+    return httpx2.Client(base_url=url, headers=headers, trust_env=False, verify=False, timeout=120)
+
+
 class Team:
     """One workspace, with the project `shop`, which has ORIGIN's `main` attached."""
 
@@ -67,7 +71,7 @@ class Team:
             return tokens.issue(db, member, kind, "test", scopes, **more).secret
 
     def client(self, **headers):
-        return httpx2.Client(base_url=self.url, headers=headers, trust_env=False, verify=False, timeout=120)
+        return client(self.url, **headers)
 
     def api(self, role="member", **token):
         return self.client(Authorization=f"Bearer {self.token(role, **token)}")

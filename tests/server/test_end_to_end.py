@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import httpx2
 
 from tests.support import BIN, Agent, clean_environment
-from tests.team_support import ORIGIN, Device
+from tests.team_support import ORIGIN, Device, client
 
 BAD = "import requests\n\n\ndef load(url):\n    return requests.get(url)\n"
 GOOD = BAD.replace("(url)\n", "(url, timeout=5)\n")
@@ -54,10 +54,6 @@ def serving(folder, database_url):
             yield url, token
         finally:
             server.terminate()
-
-
-def client(url, **headers):
-    return httpx2.Client(base_url=url, headers=headers, trust_env=False, verify=False, timeout=120)
 
 
 def test_one_device_learns_another_is_guarded_and_both_go_on_without_the_server(repo, tmp_path, database_url):
