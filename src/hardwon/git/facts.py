@@ -6,6 +6,7 @@ import getpass
 import os
 
 from hardwon.core.errors import GitError
+from hardwon.core.text import digest
 from hardwon.git.run import ask, git
 
 
@@ -16,6 +17,16 @@ def person(root: str) -> str:
 
 def branch(root: str) -> str | None:
     return ask(root, "symbolic-ref", "--quiet", "--short", "HEAD")
+
+
+def identity(root: str) -> str | None:
+    """What its clones have in common: the first commit or, where history is cut, the remote's owner and name."""
+    if ask(root, "rev-parse", "--is-shallow-repository") == "true":
+        remote = ask(root, "config", "remote.origin.url") or ""
+        parts = remote.replace(":", "/").rstrip("/").removesuffix(".git").lower().split("/")
+        return digest("/".join(parts[-2:]), 16) if remote else None
+    first = ask(root, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+    return first and first[:16]
 
 
 def last_commit_times(root: str, *pathspecs: str) -> dict[str, int]:
