@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from os import fsdecode
 from os.path import join
 
@@ -18,17 +17,27 @@ if TYPE_CHECKING:
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
-    Listing = Callable[[Index], list[str]] | None
+    Untracked = Callable[[], list[str]] | None
+    Meanwhile = Callable[[Index], object] | None
 
-QUICK, SOURCES, EVERYTHING = range(3)
+QUICK, SOURCES, SHELVES, EVERYTHING = range(4)  # The last two differ only for a crowded shelf.
+NOT_SAVED = 4  # The exit status of a sync that had no room for the index.
 _MOST_SOURCES = 200
 _MOST_FOLDERS = 40
 
 
-def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int, listing: Listing = None) -> bool:
+def is_fresh(
+    layout: Layout,
+    index: Index,
+    paths: Sequence[str],
+    depth: int,
+    untracked: Untracked = None,
+    meanwhile: Meanwhile = None,
+) -> bool:
     """A quick look escalates by itself when anything that it stats has moved.
 
-    `listing` stands in for git's, unless something has moved: it may have begun before the stamps were taken.
+    Unless something has, `meanwhile` is done while git works, and `untracked` stands in for git's list: it may
+    have begun before the stamps were taken.
     """
     home = user_folder()
     shelves = index.summary["shelves"]
@@ -38,6 +47,8 @@ def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int, lis
         home,
         seen.get("index"),
     ):
+        return False
+    if files.stamp(layout.journal):
         return False
     if (head := index.summary.get("head")) and head != head_mark(layout):
         return False
@@ -53,13 +64,26 @@ def is_fresh(layout: Layout, index: Index, paths: Sequence[str], depth: int, lis
         return True
 
     from hardwon.capture import survey
+    from hardwon.capture.listing import begin_sources_listing
 
-    listed = partial(listing, index) if listing and not moved else survey.begin_sources_listing(layout)
-    found = {}
-    if moved or depth == EVERYTHING:
-        found = {"settings": survey.survey_settings(layout, home), "shelves": survey.survey_shelves(shelves)}
-    found["sources"] = survey.survey_sources(layout, listed())
-    if any(survey.summed(stamps) != index.summary["surveyed"][name] for name, stamps in found.items()):
+    listed = begin_sources_listing(layout, None if moved else untracked)
+    if meanwhile and not moved:
+        meanwhile(index)
+    found, edited = {}, False
+    if moved or depth >= SHELVES:
+        briefly = index.summary["crowded"] and depth == SHELVES and not moved
+        looked_at = {scope: folder for scope, folder in shelves.items() if not (briefly and scope == "repo")}
+        found = survey.by_shelf(survey.survey_shelves(looked_at))
+        found["settings"] = survey.survey_settings(layout, home)
+        if briefly:
+            from hardwon.capture.crowded import unsettled_files_moved
+
+            del found["shelf"]
+            edited = unsettled_files_moved(layout, index)
+    found["sources"] = survey.survey_sources(layout, listed)
+    if edited or any(
+        survey.summed(stamps) != index.summary["surveyed"][name] for name, stamps in found.items()
+    ):
         return False
     if moved:
         note_seen(layout, moved)

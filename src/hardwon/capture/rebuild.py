@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hardwon.capture import indexing, packaged
+from hardwon.capture import crowded, indexing, packaged, survey
 from hardwon.capture.carriers import carried
 from hardwon.capture.replacing import replace_pieces
 from hardwon.capture.selection import Selection, select
@@ -15,11 +15,15 @@ from hardwon.capture.sources import INSTRUCTIONS, PRIVATE_FILES, PROBES, served_
 from hardwon.capture.state import TreeState
 from hardwon.capture.watching import Watching
 from hardwon.core.entry import Entry
+from hardwon.core.paths import applies
 from hardwon.core.text import digest, well_formed
 from hardwon.deliver.required import overflow
+from hardwon.deliver.shelf_setup import LEFT_OUT
+from hardwon.git.sparse import not_checked_out
+from hardwon.store.files import names_in
 from hardwon.store.index import FORMAT, Index
 from hardwon.store.index_builder import IndexBuilder
-from hardwon.store.layout import Layout
+from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.package_store import items_of
 from hardwon.store.workspace import shelf_at
 
@@ -36,7 +40,9 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     builder = IndexBuilder(last, path)
     selection = select(layout, state.sources, set(state.listed), state.settings)
     known = (last and last.meta("sources")) or {}
-    sources, upserted = _update_sources(builder, layout, state, selection, known)
+    elsewhere = not_checked_out(layout.root, layout.git_dir)
+    kept = {path: source for path, source in known.items() if path in elsewhere}
+    sources, upserted = _update_sources(builder, layout, state, selection, known, kept)
     retracted = [] if selection.truncated else builder.take_gone()
     watching = Watching(layout, state, last)
     shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {}, watching)
@@ -52,11 +58,16 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     builder.set_meta("sources", sources)
     builder.set_meta("carried", carriers)
     builder.set_meta("shelved", shelved)
+    is_crowded = sum(key.startswith("repo/") for key in state.shelved) > crowded.MOST_RECORDS
+    builder.set_record_files(_record_files(layout, state) if is_crowded else ())
     builder.set_meta("paths", selection.read)
     builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
     unread = {path: sources[path]["problem"] for path in selection.read if sources[path].get("problem")}
-    builder.set_meta("skipped", selection.skipped | unread)
+    absent = dict.fromkeys(kept, "It is outside the sparse checkout. Its earlier lessons stay.")
+    builder.set_meta("skipped", selection.skipped | unread | absent)
     shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
+    if any(path.startswith(f"{FOLDER}/") for path in elsewhere):
+        shelf_problems.append(" ".join(LEFT_OUT))
     too_much = overflow(so_far.required_items(), int(state.settings["deliver.max_chars"]))
     builder.set_meta("problems", state.problems + shelf_problems + guard_problems + too_much)
     summary = {
@@ -65,6 +76,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "shelves": state.shelves,
         "package": state.package,
         "surveyed": state.digests,
+        "crowded": is_crowded,
+        "passed_over": survey.RECORDS if is_crowded and not _protects_records(state.settings) else (),
         "head": state.head if any(record.get("watches") for record in shelved.values()) else None,
         "guards": digest(guard_set),
         "own_guards": digest(own_set),
@@ -78,9 +91,14 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
 
 
 def _update_sources(
-    builder: IndexBuilder, layout: Layout, state: TreeState, selection: Selection, known: Mapping[str, Any]
+    builder: IndexBuilder,
+    layout: Layout,
+    state: TreeState,
+    selection: Selection,
+    known: Mapping[str, Any],
+    kept: Mapping[str, Any],
 ) -> tuple[dict[str, Any], list[str]]:
-    sources, upserted = {}, []
+    sources, upserted = dict(kept), []
     limit = int(state.settings["sync.max_file_kb"] * 1024)
     for path in selection.read:
         source = known.get(path, {})
@@ -119,6 +137,24 @@ def _update_shelves(
             problems = indexing.index_shelved(builder, layout, shelf, id, watching)
             shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
     return shelved
+
+
+def _record_files(layout: Layout, state: TreeState) -> Iterator[tuple[str, str, str]]:
+    shelf, skills = (
+        shelf_at(layout, "repo", layout.shelf),
+        set(names_in(os.path.join(layout.shelf, "skills"))),
+    )
+    for key, record in state.shelved.items():
+        scope, _, id = key.partition("/")
+        if scope == "repo" and well_formed(id) == id:
+            yield id, shelf.path_of(id, skill=id in skills), survey.own_file_stamp(record)
+
+
+def _protects_records(settings: Mapping[str, Any]) -> bool:
+    """Then a stop must see them change, whatever that costs."""
+    globs = [glob.lower() for glob in settings.get("protect.globs") or () if glob[0] != "!"]
+    typical = (f"{FOLDER}/lessons/0.md", f"{FOLDER}/reviews/0/0.json")
+    return any(FOLDER in glob or any(applies([glob], path) for path in typical) for glob in globs)
 
 
 def _is_watched(path: str) -> bool:

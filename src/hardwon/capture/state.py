@@ -39,10 +39,12 @@ def look(layout: Layout, last: Index | None) -> TreeState:
         shelves = {"repo": layout.shelf, "org": layout.pool.org_folder}
     else:
         shelves = {"repo": layout.shelf, **_org_shelf(layout, settings, problems), "user": home}
+    for folder in {layout.shared, *shelves.values()} - {layout.shelf}:
+        config.refuse_newer(folder)
     signals = freshness.signals(layout, shelves) | settings_stamps
     listed = listed_files(layout.root)
     sources, shelved = survey.survey_sources(layout, listed), survey.survey_shelves(shelves)
-    parts = {"settings": settings_stamps, "sources": sources, "shelves": shelved}
+    parts = {"settings": settings_stamps, "sources": sources, **survey.by_shelf(shelved)}
     digests = {name: survey.summed(stamps) for name, stamps in parts.items()}
     head, package = freshness.head_mark(layout), package_at(layout, INSTALLED)
     return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head, package)

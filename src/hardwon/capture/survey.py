@@ -8,41 +8,47 @@ from os.path import join
 
 from hardwon.capture.sources import IGNORE_FILE, PRIVATE_FILES, may_link_to_sources, source_rank
 from hardwon.core.text import digest
-from hardwon.git.run import begin_listing
 from hardwon.store.files import names_in, stamp
 from hardwon.store.layout import FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from hardwon.store.layout import Layout
 
-_LIKELY = (".md", "rules", "learnings", "corral")
-_REVIEWS = f"{FOLDER}/reviews/"
-_RECORDS = (_REVIEWS, f"{FOLDER}/lessons/")  # There may be thousands, and none is an instruction file.
+_LIKELY = (".md", ".mdc", ".txt", "rules", "learnings", "corral")
+RECORDS = (
+    f"{FOLDER}/reviews/",
+    f"{FOLDER}/lessons/",
+)  # There may be thousands, and none is an instruction file.
 
 
-def begin_sources_listing(layout: Layout) -> Callable[[], list[str]]:
-    """Enough of a listing for `survey_sources`, which git makes while the caller works."""
-    return begin_listing(layout.root, f"--exclude=/{_REVIEWS}")
+def likely_sources(listed: Iterable[str]) -> Iterator[str]:
+    """Those that may be an instruction file, a link to some, or one by a link's name."""
+    for path in listed:
+        if (path[0] == "." or path.endswith(_LIKELY) or "/." in path) and not path.startswith(RECORDS):
+            yield path
 
 
-def survey_sources(layout: Layout, listed: list[str]) -> dict[str, str]:
+def survey_sources(layout: Layout, listed: Iterable[str]) -> dict[str, str]:
     """Instruction files and ignore files, by path. A link that leads nowhere has an empty stamp."""
     root = join(layout.root, "")
     stamps: dict[str, str] = {}
-    for path in listed:
-        if not (path[0] == "." or path.endswith(_LIKELY) or "/." in path) or path.startswith(_RECORDS):
-            continue
+    likely, links = [], []
+    for path in likely_sources(listed):
+        likely.append(path)
         file = root + path
         if may_link_to_sources(path) and os.path.islink(file) and os.path.isdir(file):
-            linked = (each for each in _through_link(layout, path, listed) if source_rank(each))
-            stamps |= {each: stamp(root + each) for each in linked}
+            links.append(path)
         elif source_rank(path) or path.rpartition("/")[2] == IGNORE_FILE:
             stamps[path] = stamp(file)
             if not (stamps[path] or os.path.lexists(file)):
                 del stamps[path]
+    for link in links:
+        stamps |= {
+            each: stamp(root + each) for each in _through_link(layout, link, likely) if source_rank(each)
+        }
     return stamps | {name: "there" for name in PRIVATE_FILES if os.path.exists(root + name)}
 
 
@@ -64,6 +70,17 @@ def survey_shelves(shelves: Mapping[str, str]) -> dict[str, str]:
         for id in written | reviewed:
             stamps[f"{scope}/{id}"] = f"{written.get(id, '')} {reviewed.get(id, '')}"
     return stamps
+
+
+def own_file_stamp(record: str) -> str:
+    """Out of what `survey_shelves` says of a lesson."""
+    return record.partition(" ")[0]
+
+
+def by_shelf(shelved: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    """The repository's apart from the others, whose changes its git does not show."""
+    own = {key: stamps for key, stamps in shelved.items() if key.startswith("repo/")}
+    return {"shelf": own, "other shelves": {key: shelved[key] for key in shelved.keys() - own.keys()}}
 
 
 def _stamps_in(folder: str) -> str:

@@ -7,12 +7,14 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from hardwon.agents.registry import agent_mark
 from hardwon.cli.layout import printable
+from hardwon.cli.progress import Progress
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.text import decode
 from hardwon.store import files
@@ -24,12 +26,14 @@ if TYPE_CHECKING:
     from hardwon.store.workspace import Workspace
 
 FINDINGS, REFUSED, BUG, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
+_Found = TypeVar("_Found")
 
 
 class Console:
     def __init__(self, folder: str, as_json: bool) -> None:
         self.folder = folder
         self.as_json = as_json
+        self._progress = Progress()  # From the command's start to its first answer or question.
 
     @functools.cached_property
     def layout(self) -> Layout:
@@ -37,25 +41,54 @@ class Console:
 
     @functools.cached_property
     def workspace(self) -> Workspace:
-        workspace = self._up_to_date()
+        from hardwon.capture.freshness import EVERYTHING
+
+        return self._settled(self._up_to_date(EVERYTHING))
+
+    def look_up(
+        self, find: Callable[[Workspace], _Found], shown: Callable[[_Found], Sequence[Entry]]
+    ) -> _Found:
+        """For a command that only reads a few lessons. They are found while git looks for news."""
+        from hardwon.capture import crowded
+        from hardwon.capture.freshness import SHELVES
+
+        found: list[_Found] = []
+        workspace = self._up_to_date(SHELVES, lambda likely: found.append(find(likely)))
+        if workspace and found and workspace.index.summary["crowded"]:
+            if crowded.files_moved(self.layout, workspace.index, [it.lesson.id for it in shown(found[0])]):
+                workspace = None
+            else:
+                crowded.check_when_due(self.layout)
+        self.workspace = self._settled(workspace)
+        return found[0] if workspace and found else find(self.workspace)
+
+    def _settled(self, workspace: Workspace | None) -> Workspace:
         if workspace is None:
             from hardwon.capture.sync import open_workspace
 
-            workspace = open_workspace(self.folder)
+            with self.working("Indexing"):
+                workspace = open_workspace(self.folder)
         self.warn_of(workspace.index.meta("problems"))
         return workspace
 
-    def _up_to_date(self) -> Workspace | None:
+    def _up_to_date(
+        self, depth: int, meanwhile: Callable[[Workspace], None] = lambda _: None
+    ) -> Workspace | None:
         """By the hook's test, which spares loading sync and reading the settings."""
-        from hardwon.capture.freshness import EVERYTHING, is_fresh
+        from hardwon.capture.freshness import is_fresh
         from hardwon.store.index import open_index
         from hardwon.store.workspace import Workspace
 
         index = open_index(self.layout.index)
         # Only sync notices that an organisation's folder has come or gone.
-        if index and "org" not in index.summary["shelves"] and is_fresh(self.layout, index, (), EVERYTHING):
-            return Workspace(self.layout, index, os.path.realpath(self.folder))
-        return None
+        if index is None or "org" in index.summary["shelves"]:
+            return None
+        workspace = Workspace(self.layout, index, os.path.realpath(self.folder))
+        return (
+            workspace
+            if is_fresh(self.layout, index, (), depth, None, lambda _: meanwhile(workspace))
+            else None
+        )
 
     @functools.cached_property
     def actor(self) -> Actor:
@@ -75,7 +108,11 @@ class Console:
         try:
             if given != "-":
                 return files.read_text(self.path(given), limit)
+            self.hush()
+            if sys.stdin.isatty():
+                self.notice("Reading from the keyboard. End with Ctrl-D on a line of its own.")
             data = sys.stdin.buffer.read(limit + 1)
+            self._progress.start()
             if len(data) > limit:
                 raise HardwonError(f"It is larger than {limit // 1024:,} KB.", "Split it.")
             return decode(data)
@@ -93,10 +130,17 @@ class Console:
     def say(self, *lines: str) -> None:
         """For people. With --json it says nothing."""
         if lines and not self.as_json:
-            click.echo("\n".join(map(printable, lines)), color=False if os.environ.get("NO_COLOR") else None)
+            self.hush()
+            click.echo("\n".join(map(printable, lines)), color=_colour())
+
+    def write(self, text: str) -> None:
+        """A format of its own, such as SARIF, on standard output."""
+        self.hush()
+        click.echo(text, nl=False)
 
     def notice(self, line: str) -> None:
-        click.echo(printable(line), err=True, color=False if os.environ.get("NO_COLOR") else None)
+        with self._progress.aside():
+            click.echo(printable(line), err=True, color=_colour())
 
     def warn_of(self, problems: list[str]) -> None:
         for problem in problems:
@@ -105,25 +149,37 @@ class Console:
     def result(self, data: Mapping[str, Any]) -> None:
         """For programs. Without --json it says nothing."""
         if self.as_json:
-            click.echo(json.dumps(data, indent=2))
+            self.write(json.dumps(data, indent=2) + "\n")
 
     def confirm(self, question: str) -> None:
+        self.hush()
         if not click.confirm(question, err=True):
             raise RefusedError("Nothing was changed.", "Run it again when you are ready.")
 
+    def edit(self, text: str, extension: str) -> str | None:
+        """In the person's editor. None if they did not save."""
+        self.hush()
+        try:
+            return click.edit(text, extension=extension)
+        except click.ClickException as error:
+            raise HardwonError(f"{error.message}.", "Set EDITOR to your editor.") from None
+
     def progress(self, label: str) -> Callable[[int, int], None]:
-        """One line that is redrawn in a terminal; elsewhere, a line at each quarter."""
-        shown = -1
+        """For work that can count its steps."""
+        return functools.partial(self._progress.count, label)
 
-        def report(done: int, total: int) -> None:
-            nonlocal shown
-            if sys.stderr.isatty():
-                click.echo(f"\r{label} {done:,} of {total:,}", err=True, nl=done >= total)
-            elif (quarter := 4 * done // max(total, 1)) > shown:
-                shown = quarter
-                click.echo(f"{label} {done:,} of {total:,}", err=True)
+    def working(self, label: str) -> AbstractContextManager[None]:
+        """Names what is going on, in case it takes long."""
+        return self._progress.doing(label)
 
-        return report
+    def hush(self) -> None:
+        """Ends the show of progress. Call it before a prompt, or before serving."""
+        self._progress.stop()
+
+
+def _colour() -> bool | None:
+    """None leaves it to click, which colours only a terminal."""
+    return False if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else None
 
 
 def with_console(function: Callable[..., int | None]) -> Callable[..., None]:
@@ -145,11 +201,15 @@ def with_console(function: Callable[..., int | None]) -> Callable[..., None]:
 
 def _guarded(console: Console, command: Callable[[], int | None]) -> int | None:
     try:
-        return command()
+        try:
+            with console.working("Working"):
+                return command()
+        finally:
+            console.hush()
     except HardwonError as error:
-        return _report(console, error.code, error.problem, error.next_action, REFUSED)
+        return report_error(console, error.code, error.problem, error.next_action, REFUSED)
     except (KeyboardInterrupt, click.Abort):
-        console.notice("\nInterrupted.")
+        console.notice("\nInterrupted." if sys.stderr.isatty() else "Interrupted.")
         return INTERRUPTED
     except (click.ClickException, click.exceptions.Exit):
         raise
@@ -157,18 +217,25 @@ def _guarded(console: Console, command: Callable[[], int | None]) -> int | None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except OSError as error:
-        problem = f"{error.filename or 'A file'}: {error.strerror or error}."
-        return _report(
-            console, "file", problem, "Check the path, its permissions and the free space.", REFUSED
+        name = os.path.normpath(error.filename) if isinstance(error.filename, str) else "A file"
+        advice = "" if isinstance(error, FileNotFoundError) else ", its permissions and the free space"
+        return report_error(
+            console, "file", f"{name}: {error.strerror or error}.", f"Check the path{advice}.", REFUSED
         )
     except Exception as error:
+        from hardwon.store.index_seal import discard_if_damaged
+
+        if "layout" in vars(console) and discard_if_damaged(console.layout.index):
+            return report_error(
+                console, "store", "The index was damaged.", "Run it again: that rebuilds it.", REFUSED
+            )
         if os.environ.get("HARDWON_DEBUG"):
             raise
         next_action = "Run it again with HARDWON_DEBUG=1, and report what it prints."
-        return _report(console, "bug", f"This is a bug in hardwon: {error!r}.", next_action, BUG)
+        return report_error(console, "bug", f"This is a bug in hardwon: {error!r}.", next_action, BUG)
 
 
-def _report(console: Console, code: str, problem: str, next_action: str, status: int) -> int:
+def report_error(console: Console, code: str, problem: str, next_action: str, status: int) -> int:
     console.notice(f"hardwon: {problem} {next_action}")
     console.result({"error": {"code": code, "problem": problem, "next_action": next_action}})
     return status

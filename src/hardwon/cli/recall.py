@@ -6,13 +6,13 @@ import click
 
 from hardwon.cli.cards import brief
 from hardwon.cli.console import Console, with_console
-from hardwon.cli.options import filter_options
+from hardwon.cli.options import filter_options, limit_option
 from hardwon.store.entries import Filters
 
 
 @click.command("near")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N lessons. Default: all.")
+@limit_option(None)
 @with_console
 def near_command(console: Console, paths: tuple[str, ...], limit: int | None) -> None:
     """List the lessons for a path, closest first. The file need not exist yet.
@@ -21,8 +21,10 @@ def near_command(console: Console, paths: tuple[str, ...], limit: int | None) ->
     """
     from hardwon.recall.near import near
 
-    workspace = console.workspace
-    found = near(workspace, [workspace.relative(path) for path in paths])
+    found = console.look_up(
+        lambda workspace: near(workspace, [workspace.relative(path) for path in paths]),
+        lambda found: [each.entry for each in found[:limit]],
+    )
     shown = found[:limit]
     console.retrieved([each.entry for each in shown])
     if console.as_json:  # There may be hundreds, so only what is asked for is worked out.
@@ -38,7 +40,7 @@ def near_command(console: Console, paths: tuple[str, ...], limit: int | None) ->
 
 @click.command("search", context_settings={"ignore_unknown_options": True})
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-@click.option("--limit", type=click.IntRange(1, 10**6), default=10, show_default=True, metavar="N")
+@limit_option(10, 10**6)
 @filter_options
 @with_console
 def search_command(console: Console, query: tuple[str, ...], limit: int, **filters: tuple[str, ...]) -> None:
@@ -46,8 +48,11 @@ def search_command(console: Console, query: tuple[str, ...], limit: int, **filte
     from hardwon.recall.search import search
 
     progress = console.progress("Embedding")
-    found = search(
-        console.workspace, " ".join(query), filters=Filters(**filters), limit=limit, progress=progress
+    found = console.look_up(
+        lambda workspace: search(
+            workspace, " ".join(query), filters=Filters(**filters), limit=limit, progress=progress
+        ),
+        lambda found: found.entries,
     )
     console.retrieved(found.entries)
     for entry in found.entries:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from hardwon.core.errors import GitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
 # Under a git hook, the others point at whichever repository ran it.
 _KEPT = ("GIT_CONFIG", "GIT_SSH", "GIT_SSL", "GIT_EXEC_PATH", "GIT_ASKPASS", "GIT_AUTHOR", "GIT_COMMITTER")
@@ -30,7 +31,7 @@ def git(root: str, *args: str, input: bytes = b"", **env: str) -> bytes:
 
 def begin(root: str, *args: str, **env: str) -> Callable[[], bytes]:
     """Starts git, so that the caller can work meanwhile. The result waits, and returns what `git` would."""
-    collect = _spawn(command(root, *args), environment(**env)) if hasattr(os, "posix_spawnp") else None
+    collect = _spawn(command(root, *args), environment(**env))
 
     def output() -> bytes:
         nonlocal collect
@@ -56,16 +57,18 @@ def _run(root: str, args: tuple[str, ...], input: bytes, env: dict[str, str]) ->
 
 def ask(root: str, *args: str) -> str | None:
     """A one-line answer, or None where git has none."""
-    argv = command(root, *args)
+    collect = _spawn(command(root, *args), environment())
     try:
-        output = _spawn(argv, environment())() if hasattr(os, "posix_spawnp") else git(root, *args)
+        output = collect() if collect else git(root, *args)
     except GitError:
         return None
     return (output or b"").decode(errors="replace").strip() or None
 
 
-def _spawn(argv: list[str], env: dict[str, str]) -> Callable[[], bytes | None]:
+def _spawn(argv: list[str], env: dict[str, str]) -> Callable[[], bytes | None] | None:
     """The result waits for the output, or None on any failure. Importing subprocess outlasts most of git's calls."""
+    if sys.platform == "win32":
+        return None
     reading, writing = os.pipe()
     actions = [
         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
@@ -94,9 +97,11 @@ def split_paths(output: bytes) -> list[str]:
 
 def listed_files(root: str) -> list[str]:
     """Tracked files, and untracked ones that git does not ignore. Some may be missing from the disk."""
-    return begin_listing(root)()
+    return split_paths(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
 
-def begin_listing(root: str, *options: str) -> Callable[[], list[str]]:
-    output = begin(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *options)
+def begin_untracked(root: str, passing_over: Sequence[str]) -> Callable[[], list[str]]:
+    """Git does not enter the folders that it is to pass over."""
+    excluded = (f"--exclude=/{folder}" for folder in passing_over)
+    output = begin(root, "ls-files", "-z", "--others", "--exclude-standard", *excluded)
     return lambda: split_paths(output())

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hardwon.git.run import begin, split_paths
+from hardwon.git.run import begin, begin_untracked, split_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     Status = tuple[str | None, dict[str, str | None]]
 
@@ -18,10 +18,22 @@ def status(root: str) -> Status:
     return begin_status(root)()
 
 
-def begin_status(root: str) -> Callable[[], Status]:
-    options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "-uall", "--ignore-submodules=all")
-    output = begin(root, "status", "--no-renames", *options)
-    return lambda: _parsed(split_paths(output()))
+def begin_status(root: str, passing_over: Sequence[str] = ()) -> Callable[[], Status]:
+    options = (
+        "--no-renames",
+        "--porcelain=v2",
+        "-z",
+        "--branch",
+        "--no-ahead-behind",
+        "--ignore-submodules=all",
+    )
+    if not passing_over:
+        output = begin(root, "status", *options, "-uall")
+        return lambda: _parsed(split_paths(output()))
+    # In its search for untracked files, `status` walks even the folders that a pathspec leaves out.
+    output = begin(root, "status", *options, "-uno", "--", *(f":!{folder}" for folder in passing_over))
+    untracked = begin_untracked(root, passing_over)
+    return lambda: _parsed([*split_paths(output()), *(f"? {path}" for path in untracked())])
 
 
 def _parsed(records: list[str]) -> Status:

@@ -14,7 +14,7 @@ from hardwon.store.spool import keep_text, kept_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from hardwon.git.status import Status
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 _MOST_BYTES = 1024 * 1024  # Of all dirty files together. Past it only their stamps are kept.
 
 
-def take_baseline(layout: Layout, spool: Spool, status: Callable[[], Status]) -> None:
+def take_baseline(
+    layout: Layout, spool: Spool, status: Callable[[], Status], passed_over: Sequence[str]
+) -> None:
     """HEAD, and for each dirty file its stamp and the hashes of its lines."""
     try:
         head, dirty = status()
@@ -45,7 +47,11 @@ def take_baseline(layout: Layout, spool: Spool, status: Callable[[], Status]) ->
     if kept:
         keep_text(layout, digest(text), text)
     spool.append(
-        "baseline", head=head, reflog=reflog_size(layout.git_dir), dirty=digest(text) if kept else None
+        "baseline",
+        head=head,
+        reflog=reflog_size(layout.git_dir),
+        dirty=digest(text) if kept else None,
+        passed_over=list(passed_over),
     )
 
 

@@ -4,28 +4,38 @@ from __future__ import annotations
 
 import os
 
-from hardwon.capture.freshness import is_fresh
-from hardwon.core.errors import StoreError
+from hardwon.capture.freshness import NOT_SAVED, is_fresh
+from hardwon.core.errors import GitError, StoreError
 from hardwon.store import locks
 from hardwon.store.index import open_index
 from hardwon.store.spool import record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from hardwon.agents.event import Event
-    from hardwon.capture.freshness import Listing
+    from hardwon.capture.freshness import Meanwhile, Untracked
+    from hardwon.git.status import Status
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
 _PATIENCE_SECONDS = 4.0
+_UNWRITABLE = "it cannot be written"
 
 
 def current_index(
-    layout: Layout, event: Event, paths: Sequence[str], depth: int, listing: Listing = None
+    layout: Layout,
+    event: Event,
+    paths: Sequence[str],
+    depth: int,
+    status: Callable[[], Status] | None = None,
+    meanwhile: Meanwhile = None,
 ) -> Index:
-    index = _fresh_index(layout, event, paths, depth, listing)
+    """`status` is one that is under way, which knows the untracked files."""
+    index = _fresh_index(
+        layout, event, paths, depth, status and (lambda: _untracked(layout, status)), meanwhile
+    )
     if (package := index.summary["package"]) and package.get("target"):
         from hardwon.hook.team_upkeep import apply_target
 
@@ -33,21 +43,33 @@ def current_index(
     return index
 
 
-def _fresh_index(layout: Layout, event: Event, paths: Sequence[str], depth: int, listing: Listing) -> Index:
+def _untracked(layout: Layout, status: Callable[[], Status]) -> list[str]:
+    try:
+        return [path for path, blob in status()[1].items() if blob is None]
+    except GitError:
+        from hardwon.git.run import listed_files
+
+        return listed_files(layout.root)
+
+
+def _fresh_index(
+    layout: Layout, event: Event, paths: Sequence[str], depth: int, untracked: Untracked, meanwhile: Meanwhile
+) -> Index:
     """If a sync takes too long it goes on by itself, and this call uses the last index."""
     index = open_index(layout.index)
-    if index and is_fresh(layout, index, paths, depth, listing):
+    if index and is_fresh(layout, index, paths, depth, untracked, meanwhile):
         return index
-    if not os.access(layout.local if os.path.isdir(layout.local) else layout.git_dir, os.W_OK):
+    try:
+        trouble = _sync_detached(layout) if layout.is_writable else _UNWRITABLE
+    except OSError:
+        trouble = _UNWRITABLE
+    if trouble == _UNWRITABLE:
         from hardwon.capture.sync import sync
 
         return sync(layout).index
-    trouble = _sync_detached(layout)
     index = open_index(layout.index)
     if index is None:
-        raise StoreError(
-            f"There is no index yet: {trouble or 'it cannot be written'}.", "Run `hardwon sync`."
-        )
+        raise StoreError(f"There is no index yet: {trouble or _UNWRITABLE}.", "Run `hardwon sync`.")
     if trouble:
         message = f"The index is behind: {trouble}. Run `hardwon sync`."
         record(layout, event.attempt, "hook-error", cause="behind", message=message, agent=event.agent)
@@ -58,16 +80,16 @@ def _sync_detached(layout: Layout) -> str | None:
     """What went wrong, if anything."""
     import subprocess
 
-    from hardwon.hook.detached import start_detached
+    from hardwon.store.detached import start_detached
 
     # Waiting here, not in the child, keeps a burst of hooks from piling up processes.
-    descriptor = locks.open_for_append(os.path.join(layout.local, "sync.lock"))
+    descriptor = locks.open_for_append(layout.sync_lock)
     free = locks.lock(descriptor, _PATIENCE_SECONDS / 2)
     os.close(descriptor)
     if not free:
         return "another sync is still running"
     child = start_detached(layout, "hardwon.capture.sync")
     try:
-        return "the sync failed" if child.wait(_PATIENCE_SECONDS) else None
+        return {0: None, NOT_SAVED: _UNWRITABLE}.get(child.wait(_PATIENCE_SECONDS), "the sync failed")
     except subprocess.TimeoutExpired:
         return "the sync is still running"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hardwon.hook.detached import start_detached
+from hardwon.store.detached import start_detached
 from hardwon.store.repo_map import RepoMap
 
 TYPE_CHECKING = False

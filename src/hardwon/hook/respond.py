@@ -6,23 +6,24 @@ import os
 from functools import cache, partial
 
 from hardwon.agents.event import Answer
-from hardwon.capture.freshness import EVERYTHING, QUICK, SOURCES
+from hardwon.capture.freshness import QUICK, SHELVES, SOURCES
 from hardwon.core.text import counted
 from hardwon.hook.attribution import attribute, open_spool
 from hardwon.hook.catch_up import current_index
 from hardwon.hook.paths import inside, touched_paths
+from hardwon.store.index import open_index
 from hardwon.store.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from hardwon.agents.event import Event
     from hardwon.git.status import Status
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
 
-_DEPTH = {"start": EVERYTHING, "prompt": SOURCES}
+_DEPTH = {"start": SHELVES, "prompt": SOURCES}
 
 
 def respond(layout: Layout, event: Event) -> Answer:
@@ -35,16 +36,18 @@ def respond(layout: Layout, event: Event) -> Answer:
     paths = touched_paths(layout, event) if event.name in ("after_tool", "loaded") else []
     starts = event.name == "start" or _start_is_owed(Spool(layout, name), event)
     needs_index = starts or (event.name == "prompt" and event.typed) or event.name == "loaded" or bool(paths)
-    depth = EVERYTHING if starts else _DEPTH.get(event.name, QUICK)
+    depth = SHELVES if starts else _DEPTH.get(event.name, QUICK)
     bound = (starts or event.name in ("prompt", "stop")) and os.path.exists(layout.due)
     if bound:
         from hardwon.hook.team_upkeep import keep_up, note_package
 
         keep_up(layout, event, starts)
     # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
-    status = _begin_status(layout) if _turn_begins(Spool(layout, name), event) else None
+    begins = _turn_begins(Spool(layout, name), event)
+    last = open_index(layout.index) if begins or event.name == "stop" else None
+    status = _begin_status(layout, _passed_over(last)) if begins else None
     index = (
-        current_index(layout, event, paths, depth, partial(_listing, layout, event, status))
+        current_index(layout, event, paths, depth, status, partial(_get_ready, event))
         if needs_index
         else None
     )
@@ -53,17 +56,23 @@ def respond(layout: Layout, event: Event) -> Answer:
         if _turn_begins(spool, event):
             from hardwon.hook.baseline import take_baseline
 
-            take_baseline(layout, spool, status or _begin_status(layout))
+            passed_over = _passed_over(index or last)
+            if status is None or passed_over != _passed_over(last):
+                status = _begin_status(layout, passed_over)
+            take_baseline(layout, spool, status, passed_over)
         _note_event(layout, spool, event)
         if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
             from hardwon.hook.protected import after_allowed
 
             after_allowed(layout, spool, event)
         if event.name == "stop":
-            status = _begin_status(layout)
+            baseline = (spool.events("baseline") or [{}])[-1]
+            status = _begin_status(layout, baseline.get("passed_over", ()))
             from hardwon.hook.stop import at_stop
 
-            return at_stop(layout, spool, event, status)
+            answer = at_stop(layout, spool, event, status)
+            _check_shelf(layout, last)
+            return answer
         if index and event.name == "loaded":
             _note_loaded(layout, index, spool, paths or event.reads)  # A plugin's file lies outside.
             return Answer()
@@ -74,6 +83,8 @@ def respond(layout: Layout, event: Event) -> Answer:
             from hardwon.hook.tell import tell
 
             answer = Answer(context=tell(layout, index, spool, event, paths, starts=starts or bool(news)))
+    if starts:
+        _check_shelf(layout, index)
     if starts and index and index.settings.get("profile.repo_map") and not event.parent:
         from hardwon.hook.map_upkeep import keep_map_fresh
 
@@ -94,16 +105,32 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     return before_tool(layout, spool, event)
 
 
-def _begin_status(layout: Layout) -> Callable[[], Status]:
+def _passed_over(index: Index | None) -> list[str]:
+    """The folders of a crowded shelf, which would take git longer than all the rest."""
+    return list(index.summary["passed_over"]) if index else []
+
+
+def _begin_status(layout: Layout, passing_over: Sequence[str]) -> Callable[[], Status]:
     from hardwon.git.status import begin_status
 
-    return cache(begin_status(layout.root))
+    return cache(begin_status(layout.root, passing_over))
 
 
-def _listing(layout: Layout, event: Event, status: Callable[[], Status] | None, index: Index) -> list[str]:
-    from hardwon.hook.listing import listing
+def _get_ready(event: Event, index: Index) -> None:
+    """While git works. The index is nearly always fresh, and it remembers the ranking."""
+    if event.name == "prompt" and event.typed and event.takes_context:
+        from hardwon.recall.prompt import rank_prompt
 
-    return listing(layout.root, event, status, index)
+        rank_prompt(index, event.prompt)
+    for module in ("baseline", "tell"):
+        __import__(f"hardwon.hook.{module}")
+
+
+def _check_shelf(layout: Layout, index: Index | None) -> None:
+    if index and index.summary["crowded"]:
+        from hardwon.capture.crowded import check_when_due
+
+        check_when_due(layout)
 
 
 def _turn_begins(spool: Spool, event: Event) -> bool:

@@ -60,7 +60,7 @@ def at_stop(layout: Layout, spool: Spool, event: Event, status: Callable[[], Sta
         spool.append("scan", **scanned)
         return Answer()
 
-    index = current_index(layout, event, paths[:20], SOURCES)
+    index = current_index(layout, event, paths[:20], SOURCES, status)
     verdicts, unreached = _scan(layout, index, spool, turn, paths, fired)
     for path, verdict in _tests(layout, index, event, list(turn.changed)).items():
         verdicts.setdefault(path, Verdict()).add(verdict)

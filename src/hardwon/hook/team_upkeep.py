@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from hardwon.hook.detached import start_detached
 from hardwon.store import files
+from hardwon.store.detached import start_detached
 from hardwon.store.package_store import install_staged, last_try, sync_seconds, why_not_for
 from hardwon.store.spool import Spool
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import _sqlite3  # The sqlite3 package adds date adapters that we never use, and doubles the import.
 import json
-import os
+import sys
 
 from hardwon import __version__
 from hardwon.core.manifest import Item
@@ -19,18 +19,27 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-FORMAT = f"8/{__version__}"  # Any other is rebuilt.
+FORMAT = f"9/{__version__}"  # Any other is rebuilt.
 _ITEM = ", ".join(Item.__slots__)
 
 
 def open_index(path: str) -> Index | None:
     """None if it is missing, damaged or from another release."""
-    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23").replace(os.sep, "/")
     try:
-        index = Index(_sqlite3.connect(f"file:{escaped}?immutable=1&mode=ro", uri=True))
-    except (_sqlite3.Error, ValueError, TypeError):
+        index = Index(_connect(path))
+    except (_sqlite3.Error, OSError, ValueError, TypeError):
         return None
     return index if index.summary.get("format") == FORMAT else None
+
+
+def _connect(path: str) -> sqlite3.Connection:
+    if sys.platform == "win32":  # It replaces no file that is open, so a reader would stop every sync.
+        copy = _sqlite3.connect(":memory:")
+        with open(path, "rb") as file:
+            copy.deserialize(file.read() or b"\0")
+        return copy
+    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    return _sqlite3.connect(f"file:{escaped}?immutable=1&mode=ro", uri=True)
 
 
 class Index:
@@ -49,12 +58,6 @@ class Index:
     def settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = self.summary["settings"]
         return settings
-
-    def is_sound(self) -> bool:
-        try:
-            return bool(self.db.execute("PRAGMA quick_check").fetchone()[0] == "ok")
-        except (_sqlite3.Error, ValueError):
-            return False
 
     def meta(self, key: str) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -16,10 +15,13 @@ from hardwon.core.paths import fixed_prefix, is_literal
 from hardwon.store import files, words
 from hardwon.store.entries import decode_entry, encode_entry
 from hardwon.store.index import Index, open_index
+from hardwon.store.index_seal import seal
 
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE stamps (folder TEXT, bulk INT, path TEXT, stamp TEXT, PRIMARY KEY (folder, bulk, path)) WITHOUT ROWID;
+CREATE TABLE record_files (id TEXT PRIMARY KEY, path TEXT, stamp TEXT, settled INT) WITHOUT ROWID;
+CREATE INDEX record_files_unsettled ON record_files (id) WHERE NOT settled;
 CREATE TABLE lessons (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, gone INT NOT NULL DEFAULT 0,
     status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
@@ -58,6 +60,12 @@ class IndexBuilder:
     def set_stamps(self, rows: Iterable[tuple[str, int, str, str]]) -> None:
         self.db.execute("DELETE FROM stamps")
         self.db.executemany("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?)", rows)
+
+    def set_record_files(self, rows: Iterable[tuple[str, str, str]]) -> None:
+        """Id, path from the shelf and stamp. A record is settled when its file says what was admitted."""
+        settled = "EXISTS (SELECT 1 FROM lessons WHERE id = ?1 AND status = 'admitted' AND NOT waiting)"
+        self.db.execute("DELETE FROM record_files")
+        self.db.executemany(f"INSERT INTO record_files VALUES (?1, ?2, ?3, {settled})", rows)
 
     def versions_in(self, unit: str) -> dict[str, tuple[str, str | None]]:
         """Version and heading by id. A unit is an instruction file, or one record on a shelf."""
@@ -167,8 +175,7 @@ class IndexBuilder:
         self.db.commit()
         if self._aside and self._path:
             self.db.close()
-            with open(self._aside, "rb+") as file:
-                os.fsync(file.fileno())
+            seal(self._aside)
             files.replace(self._aside, self._path)
             placed = open_index(self._path)
             assert placed

@@ -1,4 +1,4 @@
-"""Work that goes on beside the attempt, and may outlive the hook."""
+"""Work that goes on beside a hook or a command, and may outlive it. The hook imports this."""
 
 from __future__ import annotations
 
@@ -14,8 +14,16 @@ if TYPE_CHECKING:
 def start_detached(layout: Layout, module: str) -> Popen[bytes]:
     import subprocess
 
+    from hardwon.store.systems import APART
+
     argv = [sys.executable, "-P", "-m", module]  # -P: import nothing from the repository.
     nothing = subprocess.DEVNULL
     return subprocess.Popen(
-        argv, cwd=layout.root, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+        argv,
+        cwd=layout.root,
+        stdin=nothing,
+        stdout=nothing,
+        stderr=nothing,
+        start_new_session=True,
+        creationflags=APART,
     )
