@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import hardwon
-from hardwon.server.admission import MAX_DEPTH, is_too_deep
+from hardwon.core.json_depth import MAX_DEPTH, is_too_deep
 from hardwon.server.settings import Settings
 from tests.server.routes import NEEDS, filled, routes_of
 from tests.team_support import ORIGIN, Team, running

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
-from itertools import accumulate
-
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
@@ -13,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hardwon.core.json_depth import MAX_DEPTH, is_too_deep
 from hardwon.server.access import INGEST, RECEIPTS, Caller
 from hardwon.server.errors import (
     ForbiddenError,
@@ -29,14 +26,11 @@ from hardwon.team.push_rules import MOST_MEGABYTES
 from hardwon.web.app import MAX_BODY_BYTES
 
 SESSION_COOKIE = "hardwon-session"
-MAX_DEPTH = 32
 _MB = 1024**2
 _LARGER = {"push": (MOST_MEGABYTES * _MB, INGEST), "receipts": (8 * _MB, RECEIPTS)}  # By the end of the path.
 _STRANGERS_A_MINUTE = 60
 _UNCOUNTED = ("/healthz", "/metrics")
 _OPEN = ("/signin", "/api/team/login")  # They take a link or a token in their body.
-_STRINGS = re.compile(rb'"[^"]*"')
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 class Admission:
@@ -130,13 +124,3 @@ def _check_size(request: Request, size: int) -> None:
         caller.require(scope)  # Before it is held in memory.
     if size > most:
         raise TooLargeError(f"The request is larger than {most // _MB} MB.", "Send less at a time.")
-
-
-def is_too_deep(body: bytes) -> bool:
-    """Without parsing it, which is what would run out of stack."""
-    if (encoding := json.detect_encoding(body)) != "utf-8":  # In UTF-16, half a letter may be a quote.
-        body = body.decode(encoding, "replace").encode()
-    unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
-    brackets = _STRINGS.sub(b"", unescaped).translate(None, _NOT_BRACKETS)
-    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
-    return any(depth > MAX_DEPTH for depth in depths)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import os
 from dataclasses import replace
+from typing import Any
 
 from hardwon.core.errors import HardwonError
+from hardwon.core.json_depth import is_too_deep
 from hardwon.core.redact import REDACTED, redact
 from hardwon.core.secrets import redacted, without_secrets
 from hardwon.core.text import well_formed
@@ -27,7 +29,7 @@ def cleaned(path: str, text: str) -> str:
         if kind in ("lessons", "skills"):
             text = _cleaned_lesson(text, record_at(path)[1])
         elif kind in ("reviews", "cases", "recipe"):
-            stored = json.loads(text)
+            stored = _loaded(text)
             if (clean := redacted(stored)) != stored:
                 text = json.dumps(clean, indent=2) + "\n"
         else:
@@ -47,9 +49,9 @@ def check_record(path: str, text: str) -> None:
         if kind in ("lessons", "skills"):
             parse_lesson(text, id)
         elif kind == "reviews":
-            Shelf("repo", FOLDER, FOLDER).parse_review(name, id, json.loads(text))
+            Shelf("repo", FOLDER, FOLDER).parse_review(name, id, _loaded(text))
         elif kind in ("cases", "recipe"):
-            stored = json.loads(text)
+            stored = _loaded(text)
             if stored["format"] > (cases.CASE_FORMAT if kind == "cases" else recipe.FORMAT):
                 raise NewerFormatError("It")
             (cases.event_from if kind == "cases" else recipe.recipe_from)(name, stored)
@@ -57,6 +59,17 @@ def check_record(path: str, text: str) -> None:
             (PLAYBOOKS if kind == "playbooks" else WORKFLOWS).parse(text, id)
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise _damaged() from None
+
+
+def _loaded(text: str) -> Any:
+    """Python parses more than a page, an answer or PostgreSQL can hold: NaN, NUL and half a character."""
+    if is_too_deep(text.encode()):
+        raise ValueError("too deep")
+    stored = json.loads(text)
+    written = json.dumps(stored, ensure_ascii=False, allow_nan=False)
+    if well_formed(written) != written or "\\u0000" in written.replace("\\\\", ""):
+        raise ValueError("not text")
+    return stored
 
 
 def _cleaned_lesson(text: str, id: str) -> str:

@@ -17,7 +17,7 @@ from hardwon.store.config import read_config
 from hardwon.store.layout import Layout
 from hardwon.team.push_paths import checked_path, is_plain, kind_of
 
-_MOST_FILE_BYTES, _MOST_BYTES, MOST_FILES = 48 * 1024**2, 512 * 1024**2, 100_000
+_MOST_FILE_BYTES, MOST_BYTES, MOST_FILES = 48 * 1024**2, 512 * 1024**2, 100_000
 
 
 class _Blob(NamedTuple):
@@ -48,9 +48,9 @@ def tree_at(root: str, commit: str) -> Iterator[tuple[Layout, dict[str, str]]]:
         def write(wanted: Callable[[str], object]) -> None:
             chosen = {path: left.pop(path) for path in list(left) if wanted(path)}
             sizes.extend(min(it.size, _MOST_FILE_BYTES) for it in chosen.values())
-            if len(sizes) > MOST_FILES or sum(sizes) > _MOST_BYTES:
+            if len(sizes) > MOST_FILES or sum(sizes) > MOST_BYTES:
                 raise HardwonError(
-                    f"The commit has more than {MOST_FILES:,} files or {_MOST_BYTES >> 20} MB of lessons and pages.",
+                    f"The commit has more than {MOST_FILES:,} files or {MOST_BYTES >> 20} MB of lessons and pages.",
                     "Keep fewer in the repository.",
                 )
             for path, blob in chosen.items():
