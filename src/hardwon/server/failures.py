@@ -6,7 +6,7 @@ import logging
 
 from fastapi import Request, Response
 
-from hardwon.core.errors import HardwonError, StoreError
+from hardwon.core.errors import HardwonError
 from hardwon.server.advice import worded_for_server
 from hardwon.server.database import OUTAGES, unavailable
 from hardwon.server.errors import UnavailableError
@@ -25,12 +25,9 @@ async def answer(request: Request, error: Exception) -> Response:
     if isinstance(error, OUTAGES):
         _log.warning("database unavailable", extra={"cause": cause_of(error)})
         error = unavailable()
-    elif isinstance(error, OSError):
+    elif isinstance(error, OSError):  # Its words name the node's own files.
         _log.error("disk failed", exc_info=error)
         error = UnavailableError("The server cannot use its disk.", "Try again, then tell its operator.")
-    if isinstance(error, OSError):  # Its words name the node's own files.
-        logging.getLogger(__name__).error("A file error in %s", request.url.path, exc_info=error)
-        error = StoreError("The server could not read or write a file of its own.", "Tell its operator.")
     if isinstance(error, HardwonError):
         caller = getattr(request.state, "caller", None)
         for_a_device = caller is not None and caller.token_kind == "device"

@@ -24,6 +24,7 @@ from hardwon.store import files
 from hardwon.store.config import FORMAT
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.workspace import Workspace
+from hardwon.web.local.kept import forget_kept
 
 ORG = "org"
 ERASED = "erased"  # The source of a record that an admin deleted.
@@ -101,6 +102,7 @@ class WorkingCopy:
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+        forget_kept(self.layout.root)
         self.revision, self._committed = -1, {}
 
     def _start_over(self) -> None:

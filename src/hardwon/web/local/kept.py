@@ -37,6 +37,13 @@ def kept(workspace: Workspace, name: str, state: object, read: Callable[[], T]) 
     return value
 
 
+def forget_kept(root: str) -> None:
+    """A server has many work trees, which come and go."""
+    for slot in [slot for slot in list(_locks) if slot[0] == root]:
+        _locks.pop(slot, None)
+        _kept.pop(slot, None)
+
+
 def lessons_state(workspace: Workspace) -> object:
     summary = workspace.index.summary
     return summary["surveyed"], summary.get("head")
