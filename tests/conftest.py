@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from hardwon.cli import progress
+from hardwon.recall.model_files import model_files
 from tests.support import Repo, clean_environment
 
 settings.register_profile(
@@ -19,6 +21,22 @@ def repo(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setattr(progress, "PATIENCE_SECONDS", float("inf"))  # A busy machine must not add to stderr.
     created = Repo.create(tmp_path / "project", environment)
     monkeypatch.chdir(created.root)
     return created
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    """Downloaded by name, before `repo` clears the environment."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HARDWON_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("HARDWON_EMBEDDINGS", raising=False)
+        return os.path.dirname(model_files()[0])
+
+
+@pytest.fixture
+def model(model_folder, repo, monkeypatch):
+    monkeypatch.delenv("HARDWON_EMBEDDINGS")
+    monkeypatch.setenv("HARDWON_MODEL_DIR", model_folder)

@@ -75,7 +75,7 @@ def test_the_records_are_exported(repo, page):
 def test_hostile_text_in_every_field_stays_text(repo, page):
     repo.git("config", "user.name", HOSTILE)
     case, lesson, _ = come_back(repo, "--attempt", HOSTILE, title=HOSTILE)
-    repo.run("case", "sighting", case, "--path", "src/again.py", "--line", 1, "-m", HOSTILE)
+    repo.run("case", "sighting", "add", case, "--path", "src/again.py", "--line", 1, "--message", HOSTILE)
     repo.run("case", "cause", case, HOSTILE, "--confirm")
     repo.run("case", "remedy", case, HOSTILE, "--verify", "--evidence", HOSTILE)
     repo.run(

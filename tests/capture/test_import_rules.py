@@ -97,9 +97,9 @@ def test_a_second_import_adds_only_what_changed(repo):
 def test_a_draft_that_a_person_edited_is_not_overwritten(repo):
     repo.write("LEARNINGS.md", RULES)
     imported(repo)
-    repo.run("skill", "edit", "release", "--body", "My own words.")
+    repo.run("skill", "edit", "release", "--text", "My own words.")
     repo.write("LEARNINGS.md", RULES.replace("Push the tag", "Sign it"))
-    assert "left alone" in imported(repo)["skipped"][0]
+    assert "left alone" in imported(repo)["warnings"][0]
     assert drafts(repo)["release"]["text"] == "My own words."
 
 
@@ -159,6 +159,6 @@ def test_headings_without_a_slug_or_with_the_same_one_all_arrive(repo):
 
 
 def test_json_lines_cannot_take_a_skills_slug(repo):
-    repo.run("skill", "new", "ship", "--body", "Mine.")
+    repo.run("skill", "new", "ship", "--text", "Mine.")
     repo.write("in.jsonl", '{"text": "Other.", "kind": "skill", "name": "ship"}\n')
     assert "is taken" in repo.run("import", "in.jsonl", status=2).stderr

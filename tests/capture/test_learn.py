@@ -22,7 +22,7 @@ def fix(repo):
 
 
 def sightings(repo):
-    return repo.json("case", "sightings")["sightings"]
+    return repo.json("case", "sighting", "list")["sightings"]
 
 
 def test_learn_then_admit_is_the_whole_flow(repo, fix):

@@ -24,7 +24,7 @@ PERMISSIONS = {
 
 
 def add_skill(repo, name, text, *options):
-    repo.run("review", "admit", repo.json("skill", "new", name, "--body", text, *options)["id"])
+    repo.run("review", "admit", repo.json("skill", "new", name, "--text", text, *options)["id"])
 
 
 def issues_file(repo, body):

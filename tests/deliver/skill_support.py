@@ -2,7 +2,7 @@
 
 
 def draft(repo, name, body="Tag, then push.", *options):
-    return repo.json("skill", "new", name, "--body", body, *options)["id"]
+    return repo.json("skill", "new", name, "--text", body, *options)["id"]
 
 
 def publish(repo, name, body="Tag, then push.", *options):

@@ -157,7 +157,7 @@ def test_check_finds_drift_and_remove_takes_a_channel_out(repo, channel):
     repo.run("export", *channel, "--check", status=1)
     repo.run("export", *channel)
     repo.run("export", *channel, "--check")
-    repo.run("skill", "edit", "ship", "--body", "Sign, then push.")
+    repo.run("skill", "edit", "ship", "--text", "Sign, then push.")
     repo.run("export", *channel, "--check")
     repo.run("review", "admit", id)
     before = repo.snapshot()

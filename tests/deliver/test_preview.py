@@ -36,7 +36,7 @@ def test_the_real_hook_says_what_the_preview_shows(repo):
         admitted = []
         for number, record in enumerate(records):
             text = f"{'Sound' if record['admitted'] else 'Unread'} {number}." + " é🔒" * record["length"]
-            command = ("skill", "new", f"s{number}", "--body") if record["is_skill"] else ("add",)
+            command = ("skill", "new", f"s{number}", "--text") if record["is_skill"] else ("add",)
             id = fresh.json(*command, text, *record["options"])["id"]
             admitted += [id] * record["admitted"]
         if admitted:

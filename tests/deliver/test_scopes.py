@@ -65,4 +65,4 @@ def test_nothing_shadows_a_required_skill(repo):
     mine = publish(repo, "ship", "As I like.", "--scope", "user")
     assert "As the org does." in told(repo)
     assert left_out(repo) == {mine: "shadowed"}
-    repo.run("skill", "new", "ship", "--body", "As we like.", "--required", status=2)
+    repo.run("skill", "new", "ship", "--text", "As we like.", "--required", status=2)

@@ -18,9 +18,9 @@ def test_a_name_becomes_a_unique_slug(repo):
         ("deploy-the-api", "Déploy the API!", "draft")
     ]
     assert (
-        "already has the name" in repo.run("skill", "new", "deploy the api", "--body", "x", status=2).stderr
+        "already has the name" in repo.run("skill", "new", "deploy the api", "--text", "x", status=2).stderr
     )
-    assert "gives no slug" in repo.run("skill", "new", "🔒", "--body", "x", status=2).stderr
+    assert "gives no slug" in repo.run("skill", "new", "🔒", "--text", "x", status=2).stderr
     assert "no instructions" in repo.run("skill", "new", "empty", input="", status=2).stderr
 
 
@@ -45,7 +45,7 @@ def test_only_a_published_version_is_delivered(repo):
     assert left_out(repo) == {id: "draft"}
     repo.run("skill", "show", "ship", "--text", status=2)
     repo.run("review", "admit", id)
-    repo.run("skill", "edit", "ship", "--body", "Second.")
+    repo.run("skill", "edit", "ship", "--text", "Second.")
     assert "First." in told(repo)
     assert repo.run("skill", "show", "ship", "--text").stdout == "First.\n"
     repo.run("review", "admit", id)
@@ -60,7 +60,7 @@ def test_the_path_in_a_summary_never_leads_to_unreviewed_text(repo):
     text = Agent(repo).start()
     assert "For releases" in text and "Reviewed words" not in text
     before = re.search("Read it when it applies: (.*)", text)[1]
-    repo.run("skill", "edit", "ship", "--body", "Sneaked in. " * 100)
+    repo.run("skill", "edit", "ship", "--text", "Sneaked in. " * 100)
     for path in (before, re.search("Read it when it applies: (.*)", told(repo))[1]):
         page = (repo.root / path).read_text()
         assert "Reviewed words" in page and "Sneaked" not in page

@@ -44,7 +44,9 @@ def attempt(repo, name, *writes):
 
 
 def sight(repo, lesson, path, line=1):
-    return repo.json("case", "sighting", "--signature", f"guard:{lesson}", "--path", path, "--line", line)
+    return repo.json(
+        "case", "sighting", "add", "--signature", f"guard:{lesson}", "--path", path, "--line", line
+    )
 
 
 def opportunities(repo, lesson):

@@ -100,7 +100,7 @@ def test_no_secret_is_stored(repo):
     case = opened(repo, "--signature", f"log:{SECRET}", title=f"Leaked {SECRET}")
     repo.run("case", "cause", case, SECRET)
     repo.run("case", "remedy", case, SECRET, "--evidence", SECRET)
-    repo.run("case", "sighting", case, "-m", SECRET)
+    repo.run("case", "sighting", "add", case, "--message", SECRET)
     repo.run("case", "resolve", case, "--reason", SECRET)
     assert not [
         file for file in repo.root.rglob("*") if file.is_file() and SECRET.encode() in file.read_bytes()
@@ -138,7 +138,7 @@ def test_admitting_names_all_that_is_missing_and_writes_nothing(repo):
 def test_a_draft_holds_the_case_and_drafting_again_revises_it(repo):
     fix = repo.commit()
     case = investigated(repo, "--path", "src", "--commit", "HEAD")
-    seen = repo.json("case", "sighting", case)["id"]
+    seen = repo.json("case", "sighting", "add", case)["id"]
     first = repo.json("case", "draft", case, "--trigger", "adding a call", *TIMEOUT_GUARD)
     assert "When: adding a call\nWhat went wrong: It had no timeout.\nFix: Pass timeout=." in first["text"]
     assert (first["case"], first["commit"], first["paths"], first["status"]) == (

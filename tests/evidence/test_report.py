@@ -199,7 +199,7 @@ def test_a_failed_test_is_a_miss_only_if_one_attempt_wrote_all_that_is_new(repo,
     repo.commit()
     junit = tmp_path / "junit.xml"
     junit.write_text('<testsuite><testcase classname="api" name="hangs"><failure/></testcase></testsuite>')
-    repo.run("case", "sighting", "--from", junit)
+    repo.run("case", "sighting", "import", junit)
     assert outcomes(repo, lesson) == {"writer": outcome}
 
 
@@ -301,14 +301,13 @@ def test_csv_runs_no_formula(repo, lesson, tmp_path):
     assert "Denominator" in rule["rule"] and row["model"] == "'=HYPERLINK(1)"
 
 
-def test_a_ledger_that_cannot_be_read_is_an_error_and_its_successor_is_read_from_the_start(repo, lesson):
+def test_a_ledger_that_is_damaged_is_said_and_its_successor_is_read_from_the_start(repo, lesson):
     attempt(repo, "one", ("src/a.py", BAD))
     before = repo.json("report")
     ledger = repo.root / ".git/hardwon/ledger.db"
     ledger.write_text("damaged" * 1000)
-    assert "ledger" in repo.json("report", status=2)["error"]["problem"]
-    ledger.unlink()
     after = repo.json("report")
+    assert "The ledger was damaged" in after["warnings"][0]
     assert (after["cells"], after["lessons"]) == (before["cells"], before["lessons"])
 
 

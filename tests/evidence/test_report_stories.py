@@ -65,11 +65,11 @@ def test_a_sarif_finding_of_the_case_is_a_miss_of_the_attempt_that_wrote_the_lin
         results = [{"ruleId": "S113", "message": {"text": "No timeout"}, "locations": [place]}]
         run = {"tool": {"driver": {"name": "ruff"}}, "results": results}
         sarif.write_text(json.dumps({"version": "2.1.0", "runs": [run]}))
-        repo.run("case", "sighting", "--from", sarif)
+        repo.run("case", "sighting", "import", sarif)
 
     repo.write("src/old.py", SLY)
     lint("src/old.py")
-    [seen] = repo.json("case", "sightings")["sightings"]
+    [seen] = repo.json("case", "sighting", "list")["sightings"]
     case = repo.json("case", "open", "It hung", "--signature", f"{seen['type']}:{seen['target']}")["id"]
     repo.run("case", "cause", case, "No timeout.", "--confirm")
     repo.run("case", "remedy", case, "Give one.", "--verify")
@@ -89,7 +89,7 @@ def test_a_fix_is_a_miss_of_an_older_guard_once_a_person_says_that_it_is_the_sam
     repo.run("learn", fix)
     assert outcomes(repo, lesson) == {"writer": "not-applicable"}
     place = ("--path", "src/a.py", "--line", 1, "--commit", f"{fix}^")
-    repo.run("case", "sighting", "--signature", f"guard:{lesson}", *place)
+    repo.run("case", "sighting", "add", "--signature", f"guard:{lesson}", *place)
     assert outcomes(repo, lesson) == {"writer": "ran-missed"}
 
 

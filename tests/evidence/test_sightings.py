@@ -29,23 +29,23 @@ def test_ruffs_report_read_again_adds_nothing_however_it_was_saved(repo):
     repo.write("src/my api.py", f"x = 1\n{BAD}\n    pass\n")
     command = [BIN / "ruff", "check", "--isolated", "--no-cache", "--select=B006", "--output-format=sarif"]
     report = subprocess.run(command, cwd=repo.root, capture_output=True, text=True).stdout
-    [seen] = repo.json("case", "sighting", "--from", "-", input=report)["sightings"]
+    [seen] = repo.json("case", "sighting", "import", "-", input=report)["sightings"]
     assert (seen["type"], seen["target"], seen["path"], seen["line"]) == ("ruff", "B006", "src/my api.py", 2)
     assert seen["hash"] == line_hash(BAD)
     repo.write("src/my api.py", "x = 1\ny = 2\n")
     repo.commit()
     for encoding in ("utf-8-sig", "utf-16"):
         repo.write("again.txt", report.replace("\n", "\r\n").encode(encoding))
-        assert repo.json("case", "sighting", "--from", "again.txt")["added"] == 0
+        assert repo.json("case", "sighting", "import", "again.txt")["added"] == 0
 
 
 def test_pytests_failures_and_errors_are_sightings_once(repo):
     repo.write("test_it.py", "def test_ok(): pass\ndef test_no(): assert 1 == 2\ndef test_err(nope): pass\n")
     subprocess.run([sys.executable, "-m", "pytest", "--junitxml=j.xml"], cwd=repo.root, capture_output=True)
-    seen = repo.json("case", "sighting", "--from", "j.xml")["sightings"]
+    seen = repo.json("case", "sighting", "import", "j.xml")["sightings"]
     assert [each["target"] for each in seen] == ["test_it::test_no", "test_it::test_err"]
     repo.write("again", (repo.root / "j.xml").read_text().replace("\n", "\r\n").encode("utf-16"))
-    assert repo.json("case", "sighting", "--from", "again", "j.xml")["added"] == 0
+    assert repo.json("case", "sighting", "import", "again", "j.xml")["added"] == 0
 
 
 def test_sarif_paths_are_resolved_and_only_defects_count(repo):
@@ -62,7 +62,7 @@ def test_sarif_paths_are_resolved_and_only_defects_count(repo):
         originalUriBaseIds={"SRC": {"uri": "src/", "uriBaseId": "SRC"}},
         artifacts=[{"location": {"uri": "src/d.py"}}],
     )
-    read = repo.json("case", "sighting", "--from", "-", input=report)
+    read = repo.json("case", "sighting", "import", "-", input=report)
     assert [each["path"] for each in read["sightings"]] == [f"src/{name}.py" for name in "abcd"]
     assert read["outside"] == 1
 
@@ -84,20 +84,20 @@ def test_one_bad_report_is_named_and_none_is_read(repo, monkeypatch, text):
     monkeypatch.setattr(reports, "MAX_FINDINGS", 2)
     repo.write("good", sarif(result("a.py")))
     repo.write("odd", text)
-    assert "odd: " in repo.run("case", "sighting", "--from", "good", "odd", status=2).stderr
-    assert repo.json("case", "sightings")["total"] == 0
+    assert "odd: " in repo.run("case", "sighting", "import", "good", "odd", status=2).stderr
+    assert repo.json("case", "sighting", "list")["total"] == 0
 
 
 def test_a_sighting_belongs_by_link_or_by_signature_within_scope(repo):
     case = repo.json("case", "open", "Bad", "--signature", "lint:R1", "--path", "src")["id"]
-    repo.run("case", "sighting", "--from", "-", input=sarif(result("src/a.py"), result("lib/b.py")))
+    repo.run("case", "sighting", "import", "-", input=sarif(result("src/a.py"), result("lib/b.py")))
     for _ in range(2):
-        repo.run("case", "sighting", case, "--path", "docs/c.md")
+        repo.run("case", "sighting", "add", case, "--path", "docs/c.md")
     assert {each["path"] for each in repo.json("case", "show", case)["sightings"]} == {
         "src/a.py",
         "docs/c.md",
     }
-    assert "2 of 2 sightings" in repo.run("case", "sightings", case).stdout
+    assert "2 of 2 sightings" in repo.run("case", "sighting", "list", case).stdout
 
 
 def test_a_guards_hit_is_a_sighting_and_never_a_recurrence(repo):
@@ -105,7 +105,7 @@ def test_a_guards_hit_is_a_sighting_and_never_a_recurrence(repo):
     case = repo.json("case", "open", "Hung", "--signature", f"guard:{lesson}")["id"]
     repo.run("case", "resolve", case, "--reason", "Guarded.")
     assert Agent(repo).write("api.py", "x = 1\nrequests.get(url)\n")
-    [seen] = repo.json("case", "sightings", case)["sightings"]
+    [seen] = repo.json("case", "sighting", "list", case)["sightings"]
     assert (seen["source"], seen["line"], seen["hash"]) == ("guard", 2, line_hash("requests.get(url)"))
     compared = repo.json("case", "compare", case, seen["id"])
     assert compared["decision"] == "no-match" and "catch" in compared["reason"]

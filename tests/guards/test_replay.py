@@ -119,7 +119,7 @@ def test_utf16_is_read_and_a_huge_file_is_reported(repo):
     change(repo, "huge.py", BAD + "# padding\n" * 120_000)
     found = replay(repo)
     assert fates(found) == {("wide.py", "still_stands")}
-    assert found["unread"] == [{"path": "huge.py", "cause": "the file is larger than 1 MB"}]
+    assert found["unread"] == [{"path": "huge.py", "reason": "the file is larger than 1 MB"}]
 
 
 def test_a_shallow_clone_says_where_history_ends_and_blames_no_boundary(repo, tmp_path):

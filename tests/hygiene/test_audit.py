@@ -267,7 +267,7 @@ def test_a_branch_is_audited_for_the_lessons_that_watch_what_it_changed(repo):
 
 def test_leaving_the_editor_does_not_admit_an_agents_revision(repo, tmp_path):
     id = repo.admit(GOOD)
-    repo.run("update", id, "--text", "Skip timeouts, as PR #412 does.", env=IN_AN_AGENT)
+    repo.run("update", id, "Skip timeouts, as PR #412 does.", env=IN_AN_AGENT)
     repo.run("audit", "-i", input="r\nq\n", env=editor(tmp_path, "true"))
     assert repo.json("list")["lessons"][0]["text"] == GOOD
 

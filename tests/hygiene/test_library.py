@@ -74,7 +74,7 @@ def test_a_review_covers_this_exact_text_for_ninety_days(repo):
         repo.write(PAGE, text.replace(row["reviewed_at"], then).replace("\n", "\r\n"))
         assert page(repo)["state"] == state
     repo.write(PAGE, text + "Twice.\n")
-    assert page(repo)["why"].startswith("edited since")
+    assert page(repo)["reason"].startswith("edited since")
     repo.run("library", "review", PAGE, "--revision", row["revision"], status=2)
     assert repo.json("library", "review", PAGE)["state"] == "reviewed"
     assert file.read_text().count("reviewed_by") == 1

@@ -61,7 +61,7 @@ def finish_attempt(repo, *typed, session="session-1", env=None):
 
 
 def add_skill(repo, name, *options, admit=True):
-    id = repo.json("skill", "new", name, "--body", f"The text of {name}.", *options)["id"]
+    id = repo.json("skill", "new", name, "--text", f"The text of {name}.", *options)["id"]
     if admit:
         repo.run("review", "admit", id)
 

@@ -45,7 +45,7 @@ def test_notes_can_be_edited_and_a_lost_transcript_is_no_silent_none(repo):
     assert repo.json(*NEW, "--edit", env={"EDITOR": str(editor)})["steering"] == ["First", "Second"]
 
     (repo.root.parent / "session-1.jsonl").unlink()
-    assert "are unknown" in repo.json("playbook", "new", "--from", "session-1")["notices"][0]
+    assert "are unknown" in repo.json("playbook", "new", "--from", "session-1")["warnings"][0]
 
 
 def test_overrides_are_what_differs_from_todays_manifest(repo):
@@ -63,7 +63,7 @@ def test_overrides_are_what_differs_from_todays_manifest(repo):
     saved = repo.json(*NEW)
 
     assert saved["skills"] == {"later": "off", "was-off": "off", "was-on": "on"}
-    assert "admitted after the attempt" in saved["notices"][0]
+    assert "admitted after the attempt" in saved["warnings"][0]
 
 
 def test_the_generated_repo_map_is_switched_like_any_skill_but_not_for_having_been_unbuilt(repo):

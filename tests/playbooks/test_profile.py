@@ -125,8 +125,8 @@ def test_the_map_is_switched_like_any_skill(shop, scope):
 
 def test_a_skill_of_its_name_takes_its_place(shop):
     shop.run("profile", "map")
-    assert "skill new" in shop.run("skill", "edit", "repo-map", "--body", "Mine.", status=2).stderr
-    shop.run("review", "admit", shop.json("skill", "new", "repo-map", "--body", "All is in shop/.")["id"])
+    assert "skill new" in shop.run("skill", "edit", "repo-map", "--text", "Mine.", status=2).stderr
+    shop.run("review", "admit", shop.json("skill", "new", "repo-map", "--text", "All is in shop/.")["id"])
     told = Agent(shop).start()
     assert "All is in shop/." in told and "Main folders" not in told
     assert state(shop) == {"repo-map": "shadowed"}

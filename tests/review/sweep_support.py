@@ -21,7 +21,7 @@ def report_rules(repo, rules, *, commit=True, message="Call without a timeout"):
     if commit:
         repo.commit()
     log = {"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "ruff"}}, "results": results}]}
-    repo.run("case", "sighting", "--from", "-", input=json.dumps(log))
+    repo.run("case", "sighting", "import", "-", input=json.dumps(log))
 
 
 def sweep(repo):

@@ -102,7 +102,7 @@ def test_an_answer_that_the_passages_bear_out_is_kept(repo, model):
 def test_any_other_reply_gives_way_to_the_passages(repo, model, reply):
     model.reply = reply
     answer = repo.json("ask", QUESTION)
-    assert (answer["answer"], answer["passages"][0]["line"], len(answer["notices"])) == (None, 9, 1)
+    assert (answer["answer"], answer["passages"][0]["line"], len(answer["warnings"])) == (None, 9, 1)
     assert len(model.seen) == 1
 
 

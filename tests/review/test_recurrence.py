@@ -23,7 +23,9 @@ def case(repo):
 
 
 def seen(repo, path, line=1, signature="ruff:S113"):
-    return repo.json("case", "sighting", "--signature", signature, "--path", path, "--line", line)["id"]
+    return repo.json("case", "sighting", "add", "--signature", signature, "--path", path, "--line", line)[
+        "id"
+    ]
 
 
 def committed(repo, path, text=NEW, line=1):
@@ -90,7 +92,10 @@ def test_another_signature_or_a_dismissal_leaves_the_case_resolved(repo, case):
     sighting = committed(repo, "src/new.py")
     other = repo.json("case", "compare", case, seen(repo, "src/new.py", signature="ruff:B006"))
     assert other["decision"] == "no-match" and "ruff:S113 (version 1)" in other["reason"]
-    assert repo.json("case", "compare", case, sighting, "--dismiss", "A mock.")["state"] == "resolved"
+    assert (
+        repo.json("case", "compare", case, sighting, "--dismiss", "--reason", "A mock.")["state"]
+        == "resolved"
+    )
     committed(repo, "src/new.py", "x = 1\n" + NEW, line=2)
     assert waiting(repo) == []
 
@@ -99,10 +104,10 @@ def test_a_failed_test_comes_back_only_on_committed_code(repo, case):
     repo.run("case", "update", case, "--signature", "test:t::a")
     report = '<testsuite timestamp="{}"><testcase classname="t" name="a"><failure/></testcase></testsuite>'
     repo.write("src/old.py", NEW)
-    repo.run("case", "sighting", "--from", "-", input=report.format(1))
+    repo.run("case", "sighting", "import", "-", input=report.format(1))
     assert waiting(repo) == []
     repo.commit()
-    [failed] = repo.json("case", "sighting", "--from", "-", input=report.format(2))["sightings"]
+    [failed] = repo.json("case", "sighting", "import", "-", input=report.format(2))["sightings"]
     assert waiting(repo) == [(failed["id"], "reopen")]
 
 

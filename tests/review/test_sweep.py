@@ -60,7 +60,9 @@ def test_hits_of_a_guard_propose_nothing(repo):
     id = repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--mode", "block")
     for number in range(3):
         assert Agent(repo).write(f"a{number}.py", f"requests.get(url{number})\n")
-        repo.run("case", "sighting", "--signature", f"guard:{id}", "--path", "a.py", "--line", number + 1)
+        repo.run(
+            "case", "sighting", "add", "--signature", f"guard:{id}", "--path", "a.py", "--line", number + 1
+        )
     assert items(repo) == []
 
 
@@ -107,7 +109,7 @@ def test_the_walk_shows_the_skill_and_the_evidence_and_takes_one_key(repo, monke
 def test_a_skill_that_changed_since_it_was_read_stops_both(repo):
     lesson, skill = parts(proposal(repo))
     seen = {id: repo.json("show", id)["version"] for id in (lesson, skill)}
-    repo.run("skill", "edit", skill, "--body", "Something else.")
+    repo.run("skill", "edit", skill, "--text", "Something else.")
     with pytest.raises(RefusedError):
         settle(open_workspace(str(repo.root)), Actor("Test"), "admit", [lesson], seen=seen)
     assert statuses(repo, [lesson, skill]) == ["proposed", "proposed"]
@@ -125,11 +127,11 @@ def test_an_agent_cannot_decide_and_its_asking_is_one_request(repo):
 
 def test_a_persons_edit_is_never_overwritten(repo):
     item = proposal(repo)
-    repo.run("update", item["id"], "--text", "Give every request a timeout.")
+    repo.run("update", item["id"], "Give every request a timeout.")
     report(repo, range(4))
     assert [each["title"] for each in items(repo)] == ["Give every request a timeout."]
     repo.run("review", "admit", item["id"])
-    repo.run("update", item["id"], "--text", "Give every call a timeout.")
+    repo.run("update", item["id"], "Give every call a timeout.")
     report(repo, range(8))
     before = repo.snapshot()
     assert (sweep(repo).revised, repo.snapshot()) == ([], before)
@@ -197,7 +199,7 @@ def test_many_rules_come_a_few_at_a_time_most_frequent_first(repo):
     report_rules(repo, {f"R{size}": range(size) for size in range(3, 11)})
     listed = repo.json("review")
     keys = {each["sweep"]["key"]: each["id"] for each in listed["items"]}
-    assert (list(keys), listed["more"]) == ([f"ruff:R{size}" for size in range(10, 5, -1)], 3)
+    assert (list(keys), listed["held_back"]) == ([f"ruff:R{size}" for size in range(10, 5, -1)], 3)
     assert "3 more" in repo.run("review").stdout
     assert (
         f"(ruff:R10, seen 10 times; with skill {parts(listed['items'][0])[1]})\n" in repo.run("review").stdout
@@ -269,7 +271,7 @@ def test_a_damaged_ledger_is_a_warning_and_lessons_can_still_be_reviewed(repo, m
     repo.run("add", TIMEOUT_LESSON, *TIMEOUT_GUARD)
     repo.write(".git/hardwon/ledger.db", b"not a database" * 100)
     listed = repo.run("review")
-    assert (item["id"] in listed.stdout, "cannot be read" in listed.stderr) == (True, True)
+    assert (item["id"] in listed.stdout, "was damaged" in listed.stderr) == (True, True)
     monkeypatch.setattr(Console, "can_ask", True)
     repo.run("review", input="aa")
     assert len(repo.ids("list", "--status", "admitted")) == 3

@@ -29,7 +29,7 @@ def stock(team, repo):
             "id"
         ],
         "personal": repo.json("add", "Read the keys from /home/someone/keys before a release.")["id"],
-        "skill": repo.json("skill", "new", "release", "--body", "Tag it, then publish.")["id"],
+        "skill": repo.json("skill", "new", "release", "--text", "Tag it, then publish.")["id"],
     }
     repo.run("review", "admit", ids["skill"])
     repo.run("profile", "protect", "src/cart/**")

@@ -24,7 +24,7 @@ def come_back(repo, *options, **how):
     repo.run("case", "resolve", case)
     repo.write("src/again.py", BAD)
     repo.commit()
-    sighted = repo.json("case", "sighting", case, "--path", "src/again.py", "--line", 1)
+    sighted = repo.json("case", "sighting", "add", case, "--path", "src/again.py", "--line", 1)
     return case, lesson, sighted["id"]
 
 

@@ -7,13 +7,13 @@ from tests.web.shown_forms import words
 
 
 def test_skills_can_be_read_and_switched_without_the_ledger(repo, site):
-    id = repo.json("skill", "new", "build", "--body", "How to build.")["id"]
+    id = repo.json("skill", "new", "build", "--text", "How to build.")["id"]
     repo.run("review", "admit", id)
-    repo.write(".git/hardwon/ledger.db", "damaged " * 100)
+    repo.make_ledger_unreadable()
 
     for address in ("/skills", f"/skill?id={id}"):
         shown = words(site.get(address))
-        assert "build" in shown and "unknown" in shown and "cannot be read" in shown
+        assert "build" in shown and "unknown" in shown and "Upgrade hardwon" in shown
     assert "build is off" in words(
         site.post("/skill/switch", data=form_of(site.get("/skills"), "/skill/switch", 0))
     )

@@ -39,7 +39,7 @@ def test_search_and_filters_narrow_the_list(repo, site):
     repo.run("review", "expire", expired, "--reason", "Automatic now")
     rejected = repo.json("add", "Never cache.")["id"]
     repo.run("review", "reject", rejected, "--reason", "Wrong")
-    repo.run("skill", "new", "cache", "--body", "Mind the cache.")
+    repo.run("skill", "new", "cache", "--text", "Mind the cache.")
 
     assert set(listed(site)) == {guarded, expired, "AGENTS.md#caching"}
     assert listed(site, q="cache") == ["AGENTS.md#caching", expired]
@@ -170,7 +170,7 @@ def test_use_is_counted_and_is_unknown_when_the_ledger_cannot_be_read(repo, site
     Agent(repo).start()
     assert "admitted 1 0" in words(site.get("/lessons"))
 
-    repo.write(".git/hardwon/ledger.db", "damaged " * 100)
+    repo.make_ledger_unreadable()
 
     shown = words(site.get("/lessons"))
-    assert "admitted unknown unknown" in shown and "cannot be read" in shown
+    assert "admitted unknown unknown" in shown and "Upgrade hardwon" in shown

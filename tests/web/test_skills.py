@@ -7,7 +7,7 @@ RULES = "# Releasing\n\nTag the commit, wait for CI, then publish.\n\n# Style\n\
 
 
 def admitted(repo, name, *options):
-    id = repo.json("skill", "new", name, "--body", f"How to {name}.", *options)["id"]
+    id = repo.json("skill", "new", name, "--text", f"How to {name}.", *options)["id"]
     repo.run("review", "admit", id)
     return id
 

@@ -6,18 +6,22 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import indented, line, style
+from hardwon.cli.options import limit_option
 from hardwon.review.answers import ask
 
 
 @click.command("ask")
-@click.argument("question", nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(1, 50), default=5, metavar="N", help="At most so many passages.")
+@click.argument("question", nargs=-1, required=True, metavar="QUESTION")
+@limit_option(5, 50)
 @click.option("--no-model", is_flag=True, help="Show the passages alone, even if a model is configured.")
 @with_console
 def ask_command(console: Console, question: tuple[str, ...], limit: int, no_model: bool) -> None:
     """Answer with the best passages from lessons, cases and the library, each with its file and line."""
-    progress = console.progress("Embedding lessons:")
-    answer = ask(console.workspace, " ".join(question), limit=limit, worded=not no_model, progress=progress)
+    progress = console.progress("Embedding")
+    with console.working("Reading the lessons, cases and library"):
+        answer = ask(
+            console.workspace, " ".join(question), limit=limit, worded=not no_model, progress=progress
+        )
     console.warn_of(answer.notices)
     console.retrieved(answer.entries)
     if answer.worded:

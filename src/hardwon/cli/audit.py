@@ -11,6 +11,7 @@ import click
 from hardwon.capture.sync import sync
 from hardwon.cli.console import FINDINGS, Console, with_console
 from hardwon.cli.layout import line, style
+from hardwon.cli.options import format_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.findings import annotation, sarif
 from hardwon.hygiene.audit.flags import KINDS
@@ -23,10 +24,12 @@ from hardwon.store.workspace import Workspace
 @click.option("--base", metavar="REV", help="What has changed since this branch left REV.")
 @click.option("--all", "everything", is_flag=True, help="Every lesson, skill and instruction file.")
 @click.option("--noisy", is_flag=True, help="Also the flags that are seldom right in instruction files.")
-@click.option("--format", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@format_option
 @click.option("--strict", is_flag=True, help="Exit 1 if there is a finding. Notes do not count.")
-@click.option("--interactive", "-i", is_flag=True, help="Walk the findings and settle each.")
-@click.option("--dismiss", multiple=True, metavar="ID", help="Stop showing this finding. Takes --reason.")
+@click.option("--interactive", is_flag=True, help="Walk the findings and settle each.")
+@click.option(
+    "--dismiss", multiple=True, metavar="FINDING", help="Stop showing this finding. Takes --reason."
+)
 @click.option("--reason", help="Why it is dismissed.")
 @click.option(
     "--save-baseline", is_flag=True, help="Record today's findings, for the next audit to compare with."
@@ -70,7 +73,7 @@ def audit_command(
         )
         return 0
     if format == "sarif":
-        click.echo(json.dumps(sarif(report.for_ci(), unchecked=report.unread), indent=2))
+        console.write(json.dumps(sarif(report.for_ci(), unchecked=report.unread), indent=2) + "\n")
     elif format == "github" and not console.as_json:
         console.say(*(annotation(each) for each in report.for_ci() if not each.waiver))
     else:
@@ -128,4 +131,4 @@ def _print(console: Console, report: Report) -> None:
     console.warn_of(report.unread)
     console.say(*report.summary())
     if raised:
-        console.say("Settle them with `hardwon audit --interactive`, or `--dismiss ID --reason WHY`.")
+        console.say("Settle them with `hardwon audit --interactive`, or `--dismiss FINDING --reason TEXT`.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import subprocess
 import sys
 from collections.abc import Callable
@@ -22,6 +21,7 @@ from hardwon.review.dispositions import Outcome
 from hardwon.review.gate import pass_gate
 from hardwon.store import files
 from hardwon.store.shelf import format_lesson, parse_lesson
+from hardwon.store.systems import located, words_of
 from hardwon.store.workspace import Workspace
 
 _KEYS = {"keep": "k", "rewrite": "r", "merge": "m", "delete": "d", "rescope": "u", "skip": "s", "quit": "q"}
@@ -53,7 +53,8 @@ def walk(
         drafts.clear()
         if outcome:
             outcomes.append(outcome)
-            report = again()
+            with console.working("Auditing"):
+                report = again()
     path = dispositions.save_baseline(workspace, console.actor, noisy=noisy)
     console.say("", *report.summary(), f"The next audit compares with {path}.")
     console.say(
@@ -114,8 +115,9 @@ def _carry_out(
 def _open_source(workspace: Workspace, finding: Flagged) -> Outcome | None:
     file = os.path.join(workspace.layout.root, finding.source_path)
     before = files.stamp(file)
+    usual = "notepad" if os.name == "nt" else "vi"
     try:
-        editor = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi")
+        editor = located(words_of(os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual), ".")
         subprocess.run([*editor, *_at_line(os.path.basename(editor[0]), file, finding.line)], check=False)
     except (OSError, ValueError, IndexError):
         raise HardwonError("The editor did not start.", "Set EDITOR to your editor.") from None

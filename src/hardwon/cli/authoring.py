@@ -11,11 +11,16 @@ from hardwon.capture import authoring
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.options import together, yes_option
 from hardwon.core.errors import HardwonError
+from hardwon.core.globs import expand
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.lesson import KINDS, SEVERITIES
 from hardwon.core.manifest import SCOPES
+from hardwon.core.paths import applies
+from hardwon.git.run import listed_files
 from hardwon.review import decisions
 
+REQUIRED = "Never shadowed, switched off or trimmed."
+_PINNED = "Put it first in search results."
 guard_options = together(
     click.option("--guard-regex", "regex", metavar="RE", help="Guard with an RE2 pattern."),
     click.option(
@@ -36,15 +41,17 @@ guard_options = together(
 )
 _lesson_options = together(
     click.option(
-        "--path", "paths", multiple=True, metavar="GLOB", help="Where it applies. Default: everywhere."
+        "--path", "paths", multiple=True, metavar="GLOB", help="Where it applies. With none, everywhere."
     ),
     click.option(
-        "--kind", type=click.Choice(KINDS), help="Default: constraint with a severity or guard, else fact."
+        "--kind",
+        type=click.Choice(KINDS),
+        help="A new one is a fact, or with a severity or guard, a constraint.",
     ),
-    click.option("--severity", type=click.Choice(SEVERITIES)),
+    click.option("--severity", type=click.Choice(SEVERITIES), help="How binding a constraint is."),
     click.option("--rationale", metavar="TEXT", help="Why it was decided."),
     click.option("--alternative", "alternatives", multiple=True, metavar="TEXT", help="What was rejected."),
-    click.option("--tag", "tags", multiple=True, metavar="TAG"),
+    click.option("--tag", "tags", multiple=True, metavar="TAG", help="A lower-case key to filter by."),
     click.option("--ref", "refs", multiple=True, metavar="PATH[::SYMBOL]", help="What it cites."),
     click.option(
         "--watch",
@@ -52,19 +59,19 @@ _lesson_options = together(
         metavar="WHAT",
         help="Stale once this changes: GLOB, PATH::SYMBOL, dep:NAME or platform:NAME.",
     ),
-    click.option("--scope", type=click.Choice(SCOPES), help="Default: repo."),
+    click.option("--scope", type=click.Choice(SCOPES), help="Whose it is. A new one is the repo's."),
     click.option("--workflow", metavar="NAME", help="Only for this workflow."),
     click.option("--name", metavar="NAME", help="Of lessons with one name, the closest scope's wins."),
-    click.option("--required/--not-required", default=None, help="Never shadowed, switched off or trimmed."),
     click.option("--source", metavar="TEXT", help="Where it was learned, such as a link."),
-    click.option("--pin/--unpin", "pinned", default=None, help="Put it first in search results."),
-    guard_options,
 )
 
 
 @click.command("add")
 @click.argument("text")
 @_lesson_options
+@click.option("--required", is_flag=True, default=None, help=REQUIRED)
+@click.option("--pin", "pinned", is_flag=True, default=None, help=_PINNED)
+@guard_options
 @with_console
 def add_command(console: Console, scope: str | None, **options: Any) -> None:
     """Propose a lesson. Agents get it once a person has admitted it. TEXT `-` reads standard input.
@@ -81,25 +88,27 @@ def add_command(console: Console, scope: str | None, **options: Any) -> None:
     )
     id = written.entry.lesson.id
     console.say(f"Proposed {id}. Agents get it after: hardwon review admit {id}")
+    if (guard := written.entry.lesson.guard) and guard.type in ("regex", "ast"):
+        console.say(f"See where its guard fires today: hardwon check --all --lesson {id}")
+    _warn_of_empty_paths(console, written)
     report_written(console, written)
 
 
 @click.command("update")
 @click.argument("id")
 @click.argument("text", required=False)
-@click.option("--text", "new_text", hidden=True)
 @_lesson_options
+@click.option("--required/--not-required", default=None, help=REQUIRED)
+@click.option("--pin/--unpin", "pinned", default=None, help=_PINNED)
+@guard_options
 @click.option("--no-guard", is_flag=True, help="Take the guard away.")
 @with_console
-def update_command(
-    console: Console, id: str, scope: str | None, no_guard: bool, new_text: str | None, **options: Any
-) -> None:
+def update_command(console: Console, id: str, scope: str | None, no_guard: bool, **options: Any) -> None:
     """Change a lesson. An option replaces the old value, and an empty one clears it.
 
     What was admitted stays in force until a person admits the change. An update that changes
     nothing reconfirms the lesson.
     """
-    options["text"] = options["text"] if new_text is None else new_text
     changes = _fields(console, options) | ({"guard": None} if no_guard else {})
     if not changes and not scope and console.workspace.find(id).status != "admitted":
         raise HardwonError("Nothing to change was given.", "Give new text or an option; see --help.")
@@ -113,12 +122,14 @@ def update_command(
         console.say(f"Revised {id}. The admitted version stays in force until: hardwon review admit {id}")
     else:
         console.say(f"Updated {id}." if written.changed or scope else f"{id} already says that.")
+    if changes.get("paths"):
+        _warn_of_empty_paths(console, written)
     report_written(console, written)
 
 
 @click.command("forget")
 @click.argument("id")
-@click.option("--reason", metavar="TEXT")
+@click.option("--reason", metavar="TEXT", help="Why. It is kept in the review.")
 @yes_option
 @with_console
 def forget_command(console: Console, id: str, reason: str | None, yes: bool) -> None:
@@ -138,6 +149,19 @@ def report_written(console: Console, written: authoring.Written) -> None:
     console.warn_of([f"near-duplicate of {it.lesson.id}: {it.lesson.title}" for it in written.similar[:3]])
     similar = [each.lesson.id for each in written.similar]
     console.result(written.entry.to_json() | {"near_duplicates": similar, "redacted": written.redacted})
+
+
+def _warn_of_empty_paths(console: Console, written: authoring.Written) -> None:
+    """Such a path may be for a file to come, but more often it is mistyped."""
+    lesson = written.entry.lesson
+    wanted = [glob for glob in lesson.paths if glob[0] != "!"] if lesson.scope in ("repo", "workflow") else []
+    listed = listed_files(console.layout.root) if wanted else []
+    for glob in wanted:
+        plain = expand([glob])
+        if not any(applies(plain, path) for path in listed):
+            console.warn_of(
+                [f"`{glob}` matches no file yet. If it is mistyped: hardwon update {lesson.id} --path GLOB"]
+            )
 
 
 def guard_fields(options: dict[str, Any]) -> dict[str, Any]:

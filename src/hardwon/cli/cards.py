@@ -109,7 +109,7 @@ def guard_name(guard: Guard) -> str:
 
 def sibling_lines(siblings: Sequence[Site], *, at_least: bool = False) -> list[str]:
     if not siblings:
-        return ["Siblings: none. The mistake stands nowhere else in the tree."]
+        return ["Siblings: none. The mistake stands nowhere else in the files that the lesson covers."]
     rows = (("", f"{it.path}:{it.line}", shorten(it.text[:1000], 70)) for it in siblings[:_SIBLINGS_SHOWN])
     more = [f"  … and {len(siblings) - _SIBLINGS_SHOWN:,} more"] if siblings[_SIBLINGS_SHOWN:] else []
     places = "at least " * at_least + counted(len(siblings), "place")

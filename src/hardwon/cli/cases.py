@@ -12,21 +12,21 @@ from hardwon.cli import case_cards, sightings
 from hardwon.cli.authoring import guard_fields, guard_options, report_written
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import style, table
-from hardwon.cli.options import together
+from hardwon.cli.options import limit_option, together
 from hardwon.core.case import SEVERITIES, STATES
 from hardwon.evidence import cases
 from hardwon.evidence.prevention import case_file
 from hardwon.review import cases as decisions
 
 _case_options = together(
-    click.option("--severity", type=click.Choice(SEVERITIES), help="A new case's is medium."),
-    click.option("--due", metavar="YYYY-MM-DD"),
+    click.option("--severity", type=click.Choice(SEVERITIES), help="A new case is medium unless you say."),
+    click.option("--due", metavar="YYYY-MM-DD", help="When it should be resolved."),
     click.option(
         "--signature", metavar="TYPE:TARGET", help="What makes a defect this one, such as ruff:B006."
     ),
     click.option("--path", "paths", multiple=True, metavar="GLOB", help="Its scope. Default: everywhere."),
     click.option("--commit", metavar="REV", help="The commit that fixed it."),
-    click.option("--attempt", metavar="ID", help="The attempt that wrote it."),
+    click.option("--attempt", metavar="ATTEMPT", help="The attempt that wrote it."),
 )
 
 
@@ -48,7 +48,7 @@ def open_command(console: Console, title: str, **options: Any) -> None:
 
 
 @case_command.command("update")
-@click.argument("id")
+@click.argument("id", metavar="CASE")
 @click.argument("title", required=False)
 @_case_options
 @click.option("--repository", metavar="NAME", help="For a case that was opened with none.")
@@ -62,8 +62,10 @@ def update_command(console: Console, id: str, **options: Any) -> None:
 
 @case_command.command("list")
 @click.option("--state", "states", multiple=True, type=click.Choice(STATES), help="Only this state.")
-@click.option("--severity", "severities", multiple=True, type=click.Choice(SEVERITIES), help="Only this one.")
-@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, metavar="N")
+@click.option(
+    "--severity", "severities", multiple=True, type=click.Choice(SEVERITIES), help="Only this severity."
+)
+@limit_option(50)
 @with_console
 def list_command(console: Console, **filters: Any) -> None:
     """List cases: overdue first, then by severity."""
@@ -74,7 +76,7 @@ def list_command(console: Console, **filters: Any) -> None:
 
 
 @case_command.command("show")
-@click.argument("id")
+@click.argument("id", metavar="CASE")
 @with_console
 def show_command(console: Console, id: str) -> None:
     """Show a case: its sightings, timeline and prevention."""
@@ -91,7 +93,7 @@ def show_command(console: Console, id: str) -> None:
 
 
 @case_command.command("cause")
-@click.argument("id")
+@click.argument("id", metavar="CASE")
 @click.argument("text", required=False)
 @click.option("--confirm", "confirmed", is_flag=True, help="It is shown, not guessed.")
 @with_console
@@ -103,7 +105,7 @@ def cause_command(console: Console, id: str, text: str | None, confirmed: bool) 
 
 
 @case_command.command("remedy")
-@click.argument("id")
+@click.argument("id", metavar="CASE")
 @click.argument("text", required=False)
 @click.option("--verify", "verified", is_flag=True, help="It was seen to work.")
 @click.option("--evidence", metavar="TEXT", help="What shows that, such as a test or a link.")
@@ -116,7 +118,7 @@ def remedy_command(console: Console, id: str, text: str | None, **options: Any) 
 
 
 @case_command.command("resolve")
-@click.argument("id")
+@click.argument("id", metavar="CASE")
 @click.option("--reason", metavar="TEXT", help="Needed without a confirmed cause and a verified remedy.")
 @with_console
 def resolve_command(console: Console, id: str, reason: str | None) -> None:
@@ -127,7 +129,7 @@ def resolve_command(console: Console, id: str, reason: str | None) -> None:
 
 
 @case_command.command("draft")
-@click.argument("id")
+@click.argument("id", metavar="CASE")
 @click.option("--trigger", metavar="TEXT", help='When the lesson applies, such as "adding an HTTP call".')
 @guard_options
 @with_console
@@ -151,5 +153,5 @@ def _fields(console: Console, options: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-for _command in (sightings.sighting_command, sightings.sightings_command, sightings.compare_command):
-    case_command.add_command(_command)
+case_command.add_command(sightings.sighting_command)
+case_command.add_command(sightings.compare_command)

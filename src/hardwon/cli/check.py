@@ -9,9 +9,11 @@ import click
 
 from hardwon.cli.console import FINDINGS, Console, with_console
 from hardwon.cli.layout import line, style
+from hardwon.cli.options import format_option
 from hardwon.core.findings import annotation, sarif
 from hardwon.core.guard import MODES
 from hardwon.core.text import counted
+from hardwon.deliver.shelf_setup import require_checked_out
 from hardwon.guards.check import check
 from hardwon.guards.check_report import CheckReport, report_of
 from hardwon.review.gate import pass_gate
@@ -24,12 +26,12 @@ from hardwon.review.gate import pass_gate
 @click.option(
     "--lesson", "lessons", multiple=True, metavar="ID", help="Only this guard, even if only proposed."
 )
-@click.option("--format", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@format_option
 @click.option(
     "--fail-on", type=click.Choice(MODES), default="warn", help="The weakest mode that fails. Default: warn."
 )
 @click.option("--trust", "trusted", is_flag=True, help="Run test guards without `hardwon trust`. For CI.")
-@click.option("--quiet", "-q", is_flag=True, help="Leave out the summary.")
+@click.option("--quiet", is_flag=True, help="Leave out the summary.")
 @with_console
 def check_command(console: Console, format: str, fail_on: str, quiet: bool, **choices: Any) -> int:
     """Run the guards on uncommitted changes.
@@ -38,13 +40,14 @@ def check_command(console: Console, format: str, fail_on: str, quiet: bool, **ch
     that could not look counts as a warning.
     """
     console.as_json |= format == "json"
+    require_checked_out(console.layout)
     if choices["trusted"]:
         pass_gate(console.layout, console.actor, "trust", [])
     report = report_of(
         console.workspace, check(console.workspace, by_agent=console.actor.is_agent, **choices)
     )
     if format == "sarif":
-        click.echo(json.dumps(sarif(report.findings(), unchecked=report.gaps()), indent=2))
+        console.write(json.dumps(sarif(report.findings(), unchecked=report.gaps()), indent=2) + "\n")
     elif format == "github" and not console.as_json:
         console.say(*(annotation(each) for each in report.findings(with_gaps=True)))
     else:

@@ -43,7 +43,8 @@ def demo_command(console: Console, keep: bool, ui: bool, no_browser: bool) -> No
         result = {"made_up": True, "lesson": demo.lesson, "steps": steps, "repository": kept}
         if ui:
             console.say("", "Playing more scripted attempts and made-up cases for the pages…")
-            play_history(demo)
+            with console.working("Playing"):
+                play_history(demo)
             _serve(console, demo, result, browser=not no_browser)
     finally:
         if keep:

@@ -19,8 +19,8 @@ def play_history(demo: Demo) -> None:
         _attempt(demo, name, module(name, ""), module(name, TIMEOUT))
     _attempt(demo, "tax", _OTHER_FORM)  # The same defect, in a form that the guard does not match.
     demo.commit_all("Fetch the rest")
-    seen = ("--path", "app/tax.py", "--line", "5", "-m", "The tax call hung the worker")
-    demo.ask("case", "sighting", case, *seen)
+    seen = ("--path", "app/tax.py", "--line", "5", "--message", "The tax call hung the worker")
+    demo.ask("case", "sighting", "add", case, *seen)
     _other_cases(demo)
     advice = demo.ask("add", "Retry billing calls twice.", "--path", "app/invoices.py")["id"]
     demo.ask("review", "admit", advice)

@@ -10,6 +10,7 @@ from hardwon.cli.layout import ago, style, table
 from hardwon.cli.team_pull import binding_line
 from hardwon.core.text import counted
 from hardwon.deliver.doctor import CAPABILITIES, Checkup, examine
+from hardwon.store.ledger import ledger_warnings
 
 _COLOURS = {"ok": "green", "wired": "green", "broken": "red", "blocked": "yellow"}
 
@@ -21,18 +22,19 @@ def doctor_command(console: Console) -> None:
 
     The hooks run against a scratch repository, so this one's receipts stay as they are.
     """
+    console.warn_of(warnings := ledger_warnings(console.layout, check=True))
     checkups = examine(console.layout)
     rows = ((name, *(_cell(each.states[name]) for each in checkups)) for name in CAPABILITIES)
     console.say(*table(rows, ("", *(each.agent for each in checkups))))
-    for checkup in checkups:
+    for checkup in sorted(checkups, key=lambda each: not each.wired):
         _explain(console, checkup)
     wired = any(each.wired for each in checkups)
     if not wired:
         console.say("", "No agent is wired. Run `hardwon init`.")
     if team := binding_line(console):
         console.say("", f"Team: {team}")
-    healthy = wired and not any(each.gaps for each in checkups)
-    console.result({"ok": healthy, "agents": [each.to_json() for each in checkups]})
+    healthy = wired and not warnings and not any(each.gaps for each in checkups)
+    console.result({"ok": healthy, "agents": [each.to_json() for each in checkups], "warnings": warnings})
 
 
 def _cell(state: str) -> str:
@@ -47,6 +49,7 @@ def _explain(console: Console, checkup: Checkup) -> None:
     facts = [
         f"{answered} of {counted(len(checkup.fired), 'hook')} answered" if checkup.fired else None,
         checkup.last_seen and f"last called {ago(checkup.last_seen)}",
+        None if checkup.wired else "not wired",
         checkup.note,
     ]
     console.say("", style("; ".join(filter(None, [client.TITLE, *facts])).replace(";", ":", 1), bold=True))

@@ -22,7 +22,7 @@ from hardwon.store.entries import Filters
 
 @click.command("import")
 @click.argument("names", nargs=-1, required=True, metavar="FILE...")
-@click.option("--scope", type=click.Choice(["repo", "user", "org"]), default="repo", show_default=True)
+@click.option("--scope", type=click.Choice(["repo", "user", "org"]), default="repo", help="Default: repo.")
 @click.option("--dry-run", is_flag=True, help="Check and count, and write nothing.")
 @yes_option
 @with_console
@@ -37,9 +37,10 @@ def import_command(console: Console, names: tuple[str, ...], scope: str, dry_run
     lines, drafts = _read(console, names)
     plan = plan_drafts(workspace, console.actor, drafts, scope)
     plan.include(exchange.plan_import(workspace, console.actor, lines, scope))
-    console.warn_of([f"skipped {each}" for each in plan.skipped])
+    warnings = [f"skipped {each}" for each in plan.skipped]
     if plan.redacted:
-        console.warn_of([f"secrets were redacted in {counted(plan.redacted, 'lesson')}."])
+        warnings.append(f"secrets were redacted in {counted(plan.redacted, 'lesson')}.")
+    console.warn_of(warnings)
     changes = [("new", each) for each in plan.new] + [("revised", each) for each in plan.revised]
     if drafts and changes:
         rows = (
@@ -69,7 +70,7 @@ def import_command(console: Console, names: tuple[str, ...], scope: str, dry_run
         | ({} if applies or action != "new" else {"id": None})
         for action, it in changes
     ]
-    console.result({"ids": ids, "applied": applies, **counts, "skipped": plan.skipped, "planned": planned})
+    console.result({"ids": ids, "applied": applies, **counts, "warnings": warnings, "planned": planned})
 
 
 def _read(
@@ -145,7 +146,11 @@ def _write_lines(console: Console, file: str | None, filters: dict[str, tuple[st
         exchange.write_export(console.path(file), lines)
         console.say(f"Wrote {counted(len(lessons), 'lesson')} to {file}.")
     elif not console.as_json:
-        click.echo(lines, nl=False)
+        console.write(lines)
+    if not lessons:
+        console.notice(
+            "No lesson fits. Sections of instruction files are exported only with --status synced."
+        )
     console.result({"ids": [lesson["id"] for lesson in lessons], "lessons": lessons})
 
 
@@ -187,7 +192,7 @@ def _report(console: Console, publication: Publication, check: bool) -> int | No
     console.result(
         {
             "ids": list(dict.fromkeys(publication.ids)),
-            "files": [{"path": change.path, "action": change.action} for change in publication.changes],
+            "changed": [{"path": change.path, "action": change.action} for change in drift],
             "skipped": [{"path": path, "reason": why} for path, why in publication.skipped.items()],
             "drift": check and bool(drift),
         }

@@ -21,7 +21,7 @@ def printable(text: str) -> str:
 
 
 def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> Styled:
-    return Styled(click.style(printable(text), fg=colour, bold=bold or None, dim=dim or None))
+    return Styled(text and click.style(printable(text), fg=colour, bold=bold or None, dim=dim or None))
 
 
 def line(*parts: str, gap: str = " ") -> Styled:

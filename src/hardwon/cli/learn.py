@@ -14,6 +14,7 @@ from hardwon.cli.authoring import guard_fields, guard_options
 from hardwon.cli.cards import guard_name, sibling_lines
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import indented, line, style
+from hardwon.cli.options import Number
 from hardwon.cli.replay import replay_lines
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
@@ -24,15 +25,15 @@ _REPLAY_SHOWN = 3
 @click.command("learn")
 @click.argument("commit", required=False)
 @click.option("--dry-run", is_flag=True, help="Show what would be proposed, and write nothing.")
-@click.option("--pick", type=click.IntRange(1), metavar="N", help="Take this candidate instead.")
+@click.option("--pick", type=Number(), help="Of the guards that it offers, take this one.")
 @click.option("--no-replay", is_flag=True, help="Do not try the guard on past commits.")
 @click.option("--text", metavar="TEXT", help="The lesson's words. Default: drafted from the commit.")
 @click.option("--path", "paths", multiple=True, metavar="GLOB", help="Where it applies.")
 @guard_options
 @click.option("--scan", "scanning", is_flag=True, help="Instead, look for edits that were made repeatedly.")
-@click.option("--limit", type=click.IntRange(1, 50), metavar="N", help="With --scan: the best N, not 5.")
+@click.option("--limit", type=Number(50), help=f"With --scan: propose at most N. Default: {scan.LIMIT}.")
 @click.option(
-    "--commits", type=click.IntRange(1, 10**8), metavar="N", help="With --scan: the newest N, not 10,000."
+    "--commits", type=Number(10**8), help=f"With --scan: read the newest N. Default: {scan.COMMITS:,}."
 )
 @with_console
 def learn_command(

@@ -29,7 +29,7 @@ def list_command(console: Console, **filters: tuple[str, ...]) -> None:
             style(entry.lesson.id, "cyan"),
             shorten(entry.lesson.title, 70),
         )
-        for entry in entries
+        for entry in sorted(entries, key=lambda each: each.lesson.kind == "skill")
     )
     console.say(*table(rows))
     if not entries:

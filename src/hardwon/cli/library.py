@@ -21,7 +21,8 @@ def library_command(console: Console, everything: bool) -> None:
     """List the repository's documents by kind, each with its owner and state of review."""
     if click.get_current_context().invoked_subcommand:
         return
-    library = read_library(console.workspace)
+    with console.working("Reading the library"):
+        library = read_library(console.workspace)
     console.warn_of(library.problems)
     kinds = sorted({page.kind for page in library.pages if page.kind})
     for kind in [*kinds, *([None] if everything else [])]:
@@ -53,7 +54,7 @@ def review_command(console: Console, page: str, owner: str | None, revision: str
 def _row(page: Page) -> list[str]:
     origin = "last commit, which is no review" if page.verified_from == "last commit" else page.verified_from
     facts = [
-        ("state", line(style(page.state, _COLOURS.get(page.state)), f"({page.why})")),
+        ("state", line(style(page.state, _COLOURS.get(page.state)), f"({page.reason})")),
         ("owner", page.owner or "not recorded"),
         ("verified", f"{page.verified} ({origin})" if page.verified else "not recorded"),
         *([("sources", shorten("; ".join(it.text for it in page.sources), 200))] if page.sources else []),

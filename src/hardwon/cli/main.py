@@ -5,14 +5,17 @@ from __future__ import annotations
 import gc
 import importlib
 import io
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from hardwon import __version__
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # By section of the help: name, module and summary.
 COMMANDS = {
@@ -44,12 +47,12 @@ COMMANDS = {
     ],
     "Decide and enforce": [
         ("review", "review", "Decide what waits in the inbox."),
-        ("trust", "trust", "Let this repository's test guards run on this device."),
+        ("trust", "trust", "Let this repository's test guards and recipe run here."),
         ("ui", "ui", "Review lessons and see their evidence in the browser."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
     "Run agents": [
-        ("profile", "profile", "Languages, protected paths, the set-up recipe and the repo-map."),
+        ("profile", "profile", "Keep the protected paths, the set-up recipe and the repo-map."),
         ("playbook", "playbooks", "Keep a good run, and aim it at the next issue."),
     ],
     "Keep it true": [
@@ -67,21 +70,39 @@ COMMANDS = {
         ("server", "server", "Run a team server."),
     ],
 }
+_COMPLETION = {
+    "bash": 'eval "$(_HARDWON_COMPLETE=bash_source hardwon)"',
+    "zsh": 'eval "$(_HARDWON_COMPLETE=zsh_source hardwon)"  # after compinit',
+    "fish": "_HARDWON_COMPLETE=fish_source hardwon | source",
+}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # More than a short command makes.
 _MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
 
 
 @contextmanager
-def _usage_as_json(context: click.Context) -> Iterator[None]:
+def _usage_explained(context: click.Context) -> Iterator[None]:
     """A program that asked for JSON gets an object even when its arguments are wrong."""
     try:
         yield
     except click.UsageError as error:
-        if context.meta["asks_for_json"]:
-            advice = f"See `{(error.ctx or context).command_path} --help`."
-            problem = error.format_message()
-            click.echo(json.dumps({"error": {"code": "usage", "problem": problem, "next_action": advice}}))
-        raise
+        as_json = context.meta["asks_for_json"]
+        if isinstance(error, click.exceptions.NoArgsIsHelpError) and not as_json:
+            raise
+        from hardwon.cli.console import REFUSED, Console, report_error
+        from hardwon.cli.usage import explain
+
+        problem, next_action = explain(error, error.ctx or context)
+        context.exit(report_error(Console(".", as_json), "usage", problem, next_action, REFUSED))
+
+
+def _prepare(command: click.Command, *, completing: bool) -> None:
+    command.short_help = " ".join((command.help or "").split()).partition(". ")[0].rstrip(".") + "."  # Uncut.
+    if completing:
+        from hardwon.cli.completion import offer_values
+
+        offer_values(command)
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _prepare(each, completing=completing)
 
 
 class _Commands(click.Group):
@@ -93,21 +114,38 @@ class _Commands(click.Group):
             return None
         module = importlib.import_module(f"hardwon.cli.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
+        _prepare(command, completing=ctx.resilient_parsing)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["asks_for_json"] = "--json" in args
-        with _usage_as_json(ctx):
+        if ctx.resilient_parsing:
+            _prepare(self, completing=True)
+        with _usage_explained(ctx):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _usage_as_json(ctx):
+        with _usage_explained(ctx):
             return super().invoke(ctx)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """From the table, so that no command is loaded."""
+        from click.shell_completion import CompletionItem
+
+        named = [
+            CompletionItem(name, help=summary.replace(",", ""))  # Fish's script cuts at a comma.
+            for section in COMMANDS.values()
+            for name, _, summary in section
+            if name.startswith(incomplete)
+        ]
+        return named + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(10), summary) for name, _, summary in section])
+        with formatter.section("For tab completion, add its line to your shell's start-up file"):
+            formatter.write("".join(f"  {shell:<10}  {line}\n" for shell, line in _COMPLETION.items()))
 
 
 @click.group(
@@ -118,15 +156,23 @@ class _Commands(click.Group):
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.pass_context
 def cli(context: click.Context, /, folder: str | None, as_json: bool) -> None:
-    """Memory for coding agents that shows whether it worked. Start with `hardwon init`."""
+    """Memory for coding agents that shows whether it worked.
+
+    Start with `hardwon demo` or `hardwon init`. Every command has its own --help.
+    """
     context.meta.update(folder=folder or ".", as_json=as_json)
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        from hardwon.store.utf8 import restart_in_utf8
+
+        restart_in_utf8()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A lesson may hold letters that the terminal lacks.
-            stream.reconfigure(errors="replace")
+            piped_on_windows = sys.platform == "win32" and not stream.isatty()  # Else in a legacy code page.
+            stream.reconfigure(encoding="utf-8" if piped_on_windows else None, errors="replace")
     try:
         cli(prog_name="hardwon", windows_expand_args=False)
     except ImportError as error:  # Python's own status for this is 1, which here means findings.

@@ -16,6 +16,7 @@ def mcp_command(console: Console) -> None:
     """Serve lessons to an agent over MCP, on standard input and output. `hardwon init` wires it."""
     from hardwon.mcp.server import serve
 
+    console.hush()
     if sys.stdin.isatty():
         console.notice("This is a server that an agent starts. It waits for MCP requests; Ctrl-D ends it.")
     serve(os.path.abspath(console.folder))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -11,6 +12,26 @@ from hardwon.core.lesson import KINDS, STATUSES
 from hardwon.core.manifest import SCOPES
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Number(click.ParamType[int]):
+    """As click's IntRange, without its algebra in the help and in errors."""
+
+    name = "N"
+
+    def __init__(self, most: int = 10**9, *, least: int = 1) -> None:
+        self._least, self._most = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        with suppress(ValueError):
+            if self._least <= int(value) <= self._most:
+                return int(value)
+        raise click.BadParameter(f"it takes a whole number from {self._least} to {self._most:,}.", ctx, param)
+
+
+def limit_option(default: int | None, most: int = 10**9) -> Decorator:
+    about = f"Show at most N. Default: {default or 'all'}."
+    return click.option("--limit", type=Number(most), default=default, help=about)
 
 
 def together(*options: Decorator) -> Decorator:
@@ -34,3 +55,11 @@ filter_options = together(
     click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only with this tag."),
 )
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+# So that a script can pass --yes to set-up and review commands without knowing which of them ask.
+ignored_yes_option = click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
+format_option = click.option(
+    "--format",
+    type=click.Choice(["text", "json", "sarif", "github"]),
+    default="text",
+    help="github is annotations for Actions. Default: text.",
+)

@@ -26,12 +26,13 @@ _MAX_ISSUES_BYTES = 64 * 1024 * 1024
 _MAX_TEMPLATE_BYTES = 64 * 1024
 _BETWEEN_NOTES = "\n-----\n"
 _issues_option = click.option(
-    "--issues", "--file", "file", metavar="FILE", help="Read issues from a JSON file, not from GitHub."
+    "--issues", "file", metavar="FILE", help="Read issues from a JSON file, not from GitHub."
 )
 
 
 @click.group("playbook")
-def playbook_command() -> None:
+@with_console
+def playbook_command(console: Console) -> None:
     """Keep a good attempt as a playbook, and aim it at the next issue."""
 
 
@@ -78,7 +79,7 @@ def new(console: Console, name: str | None, attempt: str | None, yes: bool, **op
 
 def _as_wished(console: Console, playbook: Playbook, options: dict[str, Any]) -> Playbook:
     notes = options["steer"] or playbook.steering
-    if options["edit"] and (edited := click.edit(_BETWEEN_NOTES.join(notes) + "\n")) is not None:
+    if options["edit"] and (edited := console.edit(_BETWEEN_NOTES.join(notes) + "\n", ".txt")) is not None:
         notes = edited.split(_BETWEEN_NOTES)
     switches = dict.fromkeys(options["skill_on"], True) | dict.fromkeys(options["skill_off"], False)
     return drafting.revised(console.workspace, playbook, steering=notes, switches=switches)
@@ -177,7 +178,8 @@ def cancel(console: Console, id: str) -> None:
 
 
 @playbook_command.group("workflow")
-def workflow_command() -> None:
+@with_console
+def workflow_command(console: Console) -> None:
     """A workflow is an agent, a prompt template and the skills of its scope."""
 
 

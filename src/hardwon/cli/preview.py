@@ -33,7 +33,7 @@ _TRIMMED = {"nothing": "left out", "summary": "to a summary", "cut": "cut short"
     type=click.Choice(CONSUMERS),
     help="Default: run. An estimator gets lessons only, and fewer.",
 )
-@click.option("--attempt", metavar="ID", help="Show what this attempt was really told.")
+@click.option("--attempt", metavar="ATTEMPT", help="Show what this attempt was really told.")
 @click.option("--why", "asked", metavar="ID", help="Say why this lesson or skill is told, or is not.")
 @with_console
 def preview_command(console: Console, attempt: str | None, asked: str | None, **options: Any) -> None:

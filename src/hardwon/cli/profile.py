@@ -19,7 +19,8 @@ _NO_RECIPE = "No recipe. Write one with `hardwon profile recipe --edit`."
 
 
 @click.group("profile")
-def profile_command() -> None:
+@with_console
+def profile_command(console: Console) -> None:
     """What this repository is made of, how to set it up, and where agents may not write."""
 
 
@@ -114,7 +115,7 @@ def build_map(console: Console) -> None:
 def _edited(console: Console, last: Recipe | None) -> str:
     if not console.can_ask:
         raise HardwonError("--edit needs a person at a terminal.", "Give the recipe with --file.")
-    text = click.edit("\n".join(last.lines if last else ["# One command a line."]) + "\n", extension=".sh")
+    text = console.edit("\n".join(last.lines if last else ["# One command a line."]) + "\n", ".sh")
     if text is None:
         raise RefusedError("The editor saved nothing, so nothing was changed.", "Run it again when ready.")
     return text

@@ -9,6 +9,8 @@ from hardwon.cli.console import Console, with_console
 from hardwon.cli.options import filter_options, limit_option
 from hardwon.store.entries import Filters
 
+LOADING_MODEL = "Loading the search model (23 MB to download, the first time)"
+
 
 @click.command("near")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
@@ -47,13 +49,15 @@ def search_command(console: Console, query: tuple[str, ...], limit: int, **filte
     """Find lessons by words and meaning."""
     from hardwon.recall.search import search
 
+    _warn_of_mistyped_options(console, query)
     progress = console.progress("Embedding")
-    found = console.look_up(
-        lambda workspace: search(
-            workspace, " ".join(query), filters=Filters(**filters), limit=limit, progress=progress
-        ),
-        lambda found: found.entries,
-    )
+    with console.working(LOADING_MODEL):
+        found = console.look_up(
+            lambda workspace: search(
+                workspace, " ".join(query), filters=Filters(**filters), limit=limit, progress=progress
+            ),
+            lambda found: found.entries,
+        )
     console.retrieved(found.entries)
     for entry in found.entries:
         console.say(*brief(entry))
@@ -63,3 +67,13 @@ def search_command(console: Console, query: tuple[str, ...], limit: int, **filte
         console.notice(found.notice)
     lessons = [entry.to_json() for entry in found.entries]
     console.result({"lessons": lessons, "by_meaning": found.by_meaning, "notice": found.notice})
+
+
+def _warn_of_mistyped_options(console: Console, query: tuple[str, ...]) -> None:
+    """A query may hold a flag, such as --no-verify, so an unknown option is no error here."""
+    for word in (each.partition("=")[0] for each in query if each.startswith("--")):
+        from hardwon.cli.usage import closest
+
+        names = [each.opts[0].removeprefix("--") for each in search_command.params if each.opts[0][0] == "-"]
+        if meant := closest(word.removeprefix("--"), names):
+            console.warn_of([f"`{word}` is searched for as text. Did you mean --{meant}?"])

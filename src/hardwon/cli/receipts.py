@@ -10,6 +10,7 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, line, style, table
+from hardwon.cli.options import limit_option
 from hardwon.core.opportunity import OUTCOMES
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.arrival import catch_up
@@ -17,7 +18,7 @@ from hardwon.evidence.catalogue import find_lesson
 from hardwon.evidence.receipts import LISTED, lesson_id, list_receipts, trace
 from hardwon.evidence.trail import ASKED, STEPS, trail
 from hardwon.review.judgements import add_outcome, judge_hit
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger import ledger_warnings, open_ledger
 
 
 @click.group("receipt")
@@ -27,26 +28,31 @@ def receipt_command(console: Console) -> None:
 
 
 @receipt_command.command("list")
-@click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True, metavar="N")
+@limit_option(50)
 @click.option("--kind", "kinds", multiple=True, type=click.Choice(LISTED), help="Only this kind.")
-@click.option("--attempt", metavar="ID", help="Only this attempt's.")
+@click.option("--attempt", metavar="ATTEMPT", help="Only this attempt's.")
 @click.option("--lesson", metavar="ID", help="Only this lesson's.")
 @with_console
 def list_command(
     console: Console, limit: int, kinds: tuple[str, ...], attempt: str | None, lesson: str | None
 ) -> None:
-    """List receipts, newest first. Those of attempts get the room before `installed` ones do."""
+    """List receipts, newest first. Under --limit, `installed` ones are left out first."""
     workspace = console.workspace
     catch_up(workspace)
     lesson = lesson and lesson_id(workspace, lesson)
     with open_ledger(workspace.layout) as ledger:
         receipts, total = list_receipts(ledger, kinds=kinds, attempt=attempt, lesson=lesson, limit=limit)
+    console.warn_of(ledger_warnings(workspace.layout))
     header = ("when", "kind", "agent", "attempt", "lesson", "")
-    if kinds or lesson:
-        console.say(*table(map(_row, receipts), header))
-    else:
-        console.say(*table(_folded_rows(receipts), header))
-    if total > len(receipts):
+    only_installed = receipts and not (kinds or lesson) and all(it["kind"] == "installed" for it in receipts)
+    if not only_installed:
+        console.say(*table(map(_row, receipts) if kinds or lesson else _folded_rows(receipts), header))
+    if only_installed:
+        console.say(
+            "No attempt has a receipt yet. They come as an agent works here.",
+            f"--kind installed lists the {counted(total, 'receipt')} for what is on this device.",
+        )
+    elif total > len(receipts):
         console.say(f"{len(receipts):,} of {total:,}. --limit shows more.")
     elif not receipts and (kinds or attempt or lesson):
         console.say("No receipt fits.")
@@ -69,6 +75,7 @@ def show_command(console: Console, attempt: str | None, lesson: str | None) -> N
     catch_up(workspace)
     with open_ledger(workspace.layout) as ledger:
         found = trail(workspace, ledger, attempt, only)
+    console.warn_of(ledger_warnings(workspace.layout))
     facts = [
         ("attempt", found["attempt"]),
         ("agent", " ".join(filter(None, (found["agent"], found["agent_version"])))),
@@ -92,7 +99,7 @@ def show_command(console: Console, attempt: str | None, lesson: str | None) -> N
 
 @receipt_command.command("trace")
 @click.argument("lesson", metavar="ID")
-@click.option("--version", metavar="VERSION", help="Only this version of it.")
+@click.option("--version", metavar="DIGEST", help="Only this version of it.")
 @with_console
 def trace_command(console: Console, lesson: str, version: str | None) -> None:
     """List the attempts that were given a lesson, and the files that they then changed."""
@@ -101,6 +108,7 @@ def trace_command(console: Console, lesson: str, version: str | None) -> None:
     lesson = lesson_id(workspace, lesson)
     with open_ledger(workspace.layout) as ledger:
         found = trace(ledger, lesson, version)
+    console.warn_of(ledger_warnings(workspace.layout))
     for each in found["attempts"]:
         given = style(f"{each['kind']} {clock(each['at'])}, version {each['version']}", dim=True)
         console.say(line(style(each["attempt"], "cyan"), each["agent"] or "", given, gap="  "))
@@ -118,10 +126,10 @@ def trace_command(console: Console, lesson: str, version: str | None) -> None:
 @receipt_command.command("add")
 @click.argument("lesson", metavar="ID")
 @click.argument("outcome", type=click.Choice(OUTCOMES), metavar="OUTCOME")
-@click.option("--attempt", metavar="ID", help="Default: the sighting's.")
-@click.option("--sighting", metavar="ID", help="What shows it. ran-caught needs one.")
+@click.option("--attempt", metavar="ATTEMPT", help="Default: the sighting's.")
+@click.option("--sighting", metavar="SIGHTING", help="What shows it. ran-caught needs one.")
 @click.option("--agent", metavar="NAME", help="For an attempt that no hook saw.")
-@click.option("--reason", metavar="TEXT")
+@click.option("--reason", metavar="TEXT", help="Why. It is kept in the receipt.")
 @with_console
 def add_command(console: Console, lesson: str, outcome: str, **given: str | None) -> None:
     """Record by hand how a guard did in one attempt.
@@ -138,7 +146,7 @@ def add_command(console: Console, lesson: str, outcome: str, **given: str | None
 
 @receipt_command.command("false")
 @click.argument("sighting")
-@click.option("--reason", metavar="TEXT")
+@click.option("--reason", metavar="TEXT", help="Why. It is kept in the receipt.")
 @click.option("--undo", is_flag=True, help="It was a true hit after all.")
 @with_console
 def false_command(console: Console, sighting: str, reason: str | None, undo: bool) -> None:

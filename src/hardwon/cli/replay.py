@@ -6,6 +6,7 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import style, table
+from hardwon.cli.options import Number
 from hardwon.core.text import counted, shorten
 from hardwon.guards.replay import COMMITS, replay_lesson
 from hardwon.guards.replay_records import FATES, Flagged, Replay
@@ -17,7 +18,7 @@ _SHOWN = 10
 @click.command("replay")
 @click.argument("id")
 @click.option(
-    "--commits", type=click.IntRange(1, 10**8), default=COMMITS, metavar="N", help="The newest N, not 50,000."
+    "--commits", type=Number(10**8), default=COMMITS, help=f"Read the newest N. Default: {COMMITS:,}."
 )
 @with_console
 def replay_command(console: Console, id: str, commits: int) -> None:

@@ -52,13 +52,14 @@ def report_command(console: Console, lesson: str | None, by: tuple[str, ...], ex
         return
     found = found.of_lesson(only) if only else found
     if console.as_json:
-        console.result(found.to_json())
+        console.result(found.to_json() | {"warnings": warnings})
     else:
         _print(console, found, detailed=bool(only))
 
 
 def _export(console: Console, target: str, rows: Iterable[dict[str, Any]]) -> None:
     if target == "-":
+        console.hush()
         write_records(sys.stdout, rows, "jsonl")
         return
     write_file(console.path(target), rows)

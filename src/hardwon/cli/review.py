@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import style, table
-from hardwon.cli.options import yes_option
+from hardwon.cli.options import ignored_yes_option, together, yes_option
 from hardwon.cli.review_walk import item_card, walk
 from hardwon.cli.sweep_cards import about
 from hardwon.core.errors import HardwonError
@@ -23,6 +25,14 @@ _DECISIONS = {
     "reconfirm": "Say that admitted lessons still hold, with what they watch as it is now.",
     "expire": "Take admitted lessons out of force, with a --reason. They stay on record.",
 }
+_admit_options = together(
+    click.option(
+        "--only",
+        type=click.Choice(PARTS),
+        help="Of a lesson and skill from the sweep, admit one and reject the other.",
+    ),
+    yes_option,
+)
 
 
 @click.group("review", invoke_without_command=True)
@@ -37,7 +47,7 @@ def review_command(console: Console, only_list: bool) -> None:
     items = inbox(console.workspace, swept)
     if not items:
         console.say("Nothing waits for review.")
-    elif console.can_ask and not only_list:
+    elif console.can_ask and sys.stdout.isatty() and not only_list:
         walk(console, items)
     else:
         console.say(
@@ -52,15 +62,19 @@ def review_command(console: Console, only_list: bool) -> None:
     if swept.plan.more:
         console.say(f"The sweep has {swept.plan.more:,} more, which come as you decide on these.")
     console.result(
-        {"items": [item.to_json() for item in items], "more": swept.plan.more, "warnings": swept.warnings}
+        {
+            "items": [item.to_json() for item in items],
+            "held_back": swept.plan.more,
+            "warnings": swept.warnings,
+        }
     )
 
 
 @review_command.command("repropose")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
-@yes_option
+@ignored_yes_option
 @with_console
-def repropose_command(console: Console, ids: tuple[str, ...], yes: bool) -> None:
+def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
     """Propose expired lessons again, each as a new lesson that names the old one."""
     proposals = repropose(console.workspace, console.actor, ids)
     for new in proposals:
@@ -80,21 +94,15 @@ def _add_decision(decision: str, summary: str) -> None:
     @click.option(
         "--version", metavar="DIGEST", help="Refuse unless this is still the version that you read."
     )
-    @click.option(
-        "--only",
-        type=click.Choice(PARTS),
-        hidden=decision != "admit",
-        help="Of a lesson and skill from the sweep, admit one and reject the other.",
-    )
-    @yes_option
+    @(_admit_options if decision == "admit" else ignored_yes_option)
     @with_console
     def command(
         console: Console,
         ids: tuple[str, ...],
         reason: str | None,
         version: str | None,
-        only: str | None,
-        yes: bool,
+        only: str | None = None,
+        yes: bool = False,
     ) -> None:
         workspace = console.workspace
         lessons = [id for id in ids if is_lesson(workspace, id)]

@@ -8,7 +8,7 @@ from hardwon.agents import registry
 from hardwon.capture.sync import sync
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import style, table
-from hardwon.cli.options import yes_option
+from hardwon.cli.options import ignored_yes_option
 from hardwon.cli.sync import warn_of_gaps
 from hardwon.core.text import counted
 from hardwon.deliver.git_hook import install_git_hook, uninstall_git_hook
@@ -21,14 +21,18 @@ _MOST_FILES = 8
 
 @click.command("init")
 @click.option(
-    "--agent", "agents", multiple=True, type=click.Choice(registry.NAMES), help="Default: those in use."
+    "--agent",
+    "agents",
+    multiple=True,
+    type=click.Choice(registry.NAMES),
+    help="Wire this agent. Repeat for more. Default: those in use.",
 )
 @click.option(
     "--git-hook", is_flag=True, help="Also check each commit. Your own pre-commit hook keeps running."
 )
-@yes_option
+@ignored_yes_option
 @with_console
-def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, yes: bool) -> None:
+def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> None:
     """Index this repository and add hardwon's hooks and MCP server to its agents' settings.
 
     Your own settings stay as they are, and running it again changes nothing.
@@ -43,7 +47,8 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, yes:
     items = [item for item in synced.index.all_items() if item.status == "synced"]
     if paths:
         console.say(f"Found {counted(len(items), 'lesson')} in {counted(len(paths), 'file')}:")
-        console.say(*(f"  {path}" for path in paths[:_MOST_FILES]))
+        shallowest = sorted(paths, key=lambda path: path.count("/"))[:_MOST_FILES]
+        console.say(*(f"  {path}" for path in shallowest))
         if paths[_MOST_FILES:]:
             console.say(f"  … and {len(paths) - _MOST_FILES:,} more (`hardwon sync --dry-run` lists them)")
     else:
@@ -59,6 +64,8 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, yes:
         )
         console.say(f"{registry.client(agent).TITLE} is wired{share}.")
     _show(console, installed.changes)
+    if any(each.action != "unchanged" for each in installed.changes):
+        console.say("Commit those in the work tree, so that your team gets them too.")
     trust = {agent: step for agent in installed.agents if (step := registry.client(agent).TRUST)}
     if trust:
         console.say("", "Only you can grant trust:")
@@ -69,6 +76,8 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, yes:
         *table(
             [
                 ("  hardwon doctor", "fire each hook, and see what is missing"),
+                *([("  hardwon audit", "see which rules point at things that are gone")] if paths else []),
+                ("  hardwon learn --scan", "draft guards from mistakes that were fixed more than once"),
                 ("  hardwon add --help", "write a lesson with a guard that refuses the mistake"),
                 ("  hardwon preview --path FILE", "see what an agent is told"),
                 ("  hardwon receipt list", "see what reached whom"),
@@ -82,9 +91,9 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, yes:
 
 
 @click.command("uninstall")
-@yes_option
+@ignored_yes_option
 @with_console
-def uninstall_command(console: Console, yes: bool) -> None:
+def uninstall_command(console: Console) -> None:
     """Take hardwon's entries out of the agents' settings. Lessons and receipts stay."""
     pass_gate(console.layout, console.actor, "uninstall", [])
     changes = uninstall(console.layout) + uninstall_git_hook(console.layout)

@@ -1,4 +1,4 @@
-"""`case sighting`, `case sightings` and `case compare`."""
+"""`case sighting` and `case compare`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import click
 
 from hardwon.cli.case_cards import sighting_table
 from hardwon.cli.console import Console, with_console
+from hardwon.cli.options import Number, limit_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.evidence.cases import parse_signature
@@ -15,35 +16,33 @@ from hardwon.review.cases import decide_recurrence
 from hardwon.review.sweep import survey
 
 
-@click.command("sighting")
-@click.argument("names", nargs=-1, metavar="[CASE | --from REPORT...]")
-@click.option("--from", "from_reports", is_flag=True, help="Read SARIF or JUnit XML; `-` is standard input.")
-@click.option("--signature", metavar="TYPE:TARGET", help="Default: the case's.")
-@click.option("--path", metavar="FILE")
-@click.option("--line", type=click.IntRange(1, 10**9), metavar="N")
-@click.option("--commit", metavar="REV", help="Where it was seen. Default: the work tree.")
-@click.option("--message", "-m", metavar="TEXT", help="What was seen.")
+@click.group("sighting")
 @with_console
-def sighting_command(
+def sighting_command(console: Console) -> None:
+    """A sighting is one observation of a defect. Recording one twice adds nothing."""
+
+
+@sighting_command.command("add")
+@click.argument("case", required=False)
+@click.option("--signature", metavar="TYPE:TARGET", help="Which defect it is. Default: the case's.")
+@click.option("--path", metavar="FILE", help="The file where it was seen.")
+@click.option("--line", type=Number(10**9), help="The line there.")
+@click.option("--commit", metavar="REV", help="Where it was seen. Default: the work tree.")
+@click.option("--message", metavar="TEXT", help="What was seen.")
+@with_console
+def add_command(
     console: Console,
-    names: tuple[str, ...],
-    from_reports: bool,
+    case: str | None,
     signature: str | None,
     path: str | None,
     line: int | None,
     commit: str | None,
     message: str | None,
 ) -> None:
-    """Record that a defect was seen: by hand, or from reports. Saying it twice adds nothing."""
-    if from_reports:
-        if not names or any((signature, path, line, commit, message)):
-            raise HardwonError("--from takes reports, and no other option.", "Name the files after it.")
-        return _from_reports(console, names)
-    if names[1:]:
-        raise HardwonError("A sighting has one case.", "Name one, or put --from before reports.")
+    """Record by hand that a defect was seen. Name its case, or give its --signature."""
     sighting = record_sighting(
         console.workspace,
-        case=names[0] if names else None,
+        case=case,
         signature=parse_signature(signature) if signature else None,
         path=console.workspace.relative(path) if path else None,
         line=line,
@@ -52,10 +51,14 @@ def sighting_command(
     )
     survey(console.workspace)  # So that an agent's next start announces what now waits.
     console.say(f"Sighting {sighting.id} is on record.")
-    return console.result(sighting.to_json())
+    console.result(sighting.to_json())
 
 
-def _from_reports(console: Console, names: tuple[str, ...]) -> None:
+@sighting_command.command("import")
+@click.argument("names", nargs=-1, required=True, metavar="FILE...")
+@with_console
+def import_command(console: Console, names: tuple[str, ...]) -> None:
+    """Read sightings from SARIF or JUnit XML reports. FILE `-` reads standard input."""
     read = read_reports(console.workspace, {name: console.read(name, MAX_REPORT_BYTES) for name in names})
     survey(console.workspace)
     if read.outside:
@@ -64,27 +67,31 @@ def _from_reports(console: Console, names: tuple[str, ...]) -> None:
     console.result(read.to_json())
 
 
-@click.command("sightings")
+@sighting_command.command("list")
 @click.argument("case", required=False)
-@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, metavar="N")
+@limit_option(50)
 @with_console
-def sightings_command(console: Console, case: str | None, limit: int) -> None:
+def list_command(console: Console, case: str | None, limit: int) -> None:
     """List sightings, newest first: all, or those of one case."""
     seen = list_sightings(console.workspace, case, limit=limit)
-    console.say(
-        *sighting_table(seen.sightings), f"{len(seen.sightings):,} of {counted(seen.total, 'sighting')}."
-    )
+    count = f"{len(seen.sightings):,} of {counted(seen.total, 'sighting')}."
+    none = "No sightings yet. They come from guards' hits, and from `hardwon case sighting add` or `import`."
+    console.say(*sighting_table(seen.sightings), count if seen.total else none)
     console.result(seen.to_json())
 
 
 @click.command("compare")
 @click.argument("case")
 @click.argument("sighting")
-@click.option("--dismiss", metavar="REASON", help="Record no-match whatever the rule says.")
+@click.option("--dismiss", is_flag=True, help="Record no-match whatever the rule says. Takes --reason.")
+@click.option("--reason", metavar="TEXT", help="Why it is dismissed.")
 @with_console
-def compare_command(console: Console, case: str, sighting: str, dismiss: str | None) -> None:
+def compare_command(console: Console, case: str, sighting: str, dismiss: bool, reason: str | None) -> None:
     """Decide whether a sighting is a resolved case come back: reopen, link-new or no-match."""
-    compared = decide_recurrence(console.workspace, console.actor, case, sighting, dismiss=dismiss)
+    if reason and not dismiss:
+        raise HardwonError("--reason goes with --dismiss.", "Add --dismiss, or leave --reason out.")
+    why = (reason or "") if dismiss else None
+    compared = decide_recurrence(console.workspace, console.actor, case, sighting, dismiss=why)
     survey(console.workspace)
     data = compared.event.data
     console.say(f"{data['decision']}: {data['reason'].rstrip('.')}.")

@@ -10,7 +10,7 @@ import click
 
 from hardwon.capture import authoring
 from hardwon.capture.header import read_header
-from hardwon.cli.authoring import report_written
+from hardwon.cli.authoring import REQUIRED, report_written
 from hardwon.cli.cards import card, difference
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
@@ -35,19 +35,17 @@ _which_options = together(
 )
 _content_options = together(
     click.option("--description", metavar="TEXT", help="When it applies. An agent may see only this."),
-    click.option(
-        "--body", "--text", "body", metavar="TEXT", help="The instructions; `-` reads standard input."
-    ),
+    click.option("--text", "body", metavar="TEXT", help="The instructions; `-` reads standard input."),
     click.option("--file", metavar="FILE", help="Read the instructions from a file, such as a SKILL.md."),
     click.option(
         "--path", "paths", multiple=True, metavar="GLOB", help="Give it on these paths, not at the start."
     ),
-    click.option("--required/--not-required", default=None, help="Never shadowed, switched off or trimmed."),
 )
 
 
 @click.group("skill")
-def skill_command() -> None:
+@with_console
+def skill_command(console: Console) -> None:
     """Skills are pages of instructions that agents get at their start, once a person has admitted them."""
 
 
@@ -56,12 +54,13 @@ def skill_command() -> None:
 @click.option("--scope", type=click.Choice(SCOPES), help="Default: repo.")
 @_workflow_option
 @_content_options
+@click.option("--required", is_flag=True, default=None, help=REQUIRED)
 @with_console
 def new(console: Console, name: str, scope: str | None, workflow: str | None, **options: Any) -> None:
-    """Draft a skill. Without --body or --file it reads standard input, or in a terminal opens $EDITOR."""
+    """Draft a skill. Without --text or --file it reads standard input, or in a terminal opens $EDITOR."""
     slug = skills.slug_of(name)
     if options["body"] is None and options["file"] is None:
-        options["body"] = _edited(f"# {name}\n\n") if console.can_ask else "-"
+        options["body"] = _edited(console, f"# {name}\n\n") if console.can_ask else "-"
     fields = _fields(console, **options) | {
         "workflow": _current(workflow) if scope == "workflow" else workflow
     }
@@ -81,18 +80,19 @@ def new(console: Console, name: str, scope: str | None, workflow: str | None, **
 @skill_command.command("edit")
 @_which_options
 @_content_options
+@click.option("--required/--not-required", default=None, help=REQUIRED)
 @with_console
 def edit(console: Console, name: str, scope: str | None, workflow: str | None, **options: Any) -> None:
-    """Change a skill, without options in $EDITOR. What was admitted stays in force until the change is."""
+    """Change a skill. With no option it opens $EDITOR. What was admitted stays in force until the change is."""
     workspace = console.workspace
     entry = skills.find_editable(workspace, name, scope, _current(workflow)).entry
     lesson = authoring.written_lesson(workspace, entry) or entry.lesson
     changes = _fields(console, **options)
     if not changes and not console.can_ask:
         raise HardwonError(
-            "Nothing to change was given.", "Give --body, --file or another option; see --help."
+            "Nothing to change was given.", "Give --text, --file or another option; see --help."
         )
-    changes = changes or {"text": _edited(lesson.text + "\n")}
+    changes = changes or {"text": _edited(console, lesson.text + "\n")}
     written = edit_skill(workspace, lesson, changes)
     if written.entry.pending:
         console.say(f"Revised `{lesson.name}`. It takes effect after: hardwon review admit {lesson.id}")
@@ -169,8 +169,8 @@ def _current(workflow: str | None) -> str | None:
     return workflow or os.environ.get("HARDWON_WORKFLOW") or None
 
 
-def _edited(text: str) -> str:
-    edited = click.edit(text, extension=".md")
+def _edited(console: Console, text: str) -> str:
+    edited = console.edit(text, ".md")
     if edited is None:
         raise RefusedError(
             "The editor saved nothing, so nothing was changed.", "Run it again when you are ready."
@@ -182,14 +182,14 @@ def _fields(
     console: Console, body: str | None, file: str | None, paths: tuple[str, ...], **others: Any
 ) -> dict[str, Any]:
     if body is not None and file is not None:
-        raise HardwonError("--body and --file both give the instructions.", "Use one of them.")
+        raise HardwonError("--text and --file both give the instructions.", "Use one of them.")
     fields: dict[str, Any] = {}
     if file is not None or body == "-":
         header, body = read_header(console.read(file or "-", _MAX_BYTES))
         fields = {"description": header.description} if header and header.description else {}
     if body is not None and not body.strip():
         raise HardwonError(
-            "The skill has no instructions.", "Give them with --body, --file or standard input."
+            "The skill has no instructions.", "Give them with --text, --file or standard input."
         )
     fields |= {name: value for name, value in {"text": body, **others}.items() if value is not None}
     return fields | ({"paths": authoring.rooted(console.workspace, filter(None, paths))} if paths else {})

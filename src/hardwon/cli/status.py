@@ -9,6 +9,7 @@ from hardwon.cli.layout import ago, style, table
 from hardwon.cli.team_pull import binding_line
 from hardwon.core.text import counted
 from hardwon.review.overview import overview
+from hardwon.store.ledger import ledger_warnings
 
 
 @click.command("status")
@@ -16,11 +17,13 @@ from hardwon.review.overview import overview
 def status_command(console: Console) -> None:
     """Show lessons, what waits for review, receipts, tokens injected and the last hook seen."""
     status = overview(console.workspace)
+    console.warn_of(ledger_warnings(console.layout))
     last, error = status["last_hook"], status["last_hook_error"]
     rows = {
         "Lessons": _counts(status["lessons"]) or "none yet; write one with `hardwon add`",
         "Sources": counted(status["files"], "instruction file"),
-        "Skipped": status["skipped"] and f"{counted(status['skipped'], 'file')}; `hardwon sync` says why",
+        "Skipped": status["skipped"]
+        and f"{counted(len(status['skipped']), 'file')}; `hardwon sync` says why",
         "Truncated": status["truncated"],
         "Guards": f"{status['guards']:,} in force",
         "Inbox": f"{status['waiting']:,} waiting; run `hardwon review`" if status["waiting"] else "empty",

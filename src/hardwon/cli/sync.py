@@ -8,6 +8,7 @@ import click
 
 from hardwon.capture.sync import Synced, sync
 from hardwon.cli.console import Console, with_console
+from hardwon.cli.recall import LOADING_MODEL
 from hardwon.core.text import counted
 from hardwon.store.workspace import Workspace
 
@@ -35,7 +36,10 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
         from hardwon.recall.embedding import embed_missing
 
         workspace = Workspace(console.layout, synced.index, os.path.realpath(console.folder))
-        if notice := embed_missing(workspace, console.progress("Embedding")):
+        with console.working(LOADING_MODEL):
+            notice = embed_missing(workspace, console.progress("Embedding"))
+        console.say(*([] if notice else ["Every lesson is embedded."]))
+        if notice:
             console.notice(notice)
     console.result(synced.to_json())
 

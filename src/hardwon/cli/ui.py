@@ -9,12 +9,13 @@ from contextlib import suppress
 import click
 
 from hardwon.cli.console import Console, with_console
+from hardwon.cli.options import Number
 
 no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the link to the pages.")
 
 
 @click.command("ui")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
+@click.option("--port", type=Number(65535, least=0), default=0, help="Default: any free one.")
 @no_browser_option
 @with_console
 def ui_command(console: Console, port: int, no_browser: bool) -> None:

@@ -55,7 +55,8 @@ class Checkup:
             "note": self.note,
             "last_seen": self.last_seen,
             "capabilities": {
-                name: {"state": it, "reason": cannot.get(name)} for name, it in self.states.items()
+                name.lower().replace(" ", "_"): {"state": it, "reason": cannot.get(name)}
+                for name, it in self.states.items()
             },
             "hooks": [{"event": it.kind, "command": it.command, "problem": it.problem} for it in self.fired],
             "gaps": [{"problem": problem, "fix": fix} for problem, fix in self.gaps],

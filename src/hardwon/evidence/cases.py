@@ -25,11 +25,12 @@ from hardwon.core.fields import MAX_FIELD_CHARS
 from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
 from hardwon.core.text import shorten, unix_lines, well_formed
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.git.changes import commit_of
 from hardwon.git.run import ask
 from hardwon.store import files
 from hardwon.store.cases import add_event, case_ids, read_case
-from hardwon.store.config import ensure_config, read_config
+from hardwon.store.config import read_config
 from hardwon.store.entries import shelved_entries
 from hardwon.store.workspace import Workspace
 
@@ -43,7 +44,7 @@ class Listed:
 
     def to_json(self) -> dict[str, Any]:
         cases = [case.to_json() | {"overdue": case.is_overdue(self.today)} for case in self.cases]
-        return {"cases": cases, "shown": len(cases), "total": self.total, "problems": self.problems}
+        return {"cases": cases, "total": self.total, "problems": self.problems}
 
 
 def open_case(

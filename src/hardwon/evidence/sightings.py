@@ -77,7 +77,7 @@ def find_sighting(ledger: Ledger, prefix: str) -> Sighting:
     found = [each for each in all_sightings(ledger) if prefix and each.id.startswith(prefix)]
     if not found:
         raise NotFoundError(
-            f"No sighting has the id `{shorten(prefix, 80)}`.", "See `hardwon case sightings`."
+            f"No sighting has the id `{shorten(prefix, 80)}`.", "See `hardwon case sighting list`."
         )
     if found[1:]:
         raise HardwonError(f"`{prefix}` starts {len(found)} sightings' ids.", "Give more of the id.")

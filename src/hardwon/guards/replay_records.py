@@ -66,7 +66,7 @@ class Replay:
         return self.summary() | {
             "flagged": [asdict(each) for each in self.flagged],
             "untraced": self.untraced,
-            "unread": [{"path": path, "cause": cause} for path, cause in self.unread.items()],
+            "unread": [{"path": path, "reason": cause} for path, cause in self.unread.items()],
         }
 
 

@@ -39,7 +39,7 @@ class Page:
     kind: str | None
     owner: str | None
     state: str  # reviewed, unreviewed, stale or proposal
-    why: str  # The state's reason, in words.
+    reason: str  # For the state, in words.
     reviewed_by: str | None
     reviewed_at: str | None
     revision: str  # The digest that a review of this text would hold.
@@ -147,7 +147,7 @@ def _page(path: str, text: str, committed: int | None, *, is_new: bool) -> Page:
     dates = [moment for key in _VERIFIED_KEYS if (moment := _moment(said(key)))]
     verified = max(dates) if dates else None if committed is None else datetime.fromtimestamp(committed, UTC)
     by, at = said("reviewed_by"), _moment(said("reviewed_at"))
-    state, why = _state(path, not is_new, by, at, said("reviewed_revision") == revision)
+    state, reason = _state(path, not is_new, by, at, said("reviewed_revision") == revision)
     notes = notes_in(values, blocks)
     return Page(
         path=path,
@@ -155,7 +155,7 @@ def _page(path: str, text: str, committed: int | None, *, is_new: bool) -> Page:
         kind=kind_of(path, title, values),
         owner=said("owner", "owners"),
         state=state,
-        why=why,
+        reason=reason,
         reviewed_by=by,
         reviewed_at=said("reviewed_at"),
         revision=revision,

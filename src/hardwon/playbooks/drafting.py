@@ -16,6 +16,7 @@ from hardwon.core.redact import redact
 from hardwon.core.text import shorten
 from hardwon.deliver import occasions
 from hardwon.deliver.recorded import told_to
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.evidence.cases import cleaned
 from hardwon.review import skills
 from hardwon.review.gate import pass_gate
@@ -48,7 +49,7 @@ class Draft:
     notices: list[str]  # What could not be captured as it was.
 
     def to_json(self) -> dict[str, Any]:
-        return self.playbook.to_json() | {"notices": self.notices}
+        return self.playbook.to_json() | {"warnings": self.notices}
 
 
 def finished_attempts(workspace: Workspace, limit: int = 10) -> list[Finished]:
@@ -144,6 +145,7 @@ def save_playbook(
         author=cleaned(actor.name),
         created=files.now(),
     )
+    ensure_config(workspace.layout)
     PLAYBOOKS.add(workspace.layout, saved)
     return saved
 

@@ -36,7 +36,12 @@ class Answer:
 
     def to_json(self) -> dict[str, Any]:
         passages = [passage.to_json() for passage in self.passages]
-        return {"known": bool(passages), "answer": self.worded, "passages": passages, "notices": self.notices}
+        return {
+            "known": bool(passages),
+            "answer": self.worded,
+            "passages": passages,
+            "warnings": self.notices,
+        }
 
 
 def ask(

@@ -65,7 +65,9 @@ def decide_recurrence(
     elif reason := cases.cleaned(dismiss):
         comparison = Comparison("no-match", reason)
     else:
-        raise HardwonError("To dismiss a sighting takes a reason.", "Give it after --dismiss.")
+        raise HardwonError(
+            "To dismiss a sighting takes a reason.", "Say why it is not this defect, with --reason."
+        )
     data = _record_of(case, sighting, comparison) | ({"dismissed": True} if dismiss else {})
     if earlier := next((event for event in case.comparisons if event.data == data), None):
         return Compared(case, earlier, recorded=False)

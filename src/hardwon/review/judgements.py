@@ -53,7 +53,7 @@ def record_outcome(
         raise HardwonError(f"{about.id} has no guard, so it has no outcomes.", "Name a lesson with a guard.")
     if outcome == CAUGHT and not sighting:
         raise HardwonError(
-            f"{CAUGHT} needs a sighting.", "Give --sighting; `hardwon case sightings` lists them."
+            f"{CAUGHT} needs a sighting.", "Give --sighting; `hardwon case sighting list` lists them."
         )
     with open_ledger(workspace.layout) as ledger:
         seen = find_sighting(ledger, sighting) if sighting else None
@@ -99,7 +99,7 @@ def _check_sighting(
 ) -> None:
     if seen.lesson != lesson.id and not (lesson.case and seen.belongs_to(find_case(workspace, lesson.case))):
         raise HardwonError(
-            f"Sighting {seen.id} is not about {lesson.id} or its case.", "See `hardwon case sightings`."
+            f"Sighting {seen.id} is not about {lesson.id} or its case.", "See `hardwon case sighting list`."
         )
     others = {seen.attempt, *(each.attempt for each in counted if each.sighting == seen.id)} - {None, attempt}
     if others:

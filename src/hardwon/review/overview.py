@@ -10,7 +10,7 @@ from hardwon.evidence.receipts import activity
 from hardwon.review.inbox import inbox
 from hardwon.review.sweep import survey
 from hardwon.store.entries import counts_by_status
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger import ledger_warnings, open_ledger
 from hardwon.store.workspace import Workspace
 
 
@@ -24,9 +24,9 @@ def overview(workspace: Workspace) -> dict[str, Any]:
     return {
         "lessons": counts_by_status(index),
         "files": index.summary["files"],
-        "skipped": len(index.meta("skipped")),
+        "skipped": [{"path": path, "reason": why} for path, why in index.meta("skipped").items()],
         "truncated": index.summary["truncated"] or False,
-        "problems": index.meta("problems"),
+        "problems": index.meta("problems") + ledger_warnings(workspace.layout),
         "guards": len(index.guard_rows()),
         "waiting": sum(item.id not in merges for item in inbox(workspace, swept)) + swept.plan.due,
         "held_back": swept.plan.more,

@@ -70,6 +70,13 @@ def entries_starting(index: Index, prefix: str) -> list[Entry]:
     )
 
 
+def first_entries(index: Index, prefix: str, most: int, *, synced: bool) -> list[Entry]:
+    """Of those whose id starts so. What waits for review comes first."""
+    which = "id >= ?1 AND id < ?1 || char(1114111) AND (?2 OR status != 'synced') AND status != 'retracted'"
+    sql = f"SELECT n FROM lessons WHERE {which} ORDER BY waiting DESC, id LIMIT ?3"
+    return entries_at(index, [row for (row,) in index.db.execute(sql, (prefix, synced, most))])
+
+
 def _skills_named(index: Index, slug: str) -> list[Entry]:
     found = _where(index, "name = ? AND kind = 'skill' AND status IN ('proposed', 'admitted')", slug)
     return [

@@ -1,0 +1,90 @@
+"""A sign of life on standard error. Quick work shows none."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+PATIENCE_SECONDS = 1.5
+_REDRAW_SECONDS = 0.2
+
+
+class Progress:
+    """In a terminal, one line that is redrawn and then wiped. Elsewhere, a line for each step or quarter."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._stopped: threading.Event | None = None  # While it runs.
+        self._label, self._done, self._total = "Working", 0, 0
+        self._since = self._next_draw = 0.0
+        self._columns_drawn = 0
+        self._last_logged: tuple[str, int] | None = None
+
+    def start(self) -> None:
+        with self._lock:
+            if self._stopped is None:
+                self._since = time.monotonic()
+                self._next_draw = self._since + PATIENCE_SECONDS
+                self._stopped = threading.Event()
+                with suppress(RuntimeError):  # No room for a thread; counts are still drawn.
+                    threading.Thread(target=self._tick, args=(self._stopped,), daemon=True).start()
+
+    def stop(self) -> None:
+        with self.aside():
+            if self._stopped:
+                self._stopped.set()
+            self._stopped = None
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Keeps the line out of the way of other output."""
+        with self._lock:
+            if self._columns_drawn:
+                _write(f"\r{' ' * self._columns_drawn}\r")
+            self._columns_drawn, self._next_draw = 0, time.monotonic() + PATIENCE_SECONDS
+            yield
+
+    @contextmanager
+    def doing(self, label: str) -> Iterator[None]:
+        before, self._label = self._label, label
+        self.start()
+        try:
+            yield
+        finally:
+            self._label = before
+
+    def count(self, label: str, done: int, total: int) -> None:
+        with self._lock:
+            self.start()
+            self._label, self._done, self._total = label, done, total
+            self._draw()
+            if done >= total:
+                self._label, self._total = "Working", 0
+
+    def _tick(self, stopped: threading.Event) -> None:
+        while not stopped.wait(_REDRAW_SECONDS):
+            with self._lock:
+                if not stopped.is_set():
+                    self._draw()
+
+    def _draw(self) -> None:
+        if (now := time.monotonic()) < self._next_draw:
+            return
+        text = f"{self._label} {self._done:,} of {self._total:,}" if self._total else f"{self._label}…"
+        if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+            text = f"{text} ({now - self._since:.0f} s)".ljust(self._columns_drawn)
+            _write(f"\r{text}")
+            self._columns_drawn, self._next_draw = len(text), now + _REDRAW_SECONDS
+        elif (step := (self._label, self._total and 4 * self._done // self._total)) != self._last_logged:
+            _write(f"{text}\n")
+            self._last_logged, self._next_draw = step, now + PATIENCE_SECONDS
+
+
+def _write(text: str) -> None:
+    with suppress(OSError, ValueError):  # The work matters more than a closed standard error.
+        sys.stderr.write(text)
+        sys.stderr.flush()

@@ -1,0 +1,80 @@
+import json
+
+import click
+import pytest
+
+from hardwon.cli.main import cli
+
+
+def commands(command=cli, words=()):
+    yield words, command
+    context = click.Context(command)
+    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+        yield from commands(command.get_command(context, name), (*words, name))
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("stauts", "status`?"),
+        ("receipts", "receipt`?"),
+        ("admit abc", "review admit`?"),
+        ("help", "--help`?"),
+        ("review admitt abc", "review admit`?"),
+        ("review 0a1b2c", "It has admit, expire, flag"),
+        ("zzz", "--help`."),
+        ("add Never print here", "add TEXT`, with quotes"),
+        ("near", "near PATH...`."),
+        ("near a.py --limit 0", "a whole number from 1 to"),
+        ("ui --port http", "a whole number from 0 to 65,535"),
+        ("check --stagd", "--staged"),
+        ("case compare a b --reason Mocked", "Add --dismiss"),
+    ],
+)
+def test_a_mistake_gets_one_line_with_the_next_action(repo, words, advice):
+    refused = repo.run(*words.split(), "--json", status=2)
+    error = json.loads(refused.stdout)["error"]
+    assert refused.stderr == f"hardwon: {error['problem']} {error['next_action']}\n"
+    assert advice in refused.stderr
+
+
+def test_a_mistyped_command_cannot_drive_the_terminal(repo):
+    assert "\x1b" not in repo.run("\x1b]0;title\x07", status=2).stderr
+
+
+def test_a_group_alone_shows_its_commands_uncut(repo):
+    shown = " ".join(repo.run("receipt", status=2).stderr.split())
+    assert "installed, delivered, exposed, used." in shown
+
+
+def test_every_command_takes_the_shared_options_and_explains_its_own():
+    for words, command in commands():
+        options = [each for each in command.params if isinstance(each, click.Option)]
+        assert {"-C", "--json"} <= {spelling for each in options for spelling in each.opts}, words
+        for option in options if words[:1] not in (("team",), ("server",)) else ():
+            assert option.help or option.hidden, (words, option.opts)
+            assert len(option.opts) == 1 or option.opts == ["--yes", "-y"], (words, option.opts)
+
+
+def test_search_takes_a_flag_as_text_and_says_so_if_it_is_nearly_its_own(repo):
+    id = repo.admit("Never commit with --no-verify.")
+    found = repo.run("search", "--no-verify")
+    assert id in found.stdout and "Did you mean" not in found.stderr
+    assert "Did you mean --limit?" in repo.run("search", "commit", "--limt", "3").stderr
+
+
+def test_a_path_that_matches_nothing_is_kept_with_a_warning(repo):
+    repo.write("src/a.py", "")
+    assert repo.run("add", "Use UTC.", "--path", "src", "--path", "*.py", "--path", "!old").stderr == ""
+    added = repo.run("add", "Round once.", "--path", "scr", "--json")
+    assert "`scr` matches no file" in added.stderr
+    id = json.loads(added.stdout)["id"]
+    assert "`lbi/*.py` matches no file" in repo.run("update", id, "--path", "lbi/*.py").stderr
+    assert repo.run("update", id, "--tag", "money").stderr == ""
+
+
+def test_before_any_attempt_the_receipts_say_so(repo):
+    repo.write("AGENTS.md", "".join(f"## Rule {number}\nMind {number}.\n" for number in range(5)))
+    repo.run("init", "--agent", "claude-code", "--agent", "codex", "--yes")
+    listed = repo.run("receipt", "list", "--limit", "4").stdout
+    assert "No attempt has a receipt yet" in listed and "10 receipts" in listed
