@@ -1,10 +1,10 @@
 import pytest
 
 from hardwon.capture.listing import begin_sources_listing
-from hardwon.capture.survey import RECORDS, likely_sources
+from hardwon.capture.survey import likely_sources
 from hardwon.git.run import listed_files
 from hardwon.git.status import begin_status
-from hardwon.store.layout import find_layout
+from hardwon.store.layout import RECORDS, find_layout
 
 
 @pytest.fixture

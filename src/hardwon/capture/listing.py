@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from os.path import join
 
-from hardwon.capture.survey import RECORDS, likely_sources
+from hardwon.capture.survey import likely_sources
 from hardwon.git.run import begin_untracked, git, split_paths
 from hardwon.store import files
+from hardwon.store.layout import RECORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -77,7 +77,7 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "package": state.package,
         "surveyed": state.digests,
         "crowded": is_crowded,
-        "passed_over": survey.RECORDS if is_crowded and not _protects_records(state.settings) else (),
+        "without_records": is_crowded and not _protects_records(state.settings),
         "head": state.head if any(record.get("watches") for record in shelved.values()) else None,
         "guards": digest(guard_set),
         "own_guards": digest(own_set),

@@ -9,6 +9,7 @@ PRIVATE_FILES = ("CLAUDE.local.md",)
 INSTRUCTIONS, LEARNINGS_FILE, LEARNINGS_FOLDER, SKILL = range(1, 5)
 
 _FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "CORRAL.md", ".cursorrules", ".windsurfrules", ".clinerules")
+_NESTED_FILES = ("/AGENTS.md", "/CLAUDE.md")
 _COPILOT_FILE = ".github/copilot-instructions.md"
 _RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions", ".clinerules")
 _TOOLS = (
@@ -33,6 +34,8 @@ PROBES = (
 
 def source_rank(path: str) -> int | None:
     """None for a file that sync does not read."""
+    if path.endswith(_NESTED_FILES) and "skills/" not in path:
+        return INSTRUCTIONS  # Nearly every one, and a prompt asks of each.
     rooted = f"/{path}"
     folder, _, name = rooted.rpartition("/")
     if "/skills/" in rooted and any(f"/{tool}/skills/" in rooted for tool in _TOOLS):

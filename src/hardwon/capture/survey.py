@@ -9,7 +9,7 @@ from os.path import join
 from hardwon.capture.sources import IGNORE_FILE, PRIVATE_FILES, may_link_to_sources, source_rank
 from hardwon.core.text import digest
 from hardwon.store.files import names_in, stamp
-from hardwon.store.layout import FOLDER
+from hardwon.store.layout import RECORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +18,6 @@ if TYPE_CHECKING:
     from hardwon.store.layout import Layout
 
 _LIKELY = (".md", ".mdc", ".txt", "rules", "learnings", "corral")
-RECORDS = (
-    f"{FOLDER}/reviews/",
-    f"{FOLDER}/lessons/",
-)  # There may be thousands, and none is an instruction file.
 
 
 def likely_sources(listed: Iterable[str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from hardwon.store.spool import keep_text, kept_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from typing import Any
 
     from hardwon.git.status import Status
@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 _MOST_BYTES = 1024 * 1024  # Of all dirty files together. Past it only their stamps are kept.
 
 
-def take_baseline(
-    layout: Layout, spool: Spool, status: Callable[[], Status], passed_over: Sequence[str]
-) -> None:
+def take_baseline(layout: Layout, spool: Spool, status: Callable[[], Status], without_records: bool) -> None:
     """HEAD, and for each dirty file its stamp and the hashes of its lines."""
     try:
         head, dirty = status()
@@ -51,11 +49,13 @@ def take_baseline(
         head=head,
         reflog=reflog_size(layout.git_dir),
         dirty=digest(text) if kept else None,
-        passed_over=list(passed_over),
+        without_records=without_records or None,
     )
 
 
 def dirty_at(layout: Layout, baseline: dict[str, Any]) -> dict[str, Any] | None:
     """Stamp and line hashes by path, or None if the record is lost."""
-    text = kept_text(layout, baseline["dirty"]) if "dirty" in baseline else "{}"
-    return json.loads(text) if text else None
+    if "dirty" not in baseline:
+        return {}
+    text = kept_text(layout, baseline["dirty"])
+    return json.loads(text) if text and digest(text) == baseline["dirty"] else None

@@ -12,11 +12,12 @@ from hardwon.hook.attribution import attribute, open_spool
 from hardwon.hook.catch_up import current_index
 from hardwon.hook.paths import inside, touched_paths
 from hardwon.store.index import open_index
+from hardwon.store.layout import RECORDS
 from hardwon.store.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
 
     from hardwon.agents.event import Event
     from hardwon.git.status import Status
@@ -45,7 +46,7 @@ def respond(layout: Layout, event: Event) -> Answer:
     # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
     begins = _turn_begins(Spool(layout, name), event)
     last = open_index(layout.index) if begins or event.name == "stop" else None
-    status = _begin_status(layout, _passed_over(last)) if begins else None
+    status = _begin_status(layout, _without_records(last)) if begins else None
     index = (
         current_index(layout, event, paths, depth, status, partial(_get_ready, event))
         if needs_index
@@ -56,10 +57,10 @@ def respond(layout: Layout, event: Event) -> Answer:
         if _turn_begins(spool, event):
             from hardwon.hook.baseline import take_baseline
 
-            passed_over = _passed_over(index or last)
-            if status is None or passed_over != _passed_over(last):
-                status = _begin_status(layout, passed_over)
-            take_baseline(layout, spool, status, passed_over)
+            without_records = _without_records(index or last)
+            if status is None or without_records != _without_records(last):
+                status = _begin_status(layout, without_records)
+            take_baseline(layout, spool, status, without_records)
         _note_event(layout, spool, event)
         if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
             from hardwon.hook.protected import after_allowed
@@ -67,7 +68,7 @@ def respond(layout: Layout, event: Event) -> Answer:
             after_allowed(layout, spool, event)
         if event.name == "stop":
             baseline = (spool.events("baseline") or [{}])[-1]
-            status = _begin_status(layout, baseline.get("passed_over", ()))
+            status = _begin_status(layout, baseline.get("without_records", False))
             from hardwon.hook.stop import at_stop
 
             answer = at_stop(layout, spool, event, status)
@@ -105,15 +106,15 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     return before_tool(layout, spool, event)
 
 
-def _passed_over(index: Index | None) -> list[str]:
-    """The folders of a crowded shelf, which would take git longer than all the rest."""
-    return list(index.summary["passed_over"]) if index else []
+def _without_records(index: Index | None) -> bool:
+    """Whether git skips a crowded shelf's lessons and reviews, which would take it longer than all the rest."""
+    return bool(index and index.summary.get("without_records"))
 
 
-def _begin_status(layout: Layout, passing_over: Sequence[str]) -> Callable[[], Status]:
+def _begin_status(layout: Layout, without_records: bool) -> Callable[[], Status]:
     from hardwon.git.status import begin_status
 
-    return cache(begin_status(layout.root, passing_over))
+    return cache(begin_status(layout.root, RECORDS if without_records else ()))
 
 
 def _get_ready(event: Event, index: Index) -> None:

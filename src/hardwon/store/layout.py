@@ -7,12 +7,15 @@ import sys
 from os.path import join
 
 from hardwon.core.errors import NotARepositoryError
+from hardwon.core.text import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.store.pool import Pool
 
 FOLDER = ".hardwon"
+RECORDS = (f"{FOLDER}/reviews/", f"{FOLDER}/lessons/")  # These may hold thousands of files.
+MAX_PATH_CHARS = 4096  # Linux opens none longer, and the cost of resolving one grows with the square.
 
 
 class Layout:
@@ -48,15 +51,39 @@ class Layout:
         """Git's name for this worktree, which survives a move. The main one's is empty."""
         return "" if self.git_dir == self.common_dir else os.path.basename(self.git_dir)
 
+    @property
+    def sync_lock(self) -> str:
+        return join(self.local, "sync.lock")
+
+    @property
+    def journal(self) -> str:
+        """There only while a change to several files is being made, or was cut short."""
+        return join(self.local, "journal.json")
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.local if os.path.isdir(self.local) else self.git_dir, os.W_OK)
+
+    @property
+    def spare(self) -> str:
+        """Stands in for `shared`, for spools and texts, where that is read-only."""
+        return join(user_folder(), "receipts", digest(self.common_dir, 16))
+
     def relative(self, path: str, start: str) -> str | None:
         """A POSIX path from the root, or None if it lies outside. The file need not exist."""
         absolute = os.path.abspath(join(start, path))
+        if len(absolute) > MAX_PATH_CHARS:
+            return None
         for candidate in (os.path.realpath(absolute), absolute):
             if candidate == self.root:
                 return ""
             if os.path.normcase(candidate).startswith(os.path.normcase(join(self.root, ""))):
                 return candidate[len(join(self.root, "")) :].replace(os.sep, "/")
         return None
+
+
+def could_be_path(path: str) -> bool:
+    return len(path) <= MAX_PATH_CHARS and "\0" not in path
 
 
 def layouts_above(start: str) -> list[Layout]:
