@@ -1,4 +1,4 @@
-"""What one call costs: python -m bench.calls [--lessons N]... [--part PART]... [--receipts N] [--files]"""
+"""What one call costs: python -m bench.calls [--lessons N]... [--part PART]... [--receipts N] [--files|--sections]"""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from pathlib import Path
 from bench import commands, hook
 from bench.assess import PER_ATTEMPT, History
 from bench.generated import build, hardwon
+from bench.session import added_by_session
 from bench.timing import Case, measure, print_table, scratch_environment
 from hardwon.store.files import random_id
 
 _PARTS = ("hook", "commands", "meaning", "ledger")
+_SIZES = {"sections": [100, 1000, 10_000], "files": [1000, 10_000]}
 
 
 def fill_ledger(root: Path, env: dict[str, str], receipts: int, donor: Path | None) -> None:
@@ -29,13 +31,22 @@ def fill_ledger(root: Path, env: dict[str, str], receipts: int, donor: Path | No
     hardwon(root, env, "receipt", "list", "--limit", "1")
 
 
-def time_calls(root: Path, env: dict[str, str], lessons: int, parts: list[str], rounds: int) -> None:
+def time_calls(
+    root: Path, env: dict[str, str], lessons: int, shape: str, parts: list[str], rounds: int
+) -> None:
     cases = hook.cases(root, env, random_id()) if "hook" in parts else []
     cases += commands.cases(root, env) if "commands" in parts else []
     cases += commands.by_meaning(root, env) if "meaning" in parts else []
     if cases:
         bare = measure(cases, root, env, rounds)
-        header = (f"{lessons:,} lessons", "× bare", "Target", "Median", "p95", "Peak memory")
+        header = (
+            f"{lessons:,} lessons{' as files' * (shape == 'files')}",
+            "× bare",
+            "Target",
+            "Median",
+            "p95",
+            "Peak memory",
+        )
         print_table(header, (_row(case, bare, lessons) for case in (bare, *cases)))
 
 
@@ -49,9 +60,11 @@ def _row(case: Case, bare: Case, lessons: int) -> list[str]:
 def weigh_ledger(home: Path) -> None:
     root, env = home / f"ledger-{random_id()}", scratch_environment(home)
     build(root, env, 1000)
+    session = added_by_session(root, env)
+    calls = [(case.name, hook.added_by(case, root, env)) for case in hook.cases(root, env, "weighed")]
     rows = (
-        [case.name, *(f"{size:,.0f}" for size in hook.added_by(case, root, env))]
-        for case in hook.cases(root, env, "weighed")
+        [name, f"{events:.1f}", *(f"{size:,.0f}" for size in sizes)]
+        for name, (events, *sizes) in (*calls, session)
     )
     print_table(("What a call adds", "Events", "Bytes of spool", "Bytes of ledger"), rows)
 
@@ -61,23 +74,25 @@ def main() -> None:
     parser.add_argument("--lessons", type=int, action="append")
     parser.add_argument("--part", choices=_PARTS, action="append")
     parser.add_argument("--receipts", type=int, default=1_000_000)
-    parser.add_argument("--rounds", type=int, default=30)
-    parser.add_argument("--files", action="store_true", help="Every lesson is a file with a review.")
+    parser.add_argument("--rounds", type=int, default=20)
+    for shape, lessons_are in (("files", "files with reviews"), ("sections", "sections, guards aside")):
+        about = f"Only where the lessons are {lessons_are}."
+        parser.add_argument(f"--{shape}", dest="shapes", action="append_const", const=shape, help=about)
     parser.add_argument("--keep", type=Path, help="Build in this folder, or use the repositories there.")
     options = parser.parse_args()
     parts = options.part or list(_PARTS)
     with tempfile.TemporaryDirectory() as scratch:
         home, donor = (options.keep or Path(scratch)).resolve(), None
         home.mkdir(exist_ok=True)
-        for lessons in options.lessons or [100, 1000, 10_000] if parts != ["ledger"] else ():
-            root, env = (
-                home / f"{'files' if options.files else 'sections'}-{lessons}",
-                scratch_environment(home),
-            )
+        shapes = options.shapes or _SIZES if parts != ["ledger"] else ()
+        for shape, lessons in [(each, size) for each in shapes for size in options.lessons or _SIZES[each]]:
+            root, env = home / f"{shape}-{lessons}", scratch_environment(home)
             if not root.exists():
-                build(root, env, lessons, as_files=options.files)
+                build(root, env, lessons, as_files=shape == "files")
                 fill_ledger(root, env, options.receipts, donor)
-            time_calls(root, env, lessons, parts, options.rounds)
+            # Embedding 10,000 lessons takes minutes, so unless asked it is done for one shape.
+            timed = [part for part in parts if options.part or (shape, part) != ("files", "meaning")]
+            time_calls(root, env, lessons, shape, timed, options.rounds)
             donor = donor or root
         if "ledger" in parts:
             weigh_ledger(home)

@@ -12,8 +12,8 @@ from pathlib import Path
 from bench.generated import FILE, Prose, a_section, hardwon, module
 from bench.timing import BIN, Case
 
-_HOOK = [BIN / "hardwon-hook", "claude-code"]
-_TOLD = b"additionalContext"
+HOOK = [BIN / "hardwon-hook", "claude-code"]
+TOLD = b"additionalContext"
 _CALLS_WEIGHED = 10
 
 
@@ -30,7 +30,7 @@ def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
         return event("PreToolUse", attempt, tool_name="Edit", tool_input=change)
 
     def work_a_turn(number: int) -> None:
-        subprocess.run(_HOOK, input=event("SessionStart", "stop")(number), env=env, capture_output=True)
+        subprocess.run(HOOK, input=event("SessionStart", "stop")(number), env=env, capture_output=True)
         for at in range(10):
             (root / f"src/changed{at}.py").write_text(module(at) + f"send_11(order, timeout={number})\n")
 
@@ -43,32 +43,33 @@ def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
     start = event("SessionStart", "start", source="startup")
     stop = event("Stop", "stop")
     return [
-        Case("Read that delivers", _HOOK, read, _TOLD, targets={1000: 2.5, 10_000: 3}),
-        Case("Edit of a 500-line file, clean", _HOOK, clean, targets={1000: 3.5, 10_000: 4.5}),
-        Case("Edit of a 500-line file, denied", _HOOK, denied, b"deny", targets={1000: 3.5, 10_000: 4.5}),
-        Case("Prompt that matches", _HOOK, short, _TOLD, targets={1000: 3.5, 10_000: 4}),
-        Case("Prompt of 10,000 characters", _HOOK, long, b"", targets={1000: 3.5, 10_000: 4}),
-        Case("Start", _HOOK, start, _TOLD, targets={1000: 6, 10_000: 6}),
-        Case("Stop, 10 files changed", _HOOK, stop, prepare=work_a_turn, targets={1000: 9, 10_000: 12}),
+        Case("Read that delivers", HOOK, read, TOLD, targets={1000: 2.5, 10_000: 3}),
+        Case("Edit of a 500-line file, clean", HOOK, clean, targets={1000: 3.5, 10_000: 4.5}),
+        Case("Edit of a 500-line file, denied", HOOK, denied, b"deny", targets={1000: 3.5, 10_000: 4.5}),
+        Case("Prompt that matches", HOOK, short, TOLD, targets={1000: 3.5, 10_000: 4}),
+        Case("Prompt of 10,000 characters", HOOK, long, b"", targets={1000: 3.5, 10_000: 4}),
+        Case("Start", HOOK, start, TOLD, targets={1000: 6, 10_000: 6}),
+        Case("Stop, 10 files changed", HOOK, stop, prepare=work_a_turn, targets={1000: 9, 10_000: 12}),
     ]
 
 
+def ledger_sizes(root: Path, env: dict[str, str]) -> tuple[int, int, int]:
+    """Events, bytes of spool and bytes of the ledger's pages, indexes and all."""
+    hardwon(root, env, "receipt", "list", "--limit", "1")  # Folds the spools in.
+    spools = sum(file.stat().st_size for file in (root / ".git/hardwon/spool").iterdir())
+    sql = "SELECT (SELECT count(*) FROM events), sum(pgsize - unused) FROM dbstat"
+    with closing(sqlite3.connect(root / ".git/hardwon/ledger.db")) as ledger:
+        events, used = ledger.execute(sql).fetchone()
+    return events, spools, used
+
+
 def added_by(case: Case, root: Path, env: dict[str, str]) -> list[float]:
-    """Events, bytes of spool and bytes of the ledger's pages, indexes and all. Not by an attempt's first call."""
-
-    def sizes() -> tuple[int, int, int]:
-        hardwon(root, env, "receipt", "list", "--limit", "1")  # Folds the spools in.
-        spools = sum(file.stat().st_size for file in (root / ".git/hardwon/spool").iterdir())
-        sql = "SELECT (SELECT count(*) FROM events), sum(pgsize - unused) FROM dbstat"
-        with closing(sqlite3.connect(root / ".git/hardwon/ledger.db")) as ledger:
-            events, used = ledger.execute(sql).fetchone()
-        return events, spools, used
-
+    """To each of `ledger_sizes`, by a call that is not an attempt's first."""
     for number in range(_CALLS_WEIGHED):
         idle = json.loads(case.stdin(number)) | {"hook_event_name": "PreToolUse", "tool_name": "Read"}
-        subprocess.run(_HOOK, input=json.dumps(idle).encode(), env=env, check=True)
+        subprocess.run(HOOK, input=json.dumps(idle).encode(), env=env, check=True)
         case.prepare(number)
-    before = sizes()
+    before = ledger_sizes(root, env)
     for number in range(_CALLS_WEIGHED):
         case.time(root, env, number)
-    return [(new - old) / _CALLS_WEIGHED for old, new in zip(before, sizes(), strict=True)]
+    return [(new - old) / _CALLS_WEIGHED for old, new in zip(before, ledger_sizes(root, env), strict=True)]

@@ -1,13 +1,14 @@
-"""A first sync, without embeddings: python -m bench.sync [--lessons N]... [--rounds N]"""
+"""A first sync, and a large import, without embeddings: python -m bench.sync [--lessons N]... [--rounds N]"""
 
 from __future__ import annotations
 
 import argparse
+import json
 import shutil
 import tempfile
 from pathlib import Path
 
-from bench.generated import build
+from bench.generated import Prose, build, hardwon
 from bench.timing import BIN, Case, print_table, scratch_environment
 
 
@@ -25,6 +26,23 @@ def first_sync(home: Path, lessons: int, rounds: int, *, as_files: bool) -> Case
     return case
 
 
+def import_and_admit(home: Path, lessons: int) -> list[tuple[float, Case]]:
+    """One run of each, into a repository of 100 lessons."""
+    root, env, prose = home / f"{lessons}-imported", scratch_environment(home), Prose()
+    build(root, env, 100)
+    lines = ({"text": prose.words(45), "paths": [f"src/part{number // 10}"]} for number in range(lessons))
+    (home / "lessons.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+
+    def run(name: str, *arguments: str | Path) -> tuple[float, Case]:
+        case = Case(f"`{name}`", [BIN / "hardwon", *name.split(), *arguments, "--json"], expect=b"{")
+        return case.weigh(root, env, 0), case
+
+    imported = run("import", home / "lessons.jsonl")
+    ids = [lesson["id"] for lesson in hardwon(root, env, "list", "--status", "proposed")["lessons"]]
+    assert len(ids) == lessons
+    return [imported, run("review admit", "--yes", *ids)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lessons", type=int, action="append")
@@ -38,7 +56,13 @@ def main() -> None:
             ]
             figures = (f"{case.median:.2f} s, {case.megabytes:.0f} MB" for case in cases)
             rows.append([name, *figures, f"{cases[-1].median / cases[0].median:.1f}×"])
-    print_table(("First `sync`", *(f"{size:,} lessons" for size in sizes), "Growth"), rows)
+        columns = [f"{size:,} lessons" for size in sizes]
+        print_table(("First `sync`", *columns, "Growth"), rows)
+        rows = [
+            [runs[0][1].name, *(f"{seconds:.1f} s, {case.megabytes:.0f} MB" for seconds, case in runs)]
+            for runs in zip(*(import_and_admit(Path(scratch).resolve(), size) for size in sizes), strict=True)
+        ]
+        print_table(("JSON Lines, all at once", *columns), rows)
 
 
 if __name__ == "__main__":
