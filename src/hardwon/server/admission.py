@@ -29,7 +29,7 @@ SESSION_COOKIE = "hardwon-session"
 _MB = 1024**2
 _LARGER = {"push": (MOST_MEGABYTES * _MB, INGEST), "receipts": (8 * _MB, RECEIPTS)}  # By the end of the path.
 _STRANGERS_A_MINUTE = 60
-_UNCOUNTED = ("/healthz", "/metrics")
+FOR_OPERATORS = ("/healthz", "/metrics")
 _OPEN = ("/signin", "/api/team/login")  # They take a link or a token in their body.
 
 
@@ -44,7 +44,7 @@ class Admission:
         request = Request(scope, receive)
         request.state.place, request.state.caller = Lobby(None), None
         try:
-            if scope["path"] not in _UNCOUNTED and not scope["path"].startswith("/static/"):
+            if scope["path"] not in FOR_OPERATORS and not scope["path"].startswith("/static/"):
                 request.state.caller = await run_in_threadpool(self._caller, request)
                 request.state.place = Lobby(request.state.caller)
             unread = [await _body(request)]

@@ -27,3 +27,7 @@ class UnavailableError(HardwonError):
     """Nothing is wrong with the request, and it may be sent again."""
 
     code = "unavailable"
+
+
+def busy() -> UnavailableError:
+    return UnavailableError("The server is busy with other changes.", "Try again in a moment.")

@@ -14,14 +14,13 @@ from hardwon.server.access import Caller
 from hardwon.server.audit_log import Itself
 from hardwon.server.change import Change
 from hardwon.server.database import Database
-from hardwon.server.errors import UnavailableError
+from hardwon.server.errors import busy
 from hardwon.server.migrations import migrate
 from hardwon.server.projects import Project
 from hardwon.server.settings import Settings
-from hardwon.server.working_copy import WorkingCopy
+from hardwon.server.working_copy import PATIENCE_SECONDS, WorkingCopy
 
-_PATIENCE_SECONDS = 30
-_MOST_CHANGES = 12  # Those that wait must leave threads for the one that they wait for.
+_MOST_CHANGES = 12  # Those that wait must leave turns for readers.
 _IDLE_SECONDS = 24 * 3600
 
 
@@ -61,12 +60,11 @@ class Node:
         copy = self.copy_of(project)
         with ExitStack() as held:
             if not self._changes.acquire(blocking=False):
-                raise _busy()
+                raise busy()
             held.callback(self._changes.release)
-            if not held.enter_context(self.database.lock(f"change {project.workspace}", _PATIENCE_SECONDS)):
-                raise _busy()
-            held.enter_context(copy.lock)
-            copy.catch_up()
+            if not held.enter_context(self.database.lock(f"change {project.workspace}", PATIENCE_SECONDS)):
+                raise busy()
+            held.enter_context(copy.caught_up())
             copy.revert()  # Whatever a reader left there is not this caller's.
             held.callback(copy.revert)
             change = Change(copy, by, action)
@@ -83,7 +81,3 @@ class Node:
     def close(self) -> None:
         self.database.close()
         self._scratch.cleanup()
-
-
-def _busy() -> UnavailableError:
-    return UnavailableError("The server is busy with other changes.", "Try again in a moment.")

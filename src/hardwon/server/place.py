@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import importlib.util
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from hardwon.core.errors import NotFoundError
@@ -46,10 +45,13 @@ class ProjectPlace(LocalPlace):
         self.copy = node.copy_of(project)
         super().__init__(self.copy.layout, caller.actor)
         self.team = _team(caller, project, others)
+        self._opened: Workspace | None = None
 
-    @cached_property
+    @property
     def workspace(self) -> Workspace:
-        return self.change.open() if self.change else self.copy.open()
+        """Before Python 3.12, a `cached_property` has one lock: a waiting reader would hold it against a change."""
+        self._opened = self._opened or (self.change.open() if self.change else self.copy.open())
+        return self._opened
 
     @property
     def name(self) -> str:

@@ -10,12 +10,14 @@ import shutil
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import sqlalchemy as sa
 
 from hardwon.capture.sync import sync
 from hardwon.git.run import git
 from hardwon.server.database import Database
+from hardwon.server.errors import busy
 from hardwon.server.pooled.pool import ProjectPool
 from hardwon.server.projects import Project
 from hardwon.server.tables.people import workspaces
@@ -26,6 +28,7 @@ from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.workspace import Workspace
 from hardwon.web.local.kept import forget_kept
 
+PATIENCE_SECONDS = 30
 ORG = "org"
 ERASED = "erased"  # The source of a record that an admin deleted.
 CONFIG = f"{FOLDER}/config.toml"
@@ -48,9 +51,19 @@ class WorkingCopy:
 
     def open(self) -> Workspace:
         """For use in this thread. A change that is under way on this node is waited for."""
-        with self.lock:
-            self.catch_up()
+        with self.caught_up():
             return self.synced()
+
+    @contextmanager
+    def caught_up(self) -> Iterator[None]:
+        """With the latest records, and for this caller alone."""
+        if not self.lock.acquire(timeout=PATIENCE_SECONDS):
+            raise busy()
+        try:
+            self.catch_up()
+            yield
+        finally:
+            self.lock.release()
 
     def synced(self) -> Workspace:
         return Workspace(self.layout, sync(self.layout).index, self.layout.root)
