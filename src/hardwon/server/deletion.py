@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from hardwon.server import audit_log
 from hardwon.server.access import ADMIN, Caller
 from hardwon.server.node import Node
-from hardwon.server.projects import Project
+from hardwon.server.projects import Project, own_records
 from hardwon.server.tables.people import members
 from hardwon.server.tables.projects import projects, records
 
@@ -18,9 +18,7 @@ def delete_project(node: Node, caller: Caller, project: Project) -> None:
     caller.require_all_projects()
 
     def delete(db: sa.Connection) -> None:
-        db.execute(
-            records.delete().where(records.c.workspace == project.workspace, records.c.shelf == project.id)
-        )
+        db.execute(records.delete().where(*own_records(project)))
         db.execute(projects.delete().where(projects.c.id == project.id))  # Its other rows go with it.
         for member in db.execute(sa.select(members).where(members.c.workspace == project.workspace)).all():
             if project.id in (member.projects or ()):

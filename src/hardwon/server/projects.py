@@ -12,7 +12,7 @@ from hardwon.core.text import shorten
 from hardwon.server import audit_log, names
 from hardwon.server.access import Caller
 from hardwon.server.database import upsert
-from hardwon.server.tables.projects import jobs, projects
+from hardwon.server.tables.projects import jobs, projects, records
 from hardwon.store.files import now, random_id
 from hardwon.team.remotes import repository_key, without_credentials
 
@@ -43,7 +43,22 @@ def find_project(db: sa.Connection, caller: Caller, given: str) -> Project:
     for row in db.execute(query.order_by(projects.c.id != given)):
         if caller.sees(row.id):
             return Project(*row)
-    raise NotFoundError("There is no such project.", "See `hardwon team projects`.")
+    raise no_such_project()
+
+
+def as_it_is_now(db: sa.Connection, project: Project) -> Project:
+    if row := db.execute(sa.select(projects).where(projects.c.id == project.id)).first():
+        return Project(*row)
+    raise no_such_project()
+
+
+def no_such_project() -> NotFoundError:
+    return NotFoundError("There is no such project.", "See `hardwon team projects`.")
+
+
+def own_records(project: Project) -> tuple[sa.ColumnElement[bool], ...]:
+    """Selects its rows of `records`, without the organisation's."""
+    return records.c.workspace == project.workspace, records.c.shelf == project.id
 
 
 def create_project(db: sa.Connection, caller: Caller, name: str) -> Project:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from hardwon.capture.sources import IGNORE_FILE, source_rank
 from hardwon.core.errors import HardwonError
@@ -70,3 +72,12 @@ def checked_path(path: str) -> str:
     if not is_plain(path):
         raise HardwonError(f"{shorten(path, 120)!a} cannot be a path in a repository.", "Rename the file.")
     return path
+
+
+@contextmanager
+def refusing_clash(path: str) -> Iterator[None]:
+    """Around writing a file whose path came from outside."""
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        raise HardwonError(f"{path} is a file and a folder at once.", "Rename one of them.") from None

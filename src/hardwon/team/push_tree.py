@@ -15,7 +15,7 @@ from hardwon.git.run import git, split_paths
 from hardwon.hygiene.library import page_test
 from hardwon.store.config import read_config
 from hardwon.store.layout import Layout
-from hardwon.team.push_paths import checked_path, is_plain, kind_of
+from hardwon.team.push_paths import checked_path, is_plain, kind_of, refusing_clash
 
 _MOST_FILE_BYTES, MOST_BYTES, MOST_FILES = 48 * 1024**2, 512 * 1024**2, 100_000
 
@@ -105,11 +105,8 @@ def _place(layout: Layout, path: str) -> str:
 
 
 def _write(layout: Layout, path: str, data: bytes) -> None:
-    try:
-        with open(_place(layout, path), "wb") as file:
-            file.write(data)
-    except (FileExistsError, NotADirectoryError, IsADirectoryError):
-        raise HardwonError(f"{path} is a file and a folder at once.", "Rename one of them.") from None
+    with refusing_clash(path), open(_place(layout, path), "wb") as file:
+        file.write(data)
 
 
 def _link(layout: Layout, path: str, target: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hardwon.server import audit_log, names, tokens
-from hardwon.server.access import READ
+from hardwon.server.access import READ, Caller
 from hardwon.server.routing import Anyone, ThisNode, team_api
 
 router = team_api()
@@ -30,11 +30,13 @@ def log_in(node: ThisNode, login: Login) -> dict[str, Any]:
         new = tokens.issue(db, caller.member, "device", name, caller.token_scopes)
         audit_log.note(db, caller, "device.login", name, device=new.id)
     scopes = [scope for scope in caller.scopes if scope in new.scopes]
-    whose = {"workspace": caller.workspace, "workspace_name": caller.workspace_name, "member": caller.name}
-    return whose | {"device": new.id, "token": new.secret, "scopes": scopes, "expires": new.expires}
+    return _whose(caller) | {"device": new.id, "token": new.secret, "scopes": scopes, "expires": new.expires}
 
 
 @router.get("/me")
 def me(caller: Anyone) -> dict[str, Any]:
-    whose = {"workspace": caller.workspace, "workspace_name": caller.workspace_name, "member": caller.name}
-    return whose | {"role": caller.role, "token": caller.token, "scopes": caller.scopes}
+    return _whose(caller) | {"role": caller.role, "token": caller.token, "scopes": caller.scopes}
+
+
+def _whose(caller: Caller) -> dict[str, Any]:
+    return {"workspace": caller.workspace, "workspace_name": caller.workspace_name, "member": caller.name}

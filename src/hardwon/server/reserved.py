@@ -1,0 +1,38 @@
+"""Which of a project's paths a repository's files may not touch, since a member's work stands there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+import sqlalchemy as sa
+
+from hardwon.server.projects import Project, own_records
+from hardwon.server.tables.projects import records
+from hardwon.server.working_copy import ORG
+from hardwon.store.layout import FOLDER
+from hardwon.team.push_paths import record_at
+
+_OF_A_LESSON = ("lessons", "skills", "reviews")
+
+
+def with_an_org_id(db: sa.Connection, project: Project, paths: Iterable[str]) -> set[str]:
+    """One id is one lesson, so each would hide the organisation's, and take its place in a package."""
+    held = (records.c.workspace == project.workspace, records.c.shelf == ORG, records.c.body.is_not(None))
+    taken = {_lesson_at(f"{FOLDER}/{path}") for path in db.scalars(sa.select(records.c.path).where(*held))}
+    return {path for path in paths if (id := _lesson_at(path)) and id in taken}
+
+
+def case_events_not_pushed(db: sa.Connection, project: Project) -> Mapping[str, str]:
+    """Texts by path, of those that a member wrote here or the index job read."""
+    query = sa.select(records.c.path, records.c.body).where(
+        *own_records(project),
+        records.c.path.startswith(f"{FOLDER}/cases/"),
+        records.c.source != "push",
+        records.c.body.is_not(None),
+    )
+    return dict(db.execute(query).all())
+
+
+def _lesson_at(path: str) -> str | None:
+    kind, id = record_at(path)
+    return id if kind in _OF_A_LESSON else None
