@@ -14,7 +14,8 @@ from hardwon.core.fields import lesson_from
 from hardwon.core.review import Review
 from hardwon.core.text import digest
 from hardwon.store.files import now
-from hardwon.store.layout import FOLDER
+from hardwon.store.journal import together
+from hardwon.store.layout import FOLDER, find_layout
 from hardwon.store.shelf import Shelf
 
 FILE = "src/area3/part3/orders.py"  # In a repository of any size.
@@ -93,10 +94,13 @@ def a_section(root: Path, env: dict[str, str]) -> str:
 def _admit(root: Path, lessons: list[dict[str, object]]) -> None:
     """Straight onto the shelf: the command line would prove each guard again, which is not what is timed."""
     shelf = Shelf("repo", str(root / FOLDER), FOLDER)
-    with patch("os.fsync"):  # It would take most of the bench's time.
+    with (
+        patch("os.fsync"),
+        together(find_layout(str(root))) as batch,
+    ):  # Fsync would take most of the bench's time.
         for number, fields in enumerate(lessons):
-            lesson = shelf.write(lesson_from(fields, id=digest(f"lesson {number}")))
-            shelf.add_review(Review(digest(f"review {number}"), "admit", "Bench", now(), lesson))
+            lesson = shelf.write(lesson_from(fields, id=digest(f"lesson {number}")), batch)
+            shelf.add_review(Review(digest(f"review {number}"), "admit", "Bench", now(), lesson), batch)
 
 
 def _guarded(number: int, prose: Prose) -> dict[str, object]:

@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +56,11 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
+
+    def make_ledger_unreadable(self):
+        """A damaged one would be set aside and made again. One of a newer format stays."""
+        with closing(sqlite3.connect(self.write(".git/hardwon/ledger.db", b""))) as db:
+            db.execute("PRAGMA user_version = 999")
 
     def snapshot(self):
         """Every file of the work tree, with its bytes."""

@@ -79,10 +79,11 @@ def test_a_newer_format_is_refused(repo):
     assert "Upgrade hardwon" in repo.run("list", status=2).stderr
 
 
-def test_a_damaged_ledger_is_an_error_and_is_left_as_it_is(repo):
+def test_a_damaged_ledger_is_said_and_is_kept_as_it_is(repo):
     ledger = repo.write(".git/hardwon/ledger.db", "not a database " * 100)
-    assert "Move it aside" in repo.run("receipt", "list", status=2).stderr
-    assert ledger.read_text().startswith("not a database")
+    assert "The ledger was damaged" in repo.run("receipt", "list").stderr
+    [aside] = ledger.parent.glob("ledger.damaged-*")
+    assert aside.read_text() == "not a database " * 100
 
 
 def test_the_real_program_prints_any_script_in_a_c_locale(repo):

@@ -46,7 +46,10 @@ def test_a_damaged_ledger_is_said_and_the_cases_are_still_shown(repo, site):
     (repo.root / ".git/hardwon/ledger.db").write_bytes(b"not a database" * 100)
 
     for address in ("/", f"/case?id={case}", "/evidence", "/inbox"):
-        assert "cannot be read" in words(site.get(address)), address
+        assert "The ledger was damaged" in words(site.get(address)), address
+    repo.make_ledger_unreadable()
+    for address in ("/", f"/case?id={case}", "/evidence", "/inbox"):
+        assert "Upgrade hardwon" in words(site.get(address)), address
     said = words(site.get("/"))
     assert "A request hung the worker" in said and "Caught – It could not be read" in said
 

@@ -16,12 +16,13 @@ from hardwon.core.fields import lesson_from
 from hardwon.core.lesson import Lesson
 from hardwon.core.paths import is_literal
 from hardwon.core.secrets import without_secrets
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.git import facts
 from hardwon.guards.proof import prove
 from hardwon.recall.similar import near_duplicates
 from hardwon.store import files
-from hardwon.store.config import ensure_config
 from hardwon.store.entries import shelved_entries
+from hardwon.store.journal import together
 from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace
 
@@ -102,11 +103,11 @@ def provenance(workspace: Workspace, actor: Actor) -> dict[str, Any]:
     return {"author": actor.name, "attempt": actor.attempt, "branch": branch, "created": files.now()}
 
 
-def save(workspace: Workspace, lessons: Iterable[Lesson], scope: str) -> None:
-    shelf = workspace.shelf(scope)
-    for lesson in lessons:
-        shelf.write(lesson)
-        if shelf.scope == "repo":
+def save(workspace: Workspace, lessons: Iterable[Lesson], scope: str | None = None) -> None:
+    """All or none. Without a scope, each goes to its own."""
+    with together(workspace.layout) as batch:
+        written = [workspace.shelf(scope or lesson.scope).write(lesson, batch) for lesson in lessons]
+        if any(lesson.scope in ("repo", "workflow") for lesson in written):
             ensure_config(workspace.layout)
     refresh(workspace)
 

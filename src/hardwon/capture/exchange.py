@@ -125,6 +125,5 @@ def _name(lesson: Lesson) -> tuple[object, ...]:
 
 def apply_import(workspace: Workspace, plan: ImportPlan) -> list[str]:
     lessons = plan.new + plan.revised
-    for scope in sorted({lesson.scope for lesson in lessons}):
-        save(workspace, [lesson for lesson in lessons if lesson.scope == scope], scope)
+    save(workspace, lessons)
     return [lesson.id for lesson in lessons]

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hardwon.capture import freshness
 from hardwon.capture.state import TreeState, look
 from hardwon.core.text import digest
-from hardwon.store import files, spool
+from hardwon.store import files, journal, spool
 from hardwon.store.index import Index, open_index
+from hardwon.store.index_seal import is_sealed
 from hardwon.store.layout import Layout, find_layout
 from hardwon.store.locks import Locked
 from hardwon.store.workspace import Workspace
@@ -25,6 +27,7 @@ class Synced:
     index: Index
     upserted: int = 0
     retracted: int = 0
+    in_memory: bool = False
 
     def to_json(self) -> dict[str, object]:
         summary = self.index.summary
@@ -52,23 +55,24 @@ def refresh(workspace: Workspace) -> None:
 
 def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
     last, state = _look(layout)
-    if last and _matches(last, state):
+    if last and _matches(last, state) and not os.path.exists(layout.journal):
         if not dry_run:
             _note_seen(layout, state)
         return Synced(last)
     if not dry_run:
         try:
-            with Locked(os.path.join(layout.local, "sync.lock")):
+            with Locked(layout.sync_lock):
                 return _sync_on_disk(layout)
         except (OSError, sqlite3.OperationalError):
             pass  # A read-only .git or a full disk: this process still gets its answer.
     rebuilt = _rebuild(layout, last, state, None)
-    return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted))
+    return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted), in_memory=True)
 
 
 def _sync_on_disk(layout: Layout) -> Synced:
     from hardwon.deliver.installed import record_installed
 
+    journal.finish(layout)
     last, state = _look(layout)  # Whoever held the lock may have done the work.
     if last and _matches(last, state):
         return Synced(last)
@@ -88,12 +92,17 @@ def _sync_on_disk(layout: Layout) -> Synced:
 def _rebuild(layout: Layout, last: Index | None, state: TreeState, path: str | None) -> Rebuilt:
     from hardwon.capture.rebuild import rebuild  # Its parsers are slow to import, and seldom needed.
 
+    last = last if last and is_sealed(layout.index) else None  # Its damage would be copied, and sealed.
     return rebuild(layout, last, state, path=path)
 
 
 def _look(layout: Layout) -> tuple[Index | None, TreeState]:
     last = open_index(layout.index)
-    if last and files.stamp(layout.index) != freshness.last_seen(layout).get("index") and not last.is_sound():
+    if (
+        last
+        and files.stamp(layout.index) != freshness.last_seen(layout).get("index")
+        and not is_sealed(layout.index)
+    ):
         last = None
     return last, look(layout, last)
 
@@ -109,4 +118,4 @@ def _note_seen(layout: Layout, state: TreeState) -> None:
 
 
 if __name__ == "__main__":  # The hook starts this, detached, when it finds the index behind.
-    sync(find_layout(os.getcwd()))
+    sys.exit(freshness.NOT_SAVED if sync(find_layout(os.getcwd())).in_memory else 0)

@@ -12,13 +12,13 @@ import time
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
 from hardwon.store import spool
-from hardwon.store.layout import layouts_above
+from hardwon.store.layout import could_be_path, layouts_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hardwon.agents.event import Edit, Event
+    from hardwon.agents.event import Answer, Edit, Event
     from hardwon.store.layout import Layout
 
 DEADLINE_SECONDS = 8.0  # Under the time-out in the clients' settings, so that a miss is still recorded.
@@ -40,6 +40,10 @@ class _Call:
 
 
 def main() -> NoReturn:
+    if sys.getfilesystemencoding() == "ascii":
+        from hardwon.store.utf8 import restart_in_utf8
+
+        restart_in_utf8()
     gc.disable()  # This process is too short-lived to need it.
     call = _Call()
     _thread.start_new_thread(_watch_deadline, (call,))
@@ -89,16 +93,27 @@ def _answer(call: _Call, args: list[str]) -> str:
         return ""  # The same event comes through those.
     answer = None
     for layout, edits in _by_repository(event):
-        from hardwon.hook.respond import respond
-
         call.layout, event.edits = layout, edits
-        earlier, answer = answer, respond(layout, event)
+        earlier, answer = answer, _respond(layout, event)
         if answer.deny:
             break
         if earlier and earlier.context:
             answer.context = f"{earlier.context}\n\n{answer.context}".strip()
     output = answer and client.render(event, answer, payload)
     return json.dumps(output) if output else ""
+
+
+def _respond(layout: Layout, event: Event) -> Answer:
+    from hardwon.hook.respond import respond
+
+    try:
+        return respond(layout, event)
+    except Exception:
+        from hardwon.store.index_seal import discard_if_damaged
+
+        if not discard_if_damaged(layout.index):
+            raise
+    return respond(layout, event)
 
 
 def _called_by(call: _Call, name: str) -> registry.Client:
@@ -115,7 +130,7 @@ def _by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
     """Each file is its own repository's, if that uses hardwon. A neighbour that does not is left alone."""
 
     def layout_of(path: str | None) -> Layout | None:
-        own = path and "\0" not in path and _in_use(os.path.dirname(os.path.join(event.cwd, path)))
+        own = path and could_be_path(path) and _in_use(os.path.dirname(os.path.join(event.cwd, path)))
         return own or _in_use(event.cwd)
 
     if not event.edits:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hardwon.hook.paths import MAX_COMMAND_CHARS
-from hardwon.store.layout import user_folder
+from hardwon.store.layout import MAX_PATH_CHARS, user_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def off_limits(layout: Layout, event: Event) -> str | None:
     kept = [
         _folded(layout.shared),
         _folded(layout.local),
-        *(os.path.join(user, it, "") for it in ("trusted", "team")),
+        *(os.path.join(user, it, "") for it in ("trusted", "team", "receipts")),
     ]
     kept += [os.path.join(folder, name, "") for folder in (shelf, user) for name in _FOR_A_PERSON]
     for path in written:
@@ -44,4 +44,5 @@ def off_limits(layout: Layout, event: Event) -> str | None:
 
 def _folded(path: str) -> str:
     # Many file systems ignore case.
+    path = path if len(path) <= MAX_PATH_CHARS else os.path.abspath(path)[:MAX_PATH_CHARS]
     return os.path.join(os.path.realpath(path), "").lower()

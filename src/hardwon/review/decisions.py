@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from hardwon.capture.authoring import Written, add, update, written_lesson
@@ -22,6 +23,7 @@ from hardwon.review.gate import pass_gate
 from hardwon.review.tracking import keep_tracked
 from hardwon.store import files, requests
 from hardwon.store.entries import shelved_entries
+from hardwon.store.journal import Batch, together
 from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace
 
@@ -54,11 +56,12 @@ def decide(
                 f"Read it with `hardwon show {id}`, then decide again.",
             )
     reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
-    for entry, review in zip(entries, reviews, strict=True):
-        _record(workspace, entry, review)
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
+    with together(workspace.layout) as batch:
+        for entry, review in zip(entries, reviews, strict=True):
+            _record(workspace, entry, review, batch)
     _close_requests(workspace, entries, decision)
     refresh(workspace)
     return [workspace.find(entry.lesson.id) for entry in entries]
@@ -112,9 +115,12 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
     )
     if not own_proposal:
         pass_gate(workspace.layout, actor, "forget", [lesson.id], reason=reason)
-    if reviewed and entry.status in ("admitted", "proposed"):
-        shelf.add_review(_review(workspace, lesson, "expire", actor, redact(reason or "forgotten")))
-    shelf.delete(lesson.id)
+    with together(workspace.layout) as batch:
+        if reviewed and entry.status in ("admitted", "proposed"):
+            shelf.add_review(
+                _review(workspace, lesson, "expire", actor, redact(reason or "forgotten")), batch
+            )
+        shelf.delete(lesson.id, batch)
     _close_requests(workspace, [entry], "forget")
     refresh(workspace)
     return entry
@@ -160,6 +166,9 @@ def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reas
             f"{lesson.id} is {entry.status}, so there is nothing to {decision}.",
             f"See it with `hardwon show {lesson.id}`.",
         )
+    if admitted := standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided:
+        # No page shows it, and `imported` there takes an instruction out of what agents get.
+        lesson = replace(lesson, extra=admitted.content.extra)
     return _review(workspace, lesson, decision, actor, reason)
 
 
@@ -194,31 +203,33 @@ def _review(workspace: Workspace, lesson: Lesson, decision: str, actor: Actor, r
 def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Review]:
     if not any(review.content.watch for review in reviews):
         return reviews
+    from hardwon.hygiene.pushed_readings import fingerprints_on_server
     from hardwon.hygiene.staleness import Watcher
 
     def earlier(lesson: Lesson) -> dict[str, str]:
         decided = standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided
         return decided.fingerprints if decided else {}
 
-    if workspace.layout.pool:  # A server has no code to take them of.
-        return [replace(it, fingerprints=earlier(it.content)) if it.content.watch else it for it in reviews]
-    with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
+    def taken_by(take: Callable[[Lesson, dict[str, str]], dict[str, str]]) -> list[Review]:
         return [
-            replace(it, fingerprints=watcher.fingerprints(it.content, earlier(it.content)))
-            if it.content.watch
-            else it
+            replace(it, fingerprints=take(it.content, earlier(it.content))) if it.content.watch else it
             for it in reviews
         ]
 
+    if workspace.layout.pool:
+        return taken_by(partial(fingerprints_on_server, workspace.layout))
+    with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
+        return taken_by(watcher.fingerprints)
 
-def _record(workspace: Workspace, entry: Entry, review: Review) -> None:
+
+def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) -> None:
     settled = entry.status == "admitted" and not (entry.pending or entry.conflict or entry.stale)
     if review.decision == "admit" and settled:
         return
     shelf = workspace.shelf(entry.lesson.scope)
-    shelf.add_review(review)
+    shelf.add_review(review, batch)
     if review.keeps:  # The review keeps the rejected words; the file goes back to those in force.
-        shelf.write(entry.lesson)
+        shelf.write(entry.lesson, batch)
 
 
 def _close_requests(workspace: Workspace, entries: Sequence[Entry], decision: str) -> None:

@@ -17,7 +17,7 @@ from hardwon.evidence.sightings import stored_sightings
 from hardwon.review.sweep_plan import Plan, plan, reviews_of
 from hardwon.review.topics import Topic, find_topics
 from hardwon.store.entries import shelved_entries
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger import ledger_warnings, open_ledger
 from hardwon.store.locks import Locked
 from hardwon.store.waiting import note_waiting
 from hardwon.store.workspace import Workspace
@@ -77,10 +77,10 @@ def survey(workspace: Workspace) -> Swept:
 
 
 def readable_sightings(workspace: Workspace) -> tuple[list[Sighting], list[str]]:
-    """The sightings, or none and a warning."""
+    """The sightings, or none, and what is to be said of the ledger."""
     try:
         with open_ledger(workspace.layout) as ledger:
-            return stored_sightings(ledger), []
+            return stored_sightings(ledger), ledger_warnings(workspace.layout)
     except (HardwonError, OSError) as error:
         return [], [f"Sightings and recurrences are left out. {error}"]
 
@@ -88,7 +88,7 @@ def readable_sightings(workspace: Workspace) -> tuple[list[Sighting], list[str]]
 def _propose(workspace: Workspace, topics: list[Topic]) -> list[str]:
     shelf = workspace.shelf("repo")
     writable = os.access(shelf.folder if os.path.isdir(shelf.folder) else workspace.layout.root, os.W_OK)
-    ask, ids = writable, []
+    ask, ids = writable and not workspace.layout.pool, []  # A team's texts do not go to its operator's model.
     for topic in topics:
         draft = _draft(topic)
         better = sweep_drafts.worded(draft, topic.seen) if ask else None

@@ -20,7 +20,7 @@ from hardwon.server.tables.projects import jobs, projects
 from hardwon.server.tokens import from_now
 from hardwon.store.files import now
 
-_TICK_SECONDS = 2.0
+TICK_SECONDS = 2.0
 _log = logging.getLogger("hardwon.server")
 
 
@@ -52,7 +52,7 @@ def run_job(node: Node, job: Job, project: Project, *, patience: float, if_due: 
             return None
         with node.database.reading() as db:
             due = db.scalar(sa.select(jobs.c.due).where(*_row(job.name, project)))
-        if if_due and (due or "") > now():
+        if if_due and now() < (due or "") <= _latest(job):
             return None
         with JOB_SECONDS.labels(job.name).time():
             run = _attempt(node, job, project)
@@ -70,16 +70,26 @@ def run_job(node: Node, job: Job, project: Project, *, patience: float, if_due: 
 
 
 def run_due(node: Node, job: Job) -> None:
-    waiting = sa.exists().where(jobs.c.project == projects.c.id, jobs.c.name == job.name, jobs.c.due > now())
+    waiting = sa.exists().where(
+        jobs.c.project == projects.c.id,
+        jobs.c.name == job.name,
+        jobs.c.due > now(),
+        jobs.c.due <= _latest(job),
+    )
     with node.database.reading() as db:
         due = [Project(*row) for row in db.execute(sa.select(projects).where(~waiting))]
     for project in due if job.is_on() else ():
         run_job(node, job, project, patience=0, if_due=True)
 
 
+def _latest(job: Job) -> str:
+    """A later time was set by a clock that was far ahead. Nodes' clocks may differ a little."""
+    return from_now(2 * job.every)
+
+
 def keep_running(node: Node, job: Job, stop: threading.Event) -> None:
     """For a thread of its own, so that a long job holds up no other."""
-    while not stop.wait(_TICK_SECONDS):
+    while not stop.wait(TICK_SECONDS):
         try:
             run_due(node, job)
             node.drop_idle_copies()

@@ -15,7 +15,7 @@ from hardwon.core.errors import StoreError
 from hardwon.core.opportunity import CLEAN, Opportunity
 from hardwon.core.similarity import SIMILARITY
 from hardwon.core.text import digest
-from hardwon.store import files
+from hardwon.store import damage, files
 from hardwon.store.layout import Layout
 from hardwon.store.ledger import connect
 
@@ -209,10 +209,15 @@ def assessed_at(path: str) -> Iterator[Assessed]:
     try:
         with closing(_usable(path)) as db:
             yield Assessed(db)
-    except sqlite3.DatabaseError as error:
-        if "locked" in str(error):
+    except damage.SYMPTOMS as error:
+        if isinstance(error, sqlite3.Error) and "locked" in str(error):
             raise StoreError("Another assessment is running.", "Try again when it ends.") from None
-        raise StoreError(f"{path} cannot be read: {error}.", "Delete it; it is built again.") from None
+        if damage.is_not_the_files_fault(error):
+            raise damage.cannot_write(path, error) from None
+        if not damage.is_damaged(path, {"meta": "value", "findings": "data"}):
+            raise
+        files.remove(path)
+        raise StoreError(f"{path} was damaged.", "Try again: it is built anew.") from None
 
 
 def _usable(path: str) -> sqlite3.Connection:

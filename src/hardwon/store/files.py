@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import stat
@@ -9,6 +10,7 @@ import time
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import decode
+from hardwon.store.layout import FOLDER, layouts_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,15 +50,33 @@ def read_state(path: str) -> dict[str, Any]:
     return state if isinstance(state, dict) else {}
 
 
-def write_state(path: str, state: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps(state).encode(), durable=False)
+def write_state(path: str, state: dict[str, Any], *, durable: bool = False) -> None:
+    write_atomically(path, json.dumps(state).encode(), durable=durable)
 
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """A reader sees the old bytes or the new. A link is written through, and the file keeps its mode."""
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    aside = name_aside(path)
+    if hidden := _aside_from_git(path):
+        try:
+            return _write_through(hidden, path, data, durable)
+        except OSError as error:
+            if error.errno != errno.EXDEV:  # The work tree is on another file system.
+                raise
+    return _write_through(name_aside(path), path, data, durable)
+
+
+def _aside_from_git(path: str) -> str | None:
+    """What a kill leaves beside a record, `git add` would pick up."""
+    root, found, _ = path.rpartition(f"{os.sep}{FOLDER}{os.sep}")
+    for layout in layouts_above(root)[:1] if found else ():
+        if layout.root == root and os.access(layout.local, os.W_OK):
+            return name_aside(os.path.join(layout.local, "record"))
+    return None
+
+
+def _write_through(aside: str, path: str, data: bytes, durable: bool) -> None:
     try:
         with open(aside, "xb") as file:
             file.write(data)
@@ -66,14 +86,26 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
         if os.path.exists(path):
             os.chmod(aside, stat.S_IMODE(os.stat(path).st_mode))
         replace(aside, path)
-    except BaseException:
-        remove(aside)
+    except BaseException as error:
+        if os.path.exists(aside):
+            remove(aside)
+        if isinstance(error, OSError):
+            error.filename = path  # A failed write names no file, and the user does not know the other.
         raise
 
 
 def name_aside(path: str) -> str:
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{name}.{random_id(8)}.tmp")
+
+
+def remove_left_aside(path: str) -> None:
+    """What killed writers of this file left beside it."""
+    from glob import escape, glob
+
+    folder, name = os.path.split(path)
+    for left in glob(os.path.join(escape(folder), f".{escape(name)}.????????.tmp")):
+        remove(left)
 
 
 def replace(source: str, target: str) -> None:
@@ -113,6 +145,9 @@ def random_id(length: int = 12) -> str:
 
 
 def now() -> str:
+    return time_text(time.time())
+
+
+def time_text(moment: float) -> str:
     """UTC, to the millisecond, in a form that sorts."""
-    moment = time.time()
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment)) + f".{int(moment % 1 * 1000):03d}Z"

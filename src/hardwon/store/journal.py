@@ -25,18 +25,18 @@ def together(layout: Layout) -> Iterator[Batch]:
     yield (batch := Batch())
     if not batch.wanted:
         return
-    before = {path: _content(path) for path in batch.wanted}
     if layout.pool or not layout.is_writable:  # A server commits to its database afterwards.
-        _apply_or_undo(layout, batch, before)
+        _apply_or_undo(batch, _contents(batch), None)
         return
     with Locked(layout.sync_lock):  # So no index is built from a part of it.
         finish(layout)
+        before = _contents(batch)
         changes = [
             (_portable(layout, path), _text(before[path]), _text(data)) for path, data in batch.wanted.items()
         ]
         touched = [_portable(layout, folder) for folder in batch.touched]
         files.write_state(layout.journal, {"changes": changes, "touched": touched}, durable=True)
-        _apply_or_undo(layout, batch, before)
+        _apply_or_undo(batch, before, layout.journal)
         files.remove(layout.journal)
 
 
@@ -48,21 +48,22 @@ def finish(layout: Layout) -> None:
     for name, before, after in journal.get("changes", ()):
         if _text(_content(path := os.path.join(layout.root, name))) == before:
             rest.wanted[path] = None if after is None else after.encode(_ENCODING)
+    for path in list(rest.wanted)[:1]:  # The one that was being written.
         files.remove_left_aside(path)
     rest.touched = {os.path.join(layout.root, name) for name in journal.get("touched", ())}
     _apply(rest)
     files.remove(layout.journal)
 
 
-def _apply_or_undo(layout: Layout, batch: Batch, before: dict[str, bytes | None]) -> None:
+def _apply_or_undo(batch: Batch, before: dict[str, bytes | None], journal: str | None) -> None:
     try:
         _apply(batch)
     except BaseException:
         undo = Batch()
         undo.wanted = {path: data for path, data in reversed(before.items()) if _content(path) != data}
         _apply(undo)  # If this fails too, the journal stays, and the change is finished later.
-        with suppress(OSError):
-            files.remove(layout.journal)
+        if journal:
+            files.remove(journal)
         raise
 
 
@@ -70,13 +71,19 @@ def _apply(batch: Batch) -> None:
     for path, data in batch.wanted.items():
         if data is None:
             files.remove(path)
-            with suppress(OSError):
-                os.rmdir(os.path.dirname(path))
+            with suppress(OSError):  # Only empty ones go, and the shelf's own stays.
+                os.rmdir(folder := os.path.dirname(path))
+                if os.path.basename(holder := os.path.dirname(folder)) in ("skills", "reviews"):
+                    os.rmdir(holder)
         else:
             files.write_atomically(path, data)
     for folder in batch.touched:
         with suppress(FileNotFoundError):
             os.utime(folder)
+
+
+def _contents(batch: Batch) -> dict[str, bytes | None]:
+    return {path: _content(path) for path in batch.wanted}
 
 
 def _content(path: str) -> bytes | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from hardwon.core.errors import StoreError
 from hardwon.core.text import well_formed
+from hardwon.store import damage
 from hardwon.store.files import stamp
 from hardwon.store.layout import Layout
 from hardwon.store.ledger_feed import LedgerFeed
@@ -20,7 +21,7 @@ from hardwon.store.ledger_pages import LedgerPages
 from hardwon.store.ledger_protocol import AFTER_ALL, only_attempt
 from hardwon.store.ledger_protocol import Ledger as Ledger
 from hardwon.store.ledger_protocol import Recorded as Recorded
-from hardwon.store.spool import spool_folder
+from hardwon.store.spool import spool_folders
 
 
 class DeviceLedger:
@@ -144,18 +145,39 @@ def open_device_ledger(layout: Layout) -> Iterator[DeviceLedger]:
     """With every spool folded in. Where .git is read-only, the folding is done on a copy in memory."""
     path = ledger_path(layout)
     try:
-        with closing(_folded(path, spool_folder(layout))) as db:
+        with closing(_sound(path, spool_folders(layout))) as db:
             yield DeviceLedger(db)
-    except sqlite3.DatabaseError as error:
+    except damage.SYMPTOMS as error:
+        if not damage.is_not_the_files_fault(error):
+            if not damage.set_aside_if_damaged(path):
+                raise
+            raise StoreError(
+                f"The ledger {path} was damaged, and has been set aside.",
+                "Try again: a new one is made from the spools.",
+            ) from None
         if "locked" in str(error):
             raise StoreError(f"Another process holds the ledger {path}.", "Try again when it ends.") from None
-        raise StoreError(
-            f"The ledger {path} cannot be read: {error}.",
-            "Move it aside and keep it; the next command folds the spools into a new one.",
-        ) from None
+        raise damage.cannot_write(path, error) from None
 
 
-def _folded(path: str, spools: str) -> sqlite3.Connection:
+def ledger_warnings(layout: Layout, *, check: bool = False) -> list[str]:
+    """Damage shows when it is read. `check` reads the whole file."""
+    if check and os.path.exists(path := ledger_path(layout)):
+        damage.set_aside_if_damaged(path)
+    return damage.ledger_warnings(layout.shared)
+
+
+def _sound(path: str, spools: Sequence[str]) -> sqlite3.Connection:
+    try:
+        return _folded(path, spools)
+    except damage.SYMPTOMS as error:
+        if damage.is_not_the_files_fault(error):
+            raise
+        damage.set_aside_if_damaged(path)  # If it is sound now, another process has done that.
+    return _folded(path, spools)
+
+
+def _folded(path: str, spools: Sequence[str]) -> sqlite3.Connection:
     as_it_is = os.path.exists(path) and not _is_writable(path)  # A copy is made only to fold something.
     db = _read_only(path) if as_it_is else connect(path)
     try:

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from hardwon.core.text import well_formed
 from hardwon.store.config import NewerFormatError
-from hardwon.store.files import stamp
+from hardwon.store.damage import ledgers_set_aside
+from hardwon.store.files import now, random_id, stamp
 
 FIRED = "kind = 'guard-ran' AND instr(data, '\"fired\":[{')"  # A query must say it so to use the index.
 _COUNT = (
@@ -54,7 +55,7 @@ _ROWS_AT_ONCE = 32
 _INSERT, _VALUES = "INSERT OR IGNORE INTO events VALUES ", "(NULL, ?, ?, ?, ?, ?, ?, ?)"
 _INSERT_MANY = _INSERT + ", ".join([_VALUES] * _ROWS_AT_ONCE)
 _COARSEST_TICK_SECONDS = 2
-_found_current: dict[str, tuple[str, str]] = {}
+_found_current: dict[str, tuple[str, ...]] = {}
 _COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
@@ -63,26 +64,28 @@ _decode = json.JSONDecoder().raw_decode
 class _Unfolded(NamedTuple):
     changed: int
     name: str
+    path: str
     offset: int
     size: int
 
 
-def is_current(db: sqlite3.Connection, path: str, spools: str) -> bool:
+def is_current(db: sqlite3.Connection, path: str, spools: Sequence[str]) -> bool:
     """A server asks at every page, so it stats each spool only once their folder has been touched."""
     if _format(db, path) != len(MIGRATIONS):
         return False
-    stamps = stamp(path), stamp(spools)
+    stamps = stamp(path), *map(stamp, spools)
     if _found_current.get(path) == stamps:
         return True
     # A touch in the same tick of the file system's clock would not show.
-    settled = all(stamps) and time.time() - os.path.getmtime(spools) > _COARSEST_TICK_SECONDS
+    touched = [os.path.getmtime(folder) for folder in spools if os.path.isdir(folder)]
+    settled = stamps[0] and touched and time.time() - max(touched) > _COARSEST_TICK_SECONDS
     current = not _unfolded(db, spools)
     if current and settled:
         _found_current[path] = stamps
     return current
 
 
-def fold(db: sqlite3.Connection, path: str, spools: str) -> None:
+def fold(db: sqlite3.Connection, path: str, spools: Sequence[str]) -> None:
     # Only a new ledger heeds the first. After the second, it would make the cache four times as large.
     db.execute("PRAGMA page_size = 16384")
     db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
@@ -94,13 +97,21 @@ def fold(db: sqlite3.Connection, path: str, spools: str) -> None:
         db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
         due = _unfolded(db, spools)
         last = db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()[0]
+        if not last and ledgers_set_aside(os.path.dirname(path)):
+            _begin_again(db)
         held = db.execute("SELECT total(offset) FROM spools").fetchone()[0]
         large = sum(each.size - each.offset for each in due) > max(held, _LARGE_BYTES)
         with _indexed_afterwards(db, large):
             for each in due:
-                _fold_spool(db, os.path.join(spools, each.name), each.offset)
+                _fold_spool(db, each.name, each.path, each.offset)
         for sql in (_COUNT, _COUNT_TOKENS):
             db.execute(sql.format("INDEXED BY events_kind" if large else "NOT INDEXED", last))
+
+
+def _begin_again(db: sqlite3.Connection) -> None:
+    """At a position that the last ledger never reached, so that whoever has read part of that starts over."""
+    first = (time.time_ns() // 10**6, random_id(16), now())
+    db.execute("INSERT INTO events VALUES (?, ?, ?, 'ledger-set-aside', NULL, NULL, NULL, '{}')", first)
 
 
 @contextmanager
@@ -123,13 +134,15 @@ def _format(db: sqlite3.Connection, path: str) -> int:
     return format
 
 
-def _unfolded(db: sqlite3.Connection, folder: str) -> list[_Unfolded]:
+def _unfolded(db: sqlite3.Connection, folders: Sequence[str]) -> list[_Unfolded]:
     """Oldest first. Any spool can grow, since a session can be resumed at any time."""
     offsets, due = dict(db.execute("SELECT name, offset FROM spools")), []
-    for name, found in _stats(folder):
-        if (size := found.st_size) != (offset := offsets.get(name, 0)):
-            # One that shrank was deleted and begun again. Events have ids, so reading one twice adds nothing.
-            due.append(_Unfolded(found.st_mtime_ns, name, offset if offset < size else 0, size))
+    for prefix, folder in zip(("", "spare/"), folders, strict=True):
+        for name, found in _stats(folder):
+            if (size := found.st_size) != (offset := offsets.get(key := prefix + name, 0)):
+                # One that shrank was deleted and begun again. Events have ids, so none is added twice.
+                start = offset if offset < size else 0
+                due.append(_Unfolded(found.st_mtime_ns, key, os.path.join(folder, name), start, size))
     return sorted(due)
 
 
@@ -166,7 +179,7 @@ def with_data(rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[tuple[Any, ...]
     return zip(rows, json.loads(f"[{','.join([row[-1] for row in rows])}]"), strict=True)
 
 
-def _fold_spool(db: sqlite3.Connection, path: str, offset: int) -> None:
+def _fold_spool(db: sqlite3.Connection, name: str, path: str, offset: int) -> None:
     with suppress(FileNotFoundError), open(path, "rb") as file:
         file.seek(offset)
         while lines := file.readlines(_READ_BYTES):
@@ -175,7 +188,7 @@ def _fold_spool(db: sqlite3.Connection, path: str, offset: int) -> None:
             _insert(db, _rows(_events(whole)))
             if whole is not lines:
                 break
-        db.execute("INSERT OR REPLACE INTO spools VALUES (?, ?)", (os.path.basename(path), offset))
+        db.execute("INSERT OR REPLACE INTO spools VALUES (?, ?)", (name, offset))
 
 
 def _insert(db: sqlite3.Connection, rows: list[tuple[Any, ...]]) -> None:
@@ -217,6 +230,8 @@ def _parsed(line: bytes) -> Any:
 
 def _rows(events: list[dict[str, Any]]) -> list[tuple[Any, ...]]:
     """A column at a time, which is quicker than an event at a time. What is left of each is its data."""
+    for event in events:
+        event.pop("twin", None)  # Only the hook needs it, and that reads the spool.
     columns = [_as_text([event.pop(name, None) for event in events]) for name in _COLUMNS]
     return list(zip(*columns, _encoded(events), strict=True))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 from hardwon.core import front_matter
@@ -14,6 +15,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.review import Review
 from hardwon.store import files
 from hardwon.store.config import NewerFormatError
+from hardwon.store.journal import Batch
 
 REVIEW_FORMAT = 1
 DAMAGED = (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError)  # From a bad review.
@@ -56,15 +58,13 @@ class Shelf:
         except OSError as error:
             raise StoreError(f"{self.shown_as}/{path}: {error.strerror}.", "Make it readable.") from None
 
-    def write(self, lesson: Lesson) -> Lesson:
+    def write(self, lesson: Lesson, batch: Batch) -> Lesson:
         path = self._inside(self.path_of(lesson.id, skill=lesson.kind == "skill"))
-        files.write_atomically(path, format_lesson(lesson).encode())
+        batch.wanted[path] = format_lesson(lesson).encode()
         return self._placed(lesson)
 
-    def delete(self, id: str) -> None:
-        path = os.path.join(self.folder, self.path_of(id))
-        files.remove(path)
-        files.remove_empty_folders(os.path.dirname(path), below=self.folder)
+    def delete(self, id: str, batch: Batch) -> None:
+        batch.wanted[os.path.join(self.folder, self.path_of(id))] = None
 
     def reviews(self, id: str) -> tuple[list[Review], list[HardwonError]]:
         """The reviews that can be read, and what is wrong with the others."""
@@ -84,11 +84,11 @@ class Shelf:
                 problems.append(StoreError(problem, "Restore it with git."))
         return sorted(found, key=lambda review: (review.at, review.id)), problems
 
-    def add_review(self, review: Review) -> None:
+    def add_review(self, review: Review, batch: Batch) -> None:
         path = self._inside(f"reviews/{review.content.id}/{review.id}.json")
-        files.write_atomically(path, format_review(review).encode())
+        batch.wanted[path] = format_review(review).encode()
         # Hooks stat this one folder, not each lesson's.
-        os.utime(os.path.join(self.folder, "reviews"))
+        batch.touched.add(os.path.join(self.folder, "reviews"))
 
     def parse_review(self, name: str, lesson: str, data: dict[str, Any]) -> Review:
         if data["format"] > REVIEW_FORMAT:
@@ -116,18 +116,26 @@ class Shelf:
     def _inside(self, path: str) -> str:
         """A clone can hold a link to anywhere, and we neither read nor write through one."""
         full = os.path.join(self.folder, path)
-        if self.scope == "repo":
+        if self.scope == "repo" and _may_lead_elsewhere(self.folder, path):
             holder = os.path.join(os.path.dirname(self.folder), "")
             if not os.path.realpath(full).startswith(holder):
                 raise StoreError(f"{full} is a link out of the repository.", "Put the file itself there.")
         return full
 
 
+def _may_lead_elsewhere(folder: str, path: str) -> bool:
+    """Much cheaper than resolving the whole path. On Windows, `islink` does not know a junction."""
+    steps = accumulate(path.split("/"), lambda above, name: f"{above}/{name}", initial=folder)
+    return os.name == "nt" or ".." in path or path.startswith("/") or any(map(os.path.islink, steps))
+
+
 def refuse_if_packaged(lesson: Lesson) -> None:
     if lesson.package:
         raise RefusedError(
             f"{lesson.id} came in the package of {lesson.package}, and cannot be changed or decided here.",
-            "Do it on that server's pages, then run `hardwon team pull`.",
+            "Run `hardwon team pull`, which makes it this repository's own, and try again."
+            if lesson.scope == "repo"
+            else "Do it on that server's pages, then run `hardwon team pull`.",
         )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 
@@ -10,6 +11,7 @@ from hardwon.store import files, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from hardwon.store.layout import Layout
@@ -22,20 +24,32 @@ def spool_folder(layout: Layout) -> str:
     return os.path.join(layout.shared, "spool")
 
 
+def spool_folders(layout: Layout) -> tuple[str, str]:
+    """The second is written only where the first is read-only."""
+    return spool_folder(layout), os.path.join(layout.spare, "spool")
+
+
 class Spool:
     """Holds the attempt's lock while open. Never raises: a failure to record must change no answer."""
 
     def __init__(self, layout: Layout, attempt: str | None, patience: float = _LOCK_PATIENCE) -> None:
         self.attempt = attempt
         self.busy = False  # Another process kept the lock, so what was read may be behind.
-        self._path = os.path.join(spool_folder(layout), _file_name(attempt or _DEVICE))
+        self._path = self._written = os.path.join(spool_folder(layout), _file_name(attempt or _DEVICE))
+        self._layout = layout
         self._patience = patience
         self._descriptor: int | None = None
         self._data: bytes | None = None
 
     def __enter__(self) -> Spool:
         try:
-            self._descriptor = locks.open_for_append(self._path)
+            try:
+                self._descriptor = locks.open_for_append(self._path)
+            except OSError as error:
+                if not _is_refusal(error):
+                    raise
+                self._written = self._spare()
+                self._descriptor = locks.open_for_append(self._written)
             self.busy = not locks.lock(self._descriptor, self._patience)
         except OSError:
             pass
@@ -48,7 +62,7 @@ class Spool:
 
     def append(self, kind: str, **fields: Any) -> str:
         """Returns the event's id."""
-        event = {"kind": kind, "id": files.random_id(16), "at": files.now(), "attempt": self.attempt} | fields
+        event = {"kind": kind, "id": files.random_id(16), "at": self._now(), "attempt": self.attempt} | fields
         kept = {name: value for name, value in event.items() if value is not None and value != []}
         # The leading newline ends whatever a killed writer left half written.
         line = b"\n" + json.dumps(kept, separators=(",", ":")).encode() + b"\n"
@@ -57,7 +71,7 @@ class Spool:
         try:
             if self._descriptor is not None:
                 os.write(self._descriptor, line)
-                os.utime(os.path.dirname(self._path))  # So that one stat tells a reader there is news.
+                os.utime(os.path.dirname(self._written))  # So that one stat tells a reader there is news.
         except OSError:
             pass
         return str(event["id"])
@@ -77,12 +91,40 @@ class Spool:
 
     def _read(self) -> bytes:
         if self._data is None:
-            try:
-                with open(self._path, "rb") as file:
-                    self._data = file.read()
-            except OSError:
-                self._data = b""
+            self._data = _bytes_of(self._path) or b""
+            if self._written != self._path or (self._descriptor is None and not self._layout.is_writable):
+                self._data += _bytes_of(self._spare()) or b""
         return self._data
+
+    def _spare(self) -> str:
+        return os.path.join(spool_folders(self._layout)[1], os.path.basename(self._path))
+
+    def _now(self) -> str:
+        """An attempt's events are put in order by their times, so those never go back, though the clock may."""
+        now, data = files.now(), self._data if self.attempt else None
+        if not data:
+            return now
+        last = data[data.rfind(b'\n{"kind"') :].partition(b'"at":"')[2][: len(now)].decode("ascii", "replace")
+        if last <= now:
+            return now
+        from datetime import datetime
+
+        try:
+            return files.time_text(datetime.fromisoformat(last).timestamp() + 0.0015)
+        except ValueError:  # Its line is torn.
+            return now
+
+
+def _bytes_of(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (OSError, ValueError):
+        return None
+
+
+def _is_refusal(error: OSError) -> bool:
+    return isinstance(error, PermissionError) or error.errno == errno.EROFS
 
 
 def record(layout: Layout, attempt: str | None, kind: str, **fields: Any) -> str:
@@ -92,7 +134,7 @@ def record(layout: Layout, attempt: str | None, kind: str, **fields: Any) -> str
 
 
 def has_spool(layout: Layout, attempt: str) -> bool:
-    return os.path.exists(os.path.join(spool_folder(layout), _file_name(attempt)))
+    return any(os.path.exists(os.path.join(it, _file_name(attempt))) for it in spool_folders(layout))
 
 
 def _file_name(attempt: str) -> str:
@@ -105,19 +147,29 @@ _SAFE = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_@"
 
 def keep_text(layout: Layout, name: str, text: str) -> None:
     """Keep a text that events name by its digest, once however many of them do."""
-    path = os.path.join(layout.shared, "texts", name)
-    try:
-        if not os.path.exists(path):
-            files.write_atomically(path, text.encode(errors="replace"), durable=False)
-    except OSError:
-        pass
+    data = text.encode(errors="replace")
+    for path in _text_paths(layout, name):
+        try:
+            if _bytes_of(path) != data:  # Which also mends one that a power cut left empty.
+                files.write_atomically(path, data, durable=False)
+        except OSError as error:
+            if _is_refusal(error):
+                continue
+        return
 
 
 def kept_text(layout: Layout, name: str) -> str | None:
     if layout.pool:
         return layout.pool.kept_text(name)
-    try:
-        with open(os.path.join(layout.shared, "texts", os.path.basename(name)), "rb") as file:
-            return file.read().decode()
-    except (OSError, ValueError):
-        return None
+    for data in map(_bytes_of, _text_paths(layout, name)):
+        if data is not None:
+            try:
+                return data.decode()
+            except ValueError:
+                break
+    return None
+
+
+def _text_paths(layout: Layout, name: str) -> Iterator[str]:
+    yield os.path.join(layout.shared, "texts", os.path.basename(name))
+    yield os.path.join(layout.spare, "texts", os.path.basename(name))

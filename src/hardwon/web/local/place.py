@@ -11,6 +11,7 @@ from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.review.sweep import survey
 from hardwon.store.layout import Layout
+from hardwon.store.ledger import ledger_warnings
 from hardwon.store.waiting import count_waiting
 from hardwon.store.workspace import Workspace
 from hardwon.web.local.kept import kept, sweep_state
@@ -40,7 +41,7 @@ class LocalPlace:
         return "An agent started this page, so it is read-only. Run `hardwon ui` in a terminal of your own."
 
     def problems(self) -> list[str]:
-        return list(self.workspace.index.meta("problems"))
+        return [*ledger_warnings(self.workspace.layout), *self.workspace.index.meta("problems")]
 
     def waiting(self) -> int:
         workspace = self.workspace
