@@ -84,7 +84,7 @@ def wires(programs: Programs) -> list[Wire]:
     def hook(ours: str) -> dict[str, Any]:
         limit = {} if ours in ("stop", "end") else {"additionalContextLimit": _CONTEXT_TOKENS}
         seconds = _END_SECONDS if ours == "end" else TIMEOUT_SECONDS
-        return {"command": programs.hook_command(NAME), "timeout": seconds, **limit}
+        return {"command": programs.hook_command_for_any_shell(NAME), "timeout": seconds, **limit}
 
     hooks = [
         hook_group(HOOKS, kind, "|".join(_TOOLS) if ours.endswith("_tool") else None, hook(ours))

@@ -112,11 +112,10 @@ def wires(programs: Programs) -> list[Wire]:
     from hardwon.agents.wiring import TIMEOUT_SECONDS, Wire
 
     def hook(kind: str) -> dict[str, Any]:
-        quoted = programs.hook.replace("'", "''")
         return {
             "type": "command",
             "bash": programs.hook_command(NAME, kind),  # Any other exit status than 0 denies the tool.
-            "powershell": f"try {{ & '{quoted}' {NAME} {kind} }} catch {{}}; exit 0",
+            "powershell": programs.powershell_command(NAME, kind),
             "timeoutSec": TIMEOUT_SECONDS,
         }
 

@@ -76,7 +76,11 @@ def render(event: Event, answer: Answer, payload: dict[str, Any]) -> dict[str, A
 def wires(programs: Programs) -> list[Wire]:
     from hardwon.agents.wiring import TIMEOUT_SECONDS, hook_group
 
-    hook = {"name": "hardwon", "command": programs.hook_command(NAME), "timeout": TIMEOUT_SECONDS * 1000}
+    hook = {
+        "name": "hardwon",
+        "command": programs.hook_command_for_any_shell(NAME),
+        "timeout": TIMEOUT_SECONDS * 1000,
+    }
     hooks = [hook_group(HOOKS, kind, _MATCHERS.get(kind), hook) for kind in EVENTS]
     return [*hooks, programs.mcp_server(HOOKS)]
 

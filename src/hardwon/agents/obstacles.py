@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from hardwon.agents import codex, copilot, registry
+from hardwon.core import toml
 from hardwon.core.errors import HardwonError
 from hardwon.store import files, jsonc
 
@@ -107,7 +107,7 @@ def _switched_off(nearest_first: Iterable[str], keys: tuple[str, ...], off: bool
 def _setting(path: str, *keys: str) -> Any:
     try:
         text = files.read_text(path, 16 * registry.MAX_SETTINGS_BYTES)
-        value = tomllib.loads(text) if path.endswith(".toml") else jsonc.parse(text)
+        value = toml.loads(text) if path.endswith(".toml") else jsonc.parse(text)
     except (HardwonError, OSError, ValueError):
         return None
     for key in keys:

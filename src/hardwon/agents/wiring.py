@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
 from hardwon.agents.tools import MCP_SERVER
@@ -42,6 +43,16 @@ class Programs:
     def hook_command(self, *args: str, otherwise: str = "exit 0") -> str:
         """For a shell. A teammate without hardwon must see no error, and lose no tool."""
         return f"{shlex.join([self.hook, *args])} || {otherwise}"
+
+    def hook_command_for_any_shell(self, *args: str) -> str:
+        """For a client that uses PowerShell on Windows, whose version 5 has no `||`."""
+        if PureWindowsPath(self.hook).drive:
+            return self.powershell_command(*args)
+        return f"{shlex.join([self.hook, *args])}; exit 0"
+
+    def powershell_command(self, *args: str) -> str:
+        quoted = re.sub("['‘’‚‛]", r"\g<0>\g<0>", self.hook)  # It takes each of these for a quote.
+        return f"try {{ & '{quoted}' {' '.join(args)} }} catch {{}}; exit 0"
 
     def mcp_server(self, path: str) -> Wire:
         return Wire("member", path, ("mcpServers", MCP_SERVER), {"command": self.cli, "args": ["mcp"]})

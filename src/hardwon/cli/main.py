@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import importlib
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -84,6 +85,8 @@ def _usage_explained(context: click.Context) -> Iterator[None]:
     """A program that asked for JSON gets an object even when its arguments are wrong."""
     try:
         yield
+    except KeyboardInterrupt:  # While a command loads. Click's status would be 1, which here means findings.
+        context.exit(130)
     except click.UsageError as error:
         as_json = context.meta["asks_for_json"]
         if isinstance(error, click.exceptions.NoArgsIsHelpError) and not as_json:
@@ -133,7 +136,7 @@ class _Commands(click.Group):
         from click.shell_completion import CompletionItem
 
         named = [
-            CompletionItem(name, help=summary.replace(",", ""))  # Fish's script cuts at a comma.
+            CompletionItem(name, help=summary)
             for section in COMMANDS.values()
             for name, _, summary in section
             if name.startswith(incomplete)
@@ -168,6 +171,10 @@ def main() -> None:
         from hardwon.store.utf8 import restart_in_utf8
 
         restart_in_utf8()
+    if "_HARDWON_COMPLETE" in os.environ:
+        from hardwon.cli.completion import register_shells
+
+        register_shells()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A lesson may hold letters that the terminal lacks.

@@ -13,6 +13,8 @@ MAX_DEPTH = 32
 # The base loaders keep `no`, `1.10` and `1e3` as the strings that were typed.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HEADER = re.compile(r"\A\n*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+# A last blank line would make YAML end the document with `...`, which also ends front matter.
+_NEEDS_QUOTES = re.compile(r"[\x85\u2028\u2029]|(?:\A|\n)\n\Z")
 
 
 def split(text: str) -> tuple[str | None, str]:
@@ -37,6 +39,8 @@ def load(source: str) -> dict[str, Any]:
 
 
 def _check_shape(source: str) -> None:
+    if "*" not in source and sum(map(source.count, "[{-:?")) <= MAX_DEPTH:  # Each level takes one of these.
+        return
     depth = 0
     for event in yaml.parse(source, Loader=_Loader):
         if isinstance(event, yaml.AliasEvent):
@@ -56,7 +60,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _string(dumper: yaml.SafeDumper, value: str) -> yaml.ScalarNode:
-    plain_enough = not isinstance(value, Quoted) and not re.search("[\x85\u2028\u2029]", value)
+    plain_enough = not isinstance(value, Quoted) and not _NEEDS_QUOTES.search(value)
     style = ("|" if "\n" in value else None) if plain_enough else '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", str(value), style=style)
 

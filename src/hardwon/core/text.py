@@ -54,7 +54,9 @@ def _decode(data: bytes) -> str | None:
         if min(even, odd) * 10 > max(even, odd):
             return None
         text = data.decode("utf-16-be" if even > odd else "utf-16-le")
-        return text if "\n" in text or text.isascii() else None
+        # A stray NUL beside one line end of a UTF-8 file makes just that one a line end of UTF-16.
+        is_utf8 = text.count("\n") < data.count(b"\n") and "\ufffd" not in data.decode(errors="replace")
+        return text if ("\n" in text or text.isascii()) and not is_utf8 else None
     try:
         return data.decode()
     except UnicodeDecodeError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -36,6 +37,7 @@ _FILES = {
     "trees/notes.txt": "",
     f"{FOLDER}/.keep": "",
 }
+_POWERSHELL = re.compile(r"try \{ & '((?:[^']|'')*)'")
 _PROMPT = "Polishing quartz crystals with felt"
 
 
@@ -53,7 +55,7 @@ def scratch_repository() -> Iterator[Layout]:
         root = Path(folder, "repository")
         for path, text in _FILES.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_text(text)
+            (root / path).write_bytes(text.encode())
         subprocess.run(["git", "init", "--quiet"], cwd=root, env=_environment(str(root)), capture_output=True)
         yield find_layout(str(root))
 
@@ -77,8 +79,10 @@ def _fire(layout: Layout, scratch: Layout, client: registry.Client, kind: str, t
     command = shlex.join([program, client.NAME, kind]) if wire.shape == "file" else spelled
     if not shutil.which(program):
         return Fired(kind, command, *missing_program(program))
+    shell = None if _POWERSHELL.match(command) else shutil.which("sh")
+    argv = [shell, "-c", command] if shell else [program, client.NAME, kind]
     return Fired(
-        kind, command, _run(scratch, client, kind, command), "Reinstall hardwon, and run `hardwon init`."
+        kind, command, _run(scratch, client, kind, argv), "Reinstall hardwon, and run `hardwon init`."
     )
 
 
@@ -87,7 +91,7 @@ def missing_program(program: str) -> tuple[str, str]:
     return f"{program} {where}.", "Install hardwon with pipx or uv, and run `hardwon init` again."
 
 
-def _run(scratch: Layout, client: registry.Client, kind: str, command: str) -> str | None:
+def _run(scratch: Layout, client: registry.Client, kind: str, argv: list[str]) -> str | None:
     """What went wrong, if anything."""
     ours, session = client.EVENTS[kind], f"{client.NAME}-{kind}".replace(".", "-")
     sample = Sample(
@@ -100,7 +104,7 @@ def _run(scratch: Layout, client: registry.Client, kind: str, command: str) -> s
     )
     try:
         done = subprocess.run(
-            [shutil.which("sh") or "sh", "-c", command],
+            argv,
             input=json.dumps(sample.payload(client.NAME)),
             cwd=scratch.root,
             env=_environment(scratch.root),
@@ -140,6 +144,8 @@ def _program_in(wire: Wire, spelled: str) -> str:
     try:
         if wire.shape == "file":
             return str(json.loads(spelled.partition("const HOOK = ")[2].partition("\n")[0]))
+        if quoted := _POWERSHELL.match(spelled):
+            return quoted[1].replace("''", "'").replace("\0", "")
         return shlex.split(spelled)[0].replace("\0", "")
     except (ValueError, IndexError):
         return ""

@@ -17,7 +17,8 @@ from hardwon.agents.registry import HOOK_PROGRAM
 from hardwon.agents.wiring import Programs, Wire
 from hardwon.core.errors import HardwonError
 from hardwon.deliver import settings
-from hardwon.store import config, files
+from hardwon.deliver.shelf_setup import first_config
+from hardwon.store import files
 from hardwon.store.layout import FOLDER, Layout, user_folder
 
 _CONFIG = f"{FOLDER}/config.toml"
@@ -48,7 +49,7 @@ def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
     programs = find_programs()
     changes = _planned(layout, _wires_by_file(agents, programs), settings.with_wire)
     if not os.path.exists(layout.config):
-        changes.insert(0, FileChange(_CONFIG, None, config.new_config(layout).encode()))
+        changes.insert(0, FileChange(_CONFIG, None, first_config(layout)))
     record = files.read_state(_record_path(layout))
     for change in changes:
         if change.action != "unchanged":

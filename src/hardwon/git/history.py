@@ -173,7 +173,7 @@ def _records(pipe: IO[bytes]) -> Iterator[bytes]:
 
 def _shallow_boundary(root: str) -> set[str]:
     try:
-        with open(os.path.join(root, ask(root, "rev-parse", "--git-path", "shallow") or "")) as file:
-            return set(file.read().split())
+        with open(os.path.join(root, ask(root, "rev-parse", "--git-path", "shallow") or ""), "rb") as file:
+            return set(file.read().decode().split())
     except OSError:
         return set()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hardwon.core.changes import Match
 
 MAX_MATCHES = 10_000
+MAX_MATCHED_CHARS = 16_000_000  # Nested matches hold each other's text.
 
 
 def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Match]:
@@ -101,8 +102,11 @@ class Tree:
 def _spans(nodes: list[SgNode]) -> list[Match]:
     _check_count(len(nodes))
     spans = []
+    room = MAX_MATCHED_CHARS
     for node in nodes:
         line, text = node.range().start.line, node.text()
+        if (room := room - len(text)) < 0:
+            raise GuardError("Its matches nest too deeply in this file.", "Narrow it.")
         spans.append((line, line + text.rstrip().count("\n"), text))
     return spans
 

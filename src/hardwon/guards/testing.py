@@ -6,7 +6,6 @@ import math
 import os
 import posixpath
 import re
-import shlex
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -21,6 +20,7 @@ from hardwon.guards.active import ActiveGuard, Hit, Verdict
 from hardwon.store.index import Index
 from hardwon.store.layout import Layout
 from hardwon.store.processes import run_limited
+from hardwon.store.systems import words_of
 from hardwon.store.trust import is_trusted
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ def _run(command: str, target: str, folder: str, seconds: float, **env: str) -> 
     values = {"test": target, "path": path, "name": name, "folder": posixpath.dirname(path) or "."}
     placeholder = re.compile(r"\{(test|path|name|folder)\}")
     try:
-        words = shlex.split(command) + ([] if placeholder.search(command) else ["{test}"])
+        words = words_of(command) + ([] if placeholder.search(command) else ["{test}"])
         argv = [placeholder.sub(lambda found: values[found[1]], word) for word in words]
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in environment()}
         finished = run_limited(argv, folder, seconds, inherited | {"NO_COLOR": "1"} | env)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import tempfile
-import tomllib
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError
 
+from hardwon.core import toml
 from hardwon.core.errors import HardwonError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
@@ -68,7 +68,7 @@ def disabled_tests(
 
 def _had_test_command(layout: Layout, commit: str) -> bool:
     try:
-        table = tomllib.loads(decode(git(layout.root, "cat-file", "blob", f"{commit}:{_CONFIG}"))).get("test")
+        table = toml.loads(decode(git(layout.root, "cat-file", "blob", f"{commit}:{_CONFIG}"))).get("test")
     except (HardwonError, ValueError):
         return False
     return isinstance(table, dict) and bool(table.get("command"))

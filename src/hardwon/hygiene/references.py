@@ -163,6 +163,10 @@ class Resolver:
         tail, places, sentence = reference.tail, _places(reference), reference.sentence
         if not places or not tail or is_build_output(tail) or self._arrived.ending(tail):
             return False
+        if any(map(self.tree.cannot_see, places)):
+            return False
+        if reference.form == "word" and self.tree.paths.cut_at_a_space(tail):
+            return False
         if reference.form != "ref" and is_placeholder(tail):
             return False
         if sentence and reference.form != "link" and (sentence.denies or reference.path.startswith("/")):

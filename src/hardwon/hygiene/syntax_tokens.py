@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+MAX_DEPTH = 200  # Each level reads all the text below it. Past this, only spacing is left out.
 _OPEN, _CLOSE = "\x01", "\x02"
 _SCRIPTS = ("javascript", "typescript", "tsx")
 _OPTIONAL_SEMICOLONS = (*_SCRIPTS, "python", "go", "kotlin", "swift", "scala", "ruby", "lua")
@@ -32,10 +33,14 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 def tokens(nodes: Sequence[SgNode], language: str) -> Iterator[str]:
     pending: list[SgNode | str] = list(reversed(nodes))
+    depth = 0
     while pending:  # Not recursive: a long chain of operators nests deeply.
         node = pending.pop()
         if isinstance(node, str):
+            depth += (node == _OPEN) - (node == _CLOSE)
             yield node
+        elif depth > MAX_DEPTH:
+            yield "".join(node.text().split())
         elif (token := _as_one_token(node, language)) is not None:
             yield token
         else:

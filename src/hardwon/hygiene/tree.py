@@ -12,10 +12,14 @@ from pathspec import GitIgnoreSpec
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.paths import folders_above
+from hardwon.core.text import decode
+from hardwon.git.blobs import Blobs
 from hardwon.git.branches import default_branch
 from hardwon.git.moves import Step, steps_ahead
 from hardwon.git.run import listed_files
+from hardwon.git.sparse import not_checked_out
 from hardwon.store import files
+from hardwon.store.layout import find_layout
 
 _MAX_BYTES = 2 * 1024 * 1024
 
@@ -43,12 +47,17 @@ class Paths:
         named = self._by_name.get(end.rpartition("/")[2], ())
         return [path for path in named if f"/{path}".endswith(f"/{end}") and f"/{start}" in f"/{path}"]
 
+    def cut_at_a_space(self, tail: str) -> bool:
+        """Whether it is what follows a space in some path, as `notes/a.md` does in `my notes/a.md`."""
+        return any(path.endswith(f" {tail}") for path in self._by_name.get(tail.rpartition("/")[2], ()))
+
 
 class Tree:
     def __init__(self, root: str) -> None:
         self.root = root
         self.files = list(dict.fromkeys(listed_files(root)))
         self.paths = Paths(self.files)
+        self._in_git_only = Paths(not_checked_out(root, find_layout(root).git_dir))
         self._texts: dict[str, str] = {}
         self._ignores: dict[str, GitIgnoreSpec] = {}
 
@@ -62,20 +71,27 @@ class Tree:
         return steps_ahead(self.root, self.default_branch) if self.default_branch else []
 
     @cached_property
+    def _listed(self) -> set[str]:
+        return set(self.files)
+
+    @cached_property
     def endings(self) -> set[str]:
         return {path.rpartition(".")[2] for path in self.files}
 
     def exists(self, path: str) -> bool:
-        """On the disk, so also behind a link or in a submodule."""
-        return os.path.lexists(os.path.join(self.root, path))
+        """On the disk, so also behind a link or in a submodule; or left out by a sparse checkout."""
+        return path in self._in_git_only or os.path.lexists(os.path.join(self.root, path))
+
+    def cannot_see(self, path: str) -> bool:
+        """Whether it would lie in a submodule that is not checked out. Git lists those as files."""
+        folders = (os.path.join(self.root, each) for each in folders_above(path) if each in self._listed)
+        return any(not os.path.isfile(each) and not files.names_in(each) for each in folders)
 
     def text(self, path: str) -> str:
         """Empty for what cannot be read as text, and for a link out of the repository."""
         if path not in self._texts:
-            file = os.path.realpath(os.path.join(self.root, path))
             try:
-                inside = file.startswith(os.path.join(os.path.realpath(self.root), ""))
-                self._texts[path] = files.read_text(file, _MAX_BYTES) if inside else ""
+                self._texts[path] = self._read(path)
             except (HardwonError, OSError):
                 self._texts[path] = ""
         return self._texts[path]
@@ -88,6 +104,14 @@ class Tree:
                 if verdict is not None:
                     return verdict
         return False
+
+    def _read(self, path: str) -> str:
+        if path in self._in_git_only:
+            with Blobs(self.root) as blobs:
+                return decode(blobs.read(f":0:{path}", _MAX_BYTES) or b"")
+        file = os.path.realpath(os.path.join(self.root, path))
+        inside = file.startswith(os.path.join(os.path.realpath(self.root), ""))
+        return files.read_text(file, _MAX_BYTES) if inside else ""
 
     def _ignore_rules(self, name: str) -> GitIgnoreSpec:
         if name not in self._ignores:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
+
+from hardwon.core import toml
 
 Stated = Iterator[tuple[str, str]]  # `dep:NAME` or `platform:NAME`, and a version or a range.
 
@@ -85,7 +86,7 @@ def _tables_in(data: dict[str, Any]) -> Stated:
 
 
 def _pyproject(_: str, text: str) -> Stated:
-    data = tomllib.loads(text)
+    data = toml.loads(text)
     project = data.get("project", {})
     groups = [*project.get("optional-dependencies", {}).values(), *data.get("dependency-groups", {}).values()]
     groups += [project.get("dependencies", ()), data.get("build-system", {}).get("requires", ())]
@@ -111,7 +112,7 @@ def _setup(path: str, text: str) -> Stated:
 
 
 def _toml_lock(_: str, text: str) -> Stated:
-    data = tomllib.loads(text)
+    data = toml.loads(text)
     for package in data.get("package") or data.get("packages") or ():
         # One from git can change and keep its version.
         pinned = re.search(
@@ -184,7 +185,7 @@ _READERS: dict[str, Callable[[str, str], Stated]] = {
     "pyproject.toml": _pyproject,
     "setup.py setup.cfg": _setup,
     "*requirements*.txt *requirements*.in constraints*.txt": lambda _, text: _requirements(text.split("\n")),
-    "Pipfile Cargo.toml rust-toolchain.toml": lambda _, text: _tables_in(tomllib.loads(text)),
+    "Pipfile Cargo.toml rust-toolchain.toml": lambda _, text: _tables_in(toml.loads(text)),
     "Pipfile.lock": _pipfile_lock,
     "poetry.lock uv.lock pdm.lock pylock.toml Cargo.lock": _toml_lock,
     "package.json": _package,
@@ -193,7 +194,7 @@ _READERS: dict[str, Callable[[str, str], Stated]] = {
     "pnpm-lock.yaml": _pnpm_lock,
     "go.mod go.sum": _go,
     ".*-version .tool-versions .nvmrc rust-toolchain": _version_file,
-    "mise.toml .mise.toml": lambda _, text: _table(tomllib.loads(text).get("tools", {}), "platform"),
+    "mise.toml .mise.toml": lambda _, text: _table(toml.loads(text).get("tools", {}), "platform"),
     "Dockerfile": _dockerfile,
 }
 _BY_NAME = {name: reader for names, reader in _READERS.items() for name in names.split()}

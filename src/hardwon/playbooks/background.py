@@ -15,6 +15,7 @@ from hardwon.core.text import shorten
 from hardwon.playbooks.launch import Plan, carry_out
 from hardwon.store import runs
 from hardwon.store.layout import Layout
+from hardwon.store.systems import APART
 
 
 def queue_run(layout: Layout, plan: Plan) -> runs.Run:
@@ -35,7 +36,7 @@ def queue_run(layout: Layout, plan: Plan) -> runs.Run:
 def _detach() -> None:
     """The worker is nobody's child for long, so a server that queues runs gathers no zombies."""
     argv = [sys.executable, "-P", "-m", "hardwon.playbooks.background", "work"]
-    subprocess.Popen(argv, start_new_session=True)
+    subprocess.Popen(argv, start_new_session=True, creationflags=APART)
 
 
 def _work() -> None:

@@ -19,11 +19,13 @@ from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.redact import redact
 from hardwon.core.text import counted, unix_lines, well_formed
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.git.run import environment
 from hardwon.store import files
-from hardwon.store.config import ensure_config, read_config
+from hardwon.store.config import read_config
 from hardwon.store.processes import end_group
 from hardwon.store.recipe import MAX_BYTES, Recipe, add_recipe, current_recipe
+from hardwon.store.systems import APART
 from hardwon.store.trust import is_trusted
 from hardwon.store.workspace import Workspace
 
@@ -169,6 +171,7 @@ def _run_script(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            creationflags=APART,
         )
         lines = _lines_of(process)
         try:

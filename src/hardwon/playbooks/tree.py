@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import tomllib
 from typing import Any
 
+from hardwon.core import toml
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import digest, source_text, well_formed
 from hardwon.git.run import listed_files
@@ -62,7 +62,7 @@ class Tree:
         if path not in self:
             return None
         try:
-            found: Any = (tomllib.loads if path.endswith(".toml") else json.loads)(self.text(path))
+            found: Any = (toml.loads if path.endswith(".toml") else json.loads)(self.text(path))
         except (ValueError, RecursionError):
             self.unread[path] = f"it is not {'TOML' if path.endswith('.toml') else 'JSON'} of at most 1 MB"
             return None

@@ -9,6 +9,7 @@ from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
 from hardwon.core.playbook import DEFAULT_TEMPLATE, Workflow
 from hardwon.deliver.settings import wired_agents
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.evidence.cases import cleaned
 from hardwon.review.skills import all_skills, slug_of
 from hardwon.store.playbooks import WORKFLOWS
@@ -35,6 +36,7 @@ def add_workflow(
     if not (agent := agent or next(iter(wired_agents(workspace.layout)), None)):
         raise HardwonError("No agent is set up here.", "Run `hardwon init`, or name one with --agent.")
     workflow = Workflow(slug_of(name), registry.client(agent).NAME, cleaned(template) or DEFAULT_TEMPLATE)
+    ensure_config(workspace.layout)
     WORKFLOWS.add(workspace.layout, workflow)
     return _described(workspace, workflow)
 

@@ -12,6 +12,7 @@ from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, NotFoundError
 from hardwon.core.paths import applies
 from hardwon.core.text import shorten
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.git.run import listed_files
 from hardwon.review.gate import pass_gate
 from hardwon.store.config import protected_globs, read_config, set_config
@@ -56,6 +57,7 @@ def change(workspace: Workspace, actor: Actor, action: str, globs: Sequence[str]
     if (after := list(dict.fromkeys(after))) != before:
         protected_globs(after)  # One that cannot be read must not get into the settings.
         pass_gate(workspace.layout, actor, action, globs)
+        ensure_config(workspace.layout)
         set_config(workspace.layout, "protect.paths", after)
         refresh(workspace)
 

@@ -8,6 +8,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
 from hardwon.core.manifest import Item
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.review.gate import pass_gate
 from hardwon.store.config import set_config
 from hardwon.store.repo_map import DESCRIPTION, NAME, SETTING, RepoMap
@@ -23,6 +24,7 @@ def has_opted_in(workspace: Workspace) -> bool:
 def opt_in(workspace: Workspace, actor: Actor) -> None:
     if not has_opted_in(workspace):
         pass_gate(workspace.layout, actor, OPT_IN, [NAME])
+        ensure_config(workspace.layout)
         set_config(workspace.layout, SETTING, True)
         refresh(workspace)
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from typing import Any
 
+from hardwon.core import toml
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.core.manifest import MIN_BUDGET
 from hardwon.store import files
@@ -90,6 +90,16 @@ def read_config(layout: Layout) -> dict[str, Any]:
     return settings | {"protect.globs": protected_globs(settings["protect.paths"])}
 
 
+def refuse_newer(folder: str) -> None:
+    """A store's folder names its format in a config.toml. With none, it has the first."""
+    try:
+        _read(os.path.join(folder, "config.toml"), {})
+    except NewerFormatError:
+        raise
+    except HardwonError:
+        pass  # Whoever reads its settings says so.
+
+
 def protected_globs(typed: list[str]) -> list[str]:
     """Unlike a lesson's paths, none means nothing."""
     if all(glob.startswith("!") for glob in typed):
@@ -113,10 +123,10 @@ def read_user_arguments(agent: str) -> list[str]:
     return list(_read(user_config_path(), {key: []})[key])
 
 
-def new_config(layout: Layout) -> str:
+def new_config(layout: Layout, id: str | None) -> str:
     """The text of a first config.toml. A repository that is set up again keeps its id."""
     memo = os.path.join(layout.shared, "repository.json")
-    id = files.read_state(memo).get("id") or files.random_id(16)
+    id = files.read_state(memo).get("id") or id or files.random_id(16)
     try:
         files.write_state(memo, {"id": id})
     except OSError:
@@ -124,18 +134,15 @@ def new_config(layout: Layout) -> str:
     return _TEMPLATE.format(format=FORMAT, id=id)
 
 
-def ensure_config(layout: Layout) -> None:
-    if not os.path.exists(layout.config):
-        files.write_atomically(layout.config, new_config(layout).encode())
-
-
 def set_config(layout: Layout, key: str, value: Any) -> None:
-    """Change one setting, and leave the rest of the file as its authors wrote it."""
+    """Change one setting of an existing file, and leave the rest as its authors wrote it."""
     import tomlkit
 
     read_config(layout)
-    ensure_config(layout)
-    document = tomlkit.parse(files.read_text(layout.config, _MAX_BYTES))
+    try:
+        document = tomlkit.parse(files.read_text(layout.config, _MAX_BYTES))
+    except ValueError as error:  # It allows less nesting than our reader.
+        raise HardwonError(f"{FOLDER}/config.toml cannot be changed: {error}.", "Mend it.") from None
     table, name = key.split(".")
     document.setdefault(table, tomlkit.table())[name] = value
     files.write_atomically(layout.config, tomlkit.dumps(document).encode())
@@ -143,10 +150,10 @@ def set_config(layout: Layout, key: str, value: Any) -> None:
 
 def _read(path: str, defaults: dict[str, Any]) -> dict[str, Any]:
     try:
-        document = tomllib.loads(files.read_text(path, _MAX_BYTES))
+        document = toml.loads(files.read_text(path, _MAX_BYTES))
     except (FileNotFoundError, NotADirectoryError):
         return dict(defaults)
-    except (tomllib.TOMLDecodeError, HardwonError, OSError, RecursionError) as error:
+    except (ValueError, HardwonError, OSError) as error:
         cause = error.problem if isinstance(error, HardwonError) else f"{error}."
         raise HardwonError(f"{path} cannot be read: {cause}", "Mend it, or restore it with git.") from None
     if isinstance(format := document.get("format"), int) and format > FORMAT:

@@ -13,7 +13,7 @@ from hardwon.core.errors import HardwonError, NotFoundError, RefusedError, Store
 from hardwon.core.playbook import Playbook, Workflow, playbook_from, workflow_from
 from hardwon.core.text import shorten
 from hardwon.store import files
-from hardwon.store.config import NewerFormatError, ensure_config
+from hardwon.store.config import NewerFormatError
 from hardwon.store.layout import FOLDER, Layout
 
 FORMAT = 1
@@ -76,7 +76,6 @@ class Folder(Generic[Record]):
         file, data = self._file(layout, record.name), self.format(record).encode()
         if len(data) > _MAX_BYTES:
             raise HardwonError(f"The {self.noun} is larger than {_MAX_BYTES // 1024:,} KB.", "Shorten it.")
-        ensure_config(layout)
         files.write_atomically(file, data)
 
     def _file(self, layout: Layout, name: str) -> str:

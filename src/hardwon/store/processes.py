@@ -10,6 +10,8 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from hardwon.store.systems import APART, located
+
 _KEPT_BYTES = 256 * 1024
 
 
@@ -23,13 +25,14 @@ def run_limited(argv: Sequence[str], folder: str, seconds: float, env: Mapping[s
     """Whatever the command started ends with it. Raises OSError if it cannot start."""
     with tempfile.TemporaryFile() as log:  # A pipe would stay open as long as any grandchild lives.
         process = subprocess.Popen(
-            argv,
+            located(argv, folder),
             cwd=folder,
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             start_new_session=True,
+            creationflags=APART,
         )
         try:
             status: int | None = process.wait(seconds)

@@ -16,6 +16,7 @@ from typing import IO
 
 from hardwon.store import tether
 from hardwon.store.processes import end_group
+from hardwon.store.systems import APART, located
 
 _MAX_LINE_BYTES = 4 * 1024 * 1024
 
@@ -33,13 +34,14 @@ def stream(
         stdin.write(input.encode(errors="replace"))
         stdin.seek(0)
         process = subprocess.Popen(
-            [sys.executable, "-I", "-S", tether.__file__, str(os.getpid()), *argv],
+            [sys.executable, "-I", "-S", tether.__file__, str(os.getpid()), *located(argv, folder)],
             cwd=folder,
             env=env,
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            creationflags=APART,
         )
     lines: queue.SimpleQueue[str] = queue.SimpleQueue()
     reader = threading.Thread(target=_read, args=(process.stdout, lines), daemon=True)

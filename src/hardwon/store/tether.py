@@ -23,9 +23,10 @@ def _lead(parent: int, argv: list[str]) -> int:
     while sys.platform == "win32" or os.getppid() == parent:
         if (status := _waited(program, 0.2)) is not None:
             return status if status >= 0 else 128 - status
-    os.killpg(os.getpid(), signal.SIGTERM)
-    _waited(program, GRACE_SECONDS)
-    os.killpg(os.getpid(), signal.SIGKILL)
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGTERM)
+        _waited(program, GRACE_SECONDS)
+        os.killpg(os.getpid(), signal.SIGKILL)
     return 1
 
 

@@ -11,7 +11,7 @@ from hardwon.core.errors import HardwonError, NotFoundError
 from hardwon.core.text import shorten, well_formed
 from hardwon.store.entries import entries_starting
 from hardwon.store.index import Index
-from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.layout import FOLDER, MAX_PATH_CHARS, Layout
 from hardwon.store.package_store import folder_of
 
 if TYPE_CHECKING:
@@ -57,6 +57,10 @@ class Workspace:
         return found[0]
 
     def relative(self, path: str) -> str:
+        if len(path) > MAX_PATH_CHARS:
+            raise HardwonError(
+                f"A path has more than {MAX_PATH_CHARS:,} characters.", "Name a file or folder."
+            )
         found = self.layout.relative(well_formed(path).replace("\\", "/").replace("\0", ""), self.start)
         if found is None:
             where = "from its root" if self.layout.pool else f"in {self.layout.root}"

@@ -10,6 +10,7 @@ from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import digest, shorten
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.git.run import ask
 from hardwon.git.status import status
 from hardwon.review.gate import pass_gate
@@ -24,6 +25,7 @@ from hardwon.team.push_texts import check_record
 
 PULLED_SETTINGS = ("profile.repo_map", "protect.paths")  # Those that a server's pages can change.
 _MAX_BYTES = 1024**2
+_TO_COME = "This checkout does not have it yet. Run `git pull`, then `hardwon team pull` again."
 _NEVER_REWRITTEN = ("reviews", "cases", "recipe")
 
 
@@ -45,8 +47,9 @@ def pull_decisions(
     with binding.connect() as connection:
         sent, settings = _checked(connection.get(f"{binding.path}/decisions"))
     here = _WorkTree(layout)
-    writes, conflicts, unchanged = [], {}, 0
-    for each in sent:
+    to_come = {_subject(each.path): each.path for each in sent if here.awaits(each)}
+    writes, conflicts, unchanged = [], dict.fromkeys(to_come.values(), _TO_COME), 0
+    for each in (it for it in sent if _subject(it.path) not in to_come):
         try:
             if here.lacks(each):
                 writes.append(each)
@@ -74,6 +77,12 @@ def pull_decisions(
     }
 
 
+def _subject(path: str) -> str:
+    """The same for a lesson and its reviews."""
+    kind, id = record_at(path)
+    return id if kind in ("lessons", "skills", "reviews") else path
+
+
 class _WorkTree:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -84,6 +93,11 @@ class _WorkTree:
             layout.root, "log", "--no-renames", "--diff-filter=D", "--name-only", "--format=", "--", FOLDER
         )
         self._once_tracked = {*(deleted or "").split("\n"), *(path for path, blob in dirty.items() if blob)}
+
+    def awaits(self, sent: _Sent) -> bool:
+        """Git will bring it, and would refuse to if a file were in its way."""
+        is_missing = not os.path.lexists(os.path.join(self._layout.root, sent.path))
+        return bool(sent.base) and is_missing and sent.path not in self._once_tracked
 
     def lacks(self, sent: _Sent) -> bool:
         """Raises where writing it would undo what someone did here."""
@@ -115,10 +129,11 @@ class _WorkTree:
     def write(self, sent: list[_Sent], changes: dict[str, Any], settings: dict[str, Any]) -> None:
         before = dict(self._pulled)
         for each in sent:
-            config.ensure_config(self._layout)
+            ensure_config(self._layout)
             files.write_atomically(os.path.join(self._layout.root, each.path), each.text.encode())
             self._pulled[each.path] = digest(each.text, 32)
         for key, value in changes.items():
+            ensure_config(self._layout)
             config.set_config(self._layout, key, value)
         if self._pulled | settings != before:
             files.write_state(self._memo, self._pulled | settings)

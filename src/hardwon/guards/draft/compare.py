@@ -27,6 +27,7 @@ Pair = tuple[SgNode | None, SgNode | None]
 _MAX_PAIRINGS = 900
 _MAX_NEW_LINES = 1500
 _MAX_EDITS = 40
+MAX_DEPTH = 100  # Each level reads all the text below it.
 _LEAST_LIKENESS = 0.4
 _DECLARATIONS = syntax.kinds(
     "field_declaration property_signature method_signature method_elem public_field_definition type_spec "
@@ -60,10 +61,10 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
     nearby: Counter[object] = Counter()
     helpers: list[tuple[str, int]] = []
     places: list[tuple[int, int] | None] = []
-    pending: list[tuple[Pair, SgNode]] = [(pair, before.root) for pair in _align(before.root, after.root)]
+    pending = [(pair, before.root, 0) for pair in _align(before.root, after.root)]
     pending.reverse()
     while pending:
-        (old, new), outer = pending.pop()
+        (old, new), outer, depth = pending.pop()
         if any(node and (syntax.is_import(node) or _is_docstring(node)) for node in (old, new)):
             continue
         if old and new:
@@ -75,8 +76,12 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
                 found.edits += edits
                 places += [_place(old)] * len(edits)
                 continue
-            if old.kind() == new.kind() and not old.is_leaf() and not syntax.is_literal(old):
-                pending += [(pair, old) for pair in reversed(list(_align(old, new)))]
+            if (
+                old.kind() == new.kind()
+                and depth < MAX_DEPTH
+                and not (old.is_leaf() or syntax.is_literal(old))
+            ):
+                pending += [(pair, old, depth + 1) for pair in reversed(list(_align(old, new)))]
                 continue
         if new and not old and (edits := list(cleanup_added(writer, new))):
             found.edits += edits
