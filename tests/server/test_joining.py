@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from hardwon.server.projects import Project
 from hardwon.team.logins import login_for
 from hardwon.team.remotes import repository_key, without_credentials
 from tests.postgres import free_port
@@ -29,6 +30,11 @@ def test_a_link_works_once(team, repo):
 def test_bind_finds_the_project_by_origin_and_shares_nothing_yet(team, repo):
     repo.git("remote", "add", "origin", "git@git.example.org:Team/shop")
     team.join(repo, share=False)
+    repo.git("remote", "set-url", "origin", "https://user:secret@git.example.org/team/My_Blog.git")
+    link = repo.json("team", "bind", status=2)["error"]["next_action"].rpartition(" ")[2]
+    form = team.browser("admin").get(link).text
+    assert 'value="my-blog"' in form and 'value="https://git.example.org/team/My_Blog.git"' in form
+    repo.git("remote", "set-url", "origin", "git@git.example.org:Team/shop")
     binding = repo.json("team", "bind")
     assert (binding["project"], binding["sharing"]) == (team.project, False)
     assert repo.snapshot() == {}
@@ -61,3 +67,11 @@ def test_a_token_is_not_sent_in_the_clear_and_a_server_that_is_down_is_said_to_b
 def test_each_address_of_a_repository_names_the_same_one(remote):
     assert repository_key(remote) == "git.example.org/team/shop"
     assert "secret" not in without_credentials(remote)
+
+
+def test_an_answer_that_lacks_a_field_is_the_servers_fault(team, repo, monkeypatch):
+    team.join(repo)
+    monkeypatch.setattr(Project, "to_json", lambda project: {"id": project.id})
+    repo.commit()
+    for command in ("projects", "bind", "push"):
+        assert "lacks" in repo.run("team", command, status=2).stderr

@@ -29,6 +29,17 @@ class UnreachableError(HardwonError):
     code = "unreachable"
 
 
+class _LackingError(HardwonError, LookupError):
+    """Also a `LookupError`, for the callers that word it themselves."""
+
+
+class _Answer(dict[str, Any]):
+    """A field that a server left out is its fault, and no bug here."""
+
+    def __missing__(self, name: str) -> Any:
+        raise _LackingError(f"The server's answer lacks `{name}`.", "Upgrade hardwon, or tell its admin.")
+
+
 def server_address(given: str) -> str:
     """Its origin. Tokens travel in the clear over HTTP, so that is only for this machine."""
     try:
@@ -88,7 +99,7 @@ class Connection:
             if len(data) > _MAX_ANSWER_BYTES:
                 return None
         try:
-            answer = json.loads(data)
+            answer = json.loads(data, object_hook=_Answer)
         except (ValueError, RecursionError):
             return None
         return answer if isinstance(answer, dict) else None
