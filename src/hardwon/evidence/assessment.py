@@ -63,7 +63,7 @@ def run_pass(workspace: Workspace, store: Assessed) -> None:
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
         current = Pass(ledger.feed, store, guards)
         current.read()
-        if not layout.pool:
+        if not layout.pool:  # It takes the code to find matches that no checkpoint saw.
             current.add(_unchecked(layout, store, watched))
         current.conclude(origins, ascii(links), functools.partial(_suspects, layout, lessons, cases))
         store.put("since", {term.guard[0]: term.since for term in reversed(guards.terms)})
@@ -149,6 +149,7 @@ def _suspects(
         about = sorted({*filter(None, named), *(lesson.id for lesson, _ in linked)})
         passed = next(filter(None, (_last_good(case) for _, case in linked)), None)
         if about:
+            # A server has no history to trace a failed test through.
             failed = seen.source == "junit" and passed and seen.commit and not layout.pool
             suspects[fact.id] = Suspects(about, added(passed, seen.commit) if failed else {})
     return suspects

@@ -91,6 +91,7 @@ def unresolved(layout: Layout, watches: Iterable[str]) -> dict[str, HardwonError
     with Snapshots(layout.root) as snapshots:
 
         def is_absent(watch: Watch) -> bool:
+            # A server has no code, so it cannot tell.
             return not layout.pool and watch.read(snapshots, WORK_TREE) == ABSENT
 
         absent = [each for each in watches if each[0] == "!" or is_absent(parse(each))]

@@ -51,7 +51,7 @@ def audit(
     marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
     findings = [each for each in marked if not each.dismissed]
     if baseline:
-        is_whole = changed is None and not workspace.layout.pool
+        is_whole = changed is None and not workspace.layout.pool  # A server runs only some checks.
         resolved = len(known - found.keys()) if is_whole else None
         counts = {"new": sum(bool(each.is_new) for each in findings), "resolved": resolved}
         baseline = {"at": baseline["at"], "lessons": baseline["lessons"], **counts}
