@@ -57,7 +57,7 @@ def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
     last, state = _look(layout)
     if last and _matches(last, state) and not os.path.exists(layout.journal):
         if not dry_run:
-            _note_seen(layout, state)
+            _note_seen(layout, state, last)
         return Synced(last)
     if not dry_run:
         try:
@@ -77,7 +77,7 @@ def _sync_on_disk(layout: Layout) -> Synced:
     if last and _matches(last, state):
         return Synced(last)
     rebuilt = _rebuild(layout, last, state, layout.index)
-    _note_seen(layout, state)
+    _note_seen(layout, state, rebuilt.index)
     for guard_set in rebuilt.guard_sets:
         spool.keep_text(layout, digest(guard_set), guard_set)
     with spool.Spool(layout, None) as events:
@@ -113,8 +113,9 @@ def _matches(index: Index, state: TreeState) -> bool:
     return bool((index.summary["surveyed"], index.summary["shelves"]) == (state.digests, state.shelves))
 
 
-def _note_seen(layout: Layout, state: TreeState) -> None:
-    freshness.note_seen(layout, state.signals | {"index": files.stamp(layout.index)})
+def _note_seen(layout: Layout, state: TreeState, index: Index) -> None:
+    hint = "yes" if index.summary["without_records"] else ""  # The hook starts git before it opens the index.
+    freshness.note_seen(layout, state.signals | {"index": files.stamp(layout.index), "without_records": hint})
 
 
 if __name__ == "__main__":  # The hook starts this, detached, when it finds the index behind.

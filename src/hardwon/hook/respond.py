@@ -6,12 +6,10 @@ import os
 from functools import cache, partial
 
 from hardwon.agents.event import Answer
-from hardwon.capture.freshness import QUICK, SHELVES, SOURCES
+from hardwon.capture.freshness import QUICK, SHELVES, SOURCES, last_seen
 from hardwon.core.text import counted
 from hardwon.hook.attribution import attribute, open_spool
-from hardwon.hook.catch_up import current_index
 from hardwon.hook.paths import inside, touched_paths
-from hardwon.store.index import open_index
 from hardwon.store.layout import RECORDS
 from hardwon.store.spool import Spool
 
@@ -45,22 +43,21 @@ def respond(layout: Layout, event: Event) -> Answer:
         keep_up(layout, event, starts)
     # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
     begins = _turn_begins(Spool(layout, name), event)
-    last = open_index(layout.index) if begins or event.name == "stop" else None
-    status = _begin_status(layout, _without_records(last)) if begins else None
-    index = (
-        current_index(layout, event, paths, depth, status, partial(_get_ready, event))
-        if needs_index
-        else None
-    )
+    without_records = begins and "without_records" in last_seen(layout)
+    status = _begin_status(layout, without_records) if begins else None
+    index = None
+    if needs_index:
+        from hardwon.hook.catch_up import current_index
+
+        index = current_index(layout, event, paths, depth, status, partial(_get_ready, event))
+        if without_records != index.summary["without_records"]:
+            status, without_records = None, not without_records
     with open_spool(layout, event, name) as spool:
         _note_attempt(layout, spool, event)
         if _turn_begins(spool, event):
             from hardwon.hook.baseline import take_baseline
 
-            without_records = _without_records(index or last)
-            if status is None or without_records != _without_records(last):
-                status = _begin_status(layout, without_records)
-            take_baseline(layout, spool, status, without_records)
+            take_baseline(layout, spool, status or _begin_status(layout, without_records), without_records)
         _note_event(layout, spool, event)
         if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
             from hardwon.hook.protected import after_allowed
@@ -70,9 +67,10 @@ def respond(layout: Layout, event: Event) -> Answer:
             baseline = (spool.events("baseline") or [{}])[-1]
             status = _begin_status(layout, baseline.get("without_records", False))
             from hardwon.hook.stop import at_stop
+            from hardwon.store.index import open_index
 
             answer = at_stop(layout, spool, event, status)
-            _check_shelf(layout, last)
+            _check_shelf(layout, open_index(layout.index))
             return answer
         if index and event.name == "loaded":
             _note_loaded(layout, index, spool, paths or event.reads)  # A plugin's file lies outside.
@@ -106,12 +104,8 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     return before_tool(layout, spool, event)
 
 
-def _without_records(index: Index | None) -> bool:
-    """Whether git skips a crowded shelf's lessons and reviews, which would take it longer than all the rest."""
-    return bool(index and index.summary.get("without_records"))
-
-
 def _begin_status(layout: Layout, without_records: bool) -> Callable[[], Status]:
+    """A crowded shelf's lessons and reviews would take git longer than all the rest."""
     from hardwon.git.status import begin_status
 
     return cache(begin_status(layout.root, RECORDS if without_records else ()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.lesson import Lesson
@@ -58,7 +59,8 @@ def ids_among(index: Index, ids: Sequence[str]) -> set[str]:
 
 def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:
     found = dict(index.among("SELECT n, entry FROM lessons WHERE n IN ?", rows))
-    return [decode_entry(found[row]) for row in rows]
+    parsed = json.loads(f"[{','.join([found[row] for row in rows])}]")  # One call is cheaper than many.
+    return list(map(_entry_from, parsed))
 
 
 def entries_starting(index: Index, prefix: str) -> list[Entry]:
@@ -111,5 +113,8 @@ def encode_entry(entry: Entry) -> str:
 
 
 def decode_entry(encoded: str) -> Entry:
-    values = json.loads(encoded)
+    return _entry_from(json.loads(encoded))
+
+
+def _entry_from(values: Any) -> Entry:
     return Entry(**values | {"lesson": Lesson.from_dict(values["lesson"])})

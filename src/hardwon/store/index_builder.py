@@ -28,6 +28,7 @@ CREATE TABLE lessons (
     everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
     location, heading, description, body, entry, package, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
 );
+CREATE INDEX lessons_text ON lessons (n, heading, body); -- Literal search reads a quarter as much.
 CREATE INDEX lessons_unit ON lessons (unit);
 CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
 CREATE INDEX lessons_everywhere ON lessons (everywhere) WHERE everywhere;

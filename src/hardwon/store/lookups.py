@@ -34,7 +34,7 @@ def texts_holding(index: Index, literal: str) -> list[tuple[int, str]]:
     """Row and text of each lesson in which it stands, whatever the case of its ASCII letters."""
     pattern = "%" + literal.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_") + "%"
     sql = (
-        "SELECT n, ifnull(heading, '') || char(10) || body FROM lessons "
+        "SELECT n, ifnull(heading, '') || char(10) || body FROM lessons INDEXED BY lessons_text "
         r"WHERE (body LIKE ?1 ESCAPE '\' OR heading LIKE ?1 ESCAPE '\') AND +n IN (SELECT n FROM contents)"
     )
     return index.db.execute(sql, (pattern,)).fetchall()
