@@ -40,6 +40,13 @@ def test_learn_then_admit_is_the_whole_flow(repo, fix):
     assert [hit["path"] for hit in repo.json("check", status=1)["hits"]] == ["app/refunds.py"]
 
 
+def test_the_audit_has_nothing_against_a_lesson_learned_from_a_squash_merge(repo, fix):
+    repo.git("commit", "--amend", "-m", "Stop the worker hanging (#4715)")
+    id = repo.json("learn", "HEAD")["id"]
+    assert "wrong: Stop the worker hanging.\n" in repo.json("show", id)["text"]
+    assert [each["flag"] for each in repo.json("audit", "--all")["findings"] if each["lesson"] == id] == []
+
+
 def test_the_case_holds_the_fix_the_proof_and_the_fixed_line(repo, fix):
     learned = repo.json("learn", fix, "--no-replay")
     (case,) = repo.json("case", "list")["cases"]

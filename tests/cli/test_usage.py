@@ -16,7 +16,7 @@ def commands(command=cli, words=()):
 @pytest.mark.parametrize(
     ("words", "advice"),
     [
-        ("stauts", "status`?"),
+        ("stauts", "Did you mean `hardwon status`?"),
         ("receipts", "receipt`?"),
         ("admit abc", "review admit`?"),
         ("help", "--help`?"),
@@ -28,6 +28,7 @@ def commands(command=cli, words=()):
         ("near a.py --limit 0", "a whole number from 1 to"),
         ("ui --port http", "a whole number from 0 to 65,535"),
         ("check --stagd", "--staged"),
+        ("playbook runs --follow", "Name one"),
         ("case compare a b --reason Mocked", "Add --dismiss"),
     ],
 )
@@ -69,8 +70,28 @@ def test_a_path_that_matches_nothing_is_kept_with_a_warning(repo):
     added = repo.run("add", "Round once.", "--path", "scr", "--json")
     assert "`scr` matches no file" in added.stderr
     id = json.loads(added.stdout)["id"]
+    repo.run("review", "admit", id)
     assert "`lbi/*.py` matches no file" in repo.run("update", id, "--path", "lbi/*.py").stderr
     assert repo.run("update", id, "--tag", "money").stderr == ""
+
+
+def test_a_cases_id_given_to_show_is_pointed_to_the_case(repo):
+    case = repo.json("case", "open", "It hangs")["id"]
+    assert f"hardwon case show {case[:6]}" in repo.run("show", case[:6], status=2).stderr
+
+
+def test_ctrl_c_while_a_command_loads_is_not_taken_for_findings(repo, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(type(cli), "get_command", interrupted)
+    repo.run("check", status=130)
+
+
+def test_a_long_id_keeps_the_columns_in_line(repo):
+    repo.write("AGENTS.md", f"## Short\nOne.\n## Long{' word' * 9}\nTwo.\n")
+    rows = repo.run("list").stdout.splitlines()
+    assert len({max(row.find("Short"), row.find("Long")) for row in rows}) == 1 < len(rows)
 
 
 def test_before_any_attempt_the_receipts_say_so(repo):

@@ -128,7 +128,7 @@ def test_cited_code_that_changed_is_flagged_until_the_lesson_is_kept(repo):
     repo.write("http.py", "def get():\n    return 2\n")
     repo.commit()
     assert flags(repo) == ["code-changed"]
-    assert "reconfirmed" in repo.run("audit", "-i", input="k\nStill true\n").stdout
+    assert "reconfirmed" in repo.run("audit", "--interactive", input="k\nStill true\n").stdout
     repo.commit()
     assert flags(repo) == []
 
@@ -187,7 +187,7 @@ def editor(tmp_path, script):
 def test_a_rewrite_keeps_the_id_and_stays_admitted(repo, tmp_path):
     id = repo.admit("Always retry uploads, as PR #412 does.")
     env = editor(tmp_path, 'sed "s/, as PR #412 does//" "$1" > "$1.new" && mv "$1.new" "$1"')
-    assert f"- rewrite {id}: admitted" in repo.run("audit", "-i", input="r", env=env).stdout
+    assert f"- rewrite {id}: admitted" in repo.run("audit", "--interactive", input="r", env=env).stdout
     (lesson,) = repo.json("list")["lessons"]
     assert (lesson["id"], lesson["text"], lesson["labels"]) == (id, "Always retry uploads.", [])
     assert repo.json("audit")["baseline"]["new"] == 0
@@ -195,19 +195,19 @@ def test_a_rewrite_keeps_the_id_and_stays_admitted(repo, tmp_path):
 
 def test_a_section_is_opened_at_its_line(repo, tmp_path):
     repo.write("AGENTS.md", "## Cart\n\nSee `src/cart.py`.\n")
-    repo.run("audit", "-i", input="r", env=editor(tmp_path, f'echo "$@" > {tmp_path}/asked'))
+    repo.run("audit", "--interactive", input="r", env=editor(tmp_path, f'echo "$@" > {tmp_path}/asked'))
     assert (tmp_path / "asked").read_text() == f"+3 {repo.root}/AGENTS.md\n"
 
 
 def test_merge_delete_and_rescope(repo):
     kept = repo.admit(GOOD, "--tag", "http")
     repo.admit(GOOD.replace("every", "each"), "--tag", "workers")
-    repo.run("audit", "-i", input="m\n\n")
+    repo.run("audit", "--interactive", input="m\n\n")
     repo.admit("Next session: finish the parser.")
-    repo.run("audit", "-i", input="d\n\n")
+    repo.run("audit", "--interactive", input="d\n\n")
     repo.admit("Use the fixtures in /Users/alice/data/shop.")
-    repo.run("audit", "-i", input="u", env=IN_AN_AGENT, status=2)
-    repo.run("audit", "-i", input="u")
+    repo.run("audit", "--interactive", input="u", env=IN_AN_AGENT, status=2)
+    repo.run("audit", "--interactive", input="u")
     left = repo.json("list", "--status", "admitted")["lessons"]
     assert [(each["id"] == kept, each["scope"], each["tags"]) for each in left] == [
         (True, "repo", ["http", "workers"]),
@@ -268,7 +268,7 @@ def test_a_branch_is_audited_for_the_lessons_that_watch_what_it_changed(repo):
 def test_leaving_the_editor_does_not_admit_an_agents_revision(repo, tmp_path):
     id = repo.admit(GOOD)
     repo.run("update", id, "Skip timeouts, as PR #412 does.", env=IN_AN_AGENT)
-    repo.run("audit", "-i", input="r\nq\n", env=editor(tmp_path, "true"))
+    repo.run("audit", "--interactive", input="r\nq\n", env=editor(tmp_path, "true"))
     assert repo.json("list")["lessons"][0]["text"] == GOOD
 
 
@@ -278,14 +278,14 @@ def test_an_edit_that_was_refused_is_not_lost(repo, tmp_path):
         'if grep -q "kind: oops" "$1"; then sed "s/kind: oops/kind: fact/" "$1";'
         ' else sed "s/kind: .*/kind: oops/; s/, as PR #412 does//" "$1"; fi > "$1.new"; mv "$1.new" "$1"'
     )
-    repo.run("audit", "-i", input="r\nr\n", env=editor(tmp_path, script))
+    repo.run("audit", "--interactive", input="r\nr\n", env=editor(tmp_path, script))
     assert repo.json("list")["lessons"][0]["text"] == "Always retry uploads."
 
 
 def test_a_walk_that_is_broken_off_still_gives_its_summary(repo):
     repo.admit("Next session: finish the parser.")
     repo.write("CLAUDE.md", "## Cart\n\nSee `src/cart.py`.\n")
-    assert "Audit the lessons: delete 1" in repo.run("audit", "-i", input="d\n\nk\n").stdout
+    assert "Audit the lessons: delete 1" in repo.run("audit", "--interactive", input="d\n\nk\n").stdout
 
 
 @pytest.mark.parametrize("fault", ["is stale", "binds more"])
@@ -298,5 +298,5 @@ def test_a_merge_settles_no_staleness_and_loses_no_must(repo, fault):
         repo.write("http.py", "x = 2\n")
         repo.commit()
     keys = "s\n" * (fault == "is stale" and kept < gone) + f"m\n{kept}\nq\n"
-    assert fault in repo.run("audit", "-i", input=keys).stderr
+    assert fault in repo.run("audit", "--interactive", input=keys).stderr
     assert len(repo.json("list", "--status", "admitted")["lessons"]) == 2

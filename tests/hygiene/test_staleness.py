@@ -221,6 +221,7 @@ def test_the_walk_settles_a_stale_lesson_and_its_use_stays_on_record(repo, monke
     spool.record(find_layout(str(repo.root)), "attempt-1", "used", lesson=lesson)
     commit = change(repo)
     monkeypatch.setattr(Console, "can_ask", True)
+    monkeypatch.setattr(Console, "has_screen", True)
     assert commit in repo.run("review", input=keys).stdout
     shown = repo.json("show", lesson)
     assert (shown["status"], shown["stale"], shown["used"]) == (status, None, 1)

@@ -99,6 +99,7 @@ def test_only_is_refused_for_an_ordinary_lesson(repo):
 def test_the_walk_shows_the_skill_and_the_evidence_and_takes_one_key(repo, monkeypatch):
     item = proposal(repo)
     monkeypatch.setattr(Console, "can_ask", True)
+    monkeypatch.setattr(Console, "has_screen", True)
     shown = repo.run("review", input="k").stdout
     assert all(
         each in shown for each in ("Do not suppress it.", "seen 3 times", "src/m2.py:1", "s[k]ill only")
@@ -273,6 +274,7 @@ def test_a_damaged_ledger_is_a_warning_and_lessons_can_still_be_reviewed(repo, m
     listed = repo.run("review")
     assert (item["id"] in listed.stdout, "was damaged" in listed.stderr) == (True, True)
     monkeypatch.setattr(Console, "can_ask", True)
+    monkeypatch.setattr(Console, "has_screen", True)
     repo.run("review", input="aa")
     assert len(repo.ids("list", "--status", "admitted")) == 3
 

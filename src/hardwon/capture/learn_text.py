@@ -14,6 +14,7 @@ _NOT_PROSE = re.compile(
     r"|\(cherry picked from|this reverts commit|\W*generated with |[#>|]|```|--|\w+ : |\s*$"
 )
 _PREFIX = re.compile(r"(?i)^(?:fix|bug|bugfix|hotfix|chore|refactor|feat|perf)(?:\([^()]{1,40}\))?!?: +")
+_PULL_REQUEST = re.compile(r" \(#\d+\)(?=\"?(?: \(#\d+\))*$)")  # What a squash merge appends.
 _TITLE_CHARS = 120
 _BODY_CHARS = 240
 _CODE_CHARS = 100
@@ -21,7 +22,7 @@ _CODE_CHARS = 100
 
 def title_of(commit: Commit, width: int = _TITLE_CHARS) -> str:
     """A merge's subject names only a branch, so its body speaks for it."""
-    subject = commit.subject
+    subject = _PULL_REQUEST.sub("", commit.subject[:1000])
     if subject.startswith("Merge "):
         subject = _first_paragraph(commit) or subject
     if subject.startswith('Revert "') and subject.endswith('"'):

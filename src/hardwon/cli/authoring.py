@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -13,7 +14,7 @@ from hardwon.cli.options import together, yes_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.globs import expand
 from hardwon.core.guard import MODES, TYPES
-from hardwon.core.lesson import KINDS, SEVERITIES
+from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.manifest import SCOPES
 from hardwon.core.paths import applies
 from hardwon.git.run import listed_files
@@ -90,7 +91,7 @@ def add_command(console: Console, scope: str | None, **options: Any) -> None:
     console.say(f"Proposed {id}. Agents get it after: hardwon review admit {id}")
     if (guard := written.entry.lesson.guard) and guard.type in ("regex", "ast"):
         console.say(f"See where its guard fires today: hardwon check --all --lesson {id}")
-    _warn_of_empty_paths(console, written)
+    _warn_of_empty_paths(console, written.entry.lesson, written.entry.lesson.paths)
     report_written(console, written)
 
 
@@ -122,8 +123,7 @@ def update_command(console: Console, id: str, scope: str | None, no_guard: bool,
         console.say(f"Revised {id}. The admitted version stays in force until: hardwon review admit {id}")
     else:
         console.say(f"Updated {id}." if written.changed or scope else f"{id} already says that.")
-    if changes.get("paths"):
-        _warn_of_empty_paths(console, written)
+    _warn_of_empty_paths(console, written.entry.lesson, changes.get("paths") or ())
     report_written(console, written)
 
 
@@ -151,10 +151,9 @@ def report_written(console: Console, written: authoring.Written) -> None:
     console.result(written.entry.to_json() | {"near_duplicates": similar, "redacted": written.redacted})
 
 
-def _warn_of_empty_paths(console: Console, written: authoring.Written) -> None:
+def _warn_of_empty_paths(console: Console, lesson: Lesson, globs: Sequence[str]) -> None:
     """Such a path may be for a file to come, but more often it is mistyped."""
-    lesson = written.entry.lesson
-    wanted = [glob for glob in lesson.paths if glob[0] != "!"] if lesson.scope in ("repo", "workflow") else []
+    wanted = [glob for glob in globs if glob[0] != "!"] if lesson.scope in ("repo", "workflow") else []
     listed = listed_files(console.layout.root) if wanted else []
     for glob in wanted:
         plain = expand([glob])

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 import click
-from click.shell_completion import CompletionItem
+from click.shell_completion import CompletionItem, FishComplete, add_completion_class
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
@@ -33,12 +33,21 @@ class _Offering(click.types.StringParamType):
             found = _NAMES[self._placeholder](find_layout(_folder(ctx)), ctx, incomplete)
         except (HardwonError, OSError):
             return []
-        # Fish's script cuts a description at a comma.
         return [
-            CompletionItem(name, help=visible(shorten(about, 60)).replace(",", "") or None)
+            CompletionItem(name, help=visible(shorten(about, 60)) or None)
             for name, about in found
             if name.startswith(incomplete) and _PLAIN_WORD.fullmatch(name)
         ]
+
+
+class _Fish(FishComplete):
+    """Click's script cuts a description at its first comma."""
+
+    source_template = FishComplete.source_template.replace("string split", "string split --max 1")
+
+
+def register_shells() -> None:
+    add_completion_class(_Fish)
 
 
 def offer_values(command: click.Command) -> None:

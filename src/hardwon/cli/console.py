@@ -100,6 +100,10 @@ class Console:
     def can_ask(self) -> bool:
         return not self.as_json and sys.stdin.isatty() and not self.actor.is_agent
 
+    @property
+    def has_screen(self) -> bool:
+        return sys.stdout.isatty()
+
     def path(self, given: str) -> str:
         return os.path.join(self.folder, given)
 

@@ -49,7 +49,7 @@ def _explain(console: Console, checkup: Checkup) -> None:
     facts = [
         f"{answered} of {counted(len(checkup.fired), 'hook')} answered" if checkup.fired else None,
         checkup.last_seen and f"last called {ago(checkup.last_seen)}",
-        None if checkup.wired else "not wired",
+        None if checkup.wired or checkup.gaps else "not wired",
         checkup.note,
     ]
     console.say("", style("; ".join(filter(None, [client.TITLE, *facts])).replace(";", ":", 1), bold=True))

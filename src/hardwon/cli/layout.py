@@ -11,6 +11,8 @@ import click
 from hardwon.core import words
 from hardwon.store.files import now
 
+_WIDEST_COLUMN = 64  # A wider cell pushes only its own row out.
+
 
 class Styled(str):
     """Text that is already safe to print, and may hold our own colours."""
@@ -36,7 +38,10 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> list[Sty
     cells = [[printable(cell) for cell in row] for row in rows]
     if header and cells:
         cells.insert(0, [style(title, dim=True) for title in header])
-    widths = [min(48, max(map(_width, column))) for column in zip(*cells, strict=True)]
+    widths = [
+        max((width for width in map(_width, column) if width <= _WIDEST_COLUMN), default=0)
+        for column in zip(*cells, strict=True)
+    ]
     padded = (
         [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
         for row in cells

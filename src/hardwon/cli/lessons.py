@@ -9,10 +9,12 @@ from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.cli.options import filter_options
 from hardwon.cli.sweep_cards import topic_lines
+from hardwon.core.errors import NotFoundError
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.catalogue import list_lessons
 from hardwon.review.dossier import dossier
 from hardwon.review.sweep_decisions import topics_named
+from hardwon.store.cases import case_ids
 from hardwon.store.entries import Filters
 
 
@@ -44,7 +46,12 @@ def list_command(console: Console, **filters: tuple[str, ...]) -> None:
 @with_console
 def show_command(console: Console, id: str) -> None:
     """Show one lesson, its pending revision and its reviews. ID may be cut to a unique start."""
-    found = dossier(console.workspace, id)
+    try:
+        found = dossier(console.workspace, id)
+    except NotFoundError as error:
+        if id and any(case.startswith(id) for case in case_ids(console.layout)):  # `learn` prints both ids.
+            raise NotFoundError(error.problem, f"A case has it: hardwon case show {id}") from None
+        raise
     console.retrieved([found.entry])
     console.say(*card(found.entry), *evidence_lines(found.entry.lesson, found.evidence))
     proposed = [found.entry.lesson.id] if found.entry.status in ("proposed", "admitted") else []

@@ -159,6 +159,8 @@ def follow_to_its_end(console: Console, carry_out: Callable[[], runs.Run]) -> in
 @with_console
 def list_runs(console: Console, id: str | None, follow: bool) -> None:
     """List runs, newest first, or show one's progress and result."""
+    if follow and not id:
+        raise HardwonError("--follow takes a run.", "Name one; `hardwon playbook runs` lists them.")
     if id:
         _report(console, results.follow(console.layout, id, console.notice, wait=follow))
         return

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-
 import click
 
 from hardwon.cli.console import Console, with_console
@@ -47,7 +45,7 @@ def review_command(console: Console, only_list: bool) -> None:
     items = inbox(console.workspace, swept)
     if not items:
         console.say("Nothing waits for review.")
-    elif console.can_ask and sys.stdout.isatty() and not only_list:
+    elif console.can_ask and console.has_screen and not only_list:
         walk(console, items)
     else:
         console.say(

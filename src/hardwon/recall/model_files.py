@@ -22,9 +22,13 @@ class NoModelError(Exception):
     """Says why, as the end of a sentence."""
 
 
+def embeddings_are_on() -> bool:
+    return os.environ.get("HARDWON_EMBEDDINGS", "").strip().lower() not in ("off", "0", "false", "no")
+
+
 def model_files(*, retry: bool = False) -> tuple[str, str]:
     """The paths of the tokenizer and the weights. With `retry`, a recent failure to download is ignored."""
-    if os.environ.get("HARDWON_EMBEDDINGS", "").strip().lower() in ("off", "0", "false", "no"):
+    if not embeddings_are_on():
         raise NoModelError("HARDWON_EMBEDDINGS is off.")
     from hardwon.store.config import read_user_config  # A search by words needs no TOML.
 
@@ -69,6 +73,7 @@ def _download() -> str | None:
     """In a thread that can be abandoned, since the client retries for longer than a search should wait."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")  # They would cross the command's own line.
     import threading
     from queue import Empty, SimpleQueue
 

@@ -36,7 +36,7 @@ def form_flags(subject: Subject) -> Iterator[Flagged]:
     for tag in lesson.tags:
         if not _TAG.fullmatch(tag) or _PASSING_TAG.fullmatch(tag):
             yield subject.flag("bad-tag", f"The tag `{tag}` is no lower-case key for a lasting topic.", tag)
-    if lesson.kind == "constraint" and not lesson.severity:
+    if lesson.kind == "constraint" and not (lesson.severity or lesson.guard):  # A guard has its mode.
         yield subject.flag("no-severity", "It is a constraint with no severity.")
     if lesson.kind == "decision" and not lesson.rationale:
         yield subject.flag("no-rationale", "It is a decision with no rationale.")
