@@ -9,12 +9,14 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from hardwon.server import api, pages
 from hardwon.server.admission import Admission
+from hardwon.server.batch_queue import BatchQueue
 from hardwon.server.database import OUTAGES
 from hardwon.server.failures import answer
 from hardwon.server.node import Node
 from hardwon.server.observing import REGISTRY, Observing
 from hardwon.server.routing import FAILURES, SHARED_PAGE, ThisNode
 from hardwon.server.tables.people import workspaces
+from hardwon.server.turns import Turns
 from hardwon.web import pages as shared_pages
 from hardwon.web.app import found_in, new_app
 
@@ -45,6 +47,8 @@ def create_app(node: Node) -> FastAPI:
     for router in found_in(shared_pages, "router"):
         is_api = router.prefix.startswith("/api")
         app.include_router(router, dependencies=[SHARED_PAGE], include_in_schema=is_api, responses=FAILURES)
+    app.add_middleware(Turns)  # The last that is added comes first.
+    app.add_middleware(BatchQueue)
     app.add_middleware(Admission, node=node)
     app.add_middleware(Observing, public_url=node.settings.public_url)
     return app

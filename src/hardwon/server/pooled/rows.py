@@ -41,14 +41,28 @@ def take_turn(db: sa.Connection, project: str, count: int) -> int:
 
 
 def insert(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> int:
-    """Returns how many were new. The position of one that was not stays empty for good."""
+    """Returns how many were new. The positions of the others are given back."""
     for position, row in enumerate(rows, first):
         row["position"] = position
     if not rows:
         return 0
     if db.dialect.name == "sqlite":
-        return db.execute(upsert(db, receipts).on_conflict_do_nothing(), rows).rowcount
-    return db.execute(_INSERT_FROM_JSON, {"rows": _encode(rows)}).rowcount
+        stored = db.execute(upsert(db, receipts).on_conflict_do_nothing(), rows).rowcount
+    else:
+        stored = db.execute(_INSERT_FROM_JSON, {"rows": _encode(rows)}).rowcount
+    if stored < len(rows):
+        _close_gaps(db, rows, first)
+    return stored
+
+
+def _close_gaps(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> None:
+    """Repeats are rare, so they pay for a second insert, and other batches for no search."""
+    project = rows[0]["project"]
+    added = receipts.delete().where(receipts.c.project == project, receipts.c.position >= first)
+    positions = set(db.scalars(added.returning(receipts.c.position)))
+    stored = insert(db, [row for row in rows if row["position"] in positions], first)
+    turn = receipt_positions.update().where(receipt_positions.c.project == project)
+    db.execute(turn.values(last=first + stored - 1))
 
 
 def delete_receipts(db: sa.Connection, project: str) -> int:
