@@ -22,8 +22,8 @@ def program(repo, name, *args, input=""):
     done = subprocess.run(
         [BIN / name, *args], input=input, cwd=repo.root, env=repo.env, capture_output=True, text=True
     )
-    said = done.stderr.replace("Working…\n", "") if name == "hardwon" else done.stderr  # Of a slow command.
-    assert (done.returncode, said) == (0, ""), args
+    assert done.returncode == 0, (args, done.stderr)
+    assert name == "hardwon" or done.stderr == ""  # Only a person's command may have notices.
     return json.loads(done.stdout or "{}")
 
 
