@@ -44,6 +44,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
+	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32 src
 	$(BIN)/lint-imports
 
 bench: $(READY)
@@ -51,6 +52,8 @@ bench: $(READY)
 	$(BIN)/python -m bench.sync
 	$(BIN)/python -m bench.assess
 	$(BIN)/python -m bench.pages
+	scripts/install-postgres
+	$(BIN)/python -m bench.server
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hardwon needs Python 3.11 or later: set PYTHON=...")'

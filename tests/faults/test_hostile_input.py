@@ -65,6 +65,8 @@ EVENTS = {
     "long remember": (lambda: prompt(f"remember: {LINE}"), "more than 100,000 characters"),
 }
 
+UNJUDGED = {"50 MB": "larger than 16 MB", "one line": "larger than 1 MB", "deep matches": "nest too deeply"}
+
 
 @pytest.mark.parametrize("name", EVENTS)
 def test_the_hook(repo, name):
@@ -74,6 +76,8 @@ def test_the_hook(repo, name):
     done = capped(repo, "hardwon-hook", "claude-code", input=text)
     assert done.returncode == 0
     assert said in done.stdout + done.stderr if said else done.stdout + done.stderr == ""
+    if cause := UNJUDGED.get(name):
+        assert cause in repo.run("receipt", "list", "--json").stdout
 
 
 # A file, its text, the command, its exit status, and what it says.
