@@ -6,7 +6,6 @@ import functools
 import os
 import threading
 from contextlib import suppress
-from dataclasses import replace
 
 from hardwon.recall.model_files import NoModelError, model_files
 from hardwon.recall.search import Found, search
@@ -25,7 +24,7 @@ def search_now(workspace: Workspace, query: str, limit: int) -> Found:
         found = search(workspace, query, limit=limit)
     finally:
         os.environ["HARDWON_EMBEDDINGS"] = before
-    return replace(found, notice="Searched by words alone: the embedding model is not here yet.")
+    return found._replace(notice="Searched by words alone: the embedding model is not here yet.")
 
 
 @functools.cache
