@@ -29,6 +29,7 @@ def commands(command=cli, words=()):
         ("ui --port http", "a whole number from 0 to 65,535"),
         ("check --stagd", "--staged"),
         ("playbook runs --follow", "Name one"),
+        ("add Mind. --mode block", "--guard-regex"),
         ("case compare a b --reason Mocked", "Add --dismiss"),
     ],
 )
@@ -55,6 +56,22 @@ def test_every_command_takes_the_shared_options_and_explains_its_own():
         for option in options if words[:1] not in (("team",), ("server",)) else ():
             assert option.help or option.hidden, (words, option.opts)
             assert len(option.opts) == 1 or option.opts == ["--yes", "-y"], (words, option.opts)
+
+
+def test_the_help_says_once_which_options_repeat(repo):
+    repo.run("check", "--help")
+    assert repo.run("check", "--help").stdout.count("Repeatable.") == 1
+
+
+@pytest.mark.parametrize("command", [["export"], ["report", "--export"]], ids=" ".join)
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_an_export_replaces_an_earlier_one_and_no_other_file(repo, command, name):
+    repo.admit("Use UTC.")
+    repo.run(*command, name)
+    repo.run(*command, name)
+    theirs = repo.write(name, "record,artist\n")
+    assert "Name another file" in repo.run(*command, name, status=2).stderr
+    assert theirs.read_text() == "record,artist\n"
 
 
 def test_search_takes_a_flag_as_text_and_says_so_if_it_is_nearly_its_own(repo):

@@ -82,6 +82,10 @@ def add_command(console: Console, scope: str | None, **options: Any) -> None:
       --path src --guard-ast 'requests.get($URL)' --language python --mode block \\
       --bad 'requests.get(url)' --good 'requests.get(url, timeout=5)'
     """
+    if not any(options[name] is not None for name in TYPES):
+        for name in (each for each in ("language", "bad", "good", "mode") if options[each] is not None):
+            advice = f"Give one with {', '.join(f'--guard-{each}' for each in TYPES)}, or leave --{name} out."
+            raise HardwonError(f"--{name} belongs to a guard.", advice)
     if scope == "workflow":
         options["workflow"] = options["workflow"] or os.environ.get("HARDWON_WORKFLOW")
     written = authoring.add(

@@ -105,7 +105,7 @@ class Console:
         return sys.stdout.isatty()
 
     def path(self, given: str) -> str:
-        return os.path.join(self.folder, given)
+        return given if self.folder == "." else os.path.join(self.folder, given)
 
     def read(self, given: str, limit: int) -> str:
         """The text of a file that the user named; `-` is standard input."""

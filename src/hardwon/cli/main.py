@@ -76,6 +76,7 @@ _COMPLETION = {
     "zsh": 'eval "$(_HARDWON_COMPLETE=zsh_source hardwon)"  # after compinit',
     "fish": "_HARDWON_COMPLETE=fish_source hardwon | source",
 }
+_REPEATS = "Repeatable."
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # More than a short command makes.
 _MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
 
@@ -100,6 +101,9 @@ def _usage_explained(context: click.Context) -> Iterator[None]:
 
 def _prepare(command: click.Command, *, completing: bool) -> None:
     command.short_help = " ".join((command.help or "").split()).partition(". ")[0].rstrip(".") + "."  # Uncut.
+    for option in command.params:
+        if isinstance(option, click.Option) and option.multiple and _REPEATS not in (option.help or ""):
+            option.help = f"{option.help} {_REPEATS}"
     if completing:
         from hardwon.cli.completion import offer_values
 

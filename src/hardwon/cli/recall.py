@@ -37,7 +37,9 @@ def near_command(console: Console, paths: tuple[str, ...], limit: int | None) ->
     if len(found) > len(shown):
         console.say(f"{len(found) - len(shown):,} more are left out by --limit.")
     elif not found:
-        console.say("No lesson applies there. Write one with `hardwon add TEXT --path PATH`.")
+        console.say(
+            "No lesson is in force there. `hardwon add` proposes one, and `hardwon review` admits it."
+        )
 
 
 @click.command("search", context_settings={"ignore_unknown_options": True})

@@ -25,7 +25,7 @@ _MOST_FILES = 8
     "agents",
     multiple=True,
     type=click.Choice(registry.NAMES),
-    help="Wire this agent. Repeat for more. Default: those in use.",
+    help="Wire this agent. Default: those in use.",
 )
 @click.option(
     "--git-hook", is_flag=True, help="Also check each commit. Your own pre-commit hook keeps running."

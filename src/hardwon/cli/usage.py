@@ -42,7 +42,7 @@ def explain(error: click.UsageError, context: click.Context) -> tuple[str, str]:
     usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
     takes_text = any(it.human_readable_name in ("TEXT", "TITLE", "NAME") for it in command.params)
     quote = ", with quotes around text that has spaces" if takes_text and "extra argument" in problem else ""
-    return problem, f"Run it as `{usage}`{quote}."
+    return problem, f"Run it as `{usage}`{quote}. --help has its options."
 
 
 def closest(word: str, known: list[str]) -> str | None:

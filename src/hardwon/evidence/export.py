@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 from hardwon.core import cells, similarity
 from hardwon.core.cells import GuardVersion
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.opportunity import Opportunity
 from hardwon.evidence.report import Report
 from hardwon.store import files
@@ -55,6 +55,8 @@ def write_file(target: str, rows: Iterable[dict[str, Any]]) -> None:
     path = os.path.realpath(target)
     if not os.path.isdir(os.path.dirname(path)) or (os.path.exists(path) and not os.path.isfile(path)):
         raise HardwonError(f"{target} cannot be written.", "Name a file in a folder that exists, or `-`.")
+    if not _may_replace(path):
+        raise RefusedError(f"{target} is there, and is no export of a report.", "Name another file.")
     aside = files.name_aside(path)
     try:
         with open(aside, "x", encoding="utf-8", errors="replace", newline="") as file:
@@ -62,6 +64,16 @@ def write_file(target: str, rows: Iterable[dict[str, Any]]) -> None:
         files.replace(aside, path)
     finally:
         files.remove(aside)
+
+
+def _may_replace(path: str) -> bool:
+    """Only an empty file or an earlier export."""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            start = file.read(20)
+    except FileNotFoundError:
+        return True
+    return not start or start.startswith(('{"record": "rule"', f"record,{_FIELDS[1]}"))
 
 
 def _inert(value: object) -> object:
