@@ -15,7 +15,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.server.settings import DEFAULT_PORT, Settings
 
 _EXTRA = ("sqlalchemy", "alembic", "psycopg", "prometheus_client", "limits")
-_OTHER_PORT = "If the server listens on another port, put that in the link."
+_OTHER_PORT = "If the server listens on another port, put that in the address."
 _link_port = click.option(
     "--port",
     type=click.IntRange(1, 65535),
@@ -27,7 +27,8 @@ _link_port = click.option(
 
 
 @click.group("server")
-def server_command() -> None:
+@with_console
+def server_command(console: Console) -> None:
     """Run a team server: on SQLite, or on the PostgreSQL that HARDWON_DATABASE_URL names."""
 
 
@@ -56,8 +57,10 @@ def init(console: Console, workspace: str, owner: str | None, port: int) -> None
         f"1. Start the server: hardwon server run{'' if port == DEFAULT_PORT else f' --port {port}'}",
         "2. Sign in. This link works once; `hardwon server link` makes another.",
         f"     {url}",
-        *([] if settings.public_url else [f"   {_OTHER_PORT}"]),
-        "3. Make a project under Projects, and invite people under Members.",
+        f"3. In a clone, log in with the token: hardwon team login {url.partition('/signin')[0]}",
+        "4. Run `hardwon team bind` there. It gives a link that makes the repository's project.",
+        "5. Invite people under Members.",
+        *([] if settings.public_url else ["", _OTHER_PORT]),
     )
     console.result({"workspace": id, "token": token.secret, "expires": token.expires, "link": url})
 
@@ -87,6 +90,7 @@ def link(console: Console, member: str | None, workspace: str | None, port: int)
 @with_console
 def run(console: Console, port: int, host: str) -> None:
     """Migrate the database if need be, and serve until stopped. Logs go to standard error, as JSON."""
+    console.hush()  # Standard error is the log's.
     settings = _settings()
     from hardwon.server.node import Node
     from hardwon.server.serve import Server, log_as_json

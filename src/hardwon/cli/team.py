@@ -22,18 +22,13 @@ _server_option = click.option("--server", metavar="URL", help="Default: the one 
 
 
 @click.group("team")
-def team_command() -> None:
+@with_console
+def team_command(console: Console) -> None:
     """Work with a team server. Everything local works without one, and while it is down."""
 
 
-team_command.add_command(push_command)
-team_command.add_command(search_command)
-team_command.add_command(near_command)
-team_command.add_command(run_command)
-
-
-team_command.add_command(pull_command)
-team_command.add_command(status_command)
+for _command in (push_command, pull_command, status_command, search_command, near_command, run_command):
+    team_command.add_command(_command)
 
 
 @team_command.command("login")
@@ -50,7 +45,7 @@ def login(console: Console, url: str, name: str | None) -> None:
     from hardwon.team.logins import log_in
 
     server = server_address(url)
-    secret = parse_qs(urlsplit(url.strip()).query).get("token", [""])[0] or _personal_token()
+    secret = parse_qs(urlsplit(url.strip()).query).get("token", [""])[0] or _personal_token(console)
     new, scopes = log_in(server, secret, name or socket.gethostname())
     console.say(
         f"Logged in to `{new.workspace_name}` at {server} as {new.member}, with {', '.join(scopes)}.",
@@ -69,7 +64,7 @@ def logout(console: Console, server: str | None) -> None:
 
     login = login_for(server and server_address(server))
     if not (revoked := log_out(login)):
-        console.warn_of([f"the server did not revoke the token. Do that under Tokens at {login.server}."])
+        console.warn_of([f"the server did not revoke the token. Do that at {login.server}/tokens."])
     console.say(f"Logged out of `{login.workspace_name}` at {login.server}.")
     console.result({"server": login.server, "revoked": revoked})
 
@@ -143,16 +138,17 @@ def share(console: Console, state: str) -> None:
     from hardwon.team import joining
 
     binding = joining.share(console.layout, console.actor, state == "on")
-    on = "Sharing is on. `hardwon team push --dry-run` shows exactly what leaves."
+    on = "Sharing is on. Run `hardwon team push`; with --dry-run it only shows what would leave."
     console.say(
         on if binding.sharing else "Sharing is off. What was published stays until an admin deletes it."
     )
     console.result(asdict(binding))
 
 
-def _personal_token() -> str:
+def _personal_token(console: Console) -> str:
     if given := os.environ.get("HARDWON_TOKEN"):
         return given.strip()
+    console.hush()
     given = (
         click.prompt("Personal token", hide_input=True, err=True)
         if sys.stdin.isatty()

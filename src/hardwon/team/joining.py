@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
 from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
@@ -31,7 +33,7 @@ def bind(layout: Layout, actor: Actor, name: str | None, server: str | None = No
     """Without a name, to the project that has this clone's origin attached."""
     pass_gate(layout, actor, "team bind", [])
     login = login_for(server)
-    project = _chosen(layout, projects_of(login), name)
+    project = _chosen(layout, login, name)
     binding = Binding(login.server, login.workspace, project["id"], project["name"])
     with login.connect() as connection:
         offered = connection.get("/keys")
@@ -88,21 +90,34 @@ def _clear(layout: Layout) -> None:
     pinning.unpin(layout)
 
 
-def _chosen(layout: Layout, projects: list[dict[str, Any]], name: str | None) -> dict[str, Any]:
-    origin = ask(layout.root, "remote", "get-url", "origin")
+def _chosen(layout: Layout, login: Login, name: str | None) -> dict[str, Any]:
+    projects, origin = projects_of(login), ask(layout.root, "remote", "get-url", "origin")
     key = repository_key(origin) if origin else None
     attached = [it for it in projects if it["repository"] and repository_key(it["repository"]) == key]
     found = [it for it in projects if name in (it["id"], it["name"])] if name else attached
     if name and not found:
         raise NotFoundError(f"There is no project `{shorten(name, 70)}`.", "See `hardwon team projects`.")
-    if not name and len(found) != 1:
-        how_many = f"{len(found)} projects have" if found else "No project has"
-        problem = (
-            f"{how_many} {without_credentials(origin)} attached."
-            if origin
-            else "This repository has no origin."
-        )
+    if name or len(found) == 1:
+        return found[0]
+    if not origin:
         raise RefusedError(
-            problem, "Name one: `hardwon team bind PROJECT`. `hardwon team projects` lists them."
+            "This repository has no origin.", "Add one, or name a project: `hardwon team bind PROJECT`."
         )
-    return found[0]
+    origin = without_credentials(origin)
+    if found:
+        raise RefusedError(
+            f"{len(found)} projects have {origin} attached.", "Name one: `hardwon team bind PROJECT`."
+        )
+    form = f"{login.server}/projects?{urlencode(_new_project(layout, origin), safe='/:@')}"
+    bind = "Name one with `hardwon team bind PROJECT`, or bind" if projects else "Bind"
+    raise RefusedError(
+        f"No project has {origin} attached.", f"{bind} again once an admin has made one: {form}"
+    )
+
+
+def _new_project(layout: Layout, origin: str) -> dict[str, str]:
+    """Fills in the server's form."""
+    name = re.sub("[^a-z0-9.-]+", "-", repository_key(origin).rpartition("/")[2].lower()).strip(".-")
+    default = ask(layout.root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    branch = (default or "").removeprefix("origin/") or ask(layout.root, "branch", "--show-current")
+    return {"name": name, "repository": origin, "branch": branch or "main"}

@@ -35,9 +35,9 @@ InForm = Annotated[Project, Depends(_posted_project)]
 def list_projects(request: Request, node: ThisNode, caller: Reader) -> Response:
     with node.database.reading() as db:
         found = [(it, last_run(db, JOB.name, it)) for it in projects.visible_projects(db, caller)]
-    return page(
-        request, "team/projects.html", me=caller, found=found, is_indexing=bool(node.settings.git_remotes)
-    )
+    values = {"found": found, "is_indexing": bool(node.settings.git_remotes)}
+    # `team bind` links here with the form filled in.
+    return page(request, "team/projects.html", me=caller, given=request.query_params, **values)
 
 
 @router.get("/project")
