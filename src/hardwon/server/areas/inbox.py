@@ -23,8 +23,11 @@ class Data(OnServer, local.Data):
 
         def read() -> tuple[list[Waiting], list[str]]:
             swept = survey(workspace)  # Reading the queue writes no proposal.
-            due = swept.plan.due + swept.plan.more
-            note = f"Repeats that have no proposal yet: {due:,}. The server drafts none; devices do."
-            return inbox(workspace, swept), [*swept.warnings, *([note] if due else [])]
+            notes = {
+                "The sweep has {:,} more to write, which the next assessment does.": swept.plan.due,
+                "The sweep holds back {:,} more, until some of these are decided.": swept.plan.more,
+            }
+            held = [note.format(count) for note, count in notes.items() if count]
+            return inbox(workspace, swept), [*swept.warnings, *held]
 
         return kept(workspace, "inbox", sweep_state(workspace), read)
