@@ -75,6 +75,23 @@ def test_a_pull_keeps_what_was_edited_or_deleted_here(team, repo):
     assert repo.snapshot()[".hardwon/config.toml"] == b'[protect]\npaths = ["ours", "theirs"]\n'
 
 
+def test_a_pull_leaves_a_lesson_that_git_has_yet_to_bring(team, repo):
+    repo.write("AGENTS.md", "Keep amounts in cents.\n")
+    behind = repo.commit()
+    id = repo.json("add", "Store times in UTC.")["id"]
+    ahead = repo.commit()
+    team.join(repo).run("team", "push")
+    team.decide(id)
+    repo.git("reset", "--hard", behind)
+    pulled = pull(repo)
+    assert (pulled["written"], [it["path"] for it in pulled["conflicts"]]) == (
+        [],
+        [f".hardwon/lessons/{id}.md"],
+    )
+    repo.git("merge", ahead)
+    assert len(pull(repo)["written"]) == 1
+
+
 def test_nothing_is_written_if_the_server_sends_what_is_no_record(team, repo, monkeypatch):
     team.join(repo)
     good = {"path": ".hardwon/lessons/a.md", "text": "Sound.", "edited": True, "base": None}

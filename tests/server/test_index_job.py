@@ -1,9 +1,20 @@
 """The server reads an attached branch by itself, from the remotes that its operator allows."""
 
 import os
+import ssl
+import subprocess
+import threading
+from contextlib import contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from ipaddress import ip_address
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from hardwon.core.errors import RefusedError
 from hardwon.server import fetching
@@ -73,6 +84,12 @@ def test_it_reads_reviews_and_harmless_settings_and_follows_the_branch(team, rep
     publish(repo)
     assert run(team).result["retracted"] == 1
 
+    repo.git("rm", "-r", ".hardwon/reviews")
+    repo.write(".hardwon/config.toml", "[sync]\nmax_files = 1\n")
+    publish(repo)
+    assert run(team).result["truncated"]
+    assert team.api().get(f"/api/lessons/{admitted}").json()["status"] == "proposed"
+
 
 def test_a_failure_is_shown_and_leaves_the_lessons(team, repo, remote, tmp_path, monkeypatch):
     def failure():
@@ -96,6 +113,67 @@ def test_a_failure_is_shown_and_leaves_the_lessons(team, repo, remote, tmp_path,
     ):
         attach(team, repository, branch)
         assert said in failure()
+
+
+def write_certificate(file):
+    """For loopback, signed by itself, with its key."""
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=test")
+    lasts = (datetime.now(UTC) + timedelta(days=days) for days in (-1, 1))
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, *lasts)
+    host = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    certificate = builder.add_extension(host, critical=False).sign(key, SHA256())
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    file.write_bytes(certificate.public_bytes(Encoding.PEM) + private)
+
+
+@contextmanager
+def git_over_https(folder, env, certificate):
+    """`git http-backend` on loopback. What is under /moved redirects to the real thing."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if self.path.startswith("/moved/"):
+                self.send_response(302)
+                self.send_header("Location", self.path.removeprefix("/moved"))
+                self.send_header("Content-Length", "0")
+                self.end_headers()
+                return
+            path, _, query = self.path.partition("?")
+            given = {"GIT_PROJECT_ROOT": folder, "GIT_HTTP_EXPORT_ALL": "1", "REQUEST_METHOD": self.command}
+            given |= {
+                "PATH_INFO": path,
+                "QUERY_STRING": query,
+                "CONTENT_TYPE": self.headers["Content-Type"] or "",
+            }
+            given |= {"GIT_PROTOCOL": self.headers["Git-Protocol"] or ""}
+            body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+            done = subprocess.run(["git", "http-backend"], input=body, env=env | given, capture_output=True)
+            length = len(done.stdout.partition(b"\r\n\r\n")[2])
+            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n" % length + done.stdout)
+
+        do_POST = do_GET
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        tls.load_cert_chain(certificate)
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield f"https://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def test_it_reads_a_remote_over_https_and_follows_no_redirect(team, repo, remote, tmp_path, monkeypatch):
+    commit = publish(repo)
+    write_certificate(certificate := tmp_path / "loopback.pem")
+    monkeypatch.setenv("GIT_SSL_CAINFO", str(certificate))
+    with git_over_https(os.path.dirname(remote), repo.env, certificate) as url:
+        team.node.settings = replace(team.node.settings, git_remotes=(url,))
+        attach(team, f"{url}/moved/shop.git")
+        assert ("302" in run(team).failure, held(team)) == (True, {})
+        attach(team, f"{url}/shop.git")
+        assert (run(team).result["commit"], held(team)) == (commit, {"AGENTS.md": RULES})
 
 
 ALLOWED = ("https://git.example.org/team", "ssh://git@git.example.org/team/shop", "/srv/git")
