@@ -1,12 +1,9 @@
-import os
-
 import pytest
 
 from hardwon.capture.sync import open_workspace
 from hardwon.core.entry import Entry
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest
-from hardwon.recall.model_files import model_files
 from hardwon.store.index_builder import IndexBuilder
 from hardwon.store.layout import find_layout
 from hardwon.store.workspace import Workspace
@@ -37,18 +34,3 @@ def synced(repo):
         return open_workspace(str(repo.root))
 
     return build
-
-
-@pytest.fixture(scope="session")
-def model_folder(tmp_path_factory):
-    """Downloaded by name, before `repo` clears the environment."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HARDWON_HOME", str(tmp_path_factory.mktemp("home")))
-        patch.delenv("HARDWON_EMBEDDINGS", raising=False)
-        return os.path.dirname(model_files()[0])
-
-
-@pytest.fixture
-def model(model_folder, repo, monkeypatch):
-    monkeypatch.delenv("HARDWON_EMBEDDINGS")
-    monkeypatch.setenv("HARDWON_MODEL_DIR", model_folder)

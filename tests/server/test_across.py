@@ -2,11 +2,17 @@
 
 from pathlib import Path
 
+import pytest
 import sqlalchemy as sa
 
+from hardwon.recall.model import Model
+from hardwon.server.jobs import embed
+from hardwon.server.scheduler import run_due
 from hardwon.server.tables import all_tables
 from hardwon.server.tables.people import audit_log
+from hardwon.server.tables.projects import vectors
 from tests.server.test_push import RULES, payload
+from tests.server.test_receipts_up import stored
 from tests.team_support import ORIGIN, running
 
 
@@ -72,3 +78,21 @@ def test_what_an_admin_deletes_is_in_no_table_and_on_no_node(team, repo):
         )
     assert repo.json("team", "pull")["package"]
     assert repo.json("team", "push", "--allow-dirty")["upserted"] == 1
+
+
+def test_a_job_embeds_after_each_change_so_that_a_new_node_need_not(team, model, monkeypatch):
+    def embedded():
+        run_due(team.node, embed.JOB)
+        return len(stored(team, vectors))
+
+    assert embedded() == 0
+    push(team, "shop", {"AGENTS.md": RULES})
+    assert embedded() == 2
+    push(team, "shop", {"AGENTS.md": RULES.partition("# Time")[0]})
+    assert embedded() == 1
+    monkeypatch.setattr(Model, "encode", lambda *_: pytest.fail("A lesson was embedded again."))
+    with running(team.node.settings) as (_, url):
+        found = team.api().get(f"{url}/api/team/search?q=currency and prices").json()
+    assert [each["id"] for each in found["lessons"]] == ["shop:AGENTS.md#money"]
+    team.api("admin").delete("/api/team/projects/shop/published").raise_for_status()
+    assert not stored(team, vectors)

@@ -6,7 +6,6 @@ import shutil
 import time
 from pathlib import Path
 
-import pytest
 from starlette.testclient import TestClient
 
 from hardwon.core.actor import Actor
@@ -19,15 +18,10 @@ from hardwon.team.fetching import fetch
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
 from hardwon.web.local.place import LocalPlace
+from tests.server.test_push import payload
 from tests.support import IN_AN_AGENT, Agent
 
 GUARD = {"regex": r"eval\(", "bad": "eval(x)", "good": "int(x)", "mode": "block"}
-
-
-@pytest.fixture
-def database_url(tmp_path):
-    """Nothing here depends on the server's database."""
-    return f"sqlite:///{tmp_path / 'server.db'}"
 
 
 def admit(team, text, **more):
@@ -154,6 +148,37 @@ def test_the_target_decides_for_each_attempt(team, repo):
         assert not gets(f"later-{number}")
     assert "not in force here" in repo.run("team", "status").stdout
 
+    for channel, expected in {"hook": (True, []), "block": (False, [id])}.items():
+        aim(team, channels=[channel])
+        get_package(repo)
+        assert (gets(channel), repo.json("export", "--block")["ids"]) == expected
+
+
+def test_a_lesson_that_only_the_server_admitted_goes_stale_from_the_pushed_commit(team, repo):
+    repo.write("pay.py", "def charge(cents):\n    return cents\n")
+    repo.write("requirements.txt", "stripe==7.1.0\n")
+    id = repo.json("add", "Pass cents.", "--watch", "pay.py::charge", "--watch", "dep:stripe")["id"]
+    repo.commit()
+    assert "7.1.0" not in team.join(repo).run("team", "push", "--dry-run", "--json").stdout
+    repo.run("team", "push")
+    team.decide(id)
+    get_package(repo)
+    assert repo.json("show", id)["labels"] == ["team"]
+
+    repo.write("pay.py", "def charge(dollars):\n    return dollars\n")
+    repo.write("requirements.txt", "stripe==8.0.0\n")
+    repo.commit()
+    said = repo.json("show", id)["stale"]
+    assert "pay.py::charge changed in" in said and "dep:stripe changed to ==8.0.0 in" in said
+    assert id not in Agent(repo).start()
+    assert "team pull" in repo.run("review", "reconfirm", id, status=2).stderr
+    repo.run("team", "pull")
+    repo.run("review", "reconfirm", id)
+    assert repo.json("show", id)["labels"] == []
+
+    words = payload({"AGENTS.md": "Text."}, readings={"pay.py": "Words that no reviewer sees."})
+    assert team.api().post("/api/team/projects/shop/push", json=words).status_code == 422
+
 
 def test_a_hook_has_the_package_staged_and_the_next_attempt_gets_it(team, repo):
     admit(team, "First.")
@@ -278,6 +303,9 @@ def test_with_sharing_off_only_the_fate_of_packages_is_reported(team, repo, monk
     (agent,) = sent["manifest"]["agents"]
     assert (sent["manifest"]["loaded"], agent["name"], agent["channels"]) == (1, "claude-code", ["hook"])
     assert sent["receipts"]["events"]
+    del sent["manifest"]
+    repo.run("team", "push", status=2)  # It has no commit.
+    assert sent["manifest"]["loaded"] == 1
 
     token = json.loads(Path(user_folder(), "team/logins.json").read_text())["logins"][0]["token"]
     assert repo.json("team", "logout")["revoked"]

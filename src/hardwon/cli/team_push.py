@@ -35,6 +35,7 @@ def push_command(console: Console, dry_run: bool, **options: Any) -> int | None:
     All are redacted. Receipts go even when the lessons are refused.
     """
     from hardwon.team.binding import bound
+    from hardwon.team.fetching import report_manifest
     from hardwon.team.push import check_sharing, push
     from hardwon.team.receipts import send_receipts
 
@@ -44,13 +45,15 @@ def push_command(console: Console, dry_run: bool, **options: Any) -> int | None:
     result: dict[str, Any] = {"dry_run": dry_run}
     try:
         result |= push(console.layout, binding, dry_run=dry_run, **options)
-        _tell_of_lessons(console, result)
+        _tell_of_lessons(console, result, binding.server)
     except HardwonError as error:
         console.notice(f"hardwon: No lesson {'would be' if dry_run else 'was'} sent. {error}")
         result["error"] = _failure(error)
     try:
         result["receipts"] = send_receipts(console.layout, binding, dry_run=dry_run)
         _tell_of_receipts(console, result["receipts"], dry_run)
+        if not dry_run:
+            report_manifest(console.layout, binding)  # The server's pages read it beside the receipts.
     except HardwonError as error:
         console.notice(f"hardwon: Not all receipts were sent. {error}")
         result["receipts"] = {"error": _failure(error)}
@@ -62,7 +65,7 @@ def push_command(console: Console, dry_run: bool, **options: Any) -> int | None:
     return REFUSED if "error" in result else None
 
 
-def _tell_of_lessons(console: Console, pushed: dict[str, Any]) -> None:
+def _tell_of_lessons(console: Console, pushed: dict[str, Any], server: str) -> None:
     sent = ", ".join(counted(count, _NOUNS[kind]) for kind, count in pushed["sent"].items() if count)
     at = f"{pushed['branch']} at {pushed['commit'][:10]}" + " with uncommitted changes" * pushed["dirty"]
     if pushed["dry_run"]:
@@ -74,6 +77,10 @@ def _tell_of_lessons(console: Console, pushed: dict[str, Any]) -> None:
                 f"{counted(pushed['entries'], 'section')} in {counted(pushed['files'], 'instruction file')}: "
                 f"{pushed['upserted']:,} new or changed, {pushed['unchanged']:,} unchanged, "
                 f"{pushed['retracted']:,} retracted."
+            )
+        if pushed["sent"]["lessons"] or pushed["sent"]["skills"]:
+            console.say(
+                f"A member admits new lessons and skills at {server}/inbox?project={pushed['project']}"
             )
     console.warn_of([f"skipped {each['path']}. {each['reason']}" for each in pushed["skipped"]])
     if pushed["truncated"]:

@@ -9,6 +9,7 @@ from graphlib import TopologicalSorter
 from hardwon.core.lesson import Lesson
 
 DECISIONS = ("admit", "reject", "flag", "reconfirm", "expire", "off", "on")
+PUSHED_AT = "@pushed"  # Among fingerprints that a server had from a push: its commit.
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,11 +88,16 @@ def _merge(base: Standing, sides: list[Standing]) -> Standing:
     if len({side.outcome for side in moved}) > 1:
         return replace(base, conflict=True)
     winners = moved or sides
-    # A server has no code to take fingerprints of, so its review yields to one that has some.
-    latest = sorted(winners, key=lambda side: bool(side.decided and side.decided.fingerprints))
+    # A server has no code to take fingerprints of, so its review yields to one that took some.
+    latest = sorted(winners, key=_fingerprinted)
     return replace(
         next((side for side in reversed(latest) if side.decided != base.decided), latest[-1]),
         needs_revision=next((side.needs_revision for side in winners if side.needs_revision), None),
         off=next((side.off for side in sides if side.off != base.off), base.off),
         conflict=any(side.conflict for side in winners),
     )
+
+
+def _fingerprinted(side: Standing) -> tuple[bool, bool]:
+    taken = side.decided.fingerprints if side.decided else {}
+    return bool(taken), PUSHED_AT not in taken

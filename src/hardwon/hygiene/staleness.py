@@ -12,6 +12,7 @@ from typing import Any
 
 from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
+from hardwon.core.review import PUSHED_AT
 from hardwon.core.text import counted, digest, shorten, well_formed
 from hardwon.git.snapshots import WORK_TREE, Snapshots
 from hardwon.hygiene import symbols
@@ -83,7 +84,8 @@ class Watcher:
         snapshots = self._snapshots
         watch = self._located(written, taken, snapshots.head)
         now = watch.read(snapshots, snapshots.head)
-        holds = now == taken[written] or self._awaits_commit(written, watch, taken, now)
+        # A push sends versions as their digest.
+        holds = taken[written] in (now, digest(now, 16)) or self._awaits_commit(written, watch, taken, now)
         verdict = None if holds else self._told(written, watch, taken, now)
         if watch == named and now != ABSENT:  # Otherwise any file may matter.
             self._verdicts[key] = verdict
@@ -109,8 +111,9 @@ class Watcher:
             return watch
         if watch.read(snapshots, revision) != ABSENT:
             return watch
-        can_look_back = snapshots.has(taken.get(_HEAD))
-        then = taken[_HEAD] if can_look_back else None
+        then = taken.get(_HEAD) or taken.get(PUSHED_AT)
+        can_look_back = snapshots.has(then)
+        then = then if can_look_back else None
         before, after = snapshots.files(then), snapshots.files(revision)
         paths = filter(symbols.has_symbols, snapshots.holding(revision, symbols.last_name(watch.symbol)))
         homes = [replace(watch, under=path) for path in paths if before.get(path) != after.get(path)]
@@ -123,7 +126,7 @@ class Watcher:
         snapshots = self._snapshots
         what = f"{written} {'is gone' if now == ABSENT else 'changed'}"
         if isinstance(watch, VersionWatch) and now != ABSENT:
-            what += f" from {taken[written]} to {now}"
+            what += f" to {now}" if PUSHED_AT in taken else f" from {taken[written]} to {now}"
         if watch != parse(written) and now != ABSENT:
             what += f" (it is now in {watch.under})"
         for commit in snapshots.commits_touching(self._paths(watch), _MOST_COMMITS):

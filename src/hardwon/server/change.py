@@ -9,23 +9,25 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from hardwon.core.errors import HardwonError, NotFoundError
 from hardwon.core.text import digest
 from hardwon.server import audit_log
-from hardwon.server.access import ADMIN, REVIEW, Caller
+from hardwon.server.access import Caller
 from hardwon.server.audit_log import Itself
+from hardwon.server.change_rights import check_allowed, is_review
 from hardwon.server.database import upsert
 from hardwon.server.errors import UnavailableError
 from hardwon.server.pooled import spooled
+from hardwon.server.projects import as_it_is_now, own_records
 from hardwon.server.tables.people import workspaces
-from hardwon.server.tables.projects import projects, records
+from hardwon.server.tables.projects import jobs, projects, records
 from hardwon.server.working_copy import ORG, Key, WorkingCopy
-from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.files import now
+from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
-from hardwon.team.push_paths import as_any_disk_reads, checked_path
+from hardwon.team.push_paths import checked_path, refusing_clash
 
-_FOR_ADMINS = ("skills", "playbooks", "workflows", "recipe", "config.toml")
 _PATHS_LOGGED = 20
+AFTER_EACH_CHANGE = "embed"  # The job that a change makes due.
 
 
 class Change:
@@ -51,7 +53,7 @@ class Change:
         What was written on the server stays until the repository's own file changes.
         """
         project = self.copy.project
-        mine = (records.c.workspace == project.workspace, records.c.shelf == project.id)
+        mine = own_records(project)
         with self.copy.database.reading() as db:
             query = sa.select(records.c.path, records.c.upstream).where(
                 *mine, records.c.upstream.is_not(None)
@@ -60,20 +62,17 @@ class Change:
         gone: dict[str, str | None] = {path: None for path in before if path not in texts and covers(path)}
         self._source = source
         for path, text in (gone | dict(texts)).items():
-            if (upstream := None if text is None else digest(text, 32)) != before.get(path):
+            upstream = None if text is None else digest(text, 32)
+            if upstream != before.get(path):
                 key = project.id, checked_path(path)
-                try:
+                with refusing_clash(path):
                     self.copy.write(key, text)
-                except (FileExistsError, NotADirectoryError, IsADirectoryError):
-                    raise HardwonError(
-                        f"{path} is a file and a folder at once.", "Send one commit."
-                    ) from None
                 self._upstream[key] = upstream
 
     def commit(self) -> None:
         changed = dict.fromkeys(self._upstream) | self.copy.changes()
         if isinstance(self.by, Caller):
-            _check_allowed(self.by, [key for key in changed if key not in self._upstream or _is_review(key)])
+            check_allowed(self.by, [key for key in changed if key not in self._upstream or is_review(key)])
         if changed:
             self.copy.synced()  # It notes the lessons that are gone.
         spooled.check_allowed(self.by, events := self._spooled.events())
@@ -85,14 +84,19 @@ class Change:
             unmoved = (workspaces.c.id == self.by.workspace, workspaces.c.revision == self.copy.revision)
             if not db.execute(workspaces.update().where(*unmoved).values(revision=revision)).rowcount:
                 raise UnavailableError("Another change came first, so this one was not made.", "Try again.")
-            if not db.scalar(sa.select(projects.c.id).where(projects.c.id == self.copy.project.id)):
-                raise NotFoundError("The project was deleted meanwhile.", "See `hardwon team projects`.")
+            as_it_is_now(db, self.copy.project)  # Raises if it was deleted meanwhile.
             self._store(db, changed, revision)
             self._log(db, changed)
+            self._make_job_due(db, {shelf for shelf, _ in changed})
             spooled.store(db, self.by, self.copy.project.id, events)
             for more in self.also:
                 more(db)
         self.copy.mark_committed(changed, revision)
+
+    def _make_job_due(self, db: sa.Connection, shelves: set[str]) -> None:
+        of_workspace = sa.select(projects.c.id).where(projects.c.workspace == self.by.workspace)
+        touched = jobs.c.project.in_(of_workspace if ORG in shelves else shelves)
+        db.execute(jobs.update().where(jobs.c.name == AFTER_EACH_CHANGE, touched).values(due=now()))
 
     def _store(self, db: sa.Connection, changed: Mapping[Key, str | None], revision: int) -> None:
         own, taken = list[dict[str, Any]](), list[dict[str, Any]]()
@@ -110,7 +114,7 @@ class Change:
     def _log(self, db: sa.Connection, changed: Mapping[Key, str | None]) -> None:
         project, paths = self.copy.project, []
         for key, body in changed.items():
-            if body and _is_review(key) and key not in self._upstream:
+            if body and is_review(key) and key not in self._upstream:
                 review = json.loads(body)
                 details = {name: review[name] for name in ("version", "reason")}
                 where = None if key[0] == ORG else project.id
@@ -122,27 +126,3 @@ class Change:
         if paths:
             named = {"changed": len(paths), "paths": paths[:_PATHS_LOGGED]}
             audit_log.note(db, self.by, self._action, project.name, project.id, **named)
-
-
-def _on_shelf(key: Key) -> str:
-    """The first part of its path in a shelf, such as `lessons`. Empty for the repository's other files."""
-    shelf, path = key
-    first, *rest = map(as_any_disk_reads, path.split("/"))
-    if shelf == ORG:
-        return first
-    return rest[0] if first == FOLDER and rest else ""
-
-
-def _is_review(key: Key) -> bool:
-    return _on_shelf(key) == "reviews"
-
-
-def _check_allowed(caller: Caller, written: list[Key]) -> None:
-    """By what was really written, so that no form is a way around a route's own check."""
-    for key in written:
-        if key[0] == ORG:
-            caller.require_all_projects()
-        if _is_review(key):
-            caller.require(REVIEW)
-        elif _on_shelf(key) in _FOR_ADMINS:
-            caller.require(ADMIN)

@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sqlalchemy as sa
 
 from hardwon.capture.sync import sync
-from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.text import shorten
-from hardwon.server import audit_log
+from hardwon.hygiene.pushed_readings import RECORD, record_of
+from hardwon.server import audit_log, reserved
 from hardwon.server.access import Caller
 from hardwon.server.change import Change
 from hardwon.server.node import Node
-from hardwon.server.projects import Project
-from hardwon.server.tables.projects import projects
+from hardwon.server.projects import Project, as_it_is_now, own_records
+from hardwon.server.tables.projects import projects, records
 from hardwon.store import files
 from hardwon.team.push_files import Shared, counts_of, shared_in
 from hardwon.team.push_paths import CONFIG, PUSHED, checked_path, kind_of
 from hardwon.team.push_rules import START_OVER, check_attached, check_not_empty
-from hardwon.team.push_tree import tree_of
+from hardwon.team.push_tree import MOST_BYTES, MOST_FILES, tree_of
 
 _NOT_READ = "The server's own settings leave it out."
+_ORG_ID = "One of the organisation's lessons has that id."
+_FIXED = "The server has another event of that name, and an event never changes."
 
 
 def take_push(
@@ -37,6 +40,7 @@ def take_push(
     commit: str,
     follows: str | None,
     dirty: bool,
+    readings: Mapping[str, str],
 ) -> dict[str, Any]:
     """`follows` is the commit that the device found the server to hold, and this one to come after."""
     check_attached(project.to_json(), repository, branch)
@@ -47,14 +51,15 @@ def take_push(
     shared.skipped |= sent.skipped
     shared.truncated = sent.truncated or shared.truncated
     with node.changing(project, caller, "push") as change:
-        project = as_it_is_now(node, project)
+        with node.database.reading() as db:
+            project = as_it_is_now(db, project)
         check_attached(project.to_json(), repository, branch)
         if project.commit and project.commit not in (commit, follows):
             raise RefusedError(
                 f"The server holds {project.commit[:10]}, and {commit[:10]} is not known to come after it.",
                 f"Run `git pull`, and push again. {START_OVER}",
             )
-        answer = take(change, project, shared, "push", PUSHED, commit, dirty=dirty)
+        answer = take(change, project, shared, "push", PUSHED, commit, readings, dirty=dirty)
     return answer | {"skipped": listed(own_skipped) + answer["skipped"]}
 
 
@@ -65,12 +70,23 @@ def take(
     source: str,
     kinds: Collection[str],
     commit: str,
+    readings: Mapping[str, str] | None = None,
     **details: Any,
 ) -> dict[str, Any]:
     """Sync's counts. A file of these kinds that the repository no longer has is retracted."""
 
+    with change.copy.database.reading() as db:
+        refused = dict.fromkeys(reserved.with_an_org_id(db, project, shared.texts), _ORG_ID)
+        fixed = reserved.case_events_not_pushed(db, project) if source == "push" else {}
+    refused |= {path: _FIXED for path, text in fixed.items() if shared.texts.get(path, text) != text}
+    texts = {path: text for path, text in shared.texts.items() if path not in refused and path not in fixed}
+
     def covers(path: str) -> bool:
-        return not shared.truncated and path not in shared.skipped and kind_of(path) in kinds
+        if path == RECORD:
+            return readings is not None or commit != project.commit
+        kind = kind_of(path)
+        may_be_unread = path in shared.skipped or (shared.truncated and kind in PUSHED)
+        return kind in kinds and path not in fixed and not may_be_unread
 
     def hold(db: sa.Connection) -> None:
         attached = (projects.c.repository == project.repository, projects.c.branch == project.branch)
@@ -83,23 +99,28 @@ def take(
             )
 
     change.open()  # So that the next sync counts only what this brings.
-    change.take(shared.texts, source, covers)
-    counts = sync(change.copy.layout).to_json()
-    change.also.append(hold)
+    change.take(texts | record_of(commit, readings or {}), source, covers)
+    counts: dict[str, Any] = sync(change.copy.layout).to_json()
+    change.also += [hold, lambda db: _check_room(db, project)]
     del counts["paths"]
+    counts["skipped"] = listed(refused) + counts["skipped"]
     truncated = shared.truncated or counts["truncated"]
     return counts | {"commit": commit, "truncated": truncated, "sent": counts_of(shared.texts)}
 
 
-def as_it_is_now(node: Node, project: Project) -> Project:
-    with node.database.reading() as db:
-        if row := db.execute(sa.select(projects).where(projects.c.id == project.id)).first():
-            return Project(*row)
-    raise NotFoundError("There is no such project.", "See `hardwon team projects`.")
-
-
 def listed(skipped: dict[str, str]) -> list[dict[str, str]]:
     return [{"path": path, "reason": why} for path, why in sorted(skipped.items())]
+
+
+def _check_room(db: sa.Connection, project: Project) -> None:
+    """A push that is truncated retracts nothing, so those could pile up without end."""
+    totals = sa.select(sa.func.count(records.c.body), sa.func.sum(sa.func.length(records.c.body)))
+    count, size = db.execute(totals.where(*own_records(project), records.c.upstream.is_not(None))).one()
+    if count > MOST_FILES or (size or 0) > MOST_BYTES:
+        raise RefusedError(
+            f"`{project.name}` would hold more than {MOST_FILES:,} files or {MOST_BYTES >> 20} MB.",
+            "Send a push that is not truncated, or have an admin delete what it published.",
+        )
 
 
 def _chosen_again(node: Node, project: Project, sent: Shared) -> Shared:
@@ -111,8 +132,7 @@ def _chosen_again(node: Node, project: Project, sent: Shared) -> Shared:
                 "Send only instruction files, lessons, skills, cases and library pages.",
             )
     copy = node.copy_of(project)
-    with copy.lock:
-        copy.catch_up()
+    with copy.caught_up():
         config = copy.layout.config
         settings = {CONFIG: files.read_text(config, 1024**2)} if os.path.exists(config) else {}
     with tree_of(sent.texts | settings) as layout:

@@ -11,7 +11,8 @@ from hardwon.server.access import ADMIN, Caller
 from hardwon.server.node import Node
 from hardwon.server.packages.erasing import erase_items
 from hardwon.server.pooled.rows import delete_receipts
-from hardwon.server.projects import Project
+from hardwon.server.pooled.vectors import delete_vectors
+from hardwon.server.projects import Project, own_records
 from hardwon.server.tables.people import workspaces
 from hardwon.server.tables.projects import projects, records
 from hardwon.server.working_copy import ERASED
@@ -28,6 +29,7 @@ def delete_published(node: Node, caller: Caller, project: Project) -> dict[str, 
                 db.exec_driver_sql("PRAGMA secure_delete = ON")
             deleted = {"files": _erase_records(db, project), "receipts": delete_receipts(db, project.id)}
             erase_items(db, project)
+            delete_vectors(db, project.id)
             db.execute(projects.update().where(projects.c.id == project.id).values(commit=None))
             audit_log.note(db, caller, "published.delete", project.name, project.id, **deleted)
         change.copy.catch_up()
@@ -38,7 +40,7 @@ def delete_published(node: Node, caller: Caller, project: Project) -> dict[str, 
 
 
 def _erase_records(db: sa.Connection, project: Project) -> int:
-    mine = (records.c.workspace == project.workspace, records.c.shelf == project.id)
+    mine = own_records(project)
     query = sa.select(records.c.path, records.c.upstream, records.c.source, records.c.body.is_not(None))
     rows = db.execute(query.where(*mine)).all()
     published = {_subject(path) for path, upstream, source, _ in rows if upstream or source != "server"}

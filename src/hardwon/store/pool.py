@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from hardwon.store.ledger_protocol import Ledger
+
+
+class VectorStore(Protocol):
+    path: str
+
+    def read(self, digests: Iterable[str]) -> dict[str, bytes]: ...
+
+    def write(self, vectors: Mapping[str, bytes], /) -> bool: ...
 
 
 class Pool(Protocol):
@@ -21,6 +30,8 @@ class Pool(Protocol):
     def ledger_mark(self) -> str: ...
 
     def kept_text(self, name: str) -> str | None: ...
+
+    def vectors(self, model: str) -> VectorStore: ...
 
     def assessed_path(self) -> str:
         """Of a copy of the last assessment, whichever node ran it. It is only read."""

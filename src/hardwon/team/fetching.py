@@ -95,6 +95,11 @@ def _note_failure(layout: Layout, binding: Binding, error: HardwonError) -> None
             contact.schedule(layout, failed=True)
 
 
+def report_manifest(layout: Layout, binding: Binding) -> None:
+    with binding.connect(seconds=10) as server:
+        _report(layout, binding, server)
+
+
 def _report(layout: Layout, binding: Binding, server: Connection) -> None:
     """A manifest that is lost is made good by the next."""
     with suppress(HardwonError):

@@ -32,6 +32,7 @@ class Item:
     admitted_at: str
     off: bool = False
     needs_revision: str | None = None
+    fingerprints: dict[str, str] = field(default_factory=dict)
 
     @property
     def entry(self) -> Entry:
@@ -47,6 +48,7 @@ class Item:
                 "origin": {"attempt": self.lesson.attempt} if self.lesson.attempt else "unknown",
                 "off": self.off,
                 "needs_revision": self.needs_revision,
+                "fingerprints": self.fingerprints,
             }
         )
 
@@ -57,7 +59,8 @@ class Item:
         if not ID.fullmatch(id) or data["scope"] not in SCOPES:  # A device may name a file by the id.
             raise ValueError("not an item")
         lesson = replace(lesson_from(data["lesson"], id=id), scope=data["scope"])
-        return cls(lesson, admitted["by"], admitted["at"], bool(data["off"]), data["needs_revision"])
+        taken = {watch: str(reading) for watch, reading in data["fingerprints"].items()}
+        return cls(lesson, admitted["by"], admitted["at"], bool(data["off"]), data["needs_revision"], taken)
 
 
 def item_digest(text: str) -> str:

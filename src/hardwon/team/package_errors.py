@@ -21,7 +21,7 @@ class ExpiredError(PackageError):
 
 class OlderError(PackageError):
     code = "package_older"
-    remedy = "Run `hardwon team pull` again."
+    remedy = "Pull again. If the server's admin confirms that a backup was restored, unbind and bind again."
 
 
 class ForeignError(PackageError):

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-from hardwon.core.errors import RefusedError
+from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.redact import redact
 from hardwon.core.text import counted
 from hardwon.git.run import ask
 from hardwon.git.status import status
 from hardwon.hygiene.library import page_test
+from hardwon.hygiene.pushed_readings import readings_at
 from hardwon.store.config import read_config
 from hardwon.store.layout import Layout
+from hardwon.store.shelf import parse_lesson
 from hardwon.team.binding import Binding
 from hardwon.team.push_files import counts_of, shared_at, shared_in
-from hardwon.team.push_paths import PUSHED, kind_of
+from hardwon.team.push_paths import PUSHED, kind_of, record_at
 from hardwon.team.push_rules import MOST_MEGABYTES, START_OVER, check_attached, check_not_empty
 from hardwon.team.remotes import without_credentials
 
@@ -64,6 +67,7 @@ def push(
             "follows": found["commit"],
             "dirty": bool(dirty),
             "files": shared.texts,
+            "readings": readings_at(layout.root, commit, _watches(shared.texts)),
             "skipped": sorted(shared.skipped),
             "truncated": shared.truncated and redact(shared.truncated),
         }
@@ -76,6 +80,14 @@ def push(
     skipped = [{"path": path, "reason": why} for path, why in sorted(shared.skipped.items())]
     about = {"project": found["name"], "branch": branch, "commit": commit, "dirty": bool(dirty)}
     return {**about, **answer, "skipped": skipped + answer.get("skipped", [])}
+
+
+def _watches(texts: Mapping[str, str]) -> Iterator[str]:
+    for path, text in texts.items():
+        kind, id = record_at(path)
+        if kind in ("lessons", "skills"):
+            with suppress(HardwonError):
+                yield from parse_lesson(text, id).watch
 
 
 def _check_size(payload: Mapping[str, Any]) -> None:

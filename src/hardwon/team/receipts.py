@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from hardwon.capture.sync import open_workspace
 from hardwon.core.errors import StoreError
+from hardwon.core.text import digest
 from hardwon.evidence.arrival import catch_up
 from hardwon.store import files
 from hardwon.store.layout import Layout
 from hardwon.store.ledger import DeviceLedger, Recorded, open_device_ledger
 from hardwon.store.locks import Locked
 from hardwon.team.binding import Binding, team_folder
+from hardwon.team.connection import UnreachableError
 from hardwon.team.receipt_filter import Outgoing
 from hardwon.team.receipt_shapes import KINDS, MOST_EVENTS
 
@@ -54,26 +57,32 @@ def send_receipts(layout: Layout, binding: Binding, *, dry_run: bool = False) ->
     counts = dict.fromkeys(("sent", "repeated", "refused", "withheld"), 0)
     shown: dict[str, Any] = {"events": [], "texts": {}} if dry_run else {}
     if not (binding.sharing or dry_run):
-        return {"sharing": False, **counts}
+        return counts
     workspace = open_workspace(layout.root)
     catch_up(workspace)
-    with open_device_ledger(layout) as ledger, ExitStack() as stack:
-        server = None if dry_run else stack.enter_context(binding.connect())
-        for batch in _batches(ledger, Outgoing(workspace, ledger), _sent_upto(layout, binding, ledger)):
+    with open_device_ledger(layout) as ledger, binding.connect() as server:
+
+        def post(events: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
+            body = {"clone": clone_key(layout), "events": events, **more}
+            return server.call("POST", f"{binding.path}/receipts", body)
+
+        after = _sent_upto(layout, binding, ledger)
+        if after and binding.sharing:  # A server that was restored from a backup has less than it was sent.
+            with suppress(*[UnreachableError] * dry_run):
+                after = min(after, _seq_at(post([])["mark"], ledger))
+        for batch in _batches(ledger, Outgoing(workspace, ledger), after):
             counts["sent"] += len(batch.events)
             counts["withheld"] += batch.withheld
-            if server is None:
+            if dry_run:
                 shown["events"] += batch.events
                 shown["texts"] |= batch.texts
                 continue
-            if batch.events:
-                body = {"clone": clone_key(layout), "events": batch.events, "texts": batch.texts}
-                answer = server.call("POST", f"{binding.path}/receipts", body)
-                counts["repeated"] += answer["repeated"]
-                counts["refused"] += answer["refused"]
-            upto = {"to": [binding.server, binding.project], "seq": batch.last.seq, "id": batch.last.id}
-            files.write_state(_memo(layout), upto)
-    return {"sharing": binding.sharing, **counts, **shown}
+            mark = _mark(batch.last.seq, batch.last.id)
+            answer = post(batch.events, texts=batch.texts, mark=mark)
+            counts["repeated"] += answer["repeated"]
+            counts["refused"] += answer["refused"]
+            files.write_state(_memo(layout), {"to": [binding.server, binding.project], "mark": mark})
+    return counts | shown
 
 
 def count_unsent(layout: Layout, binding: Binding) -> int:
@@ -94,12 +103,18 @@ def _batches(ledger: DeviceLedger, outgoing: Outgoing, after: int) -> Iterator[_
 
 
 def _sent_upto(layout: Layout, binding: Binding, ledger: DeviceLedger) -> int:
-    """For another project, or a ledger that was folded anew, all is sent again."""
     memo = files.read_state(_memo(layout))
-    seq = memo.get("seq")
-    if memo.get("to") != [binding.server, binding.project] or not isinstance(seq, int):
-        return 0
-    return seq if ledger.feed.id_at(seq) == memo.get("id") else 0
+    return _seq_at(memo.get("mark"), ledger) if memo.get("to") == [binding.server, binding.project] else 0
+
+
+def _mark(seq: int, id: str | None) -> str:
+    return f"{seq}:{digest(id or '', 16)}"  # The event may be one that was withheld.
+
+
+def _seq_at(mark: object, ledger: DeviceLedger) -> int:
+    """0 for a ledger that was folded anew, so that all is sent again."""
+    seq = int(found[0]) if (found := re.match(r"[0-9]{1,15}", str(mark))) else 0
+    return seq if _mark(seq, ledger.feed.id_at(seq)) == mark else 0
 
 
 def _memo(layout: Layout) -> str:

@@ -87,7 +87,8 @@ def _reviews(item: Item) -> Iterator[Review]:
     for decision in filter(steps.get, steps):
         by = item.admitted_by if decision == "admit" else "the team"
         reason = item.needs_revision if decision == "flag" else None
-        yield Review(decision, decision, by, item.admitted_at, item.lesson, reason, earlier)
+        taken = item.fingerprints if decision == "admit" else {}
+        yield Review(decision, decision, by, item.admitted_at, item.lesson, reason, earlier, None, taken)
         earlier = (decision,)
 
 

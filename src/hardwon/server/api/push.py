@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from hardwon.core.redact import redact
 from hardwon.core.text import well_formed
+from hardwon.hygiene.pushed_readings import READING
 from hardwon.server.decided import decided_on_server
 from hardwon.server.intake import take_push
 from hardwon.server.published import delete_published
@@ -17,6 +18,8 @@ from hardwon.team.push_tree import MOST_FILES
 
 router = team_api()
 _Commit = Annotated[str, Field(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})$")]
+_Watch = Annotated[str, Field(max_length=5000)]
+_Reading = Annotated[str, Field(pattern=READING)]
 
 
 class Push(BaseModel):
@@ -26,6 +29,9 @@ class Push(BaseModel):
     follows: _Commit | None = Field(None, description="The project's commit, which this one comes after.")
     dirty: bool = Field(False, description="Whether the files are the work tree's, not the commit's.")
     files: dict[str, str] = Field(max_length=MOST_FILES, description="Texts by path.")
+    readings: dict[_Watch, _Reading] = Field(
+        {}, max_length=MOST_FILES, description="A hash of what each watch names at the commit."
+    )
     skipped: list[str] = Field([], max_length=MOST_FILES, description="Paths whose earlier lessons stay.")
     truncated: str | None = Field(None, max_length=5000, description="Why. Nothing is then retracted.")
 
@@ -34,7 +40,7 @@ class Push(BaseModel):
 def push(node: ThisNode, found: InPath, caller: Ingester, given: Push) -> dict[str, Any]:
     truncated = given.truncated and redact(well_formed(given.truncated))
     sent = Shared(given.files, dict.fromkeys(given.skipped, ""), truncated)
-    origin = given.model_dump(include={"repository", "branch", "commit", "follows", "dirty"})
+    origin = given.model_dump(include={"repository", "branch", "commit", "follows", "dirty", "readings"})
     return take_push(node, caller, found, sent, **origin)
 
 

@@ -19,9 +19,14 @@ class Batch(BaseModel):
     texts: dict[Annotated[str, Field(max_length=64)], str] = Field(
         default={}, max_length=MOST_EVENTS, description="Guard sets and manifests, by their digests."
     )
+    mark: str | None = Field(
+        None,
+        pattern=r"^[!-~]{1,64}$",
+        description="Where the batch ends. Without one, the answer has the last.",
+    )
 
 
 @router.post("/projects/{project}/receipts")
 def add_receipts(node: ThisNode, found: InPath, caller: Reporter, batch: Batch) -> dict[str, Any]:
     """An event is stored once, however often it is sent."""
-    return take_in(node.database, caller, found.id, batch.clone, batch.events, batch.texts)
+    return take_in(node.database, caller, found.id, batch.clone, batch.events, batch.texts, batch.mark)

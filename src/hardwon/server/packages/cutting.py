@@ -46,19 +46,23 @@ def lesson_and_name(path: str) -> tuple[str, str]:
 
 def catch_up(database: Database, project: Project) -> int | None:
     """The number of the version that it cut, if it did."""
-    reviews = review_records(project)
     with database.reading() as db:
-        seen = versions.rollout_of(db, project).revision
-        if not db.scalar(sa.select(reviews.where(records.c.revision > seen).exists())):
+        if not _moved_since(db, project, versions.rollout_of(db, project).revision):
             return None
-        rows = db.execute(reviews).all()
+        rows = db.execute(review_records(project)).all()
     revision, items = max((row.revision for row in rows), default=0), _admitted(rows)
     with database.writing() as db:
         rollout = versions.locked(db, project)
         if rollout.revision >= revision:
             return None  # Another request was quicker.
-        versions.update_rollout(db, project, revision=revision)
-        return cut(db, project, rollout, items)
+        if not _moved_since(db, project, revision):
+            versions.update_rollout(db, project, revision=revision)
+            return cut(db, project, rollout, items)
+    return catch_up(database, project)  # What it read may have been erased meanwhile.
+
+
+def _moved_since(db: sa.Connection, project: Project, revision: int) -> bool:
+    return bool(db.scalar(sa.select(review_records(project).where(records.c.revision > revision).exists())))
 
 
 def cut(
@@ -128,5 +132,7 @@ def _admitted(rows: Iterable[sa.Row[Any]]) -> dict[str, Item]:
         with suppress(CycleError):
             found = standing(each)
             if (review := found.decided) and found.status == "admitted" and review.content.scope in SCOPES:
-                by_id[id] = Item(review.content, review.by, review.at, found.off, found.needs_revision)
+                by_id[id] = Item(
+                    review.content, review.by, review.at, found.off, found.needs_revision, review.fingerprints
+                )
     return {item_digest(item.encode()): item for item in by_id.values()}

@@ -13,7 +13,7 @@ from hardwon.core.text import digest
 from hardwon.server.access import Caller
 from hardwon.server.database import Database, upsert
 from hardwon.server.pooled import rows
-from hardwon.server.tables.receipts import attempts, kept_texts, receipts
+from hardwon.server.tables.receipts import attempts, kept_texts, receipt_marks, receipts
 from hardwon.team.receipt_shapes import ShapeError, is_text_of, shaped
 
 # Their ids follow from what they say, so another clone can have the same one, or guess it.
@@ -23,7 +23,13 @@ _PROBLEMS_NAMED = 20
 
 
 def take_in(
-    database: Database, caller: Caller, project: str, key: str, sent: Sequence[Any], texts: Mapping[str, str]
+    database: Database,
+    caller: Caller,
+    project: str,
+    key: str,
+    sent: Sequence[Any],
+    texts: Mapping[str, str],
+    mark: str | None = None,
 ) -> dict[str, Any]:
     """All of a batch or none. An event of the wrong shape is passed over, so that it holds up no other."""
     clone, events, problems = digest(f"{project} {key}", 16), [], []
@@ -48,8 +54,19 @@ def take_in(
             db.execute(upsert(db, kept_texts).on_conflict_do_nothing(), kept)
         if stored:
             _describe(db, project, {row["attempt"] for row in new if row["kind"] == "attempt"} - {None})
+        mark = _marked(db, project, clone, mark)
     counts = {"stored": stored, "repeated": len(new) - stored, "refused": len(problems)}
-    return counts | {"problems": problems[:_PROBLEMS_NAMED]}
+    return counts | {"problems": problems[:_PROBLEMS_NAMED], "mark": mark}
+
+
+def _marked(db: sa.Connection, project: str, clone: str, mark: str | None) -> str | None:
+    """The last that the clone gave."""
+    if mark is None:
+        last: str | None = db.scalar(sa.select(receipt_marks.c.mark).filter_by(project=project, clone=clone))
+        return last
+    new = upsert(db, receipt_marks).values(project=project, clone=clone, mark=mark)
+    db.execute(new.on_conflict_do_update(index_elements=["project", "clone"], set_={"mark": mark}))
+    return mark
 
 
 def _as_from(clone: str, caller: Caller, event: dict[str, Any]) -> dict[str, Any]:

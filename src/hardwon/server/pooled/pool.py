@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from hardwon.server.database import Database, upsert
 from hardwon.server.pooled.ledger import PooledLedger
 from hardwon.server.pooled.queries import Queries
+from hardwon.server.pooled.vectors import PooledVectors
 from hardwon.server.tables.projects import projects
 from hardwon.server.tables.receipts import assessments, kept_texts, receipt_positions
 from hardwon.store import files
@@ -42,6 +43,9 @@ class ProjectPool:
     def kept_text(self, name: str) -> str | None:
         text: str | None = self._one(kept_texts.c.body, kept_texts.c.digest == name)
         return text
+
+    def vectors(self, model: str) -> PooledVectors:
+        return PooledVectors(self._database, self._project, model)
 
     def assessed_path(self) -> str:
         with self._fetching:

@@ -31,7 +31,7 @@ class Spooled:
     def __init__(self, pool: ProjectPool, layout: Layout) -> None:
         self._pool, self._folder = pool, spool_folder(layout)
         self.org_folder, self.repository, self.kept_text = pool.org_folder, pool.repository, pool.kept_text
-        self.assessed_path = pool.assessed_path
+        self.assessed_path, self.vectors = pool.assessed_path, pool.vectors
 
     def ledger(self) -> PooledLedger:
         return self._pool.ledger([_recorded(each) for each in self.events()])

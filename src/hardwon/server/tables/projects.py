@@ -41,3 +41,12 @@ jobs = sa.Table(
     sa.Column("failure", Text),
     sa.Column("result", sa.JSON(none_as_null=True)),
 )
+
+vectors = sa.Table(
+    "vectors",
+    metadata,
+    owner("project", primary_key=True),
+    sa.Column("digest", Text, primary_key=True),  # Of the text that was embedded.
+    sa.Column("model", Text, primary_key=True),
+    required("data", sa.LargeBinary),
+)

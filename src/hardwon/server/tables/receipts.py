@@ -28,6 +28,7 @@ receipts = sa.Table(
     sa.Column("fired", Text),  # The lessons whose guards fired, each between two newlines.
     sa.UniqueConstraint("project", "id"),
     sa.Index(None, "project", "kind", "at"),
+    sa.Index(None, "project", "device"),
     _index_where_set("attempt", "attempt", "kind"),
     _index_where_set("lesson", "lesson", "kind"),
     _index_where_set("fired", "position"),
@@ -65,4 +66,13 @@ assessments = sa.Table(
     owner("project", primary_key=True),
     required("mark"),  # New with each pass.
     required("store", sa.LargeBinary),  # The file that a device keeps as assessment.db, in gzip.
+)
+
+# How far each clone has got. It outlasts an admin's deletion, and goes back with a restored backup.
+receipt_marks = sa.Table(
+    "receipt_marks",
+    metadata,
+    owner("project", primary_key=True),
+    sa.Column("clone", Text, primary_key=True),
+    required("mark"),
 )

@@ -184,6 +184,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "number", name=op.f("package_versions_pk")),
     )
     op.create_table(
+        "receipt_marks",
+        sa.Column("project", TEXT, nullable=False),
+        sa.Column("clone", TEXT, nullable=False),
+        sa.Column("mark", TEXT, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project"], ["projects.id"], name=op.f("receipt_marks_project_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project", "clone", name=op.f("receipt_marks_pk")),
+    )
+    op.create_table(
         "receipt_positions",
         sa.Column("project", TEXT, nullable=False),
         sa.Column("last", sa.BigInteger(), nullable=False),
@@ -237,6 +247,7 @@ def upgrade() -> None:
         sqlite_where=sa.text("lesson IS NOT NULL"),
         postgresql_where=sa.text("lesson IS NOT NULL"),
     )
+    op.create_index(op.f("receipts_project_device"), "receipts", ["project", "device"], unique=False)
     op.create_index(op.f("receipts_project_kind_at"), "receipts", ["project", "kind", "at"], unique=False)
     op.create_table(
         "rollouts",
@@ -297,6 +308,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("hash", name=op.f("tokens_hash_unique")),
     )
     op.create_index(op.f("tokens_member"), "tokens", ["member"], unique=False)
+    op.create_table(
+        "vectors",
+        sa.Column("project", TEXT, nullable=False),
+        sa.Column("digest", TEXT, nullable=False),
+        sa.Column("model", TEXT, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project"], ["projects.id"], name=op.f("vectors_project_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project", "digest", "model", name=op.f("vectors_pk")),
+    )
     op.create_table(
         "device_manifests",
         sa.Column("project", TEXT, nullable=False),
