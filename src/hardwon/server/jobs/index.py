@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import tomllib
 from datetime import timedelta
 from typing import Any
 
 import tomlkit
 
+from hardwon.core import toml
 from hardwon.core.errors import RefusedError
 from hardwon.server import intake
 from hardwon.server.audit_log import Itself
 from hardwon.server.fetching import remote_branch
 from hardwon.server.node import Node
-from hardwon.server.projects import Project
+from hardwon.server.projects import Project, as_it_is_now
 from hardwon.server.scheduler import Job, last_run
 from hardwon.server.settings import Settings
 from hardwon.store.config import DEFAULTS, FORMAT
@@ -27,11 +27,10 @@ _HARMLESS_TABLES = ("sync", "deliver", "library", "protect", "profile")
 
 def index(node: Node, project: Project, *, again: bool = False) -> dict[str, Any]:
     """Only once the branch has moved, so that a push from a clone that is ahead of the remote stands."""
-    project = intake.as_it_is_now(node, project)
+    with node.database.reading() as db:
+        project, last = as_it_is_now(db, project), last_run(db, JOB.name, project)
     if not (project.repository and project.branch):
         raise RefusedError(f"`{project.name}` has no attached repository.", "Attach one under Projects.")
-    with node.database.reading() as db:
-        last = last_run(db, JOB.name, project)
     known = last.result if last and project.commit and not again else None
     with remote_branch(project.repository, project.branch, node.settings.git_remotes, node.scratch) as branch:
         if (head := branch.head()) and known and known["commit"] == head:
@@ -47,7 +46,7 @@ def index(node: Node, project: Project, *, again: bool = False) -> dict[str, Any
 
 
 def _harmless(text: str, project: Project) -> str:
-    stated = tomllib.loads(text)
+    stated = toml.loads(text)
     tables = {
         table: {name: value for name, value in stated[table].items() if f"{table}.{name}" in DEFAULTS}
         for table in _HARMLESS_TABLES
