@@ -136,6 +136,8 @@ def _attempts_reached(db: sa.Connection, project: Project, version: Version) -> 
 
 
 def _heard_from(db: sa.Connection, project: Project) -> set[str]:
-    devices = sa.select(device_manifests.c.token).where(device_manifests.c.project == project.id)
-    senders = sa.select(receipts.c.device).where(receipts.c.project == project.id)
-    return set(db.scalars(devices.intersect(senders)))
+    """One step in the index for each device. With `=`, the planner may read every receipt instead."""
+    token, device = device_manifests.c.token, receipts.c.device
+    senders = sa.select(device).where(receipts.c.project == project.id, device >= token)
+    nearest = senders.order_by(device).limit(1).scalar_subquery()
+    return set(db.scalars(sa.select(token).where(device_manifests.c.project == project.id, token == nearest)))
