@@ -38,10 +38,13 @@ def note_failure(layout: Layout, error: HardwonError) -> None:
 
 
 def schedule(layout: Layout, *, failed: bool) -> None:
-    """Each failure in a row doubles the wait. The hook caps it at the usual period."""
-    last = last_try(layout).get("retry")
-    retry = min(2 * last, _LONGEST_RETRY_SECONDS) if last else _FIRST_RETRY_SECONDS
-    files.write_state(layout.due, {"at": time.time(), "retry": retry if failed else None})
+    retry = next_retry(last_try(layout).get("retry")) if failed else None
+    files.write_state(layout.due, {"at": time.time(), "retry": retry})
+
+
+def next_retry(last: float | None) -> float:
+    """Each failure in a row doubles the seconds to wait. The hook caps them at the usual period."""
+    return min(2 * last, _LONGEST_RETRY_SECONDS) if last else _FIRST_RETRY_SECONDS
 
 
 def forget_contact(layout: Layout) -> None:
