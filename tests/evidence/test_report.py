@@ -53,11 +53,12 @@ def test_a_scripted_history_gives_exactly_the_expected_cells(repo, lesson, tmp_p
     attempt(repo, "unparsed", ("src/d.py", "def f(:\n    requests.get(url\n"))
     attempt(repo, "clean", ("src/e.py", GOOD), ("web/a.js", "console.log(1)\n"))
     attempt(repo, "elsewhere", ("README.md", "Words.\n"))
-    broken, index = started(repo, "broken"), repo.root / ".git/hardwon/index.db"
-    index.unlink()
-    index.mkdir()  # The hook can neither read nor rebuild it.
+    broken, config = started(repo, "broken"), repo.root / ".hardwon/config.toml"
+    (repo.root / ".git/hardwon/index.db").unlink()
+    settings = config.read_bytes()
+    config.write_text("format = 99\n")  # The hook cannot rebuild the index.
     broken.write("src/f.py", GOOD)
-    index.rmdir()
+    config.write_bytes(settings)
     broken.send("Stop")
     other = Agent(repo, "died")
     other.fields["model"] = "other-model"

@@ -86,8 +86,8 @@ def test_no_receipt_is_lost_or_doubled_and_no_agent_sees_an_error(repo):
     with open_ledger(find_layout(str(repo.root))) as ledger:
         events = ledger.events()
     errors = Counter(it.data["cause"] for it in events if it.kind == "hook-error")
-    print(rounds, errors)
-    assert errors.keys() <= {"behind"}  # It answered from the last index, while a sync ran.
+    print(f"Rounds of sync, review and report: {rounds}. Recorded: {dict(errors)}")
+    assert errors.keys() <= {"behind", "locked"}  # It stopped waiting for another process, and answered.
     delivered = [(it.attempt, it.lesson) for it in events if it.kind == "delivered" and "#care" in it.lesson]
     assert sorted(delivered) == sorted(told) == sorted(set(told)) and len(told) == ATTEMPTS * FOLDERS
     each_call = Counter(

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hardwon.store.layout import Layout
 
 _DEVICE = "_device"  # For events that belong to no attempt.
-_LOCK_PATIENCE = 1.0
+_LOCK_PATIENCE = 3.0  # On a busy machine a holder can take over a second.
 
 
 def spool_folder(layout: Layout) -> str:
