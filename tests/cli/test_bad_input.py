@@ -24,7 +24,15 @@ def test_an_empty_repository_is_no_error(repo):
 
 
 @pytest.mark.parametrize(
-    "command", [["show"], ["forget"], ["update", "--pin"], ["review", "admit"], ["check", "--lesson"]]
+    "command",
+    [
+        ["show"],
+        ["forget"],
+        ["update", "--pin"],
+        ["review", "admit"],
+        ["check", "--lesson"],
+        ["receipt", "trace"],
+    ],
 )
 @pytest.mark.parametrize("id", ["nope", "", "%", "\udc80"])
 def test_an_unknown_id_is_refused(repo, command, id):

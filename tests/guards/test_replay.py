@@ -23,7 +23,7 @@ def fates(found):
     return {(each["path"], each["fate"]) for each in found["flagged"]}
 
 
-def test_each_added_match_gets_its_fate(repo):
+def test_each_added_match_gets_its_fate(repo, monkeypatch):
     added = {name: change(repo, f"{name}.py", BAD) for name in ("fixed", "rewritten", "deleted", "stands")}
     fix = change(repo, "fixed.py", GOOD)
     change(repo, "rewritten.py", "page = cache.read()\n")
@@ -37,6 +37,7 @@ def test_each_added_match_gets_its_fate(repo):
         added["stands"]: ("still_stands", "stands.py:31"),
     }
     assert found["flagged"][-1]["ended_by"] == fix
+    monkeypatch.setattr("hardwon.cli.progress.PATIENCE_SECONDS", 0)
     printed = repo.run("replay", found["lesson"])
     assert "1 later fixed the same way" in printed.stdout
     assert "recurr" not in printed.output

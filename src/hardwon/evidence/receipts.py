@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from hardwon.core.text import well_formed
 from hardwon.evidence.catalogue import find_lesson
 from hardwon.store.ledger import Ledger, Recorded, open_ledger
 from hardwon.store.workspace import Workspace
@@ -17,7 +18,7 @@ _GIVEN = ("delivered", "exposed", "retrieved")
 def lesson_id(workspace: Workspace, given: str) -> str:
     """A lesson that was forgotten still has receipts, under its whole id."""
     with open_ledger(workspace.layout) as ledger:
-        known = ledger.count(KINDS[:-1], lesson=given)
+        known = ledger.count(KINDS[:-1], lesson=well_formed(given))
     return given if known else find_lesson(workspace, given).lesson.id
 
 
