@@ -34,7 +34,7 @@ def test_pages_are_counted_by_kind(repo):
     library = repo.json("library")
     kinds = {kind: count for kind, count in library["kinds"].items() if count}
     assert kinds == {"decision": 1, "architecture": 1, "service-map": 1, "incident": 1, "known-error": 1}
-    assert (library["no_kind"], len(library["problems"])) == (1, 1)
+    assert (library["no_kind"], len(library["warnings"])) == (1, 1)
     repo.write(".hardwon/config.toml", '[library]\nfolders = ["notes/"]\n')
     assert [each["kind"] for each in repo.json("library")["pages"]] == ["runbook"]
 

@@ -110,4 +110,4 @@ def test_a_damaged_playbook_is_named_and_hides_no_other(repo, text):
     listed = repo.json("playbook", "list")
 
     assert [it["name"] for it in listed["playbooks"]] == ["fixes"]
-    assert listed["problems"][0].startswith(".hardwon/playbooks/broken.yaml: ")
+    assert listed["warnings"][0].startswith(".hardwon/playbooks/broken.yaml: ")

@@ -27,7 +27,7 @@ def test_a_list_is_not_called_empty_while_a_file_is_damaged(repo, site, address)
 
 
 def test_the_api_names_the_files_that_its_list_lacks(repo, site):
-    assert site.get("/api/lessons").json()["problems"] == []
+    assert site.get("/api/lessons").json()["warnings"] == []
     repo.write(".hardwon/lessons/0123456789ab.md", "\0")
-    [problem] = site.get("/api/lessons").json()["problems"]
+    [problem] = site.get("/api/lessons").json()["warnings"]
     assert "0123456789ab.md" in problem

@@ -89,7 +89,7 @@ class Learned:
             "candidates": [candidate_json(each) for each in self.drafted.candidates],
             "picked": self.picked,
             "origin": self.origin.to_json() if self.origin else None,
-            "unread": list(self.drafted.unread),
+            "warnings": list(self.drafted.unread),
             "redacted": self.redacted,
             "next": self.next_commands,
         }

@@ -73,7 +73,7 @@ def audit_command(
         )
         return 0
     if format == "sarif":
-        console.write(json.dumps(sarif(report.for_ci(), unchecked=report.unread), indent=2) + "\n")
+        console.write(json.dumps(sarif(report.for_ci(), unchecked=report.warnings), indent=2) + "\n")
     elif format == "github" and not console.as_json:
         console.say(*(annotation(each) for each in report.for_ci() if not each.waiver))
     else:
@@ -128,7 +128,7 @@ def _print(console: Console, report: Report) -> None:
             ),
             "",
         )
-    console.warn_of(report.unread)
+    console.warn_of(report.warnings)
     console.say(*report.summary())
     if raised:
         console.say("Settle them with `hardwon audit --interactive`, or `--dismiss FINDING --reason TEXT`.")

@@ -92,7 +92,7 @@ def list_playbooks(console: Console) -> None:
     found, problems = results.list_playbooks(console.layout)
     console.warn_of(problems)
     console.say(*cards.playbooks_table(found) or ["No playbooks yet. Make one with `hardwon playbook new`."])
-    console.result({"playbooks": [it.to_json() for it in found], "problems": problems})
+    console.result({"playbooks": [it.to_json() for it in found], "warnings": problems})
 
 
 @playbook_command.command("show")
@@ -214,7 +214,7 @@ def list_workflows(console: Console) -> None:
     console.say(*table(rows, ("workflow", "version", "agent", "skills")))
     if not found:
         console.say("No workflows yet. Make one with `hardwon playbook workflow new NAME`.")
-    console.result({"workflows": [it.to_json() for it in found], "problems": problems})
+    console.result({"workflows": [it.to_json() for it in found], "warnings": problems})
 
 
 def _given(console: Console, file: str | None) -> list[Issue] | None:

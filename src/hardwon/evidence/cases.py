@@ -44,7 +44,7 @@ class Listed:
 
     def to_json(self) -> dict[str, Any]:
         cases = [case.to_json() | {"overdue": case.is_overdue(self.today)} for case in self.cases]
-        return {"cases": cases, "total": self.total, "problems": self.problems}
+        return {"cases": cases, "total": self.total, "warnings": self.problems}
 
 
 def open_case(

@@ -55,7 +55,7 @@ class CaseFile:
             "sightings": [sighting.to_json() for sighting in self.sightings],
             "prevention": [each.to_json() for each in self.prevention],
             "recurrence_decisions": [event.to_json() for event in self.case.comparisons],
-            "problems": self.problems,
+            "warnings": self.problems,
         }
 
 

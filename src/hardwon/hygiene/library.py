@@ -70,7 +70,7 @@ class Library:
             "kinds": {kind: counts[kind] for kind in sorted(KINDS)},
             "no_kind": counts[None],
             "pages": [page.to_json() for page in self.pages],
-            "problems": self.problems,
+            "warnings": self.problems,
         }
 
 

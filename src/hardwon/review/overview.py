@@ -26,7 +26,7 @@ def overview(workspace: Workspace) -> dict[str, Any]:
         "files": index.summary["files"],
         "skipped": [{"path": path, "reason": why} for path, why in index.meta("skipped").items()],
         "truncated": index.summary["truncated"] or False,
-        "problems": index.meta("problems") + ledger_warnings(workspace.layout),
+        "warnings": index.meta("problems") + ledger_warnings(workspace.layout),
         "guards": len(index.guard_rows()),
         "waiting": sum(item.id not in merges for item in inbox(workspace, swept)) + swept.plan.due,
         "held_back": swept.plan.more,

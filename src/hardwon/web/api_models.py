@@ -40,7 +40,7 @@ class Lessons(_AtLeast):
 
 class LessonPage(Lessons):
     total: int
-    problems: list[str]
+    warnings: list[str]
 
 
 class Found(Lessons):
@@ -66,7 +66,7 @@ class Case(_AtLeast):
 class CasePage(_AtLeast):
     cases: list[Case]
     total: int
-    problems: list[str]
+    warnings: list[str]
 
 
 class Selected(_AtLeast):

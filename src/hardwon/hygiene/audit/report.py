@@ -18,7 +18,7 @@ class Report:
     audited: int
     lessons: int
     unwatched: int  # Admitted lessons that watch nothing, and so are never stale.
-    unread: list[str]
+    warnings: list[str]
     baseline: dict[str, Any] | None  # Its `at` and `lessons`, and how many findings are `new` and `resolved`.
 
     @property

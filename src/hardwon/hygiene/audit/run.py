@@ -62,7 +62,7 @@ def audit(
         audited=len(chosen),
         lessons=len(subjects),
         unwatched=sum(each.entry.status == "admitted" and not each.lesson.watch for each in subjects),
-        unread=_unread(workspace),
+        warnings=_unread(workspace),
         baseline=baseline,
     )
 

@@ -31,7 +31,7 @@ class Data(Local, ApiData):
     def lessons(self, filters: Filters, offset: int, limit: int) -> Json:
         found = list_lessons(self.workspace, entries.Filters(**filters))
         shown = [entry.to_json() for entry in found[offset : offset + limit]]
-        return {"lessons": shown, "total": len(found), "problems": self._place.problems()}
+        return {"lessons": shown, "total": len(found), "warnings": self._place.problems()}
 
     def lesson(self, id: str) -> Json:
         return dossier(self.workspace, id).to_json()
@@ -52,7 +52,7 @@ class Data(Local, ApiData):
     def cases(self, states: Sequence[str], offset: int, limit: int) -> Json:
         listed = list_cases(self.workspace, states=states).to_json()
         cases = listed["cases"]
-        return {"cases": cases[offset : offset + limit], "total": len(cases), "problems": listed["problems"]}
+        return {"cases": cases[offset : offset + limit], "total": len(cases), "warnings": listed["warnings"]}
 
     def case(self, id: str) -> Json:
         file = case_file(self.workspace, id)

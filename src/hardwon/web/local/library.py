@@ -21,7 +21,7 @@ class Data(Local, LibraryData):
     def library(self) -> dict[str, Any]:
         pages, problems = self._described(page_paths(self.workspace))
         folders = self.workspace.index.settings["library.folders"]
-        return {"folders": folders, "pages": pages, "problems": problems}
+        return {"folders": folders, "pages": pages, "warnings": problems}
 
     def page(self, path: str, *, citations: bool) -> dict[str, Any]:
         paths = page_paths(self.workspace)
@@ -31,7 +31,7 @@ class Data(Local, LibraryData):
             )
         if citations:
             found = read_library(self.workspace, [path]).to_json()
-            pages, problems = found["pages"], found["problems"]
+            pages, problems = found["pages"], found["warnings"]
         else:
             pages, problems = self._described([path])
         if not pages:

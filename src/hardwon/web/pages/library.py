@@ -21,7 +21,7 @@ STATES = ("reviewed", "stale", "unreviewed", "proposal")
 
 class LibraryData(Protocol):
     def library(self) -> dict[str, Any]:
-        """`folders`, `problems` and `pages`, as `library --json` has them, but for broken citations."""
+        """`folders`, `warnings` and `pages`, as `library --json` has them, but for broken citations."""
 
     def page(self, path: str, *, citations: bool) -> dict[str, Any]:
         """One of them, with `text`, `front_matter`, `body`, `is_markdown`, and the `library`'s paths."""
