@@ -52,7 +52,9 @@ class Story:
         lines = (json.dumps(it | {"id": prefix + it["id"], "reason": "Seen."}) + "\n" for it in events)
         (self.stores / "spool/all.jsonl").write_text("".join(lines))
         layout = find_layout(str(self.repo.root))
-        return self.repo.json("report"), send_receipts(layout, bound(layout), dry_run=True)
+        own = self.repo.json("report")
+        assert own.pop("warnings") == []  # The command's, not the report's.
+        return own, send_receipts(layout, bound(layout), dry_run=True)
 
     def post(self, clone, events, texts):
         body = {"clone": clone * 16, "events": events, "texts": texts}
