@@ -105,10 +105,12 @@ def index_shelved(
         builder.delete(id)
     else:
         lesson = entry.lesson
-        entry = replace(entry, lesson=replace(lesson, refs=lesson.refs or tuple(mentions(lesson.text))))
+        if not lesson.refs and (refs := tuple(mentions(lesson.text))):
+            entry = replace(entry, lesson=replace(lesson, refs=refs))
         is_skill, in_force = lesson.kind == "skill", entry.status == "admitted" and reviewed.decided
         try:
-            entry = replace(entry, stale=watching.stale(in_force) if in_force else None)
+            if in_force and (stale := watching.stale(in_force)):
+                entry = replace(entry, stale=stale)
         except (HardwonError, OSError) as error:
             problems.append(HardwonError(f"Whether {id} is stale is not known.", str(error)))
         if in_force and is_skill and lesson.text == OFF_SWITCH:

@@ -54,8 +54,8 @@ def refresh(workspace: Workspace) -> None:
 
 
 def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
-    last, state = _look(layout)
-    if last and _matches(last, state) and not os.path.exists(layout.journal):
+    last, state = _look(layout) if os.path.exists(layout.index) else (None, None)
+    if last and state and _matches(last, state) and not os.path.exists(layout.journal):
         if not dry_run:
             _note_seen(layout, state, last)
         return Synced(last)
@@ -65,7 +65,7 @@ def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
                 return _sync_on_disk(layout)
         except (OSError, sqlite3.OperationalError):
             pass  # A read-only .git or a full disk: this process still gets its answer.
-    rebuilt = _rebuild(layout, last, state, None)
+    rebuilt = _rebuild(layout, last, state or look(layout, None), None)
     return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted), in_memory=True)
 
 

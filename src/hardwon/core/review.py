@@ -47,6 +47,8 @@ def heads(reviews: Iterable[Review]) -> list[str]:
 def standing(reviews: Iterable[Review]) -> Standing:
     """Order comes from `supersedes`, never from clocks. A loop in it raises graphlib.CycleError."""
     by_id = {review.id: review for review in reviews}
+    if len(by_id) == 1 and not (only := next(iter(by_id.values()))).supersedes:  # Most lessons.
+        return _step(Standing(), only)
     parents = {name: {old for old in each.supersedes if old in by_id} for name, each in by_id.items()}
     after: dict[str, Standing] = {}
     lineage: dict[str, set[str]] = {}

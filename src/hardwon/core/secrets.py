@@ -9,7 +9,9 @@ from hardwon.core.redact import redact
 
 
 def without_secrets(lesson: Lesson) -> Lesson:
-    return Lesson.from_dict(redacted(lesson.to_dict()) | {"id": lesson.id})
+    fields = lesson.to_dict()
+    clean = redacted(fields) | {"id": lesson.id}
+    return lesson if clean == fields else Lesson.from_dict(clean)
 
 
 def redacted(value: Any) -> Any:
