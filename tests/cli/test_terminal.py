@@ -51,6 +51,17 @@ def test_the_inbox_is_listed_when_its_cards_would_go_into_a_pipe(repo):
     assert in_a_terminal(repo, "review", piped=True).startswith(f"{id}  proposal")
 
 
+def test_ctrl_d_quits_the_walk(repo, monkeypatch):
+    def ctrl_d():
+        raise EOFError  # As click.getchar does.
+
+    repo.run("add", "Use UTC.")
+    for name in ("can_ask", "has_screen"):
+        monkeypatch.setattr(f"hardwon.cli.console.Console.{name}", True)
+    monkeypatch.setattr("click.getchar", ctrl_d)
+    assert repo.run("review").stdout.endswith("quit\n")
+
+
 class Stderr(io.StringIO):
     def __init__(self, terminal):
         super().__init__()
@@ -79,11 +90,11 @@ def test_a_log_gets_a_line_a_quarter(monkeypatch):
 
 def test_silent_work_is_named_in_a_terminal_and_the_line_is_wiped(monkeypatch):
     shown = impatient(monkeypatch, terminal=True)
-    with shown.doing("Indexing"):
+    with shown.doing("Indexing" * 20):
         assert sys.stderr.written.wait(60)
         shown.stop()
     *_, drawn, wiped, left = sys.stderr.getvalue().split("\r")
-    assert drawn.startswith("Indexing…")
+    assert drawn.startswith("Indexing") and len(drawn) < 80
     assert (wiped, left) == (" " * len(drawn), "")
 
 

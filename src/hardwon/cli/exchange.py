@@ -51,7 +51,8 @@ def import_command(console: Console, names: tuple[str, ...], scope: str, dry_run
     applies = bool(changes) and not dry_run and (yes or not drafts or console.can_ask)
     if applies and drafts and not yes:
         console.confirm(f"Propose {_summary(plan)}?")
-    ids = exchange.apply_import(workspace, plan) if applies else []
+    with console.working("Importing"):
+        ids = exchange.apply_import(workspace, plan) if applies else []
     known = f" {plan.known:,} {'was' if plan.known == 1 else 'were'} here already." if plan.known else ""
     if not changes:
         console.say(
@@ -186,9 +187,8 @@ def _report(console: Console, publication: Publication, check: bool) -> int | No
         console.say("There is nothing of hardwon's to take out.")
     elif not drift:
         count = len(publication.changes)
-        console.say(
-            f"Up to date: {counted(count, 'file')}." if count else "There is nothing to keep in files."
-        )
+        none = "There is nothing to keep in files. Only admitted lessons and skills go there."
+        console.say(f"Up to date: {counted(count, 'file')}." if count else none)
     console.result(
         {
             "ids": list(dict.fromkeys(publication.ids)),

@@ -76,12 +76,20 @@ class Progress:
             return
         text = f"{self._label} {self._done:,} of {self._total:,}" if self._total else f"{self._label}…"
         if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-            text = f"{text} ({now - self._since:.0f} s)".ljust(self._columns_drawn)
+            text = f"{text} ({now - self._since:.0f} s)".ljust(self._columns_drawn)[: _columns() - 1]
             _write(f"\r{text}")
             self._columns_drawn, self._next_draw = len(text), now + _REDRAW_SECONDS
         elif (step := (self._label, self._total and 4 * self._done // self._total)) != self._last_logged:
             _write(f"{text}\n")
             self._last_logged, self._next_draw = step, now + PATIENCE_SECONDS
+
+
+def _columns() -> int:
+    """A line that wraps cannot be redrawn."""
+    try:
+        return os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    except (OSError, ValueError):
+        return 80
 
 
 def _write(text: str) -> None:

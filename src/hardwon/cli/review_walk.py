@@ -34,7 +34,9 @@ def review_card(console: Console, entry: Entry) -> str:
         entry.lesson if entry.pending == "unreadable" else decisions.under_review(console.workspace, entry)
     )
     console.say(*card(entry, lesson))
-    console.say(*evidence_lines(lesson, guard_evidence(console.workspace, lesson, replay=True)))
+    with console.working("Trying the guard"):
+        evidence = guard_evidence(console.workspace, lesson, replay=True)
+    console.say(*evidence_lines(lesson, evidence))
     if entry.pending == "edited":
         console.say("", style("Changes since it was admitted", dim=True), *difference(entry.lesson, lesson))
     elif entry.pending:
@@ -73,6 +75,14 @@ def walk(console: Console, items: Sequence[Waiting]) -> None:
                 console.notice(str(error))
 
 
+def _key() -> str:
+    """The end of input, or Ctrl-D, quits."""
+    try:
+        return click.getchar().lower() or "q"
+    except EOFError:
+        return "q"
+
+
 def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
     """False to quit."""
     keys = {"a": "admit", "r": "reject"}
@@ -84,7 +94,7 @@ def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
         keys = {"a": "admit both", "l": "lesson only", "k": "skill only", "r": "reject"}
     keys |= {"s": "skip", "q": "quit"}
     click.echo("  ".join(word.replace(key, f"[{key}]", 1) for key, word in keys.items()) + " ", nl=False)
-    while (choice := keys.get(click.getchar().lower() or "q")) is None:
+    while (choice := keys.get(_key())) is None:
         pass
     click.echo(choice)
     if choice == "forget":

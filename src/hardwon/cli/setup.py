@@ -65,7 +65,7 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
         console.say(f"{registry.client(agent).TITLE} is wired{share}.")
     _show(console, installed.changes)
     if any(each.action != "unchanged" for each in installed.changes):
-        console.say("Commit those in the work tree, so that your team gets them too.")
+        console.say("Commit the repository's files, so that your team gets them too.")
     trust = {agent: step for agent in installed.agents if (step := registry.client(agent).TRUST)}
     if trust:
         console.say("", "Only you can grant trust:")

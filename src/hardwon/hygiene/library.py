@@ -125,12 +125,20 @@ def read_library(
 def pages_naming(workspace: Workspace, id: str) -> list[dict[str, Any]]:
     """Each page that holds an id, or its first eight characters or more: `path`, `line`, `title`, `state`."""
     word = re.compile(rf"\b{re.escape(id[:8])}\w*")
+    likely = [path for path in page_paths(workspace) if _holds(workspace, path, id[:8])]  # Parsing is slow.
     found = []
-    for page in read_library(workspace, citations=False).pages:
+    for page in read_library(workspace, likely, citations=False).pages:
         if named := next((each for each in word.finditer(page.text) if id.startswith(each[0])), None):
             line = page.text.count("\n", 0, named.start()) + 1
             found.append({"path": page.path, "line": line, "title": page.title, "state": page.state})
     return found
+
+
+def _holds(workspace: Workspace, path: str, text: str) -> bool:
+    try:
+        return text in files.read_text(os.path.join(workspace.layout.root, path), MAX_BYTES)
+    except (HardwonError, OSError):
+        return False
 
 
 def _page(path: str, text: str, committed: int | None, *, is_new: bool) -> Page:
