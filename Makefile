@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 READY := $(VENV)/ready
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: run test test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint bench
+.PHONY: run test test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint docs bench
 
 run: $(READY)
 	@$(BIN)/hardwon -C "$(REPO)" sync
@@ -46,6 +46,9 @@ lint: $(READY)
 	$(BIN)/mypy --strict src
 	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32 src
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/python -m tests.manual.reference
 
 bench: $(READY)
 	$(BIN)/python -m bench.calls
