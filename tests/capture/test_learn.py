@@ -47,6 +47,21 @@ def test_the_audit_has_nothing_against_a_lesson_learned_from_a_squash_merge(repo
     assert [each["flag"] for each in repo.json("audit", "--all")["findings"] if each["lesson"] == id] == []
 
 
+def test_the_siblings_of_an_older_fix_are_said_to_be_of_its_tree(repo, fix):
+    assert "tree at the fix" not in repo.run("learn", fix, "--dry-run").stdout
+    repo.commit("Go on")
+    assert "tree at the fix" in repo.run("learn", fix, "--dry-run").stdout
+
+
+def test_check_gives_a_lessons_whole_text_once_and_then_its_title(repo, fix):
+    id = repo.json("learn", fix)["id"]
+    write(repo, "refunds")
+    checking = ("check", "--all", "--lesson", id)
+    printed = repo.run(*checking, status=1).stdout
+    assert (printed.count("Pass `timeout`"), printed.count("What went wrong")) == (2, 1)
+    assert repo.json(*checking, status=1)["hits"][0]["title"] == repo.json("show", id)["title"]
+
+
 def test_the_case_holds_the_fix_the_proof_and_the_fixed_line(repo, fix):
     learned = repo.json("learn", fix, "--no-replay")
     (case,) = repo.json("case", "list")["cases"]

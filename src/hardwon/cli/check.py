@@ -59,11 +59,12 @@ def check_command(console: Console, format: str, fail_on: str, quiet: bool, **ch
 
 
 def _print(console: Console, report: CheckReport, quiet: bool) -> None:
+    explained: set[str] = set()
     for hit in report.hits:
+        about = hit["title" if hit["lesson"] in explained else "message"]
+        explained.add(hit["lesson"])
         mode = style(hit["mode"], "red" if hit["mode"] == "block" else "yellow")
-        console.say(
-            line(f"{hit['path']}:{hit['line']}:", mode, style(f"[{hit['lesson']}]", "cyan"), hit["title"])
-        )
+        console.say(line(f"{hit['path']}:{hit['line']}:", mode, style(f"[{hit['lesson']}]", "cyan"), about))
         console.say(style(f"    {hit['text']}", dim=True))
         if hit["request"]:
             console.say(f"    An agent's waiver counts only after: hardwon review admit {hit['request']}")

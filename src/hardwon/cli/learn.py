@@ -18,6 +18,7 @@ from hardwon.cli.options import Number
 from hardwon.cli.replay import replay_lines
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
+from hardwon.git.run import ask
 
 _REPLAY_SHOWN = 3
 
@@ -65,7 +66,9 @@ def learn_command(
     workspace = console.workspace
     options["paths"] = authoring.rooted(workspace, filter(None, options["paths"]))
     learned = learn(workspace, console.actor, commit, guard=guard, dry_run=dry_run, **options)
-    console.say(*_answer(learned))
+    console.say(
+        *_answer(learned, is_head=learned.commit.id == ask(workspace.layout.root, "rev-parse", "HEAD"))
+    )
     console.warn_of(list(learned.drafted.unread))
     if learned.redacted:
         console.warn_of(["something in it looked like a secret, and was stored as [REDACTED]."])
@@ -77,7 +80,7 @@ def learn_command(
     console.result(learned.to_json() | {"replay": replay.to_json() if replay else None})
 
 
-def _answer(learned: Learned) -> Iterator[str]:
+def _answer(learned: Learned, *, is_head: bool) -> Iterator[str]:
     if learned.lesson is None:
         yield f"No guard for {learned.commit.id[:10]}. {learned.drafted.declined}"
         return
@@ -98,6 +101,8 @@ def _answer(learned: Learned) -> Iterator[str]:
     if picked := learned.candidate:
         yield from ("", f"Proof: {proof_of(picked)}.")
         yield from sibling_lines(picked.siblings) if picked.sites else ()
+        if picked.siblings and not is_head:
+            yield style("  That is the tree at the fix. `hardwon show ID` lists today's.", dim=True)
     if learned.origin and learned.origin.attempt:
         yield f"Origin: attempt {learned.origin.attempt} wrote it."
 

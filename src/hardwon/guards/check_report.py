@@ -47,10 +47,9 @@ class CheckReport:
 
 
 def report_of(workspace: Workspace, checked: Checked) -> CheckReport:
-    titles = {
-        id: shorten(workspace.find(id).lesson.text, 300) for id in {hit.active.lesson for hit in checked.hits}
-    }
-    hits = [_described(hit) | {"title": titles[hit.active.lesson]} for hit in checked.hits]
+    lessons = (workspace.find(id).lesson for id in {hit.active.lesson for hit in checked.hits})
+    about = {it.id: {"title": it.title, "message": shorten(it.text, 300)} for it in lessons}
+    hits = [_described(hit) | about[hit.active.lesson] for hit in checked.hits]
     return CheckReport(
         [hit for hit in hits if not hit["waived"]],
         [hit for hit in hits if hit["waived"]],
@@ -82,5 +81,5 @@ def _finding(hit: dict[str, Any]) -> Finding:
     level = "error" if hit["mode"] == "block" else "warning"
     waiver = hit["waiver"] if hit["waived"] else None
     return Finding(
-        hit["lesson"], hit["title"], level, hit["title"], hit["path"], hit["line"], hit["hash"], waiver
+        hit["lesson"], hit["message"], level, hit["message"], hit["path"], hit["line"], hit["hash"], waiver
     )
