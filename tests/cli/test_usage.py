@@ -111,6 +111,13 @@ def test_a_long_id_keeps_the_columns_in_line(repo):
     assert len({max(row.find("Short"), row.find("Long")) for row in rows}) == 1 < len(rows)
 
 
+def test_the_inbox_tells_a_skill_from_a_lesson(repo):
+    repo.run("skill", "new", "release", "--text", "Tag it.")
+    repo.run("add", "Use UTC.")
+    listed = repo.run("review").stdout
+    assert "proposal  skill: release" in listed and "proposal  Use UTC." in listed
+
+
 def test_before_any_attempt_the_receipts_say_so(repo):
     repo.write("AGENTS.md", "".join(f"## Rule {number}\nMind {number}.\n" for number in range(5)))
     repo.run("init", "--agent", "claude-code", "--agent", "codex", "--yes")

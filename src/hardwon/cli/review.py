@@ -12,7 +12,7 @@ from hardwon.cli.sweep_cards import about
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
 from hardwon.review.decisions import REPROPOSED_FROM, repropose
-from hardwon.review.inbox import inbox, is_lesson, settle
+from hardwon.review.inbox import Waiting, inbox, is_lesson, settle
 from hardwon.review.sweep import run_sweep
 from hardwon.review.sweep_decisions import PARTS, topics_named
 
@@ -48,12 +48,7 @@ def review_command(console: Console, only_list: bool) -> None:
     elif console.can_ask and console.has_screen and not only_list:
         walk(console, items)
     else:
-        console.say(
-            *table(
-                (style(item.id, "cyan"), item.kind, shorten(item.title, 100) + about(item.topic))
-                for item in items
-            )
-        )
+        console.say(*table((style(item.id, "cyan"), item.kind, _title(item)) for item in items))
         console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
         if any(item.kind == "stale" for item in items):
             console.say("Settle a stale one with `hardwon review reconfirm ID` or `expire ID --reason TEXT`.")
@@ -66,6 +61,11 @@ def review_command(console: Console, only_list: bool) -> None:
             "warnings": swept.warnings,
         }
     )
+
+
+def _title(item: Waiting) -> str:
+    is_skill = item.entry and item.entry.lesson.kind == "skill" and not item.request
+    return ("skill: " if is_skill else "") + shorten(item.title, 100) + about(item.topic)
 
 
 @review_command.command("repropose")
