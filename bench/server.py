@@ -51,7 +51,7 @@ def assessment(drill: Drill) -> Iterator[Row]:
     first, again = (_seconds(partial(node.call, "POST", "/api/assessment")) for _ in range(2))
     yield f"Assessing all {drill.history.attempts:,} attempts", f"{first:.1f} s"
     yield "Assessing with nothing new", f"{again:.1f} s"
-    [(packed,)] = sql("SELECT length(store) FROM assessments")
+    [(packed,)] = sql("SELECT sum(length(store)) FROM assessments")
     yield "The stored assessment", f"{packed / 1024**2:.1f} MB"
     [(rows, indexes)] = sql("SELECT pg_table_size('receipts'), pg_indexes_size('receipts')")
     size = f"{(rows + indexes) / drill.receipts:.0f} bytes, {indexes / drill.receipts:.0f} of them indexes"

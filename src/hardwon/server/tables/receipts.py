@@ -60,12 +60,14 @@ kept_texts = sa.Table(
     required("body"),
 )
 
+# The file that a device keeps as assessment.db, a row a part.
 assessments = sa.Table(
     "assessments",
     metadata,
     owner("project", primary_key=True),
-    required("mark"),  # New with each pass.
-    required("store", sa.LargeBinary),  # The file that a device keeps as assessment.db, in gzip.
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    required("digest"),
+    required("store", sa.LargeBinary),  # Packed with zlib.
 )
 
 # How far each clone has got. It outlasts an admin's deletion, and goes back with a restored backup.

@@ -97,12 +97,13 @@ def upgrade() -> None:
     op.create_table(
         "assessments",
         sa.Column("project", TEXT, nullable=False),
-        sa.Column("mark", TEXT, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("digest", TEXT, nullable=False),
         sa.Column("store", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project"], ["projects.id"], name=op.f("assessments_project_fk"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("project", name=op.f("assessments_pk")),
+        sa.PrimaryKeyConstraint("project", "number", name=op.f("assessments_pk")),
     )
     op.create_table(
         "attempts",
