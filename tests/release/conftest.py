@@ -1,0 +1,1 @@
+from tests.server.conftest import database_url, postgres  # noqa: F401
