@@ -33,6 +33,7 @@ class Console:
     def __init__(self, folder: str, as_json: bool) -> None:
         self.folder = folder
         self.as_json = as_json
+        self._warned: set[str] = set()
         self._progress = Progress()  # From the command's start to its first answer or question.
 
     @functools.cached_property
@@ -148,7 +149,9 @@ class Console:
 
     def warn_of(self, problems: list[str]) -> None:
         for problem in problems:
-            self.notice(f"warning: {problem}")
+            if problem not in self._warned:
+                self._warned.add(problem)
+                self.notice(f"warning: {problem}")
 
     def result(self, data: Mapping[str, Any]) -> None:
         """For programs. Without --json it says nothing."""

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 import click
 
 from hardwon.cli.console import Console, with_console
+from hardwon.cli.options import Number
 from hardwon.core.errors import HardwonError
 from hardwon.server.settings import DEFAULT_PORT, Settings
 
@@ -18,7 +19,7 @@ _EXTRA = ("sqlalchemy", "alembic", "psycopg", "prometheus_client", "limits")
 _OTHER_PORT = "If the server listens on another port, put that in the address."
 _link_port = click.option(
     "--port",
-    type=click.IntRange(1, 65535),
+    type=Number(65535),
     default=DEFAULT_PORT,
     show_default=True,
     metavar="N",
@@ -85,7 +86,7 @@ def link(console: Console, member: str | None, workspace: str | None, port: int)
 
 
 @server_command.command("run")
-@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True, metavar="N")
+@click.option("--port", type=Number(65535, least=0), default=DEFAULT_PORT, show_default=True, metavar="N")
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="To listen on.")
 @with_console
 def run(console: Console, port: int, host: str) -> None:
@@ -123,6 +124,6 @@ def _settings() -> Settings:
     if not all(map(importlib.util.find_spec, _EXTRA)):
         raise HardwonError(
             "The server's libraries are not installed.",
-            "Install hardwon with them: `pipx install '.[server]'`.",
+            "Install hardwon with them: `pipx install --force '.[server]'`.",
         )
     return Settings.from_environment()

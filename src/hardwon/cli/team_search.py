@@ -8,6 +8,7 @@ import click
 
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import line, style
+from hardwon.cli.options import limit_option
 from hardwon.core.text import shorten, well_formed
 
 _project_option = click.option(
@@ -17,7 +18,7 @@ _project_option = click.option(
 
 @click.command("search", context_settings={"ignore_unknown_options": True})
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-@click.option("--limit", type=click.IntRange(1, 1000), default=10, show_default=True, metavar="N")
+@limit_option(10, 1000)
 @_project_option
 @with_console
 def search_command(console: Console, query: tuple[str, ...], **options: Any) -> None:
@@ -32,7 +33,7 @@ def search_command(console: Console, query: tuple[str, ...], **options: Any) -> 
 
 @click.command("near")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--limit", type=click.IntRange(1, 1000), metavar="N", help="At most N lessons. Default: 1000.")
+@limit_option(1000, 1000)
 @_project_option
 @with_console
 def near_command(console: Console, paths: tuple[str, ...], **options: Any) -> None:
