@@ -32,6 +32,7 @@ def headed(header):
 def guarded(repo):
     repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--mode", "block")
     repo.admit("End in no a.", "--guard-regex", "(a+)+$", *EXAMPLES, "--path", "*.txt")
+    repo.admit("No runs.", "--guard-regex", "a*c|a", *EXAMPLES, "--path", "*.log", "--mode", "block")
     repo.admit(
         "No push.", "--guard-command", "git push", "--bad", "git push", "--good", "ls", "--mode", "block"
     )
@@ -57,6 +58,7 @@ EVENTS = {
     "deep brackets": (lambda: write("a.py", BRACKETS), '"deny"'),
     "deep matches": (lambda: write("a.py", CALLS.replace("url", "u" * 800_000)), None),
     "catastrophic regex": (lambda: write("a.txt", "a" * 900_000 + "!"), None),
+    "quadratic regex": (lambda: write("a.log", "a" * 1_000_000), None),
     "deep shell": (lambda: before("Bash", command="git push; " + "$(" * DEPTH + ")" * DEPTH), '"deny"'),
     "long shell": (lambda: before("Bash", command=f"git push; {LINE}"), '"deny"'),
     "shell braces": (lambda: before("Bash", command="rm .hardwon/" + "{a,b}" * 3000), None),
@@ -65,7 +67,12 @@ EVENTS = {
     "long remember": (lambda: prompt(f"remember: {LINE}"), "more than 100,000 characters"),
 }
 
-UNJUDGED = {"50 MB": "larger than 16 MB", "one line": "larger than 1 MB", "deep matches": "nest too deeply"}
+UNJUDGED = {
+    "50 MB": "larger than 16 MB",
+    "one line": "larger than 1 MB",
+    "deep matches": "nest too deeply",
+    "quadratic regex": "more than 2 seconds",
+}
 
 
 @pytest.mark.parametrize("name", EVENTS)
@@ -158,6 +165,7 @@ COMMANDS = {
     "code: many matches": ("a.py", LINE[: MB // 2], ("check",), 1, "more than 10,000 times"),
     "code: deep brackets": ("a.py", BRACKETS, ("check",), 1, "1 hit"),
     "code: deep matches": ("a.py", CALLS, ("check",), 1, "nest too deeply"),
+    "code: quadratic regex": ("a.log", "a" * 1_000_000, ("check",), 1, "more than 2 seconds"),
     "code: watched": ("a.py", f"def f():\n  {CALLS}", ("add", "A.", "--watch", "a.py::f"), 0, "Proposed"),
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 
 from hardwon.core.errors import GuardError
 from hardwon.core.text import shorten
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_MATCHES = 10_000
 MAX_MATCHED_CHARS = 16_000_000  # Nested matches hold each other's text.
+MAX_SECONDS = 2  # One search is linear, but `a*b|a` reads to the file's end for every match.
 
 
 def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Match]:
@@ -38,7 +40,10 @@ def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Mat
         ) from None
     matches: list[Match] = []
     line = position = 0
+    deadline = time.thread_time() + MAX_SECONDS
     for found in compiled.finditer(text):
+        if time.thread_time() > deadline:
+            raise GuardError(f"It takes more than {MAX_SECONDS} seconds on this file.", "Narrow it.")
         # `^\s*x` also takes in the blank lines above x.
         matched = found.group().strip() or found.group()
         start = found.start() + found.group().index(matched)
