@@ -4,8 +4,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/ready
 PYTEST := $(BIN)/pytest -q -n auto
+PLAIN := not model and not browser and not postgres and not fault and not install
+SERVED := tests/server tests/web
 
-.PHONY: run test test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint docs bench
+.PHONY: run test test-served test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint docs bench
 
 run: $(READY)
 	@$(BIN)/hardwon -C "$(REPO)" sync
@@ -13,7 +15,10 @@ run: $(READY)
 
 # Installed clients are left to test-clients, to keep this quick. Missing ones show as skipped.
 test: $(READY)
-	$(PYTEST) -m "not model and not browser and not postgres and not fault and not install$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
+	$(PYTEST) $(SERVED:%=--ignore %) -m "$(PLAIN)$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
+
+test-served: $(READY)
+	$(PYTEST) $(SERVED) -m "$(PLAIN) and not client"
 
 test-clients: $(READY)
 	scripts/install-clients
@@ -38,7 +43,7 @@ test-install: $(READY)
 	$(PYTEST) -m install
 
 test-python-3.13:
-	python=$$(scripts/find-python 3.13) && $(MAKE) test VENV=.venv-3.13 PYTHON="$$python"
+	python=$$(scripts/find-python 3.13) && $(MAKE) test test-served VENV=.venv-3.13 PYTHON="$$python"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -21,7 +21,7 @@ from tests.faults.stores import furnish, write_import
 from tests.server.test_device import admit, get_package
 from tests.team_support import Team, running
 
-fault = pytest.mark.fault
+pytestmark = pytest.mark.fault
 
 
 def restorer(repo):
@@ -45,7 +45,6 @@ def lessons(repo):
     return sorted((it["text"], it["status"], it["labels"]) for it in repo.json("list")["lessons"])
 
 
-@fault
 def test_sync(repo):
     furnish(repo)
     restore, layout = restorer(repo), find_layout(str(repo.root))
@@ -62,7 +61,6 @@ def test_sync(repo):
     old_or_new(35, prepare, lambda: repo.run("sync"), look)
 
 
-@fault
 def test_review(repo):
     revised = furnish(repo)
     repo.run("update", revised, "Evaluate at will.")
@@ -77,14 +75,12 @@ def test_review(repo):
     old_or_new(40, restorer(repo), work, look)
 
 
-@fault
 def test_import(repo, tmp_path):
     furnish(repo)
     file = write_import(tmp_path / "lessons.jsonl", 8)
     old_or_new(40, restorer(repo), lambda: repo.run("import", file), lambda: lessons(repo))
 
 
-@fault
 def test_the_ledgers_migration(repo):
     layout = find_layout(str(repo.root))
     for number in range(40):
@@ -110,7 +106,6 @@ def test_the_ledgers_migration(repo):
     old_or_new(25, restorer(repo), work, look)
 
 
-@fault
 def test_the_servers_migration(request, database_url, tmp_path):
     urls, numbers = [], itertools.count()
 
@@ -131,7 +126,6 @@ def test_the_servers_migration(request, database_url, tmp_path):
     old_or_new(15, prepare, work, look)
 
 
-@fault
 def test_package_install(repo, tmp_path):
     with running(Settings(f"sqlite:///{tmp_path / 'server.db'}")) as (node, url):
         team = Team(node, url)
