@@ -82,6 +82,10 @@ def _commands(line: str, folder: str | None, depth: int) -> list[Command]:
             folder = outer_folders.pop()
         else:
             item.argv, item.folder = _unwrapped(item.argv), folder
+            if _program(item.argv) == "git":
+                for at in range(1, _after_options(item.argv, 1, "-C -c --git-dir --work-tree")):
+                    if item.argv[at - 1] == "-C" and at < len(item.argv):
+                        item.folder = _resolved(item.folder, item.argv[at])
             if item.argv or item.writes or item.reads:
                 found.append(item)
             if item.argv[:1] in (["cd"], ["pushd"], ["popd"]):
@@ -158,8 +162,7 @@ def _written_operands(argv: list[str]) -> list[str]:
     if name == "git":
         index = _after_options(argv, 1, "-C -c --git-dir --work-tree")
         touches_files = {"--cached", "--dry-run", "-n"}.isdisjoint(argv[index:])
-        folder = _option(argv[1:index], "-C", "-C") or ""
-        return [posixpath.join(folder, word) for word in _written_by_git(argv[index:]) if touches_files]
+        return _written_by_git(argv[index:]) if touches_files else []
     if name == "find" and "-delete" in arguments:
         return arguments[: next(at for at, word in enumerate(arguments) if word[:1] in "-(!")]
     if name in _WRITERS:

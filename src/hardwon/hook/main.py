@@ -11,14 +11,15 @@ import time
 
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
+from hardwon.hook.repositories import by_repository, in_use
 from hardwon.store import spool
-from hardwon.store.layout import could_be_path, layouts_above
+from hardwon.store.layout import layouts_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hardwon.agents.event import Answer, Edit, Event
+    from hardwon.agents.event import Answer, Event
     from hardwon.store.layout import Layout
 
 DEADLINE_SECONDS = 8.0  # Under the time-out in the clients' settings, so that a miss is still recorded.
@@ -92,7 +93,7 @@ def _answer(call: _Call, args: list[str]) -> str:
     if host != args[0] and _has_own_hooks(client, event.cwd):
         return ""  # The same event comes through those.
     answer = None
-    for layout, edits in _by_repository(event):
+    for layout, edits in by_repository(event):
         call.layout, event.edits = layout, edits
         earlier, answer = answer, _respond(layout, event)
         if answer.deny:
@@ -126,29 +127,6 @@ def _has_own_hooks(client: registry.Client, cwd: str) -> bool:
     return any(registry.is_wired(client, layout.root) for layout in layouts_above(cwd))
 
 
-def _by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
-    """Each file is its own repository's, if that uses hardwon. A neighbour that does not is left alone."""
-
-    def layout_of(path: str | None) -> Layout | None:
-        own = path and could_be_path(path) and _in_use(os.path.dirname(os.path.join(event.cwd, path)))
-        return own or _in_use(event.cwd)
-
-    if not event.edits:
-        layout = layout_of(next(iter(event.reads), None))
-        return [(layout, [])] if layout else []
-    groups: dict[str, tuple[Layout, list[Edit]]] = {}
-    for edit in event.edits:
-        if layout := layout_of(edit.target):
-            groups.setdefault(layout.root, (layout, []))[1].append(edit)
-    return list(groups.values())
-
-
-def _in_use(start: str) -> Layout | None:
-    return next(
-        (it for it in layouts_above(start) if os.path.isdir(it.shelf) or os.path.isdir(it.shared)), None
-    )
-
-
 def _watch_deadline(call: _Call) -> None:
     try:
         seconds = float(os.environ.get("HARDWON_HOOK_DEADLINE", DEADLINE_SECONDS))
@@ -165,7 +143,7 @@ def _watch_deadline(call: _Call) -> None:
 def _fail_open(call: _Call, cause: str, message: str) -> None:
     try:
         event = call.event
-        if layout := call.layout or _in_use(os.getcwd()):
+        if layout := call.layout or in_use(os.getcwd()):
             paths = [layout.relative(edit.target, event.cwd) for edit in event.edits] if event else []
             about = {"agent": call.agent, "event": event and event.name, "paths": list(filter(None, paths))}
             spool.record(

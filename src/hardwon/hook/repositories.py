@@ -1,0 +1,74 @@
+"""Which repositories an event is about. An agent may have been started above them, or beside them."""
+
+from __future__ import annotations
+
+import os
+
+from hardwon.core.text import well_formed
+from hardwon.hook.paths import MAX_COMMAND_CHARS
+from hardwon.store.layout import could_be_path, layouts_above
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardwon.agents.event import Edit, Event
+    from hardwon.store.layout import Layout
+
+_MOST_FOLDERS = 50
+# Without one of these, a line neither changes its folder nor names a path outside it.
+_WAYS_OUT = ("cd ", "pushd ", "-C", "dir", "-Location", "sl ", "..", " /", ">/", "=/", '"/', "'/", ":/", "~")
+
+
+def by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
+    """Each file is its own repository's, if that uses hardwon. A neighbour that does not is left alone."""
+    groups: dict[str, tuple[Layout, list[Edit]]] = {}
+    for edit in event.edits:
+        if layout := _layout_of_file(event, edit.target):
+            groups.setdefault(layout.root, (layout, []))[1].append(edit)
+    if not event.edits and (layout := _layout_of_file(event, next(iter(event.reads), None))):
+        groups[layout.root] = (layout, [])
+    home = next((layout.root for layout, _ in groups.values()), None)
+    for line in event.commands:
+        for layout in _reached_by(line[:MAX_COMMAND_CHARS], event.cwd, home):
+            groups.setdefault(layout.root, (layout, []))
+    return list(groups.values())
+
+
+def in_use(start: str) -> Layout | None:
+    """The innermost repository around a path that uses hardwon."""
+    return next(
+        (it for it in layouts_above(start) if os.path.isdir(it.shelf) or os.path.isdir(it.shared)), None
+    )
+
+
+def answers_for(layout: Layout, cwd: str, folder: str | None) -> bool:
+    """Whether a command that runs in `folder` is this repository's to judge.
+
+    One that runs in no repository with hardwon, or nobody knows where, is judged where the agent stands.
+    """
+    own = in_use(os.path.join(cwd, folder)) if folder and could_be_path(folder) else None
+    judge = own or in_use(cwd)
+    return judge is not None and judge.root == layout.root
+
+
+def _layout_of_file(event: Event, path: str | None) -> Layout | None:
+    own = path and could_be_path(path) and in_use(os.path.dirname(os.path.join(event.cwd, path)))
+    return own or in_use(event.cwd)
+
+
+def _reached_by(line: str, cwd: str, home: str | None) -> list[Layout]:
+    """The repositories in which a line runs a command or writes a file."""
+    if home and not _may_leave(line, home):
+        return []  # Most lines are spared the parser.
+    from hardwon.core import shell
+
+    line = well_formed(line)
+    folders = [command.folder or "" for command in shell.commands(line)]
+    folders += [os.path.dirname(path) for path in shell.written_paths(line)]
+    distinct = [folder for folder in dict.fromkeys(folders) if folder and could_be_path(folder)]
+    found = (in_use(os.path.join(cwd, folder)) for folder in distinct[:_MOST_FOLDERS])
+    return [layout for layout in found if layout]
+
+
+def _may_leave(line: str, root: str) -> bool:
+    line = line.replace(f"{root}/", "").replace("/dev/null", "")
+    return any(sign in line for sign in _WAYS_OUT)

@@ -1,0 +1,30 @@
+"""An agent that was started above a repository meets the same guards as one that stands in it."""
+
+import pytest
+
+from tests.support import Agent
+
+FORCE = ("--guard-command", "git push .*--force", "--bad", "git push --force", "--good", "git push")
+
+
+@pytest.fixture
+def above(repo):
+    repo.write("db/1.sql", "x\n")
+    repo.admit("Never force a push.", *FORCE, "--mode", "block")
+    repo.run("profile", "protect", "db/**")
+    repo.commit()
+    agent = Agent(repo)
+    agent.fields["cwd"] = str(repo.root.parent)
+    return agent
+
+
+def test_a_line_is_judged_by_the_repository_that_it_enters(above, repo):
+    name = repo.root.name
+    denied = [
+        f"cd {name} && git push --force",
+        f"(cd {repo.root}/db; git push --force)",
+        f"git -C {name} rm db/1.sql",
+        f"echo x > {name}/db/1.sql",
+    ]
+    passed = ["git push --force", f"cd {name} && git push", f"cat {name}/db/1.sql > copy.sql"]
+    assert [line for line in denied + passed if above.tries("Bash", command=line)[0]] == denied
