@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -31,6 +31,15 @@ _NEED_A_REASON = ("reject", "expire")
 REPROPOSED_FROM = "reproposed_from"
 
 
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A decision that has passed every check, and is not written yet."""
+
+    decision: str
+    entries: list[Entry]
+    reviews: list[Review]  # One for each entry.
+
+
 def decide(
     workspace: Workspace,
     actor: Actor,
@@ -41,6 +50,22 @@ def decide(
     seen: Mapping[str, str] | None = None,
 ) -> list[Entry]:
     """All or none. `seen` has the version of each lesson that the person read."""
+    prepared = prepare(workspace, actor, decision, ids, reason=reason, seen=seen)
+    with together(workspace.layout) as batch:
+        stage(workspace, prepared, batch)
+    return conclude(workspace, prepared)
+
+
+def prepare(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+) -> Prepared:
+    """The first of `decide`'s three steps, for a caller whose own files belong in the same batch."""
     entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
     reason = redact(well_formed(reason or "")).strip() or None
     reviews = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
@@ -59,12 +84,40 @@ def decide(
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
-    with together(workspace.layout) as batch:
-        for entry, review in zip(entries, reviews, strict=True):
-            _record(workspace, entry, review, batch)
-    _close_requests(workspace, entries, decision)
+    return Prepared(decision, entries, reviews)
+
+
+def stage(workspace: Workspace, prepared: Prepared, batch: Batch) -> None:
+    for entry, review in zip(prepared.entries, prepared.reviews, strict=True):
+        _record(workspace, entry, review, batch)
+
+
+def conclude(workspace: Workspace, prepared: Prepared) -> list[Entry]:
+    """After the batch is written. Returns the lessons as they now stand."""
+    _close_requests(workspace, prepared.entries, prepared.decision)
     refresh(workspace)
-    return [workspace.find(entry.lesson.id) for entry in entries]
+    return [workspace.find(entry.lesson.id) for entry in prepared.entries]
+
+
+def fold_into(workspace: Workspace, actor: Actor, gone: Entry, merged: Lesson) -> None:
+    """Deletes one lesson and revises another, or does neither. A revision of an admitted lesson is admitted."""
+    pass_gate(workspace.layout, actor, "forget", [gone.lesson.id])
+    kept, shelf = workspace.find(merged.id), workspace.shelf(merged.scope)
+    reviews = []
+    if kept.status == "admitted" and merged.version != kept.lesson.version:
+        check_admissible(workspace, merged, actor)
+        check_decision(workspace, "admit", [merged])
+        admission = _review(workspace, merged, "admit", actor, f"merged with {gone.lesson.id}")
+        reviews += _with_fingerprints(workspace, [admission])
+    if shelf.reviews(gone.lesson.id)[0]:
+        reviews.append(_review(workspace, gone.lesson, "expire", actor, f"merged into {merged.id}"))
+    with together(workspace.layout) as batch:
+        shelf.write(merged, batch)
+        for review in reviews:
+            shelf.add_review(review, batch)
+        shelf.delete(gone.lesson.id, batch)
+    _close_requests(workspace, [gone], "forget")
+    refresh(workspace)
 
 
 def revise(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> tuple[Written, bool]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from hardwon.capture.authoring import save, written_lesson
+from hardwon.capture.authoring import written_lesson
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
+from hardwon.core.review import Review
 from hardwon.core.sweep import key_of
 from hardwon.core.text import digest
 from hardwon.evidence.recurrence import Possible, possible_recurrences
@@ -19,6 +20,7 @@ from hardwon.review.gate import pass_gate
 from hardwon.review.sweep import readable_sightings
 from hardwon.review.sweep_plan import COUNT, HEAD
 from hardwon.review.topics import Topic, find_topics, part_of
+from hardwon.store.journal import Batch, together
 from hardwon.store.workspace import Workspace
 
 PARTS = ("lesson", "skill")
@@ -43,7 +45,7 @@ def decide_whole(
 ) -> list[Entry]:
     """As `decisions.decide`, but the id of a sweep's item covers its skill and all that it stands for.
 
-    With `only`, one part is admitted and the other rejected. Returns all that were decided.
+    With `only`, one part is admitted and the other rejected. Returns all that were decided. All or none.
     """
     topics = topics_named(workspace, ids) if decision in ("admit", "reject") else {}
     if only and not (decision == "admit" and topics and all(_offers(it, only) for it in topics.values())):
@@ -54,15 +56,25 @@ def decide_whole(
     pass_gate(workspace.layout, actor, decision, named, reason=reason)  # So that a pair is one request.
     chosen = {id: _chosen(topics[id], only) if id in topics else [id] for id in named}
     covered = [id for each in chosen.values() for id in each]
-    decided = decisions.decide(workspace, actor, decision, covered, reason=reason, seen=seen)
+    first = decisions.prepare(workspace, actor, decision, covered, reason=reason, seen=seen)
+    steps = [first]
     for id, topic in topics.items():
-        rest = [it.lesson.id for it in (*topic.offered, *_as_read(topic.stands_for, seen))]
-        if rest := [each for each in rest if each not in {it.lesson.id for it in decided}]:
-            why = f"{chosen[id][0]} was admitted in its place"
-            why = why if decision == "admit" else f"rejected with {id}: {reason}"
-            decided += decisions.decide(workspace, actor, "reject", rest, reason=why)
-        _note_decision(workspace, topic, chosen[id][0], decision)
-    return decided
+        settled = {entry.lesson.id for step in steps for entry in step.entries}
+        offered = (*topic.offered, *_as_read(topic.stands_for, seen))
+        rest = [entry.lesson.id for entry in offered if entry.lesson.id not in settled]
+        if not rest:
+            continue
+        why = f"{chosen[id][0]} was admitted in its place"
+        if decision == "reject":
+            why = f"rejected with {id}: {reason}"
+        steps.append(decisions.prepare(workspace, actor, "reject", rest, reason=why))
+    reviews = {review.content.id: review for review in first.reviews}
+    with together(workspace.layout) as batch:
+        for step in steps:
+            decisions.stage(workspace, step, batch)
+        for id, topic in topics.items():
+            _note_decision(workspace, topic, reviews[chosen[id][0]], batch)
+    return [entry for step in steps for entry in decisions.conclude(workspace, step)]
 
 
 def _offers(topic: Topic, part: str) -> bool:
@@ -80,15 +92,17 @@ def _as_read(entries: Sequence[Entry], seen: Mapping[str, str] | None) -> Sequen
     return [it for it in entries if seen.get(it.lesson.id) == it.lesson.version]
 
 
-def _note_decision(workspace: Workspace, topic: Topic, id: str, decision: str) -> None:
+def _note_decision(workspace: Workspace, topic: Topic, review: Review, batch: Batch) -> None:
     """A review does not cover these keys, so noting them makes no revision."""
-    entry = workspace.find(id)
-    if decision == "admit":
-        noted = {HEAD: ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD") or ""}
+    if review.keeps:  # Only a revision was rejected.
+        return
+    if review.decision == "admit":
+        key, value = HEAD, ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD")
     else:
-        noted = {COUNT: str(len(topic.seen))} if entry.status == "rejected" else {}
-    if any(noted.values()) and (written := written_lesson(workspace, entry)):
-        save(workspace, [replace(written, extra=written.extra | noted)], "repo")
+        key, value = COUNT, str(len(topic.seen))
+    written = written_lesson(workspace, workspace.find(review.content.id))
+    if value and written:
+        workspace.shelf_of(written).write(replace(written, extra=written.extra | {key: value}), batch)
 
 
 def recurrence_id(possible: Possible) -> str:
