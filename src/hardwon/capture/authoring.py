@@ -11,7 +11,7 @@ from typing import Any
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import GuardError, HardwonError, RefusedError
+from hardwon.core.errors import GuardError, HardwonError, NextAction, RefusedError
 from hardwon.core.fields import lesson_from
 from hardwon.core.lesson import Lesson
 from hardwon.core.paths import is_literal
@@ -51,7 +51,12 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agen
     refuse_if_packaged(entry.lesson)
     current = written_lesson(workspace, entry) or entry.lesson
     if entry.status == "expired":
-        raise RefusedError(f"{current.id} has expired.", f"Run `hardwon review repropose {current.id}`.")
+        raise RefusedError(
+            f"{current.id} has expired.",
+            NextAction(
+                f"Run `hardwon review repropose {current.id}`.", page="Propose it again, on its page."
+            ),
+        )
     fields = stored_fields(current)
     merged = fields | dict(changes)
     if changes.get("guard") and current.guard:
@@ -165,7 +170,8 @@ def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) ->
 def _check_name(workspace: Workspace, lesson: Lesson, scope: str) -> None:
     if scope == "workflow" and not lesson.workflow:
         raise HardwonError(
-            "The workflow scope needs a workflow.", "Give --workflow, or set HARDWON_WORKFLOW."
+            "The workflow scope needs a workflow.",
+            NextAction("Give --workflow, or set HARDWON_WORKFLOW.", page="Name the workflow."),
         )
     placed = replace(lesson, scope="workflow" if lesson.workflow and scope == "repo" else scope)
 

@@ -8,7 +8,7 @@ from typing import Any
 from hardwon.capture import authoring
 from hardwon.core.actor import Actor
 from hardwon.core.case import Case
-from hardwon.core.errors import RefusedError
+from hardwon.core.errors import NextAction, RefusedError
 from hardwon.evidence.cases import add_to_timeline, cleaned, find_case, lessons_of
 from hardwon.evidence.sightings import sightings_of
 from hardwon.store.ledger import open_ledger
@@ -31,7 +31,10 @@ def draft_lesson(
         lacks = [name for name in ("cause", "remedy") if getattr(case, name) is None]
         raise RefusedError(
             f"Case {case.id} has no {' and no '.join(lacks)} to draft a lesson from.",
-            f"Run {' and '.join(f'`hardwon case {name} {case.id} TEXT`' for name in lacks)}.",
+            NextAction(
+                f"Run {' and '.join(f'`hardwon case {name} {case.id} TEXT`' for name in lacks)}.",
+                page="Write what is missing under Cause and remedy.",
+            ),
         )
     earlier = [event.data.get("trigger") for event in case.timeline if event.kind == "drafted"]
     trigger = cleaned(trigger) or (earlier[-1] if earlier else None)

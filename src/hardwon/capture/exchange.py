@@ -10,7 +10,7 @@ from typing import Any
 from hardwon.capture.authoring import checked, provenance, save
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
 from hardwon.store import files
@@ -98,9 +98,7 @@ def plan_import(
                 defaults | fields, id if ID.fullmatch(id) and id not in taken else files.random_id()
             )
         except HardwonError as error:
-            raise type(error)(
-                f"{each.where}: {error.problem} Nothing was imported.", error.next_action
-            ) from None
+            raise type(error)(f"{each.where}: {error.problem} Nothing was imported.", error.advice) from None
         except RecursionError:
             raise HardwonError(
                 f"{each.where} nests too deeply. Nothing was imported.", "Flatten it."
@@ -109,7 +107,10 @@ def plan_import(
             if lesson.name and _name(replace(lesson, scope=scope)) in names:
                 raise RefusedError(
                     f"{each.where}: the name `{lesson.name}` is taken in that scope. Nothing was imported.",
-                    "Give it another, or change the one that is here with `hardwon update`.",
+                    NextAction(
+                        "Give it another, or change the one that is here with `hardwon update`.",
+                        page="Give it another, or edit the one that is here.",
+                    ),
                 )
             names.add(_name(replace(lesson, scope=scope)))
             new.append(replace(lesson, scope=scope))

@@ -14,7 +14,7 @@ from hardwon.core.actor import Actor
 from hardwon.core.case import Case, Signature, unfinished
 from hardwon.core.changes import line_hash
 from hardwon.core.entry import Entry
-from hardwon.core.errors import GuardError, HardwonError
+from hardwon.core.errors import GuardError, HardwonError, NextAction
 from hardwon.core.fields import guard_from
 from hardwon.core.guard import TYPES, Guard
 from hardwon.core.lesson import Lesson
@@ -181,7 +181,13 @@ def _drafted(
             testing.prove_on_fix(workspace, commit, guard)
         return Drafted((Candidate(guard, tuple(paths), "supplied", "", (), ()),), 0)
     if "language" in given:
-        raise HardwonError("A language was given with no pattern.", "Add --guard-ast, or leave it out.")
+        raise HardwonError(
+            "A language was given with no pattern.",
+            NextAction(
+                "Add --guard-ast, or leave it out.",
+                page="Give an ast-grep pattern, or leave the language out.",
+            ),
+        )
     drafted = draft_guards(root, commit)
     if drafted.recommended is None:
         return drafted
@@ -190,7 +196,8 @@ def _drafted(
     if not 0 <= chosen < len(candidates):
         offered = counted(len(candidates), "candidate")
         raise HardwonError(
-            f"There is no candidate {pick}: this fix has {offered}.", "See them with --dry-run."
+            f"There is no candidate {pick}: this fix has {offered}.",
+            NextAction("See them with --dry-run.", page="Choose one of those."),
         )
     if paths:
         scoped = prove_on_fix(root, commit, candidates[chosen].guard, paths)
@@ -202,7 +209,7 @@ def _supplied(root: str, commit: Commit, guard: Guard, paths: Sequence[str]) -> 
     try:
         return prove_on_fix(root, commit, guard, paths)
     except GuardError as error:
-        raise GuardError(" ".join([error.problem, *commit.unread[:3]]), error.next_action) from None
+        raise GuardError(" ".join([error.problem, *commit.unread[:3]]), error.advice) from None
 
 
 def _learned_again(

@@ -15,7 +15,7 @@ from hardwon.capture.skill_names import ascii_slug
 from hardwon.capture.sources import INSTRUCTIONS, source_rank
 from hardwon.capture.sync import refresh
 from hardwon.core import manifest
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.text import counted, decode, digest
 from hardwon.deliver import channels
 from hardwon.deliver.install import FileChange
@@ -73,7 +73,7 @@ class Publication:
             items = self._not_said_in(path, decode(before or b""))
             after = with_block(before or b"", None if self.remove else channels.block(items))
         except HardwonError as error:
-            raise type(error)(f"{path}: {error.problem} Nothing was changed.", error.next_action) from None
+            raise type(error)(f"{path}: {error.problem} Nothing was changed.", error.advice) from None
         self.changes.append(FileChange(path, before, after or (None if before else before)))
         self.ids += [item.id for item in items]
         if said := len(self._items("block")) - len(items):
@@ -169,7 +169,10 @@ class Publication:
             if rooted.startswith(below) and rooted.endswith("/AGENTS.md") and self.workspace.exists(other):
                 raise RefusedError(
                     f"Creating it would hide {other} from Claude Code.",
-                    "Put the block in AGENTS.md: `hardwon export --block AGENTS.md`.",
+                    NextAction(
+                        "Put the block in AGENTS.md: `hardwon export --block AGENTS.md`.",
+                        page="Put the block in AGENTS.md.",
+                    ),
                 )
 
     def _may_write_page(self, file: str) -> bool:

@@ -123,7 +123,7 @@ class Console:
             return decode(data)
         except HardwonError as error:
             name = "Standard input" if given == "-" else given
-            raise HardwonError(f"{name}: {error.problem}", error.next_action) from None
+            raise HardwonError(f"{name}: {error.problem}", error.advice) from None
 
     def retrieved(self, entries: Sequence[Entry]) -> None:
         """What an agent looks up from its shell gets a receipt."""

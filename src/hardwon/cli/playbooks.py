@@ -224,7 +224,7 @@ def _given(console: Console, file: str | None) -> list[Issue] | None:
     try:
         return issues_from(text)
     except HardwonError as error:
-        raise HardwonError(f"{file}: {error.problem}", error.next_action) from None
+        raise HardwonError(f"{file}: {error.problem}", error.advice) from None
 
 
 def _report(console: Console, ended: runs.Run) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.issue import MAX_CHARS, Issue
 from hardwon.core.text import digest, shorten
 
@@ -103,7 +103,10 @@ def playbook_from(data: Mapping[str, Any], name: str) -> Playbook:
     if not isinstance(skills, dict) or any(state not in ("on", "off") for state in skills.values()):
         raise HardwonError("`skills` is not a mapping to on or off.", "Write each as `SLUG: off`.")
     if odd := next((slug for slug in skills if not re.fullmatch(r"[^\s=\0]+", slug)), None):
-        raise HardwonError(f"`{shorten(odd, 60)}` is no skill's slug.", "See `hardwon skill list`.")
+        raise HardwonError(
+            f"`{shorten(odd, 60)}` is no skill's slug.",
+            NextAction("See `hardwon skill list`.", page="See Skills."),
+        )
     return Playbook(
         name,
         workflow_from(pinned, _text(pinned, "name") if isinstance(pinned, dict) else ""),

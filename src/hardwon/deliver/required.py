@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hardwon.core.entry import Entry
-from hardwon.core.errors import RefusedError
+from hardwon.core.errors import NextAction, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.manifest import Item, budget_for, closest_by_name
 from hardwon.store.index_builder import item_of
@@ -26,7 +26,10 @@ def check_decision(workspace: Workspace, decision: str, lessons: Sequence[Lesson
             if rival is item or item.is_switch:
                 raise RefusedError(
                     f"{_named(rival)} is required in the {rival.scope} scope, so it cannot be switched off.",
-                    f"To change that, run `hardwon update {rival.id} --not-required` and admit the revision.",
+                    NextAction(
+                        f"To change that, run `hardwon update {rival.id} --not-required` and admit the revision.",
+                        page="Edit it so that it is not required, and admit the revision.",
+                    ),
                 )
         elif decision == "admit" and item.required and rival is not item:
             raise RefusedError(

@@ -20,7 +20,7 @@ from hardwon.core.case import (
     unfinished,
 )
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, NeedsPersonError, NotFoundError, RefusedError
+from hardwon.core.errors import HardwonError, NeedsPersonError, NextAction, NotFoundError, RefusedError
 from hardwon.core.fields import MAX_FIELD_CHARS
 from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
@@ -132,7 +132,10 @@ def resolve_case(workspace: Workspace, actor: Actor, id: str, *, reason: str | N
     if (lacks := unfinished(case)) and not reason:
         raise RefusedError(
             f"Case {case.id} lacks {_listed(lacks)}.",
-            f"Run {_commands(lacks)}, or close it as it is with --reason.",
+            NextAction(
+                f"Run {_commands(lacks)}, or close it as it is with --reason.",
+                page="Supply that, or say why the case is closed as it is.",
+            ),
         )
     head = ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD")
     return add_to_timeline(workspace, actor, case, "resolved", {"head": head, "reason": reason})
@@ -144,7 +147,10 @@ def find_case(workspace: Workspace, prefix: str) -> Case:
     ids = case_ids(workspace.layout)
     found = [prefix] if prefix in ids else [id for id in ids if prefix and id.startswith(prefix)]
     if not found:
-        raise NotFoundError(f"No case has the id `{shorten(prefix, 80)}`.", "See `hardwon case list`.")
+        raise NotFoundError(
+            f"No case has the id `{shorten(prefix, 80)}`.",
+            NextAction("See `hardwon case list`.", page="See Memory, which lists the cases."),
+        )
     if found[1:]:
         raise HardwonError(f"`{prefix}` starts {len(found)} cases' ids.", "Give more of the id.")
     case, problems = read_case(workspace.layout, found[0])
@@ -190,7 +196,7 @@ def check_admissible(workspace: Workspace, lesson: Lesson, actor: Actor) -> None
     if lacks := missing_for_admission(case, actor.name):
         raise RefusedError(
             f"{lesson.id} cannot be admitted: its case {case.id} lacks {_listed(lacks)}.",
-            f"Run {_commands(lacks)}.",
+            NextAction(f"Run {_commands(lacks)}.", page="Complete the case, then admit it."),
         )
 
 

@@ -68,7 +68,7 @@ def _findings(name: str, text: str) -> list[Reported]:
         if len(findings) > MAX_FINDINGS:
             raise HardwonError(f"It has more than {MAX_FINDINGS:,} findings.", "Report fewer rules or files.")
     except HardwonError as error:
-        raise HardwonError(f"{name}: {error.problem}", error.next_action) from None
+        raise HardwonError(f"{name}: {error.problem}", error.advice) from None
     return findings
 
 

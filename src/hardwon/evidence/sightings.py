@@ -12,7 +12,7 @@ from typing import Any
 from hardwon.core.case import Case, Signature
 from hardwon.core.changes import line_hash
 from hardwon.core.conduct import hit_id
-from hardwon.core.errors import HardwonError, NotFoundError, StoreError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError, StoreError
 from hardwon.core.sighting import Sighting
 from hardwon.core.text import digest, shorten, source_text
 from hardwon.evidence.cases import cleaned, cleaned_signature, find_case
@@ -77,7 +77,8 @@ def find_sighting(ledger: Ledger, prefix: str) -> Sighting:
     found = [each for each in all_sightings(ledger) if prefix and each.id.startswith(prefix)]
     if not found:
         raise NotFoundError(
-            f"No sighting has the id `{shorten(prefix, 80)}`.", "See `hardwon case sighting list`."
+            f"No sighting has the id `{shorten(prefix, 80)}`.",
+            NextAction("See `hardwon case sighting list`.", page="See the sightings on its case."),
         )
     if found[1:]:
         raise HardwonError(f"`{prefix}` starts {len(found)} sightings' ids.", "Give more of the id.")
@@ -101,7 +102,10 @@ def record_sighting(
     """Saying the same again adds nothing. By default: the case's signature, and the work tree's line."""
     linked = find_case(workspace, case) if case else None
     if not (signature or linked):
-        raise HardwonError("A sighting needs a case or a signature.", "Name a case, or give --signature.")
+        raise HardwonError(
+            "A sighting needs a case or a signature.",
+            NextAction("Name a case, or give --signature.", page="Name a case, or give a signature."),
+        )
     if line and not path:
         raise HardwonError("A line needs a file.", "Give its path.")
     signature = signature or (linked.signature if linked else None)

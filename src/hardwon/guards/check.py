@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.text import source_text
 from hardwon.git import changes
 from hardwon.git.blobs import Blobs
@@ -90,7 +90,10 @@ def guard_of(workspace: Workspace, id: str) -> ActiveGuard:
     """The guard of one lesson. This is how one that is only proposed gets tried."""
     entry = workspace.find(id)
     if entry.lesson.guard is None:
-        raise HardwonError(f"{entry.lesson.id} has no guard.", "Give it one with `hardwon update`.")
+        raise HardwonError(
+            f"{entry.lesson.id} has no guard.",
+            NextAction("Give it one with `hardwon update`.", page="Edit it to give it one."),
+        )
     if entry.status not in ("proposed", "admitted", "synced"):
         raise HardwonError(f"{entry.lesson.id} is {entry.status}.", "Name a proposed or admitted lesson.")
     return activate(entry.lesson)

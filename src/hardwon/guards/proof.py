@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from hardwon.core import front_matter, globs
-from hardwon.core.errors import GuardError, HardwonError
+from hardwon.core.errors import GuardError, HardwonError, NextAction
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.guards import commands, engines, literals
@@ -48,7 +48,14 @@ def prove(guard: Guard) -> None:
         return
     fires_on_bad = fires(guard, guard.bad)
     if not guard.bad.strip() or not guard.good.strip():
-        raise GuardError("A guard needs a bad and a good example.", "Give both, with --bad and --good.")
+        raise GuardError(
+            "A guard needs a bad and a good example.",
+            NextAction(
+                "Give both, with --bad and --good.",
+                page="Fill in “Must fire on” and “Must be silent on”.",
+                tool="Give the guard `bad` and `good`.",
+            ),
+        )
     if not fires_on_bad:
         raise GuardError(
             "The guard does not fire on its bad example.",
@@ -82,7 +89,13 @@ def language_of_guard(guard: Guard) -> str | None:
         problem = (
             f"ast-grep has no grammar `{guard.language}`." if guard.language else "No language is given."
         )
-        raise GuardError(problem, f"Use a regex guard with --path, or --language {'|'.join(ENDINGS)}.")
+        raise GuardError(
+            problem,
+            NextAction(
+                f"Use a regex guard with --path, or --language {'|'.join(ENDINGS)}.",
+                page=f"Use a regex guard, or one of these languages: {', '.join(ENDINGS)}.",
+            ),
+        )
     return language
 
 
@@ -98,7 +111,7 @@ def rule_of(guard: Guard) -> dict[str, Any]:
     try:
         config = _typed(front_matter.load(guard.pattern))
     except HardwonError as error:
-        raise GuardError(f"The ast-grep rule cannot be read. {error.problem}", error.next_action) from None
+        raise GuardError(f"The ast-grep rule cannot be read. {error.problem}", error.advice) from None
     if "rule" not in config:
         return {"rule": config}
     return {key: config[key] for key in ("rule", "constraints", "utils") if key in config}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from hardwon.core.changes import squeezed
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten, source_text
@@ -36,7 +36,10 @@ def replay_lesson(
 ) -> Replay:
     """Also records it."""
     if lesson.guard is None:
-        raise HardwonError(f"{lesson.id} has no guard.", "Give it one with `hardwon update`.")
+        raise HardwonError(
+            f"{lesson.id} has no guard.",
+            NextAction("Give it one with `hardwon update`.", page="Edit it to give it one."),
+        )
     if not judges_files(lesson.guard):
         raise HardwonError(
             f"{lesson.id} has a {lesson.guard.type} guard, which past commits cannot be judged by.",

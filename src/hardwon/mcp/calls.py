@@ -28,7 +28,7 @@ def call(folder: str, name: str, arguments: Mapping[str, Any], meta: Mapping[str
     except NotARepositoryError as error:
         return _error(error.problem, "Lessons belong to one: work without them, or start the agent in one.")
     except HardwonError as error:
-        return _error(error.problem, error.next_action)
+        return _error(error.problem, error.advice.tool)
     except OSError as error:
         problem = f"{error.filename or 'A file'}: {error.strerror or error}."
         return _error(problem, "Check the path, its permissions and the free space.")

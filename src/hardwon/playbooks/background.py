@@ -10,7 +10,7 @@ import sys
 from dataclasses import asdict
 
 from hardwon.capture.sync import open_workspace
-from hardwon.core.errors import StoreError
+from hardwon.core.errors import NextAction, StoreError
 from hardwon.core.text import shorten
 from hardwon.playbooks.launch import Plan, carry_out
 from hardwon.store import runs
@@ -30,7 +30,10 @@ def queue_run(layout: Layout, plan: Plan) -> runs.Run:
     if run := runs.read_run(layout, plan.run.id):
         return run
     words = shorten(starter.stderr.decode(errors="replace").strip().rpartition("\n")[2], 300)
-    raise StoreError(f"The run could not be queued: {words}.", "Run it without --queue.")
+    raise StoreError(
+        f"The run could not be queued: {words}.",
+        NextAction("Run it without --queue.", page="Try again, or run it from a terminal."),
+    )
 
 
 def _detach() -> None:

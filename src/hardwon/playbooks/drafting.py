@@ -10,7 +10,7 @@ from typing import Any
 from hardwon.agents import registry, transcripts
 from hardwon.agents.transcripts.passage import UnreadableError
 from hardwon.core.actor import Actor
-from hardwon.core.errors import NotFoundError, RefusedError
+from hardwon.core.errors import NextAction, NotFoundError, RefusedError
 from hardwon.core.playbook import Playbook, Workflow, playbook_from
 from hardwon.core.redact import redact
 from hardwon.core.text import shorten
@@ -159,7 +159,10 @@ def _finished(workspace: Workspace, prefix: str) -> dict[str, Any]:
     if attempt.get("parent"):
         raise RefusedError("That attempt is a subagent.", f"Use its parent, {attempt['parent']}.")
     if not stopped:
-        raise RefusedError("That attempt has not finished.", "Wait for it, or see `hardwon playbook new`.")
+        raise RefusedError(
+            "That attempt has not finished.",
+            NextAction("Wait for it, or see `hardwon playbook new`.", page="Wait for it, or choose another."),
+        )
     return attempt
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.core import globs
-from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 from hardwon.core.issue import MAX_CHARS, Issue, number_in
 from hardwon.core.paths import applies, folders_above
 from hardwon.core.playbook import Playbook, unfit
@@ -91,7 +91,10 @@ def find_issue(workspace: Workspace, named: str, given: Sequence[Issue] | None =
     for issue in github.one_issue(workspace.layout.root, number) if given is None else given:
         if issue.number == number:
             return issue
-    raise NotFoundError(f"There is no issue #{number}.", "See `hardwon playbook issues NAME`.")
+    raise NotFoundError(
+        f"There is no issue #{number}.",
+        NextAction("See `hardwon playbook issues NAME`.", page="See the playbook's issues."),
+    )
 
 
 def obstacle_to(playbook: Playbook, issue: Issue, known_runs: Sequence[runs.Run]) -> str | None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from hardwon.agents import headless, registry
 from hardwon.core.actor import Actor
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.issue import Issue
 from hardwon.core.playbook import Playbook
 from hardwon.core.redact import redact
@@ -58,13 +58,13 @@ def plan_run(
     if obstacle := obstacle_to(playbook, issue, runs.all_runs(layout)):
         raise RefusedError(
             f"Issue #{issue.number} cannot launch. {obstacle}",
-            f"See `hardwon playbook issues {playbook.name}`.",
+            NextAction(f"See `hardwon playbook issues {playbook.name}`.", page="See the playbook's issues."),
         )
     arguments = [*readiness.own_arguments(registry.client(agent).NAME), *arguments]
     with suppress(OSError):  # The remedy may be to trust this folder.
         os.makedirs(readiness.worktrees_folder(layout), exist_ok=True)
     if found := readiness.obstacles_to_runs(workspace, agent, arguments):
-        raise RefusedError(" ".join([*map(str, found[:-1]), found[-1].problem]), found[-1].next_action)
+        raise RefusedError(" ".join([*map(str, found[:-1]), found[-1].problem]), found[-1].advice)
     pinned = playbook.to_json()
     base = git.git(layout.root, "rev-parse", "HEAD").decode().strip()
     return Plan(

@@ -16,7 +16,7 @@ from queue import Empty, Queue
 from typing import Any
 
 from hardwon.core.actor import Actor
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.redact import redact
 from hardwon.core.text import counted, unix_lines, well_formed
 from hardwon.deliver.shelf_setup import ensure_config
@@ -99,7 +99,8 @@ def run_setup(
         return SetupResult()
     if not trusted and not is_trusted(workspace.layout, recipe.to_trust):
         raise RefusedError(
-            "The recipe is not trusted on this device.", "Run `hardwon trust`, or in CI pass --trust."
+            "The recipe is not trusted on this device.",
+            NextAction("Run `hardwon trust`, or in CI pass --trust.", page="Trust it under Profile."),
         )
     give_up = time.monotonic() + read_config(workspace.layout)["setup.timeout_seconds"]
     progress = _Progress(commands, on_line)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.capture.skill_names import ascii_slug
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.playbook import Playbook
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.receipts import LISTED, receipt_of
@@ -105,7 +105,10 @@ def cancel(layout: Layout, id: str) -> Run:
     """Waits a while for the run to end, and returns it as it then stands."""
     run = runs.find_run(layout, id)
     if not run.is_active:
-        raise RefusedError(f"Run {run.id} has already ended: {run.state}.", "See `hardwon playbook runs`.")
+        raise RefusedError(
+            f"Run {run.id} has already ended: {run.state}.",
+            NextAction("See `hardwon playbook runs`.", page="See Playbooks."),
+        )
     runs.ask_to_cancel(layout, run.id)
     give_up = time.monotonic() + 3 * tether.GRACE_SECONDS
     while (run := runs.find_run(layout, run.id)).is_active and time.monotonic() < give_up:

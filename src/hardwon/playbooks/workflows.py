@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.agents import registry
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.playbook import DEFAULT_TEMPLATE, Workflow
 from hardwon.deliver.settings import wired_agents
 from hardwon.deliver.shelf_setup import ensure_config
@@ -34,7 +34,13 @@ def add_workflow(
 ) -> Described:
     """No gate: a workflow's file has no effect until a person pins it in a playbook."""
     if not (agent := agent or next(iter(wired_agents(workspace.layout)), None)):
-        raise HardwonError("No agent is set up here.", "Run `hardwon init`, or name one with --agent.")
+        raise HardwonError(
+            "No agent is set up here.",
+            NextAction(
+                "Run `hardwon init`, or name one with --agent.",
+                page="Run `hardwon init`, or choose an agent.",
+            ),
+        )
     workflow = Workflow(slug_of(name), registry.client(agent).NAME, cleaned(template) or DEFAULT_TEMPLATE)
     ensure_config(workspace.layout)
     WORKFLOWS.add(workspace.layout, workflow)

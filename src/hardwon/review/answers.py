@@ -9,7 +9,7 @@ from typing import Any
 
 from hardwon.core.case import Case
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.redact import redact
 from hardwon.core.text import well_formed
 from hardwon.evidence.cases import list_cases
@@ -54,7 +54,13 @@ def ask(
 ) -> Answer:
     question = well_formed(clipped(question)).replace("\0", " ").strip()
     if not question:
-        raise HardwonError("The question is empty.", 'Ask one, such as `hardwon ask "How do we deploy?"`.')
+        raise HardwonError(
+            "The question is empty.",
+            NextAction(
+                'Ask one, such as `hardwon ask "How do we deploy?"`.',
+                page="Ask one, such as “How do we deploy?”",
+            ),
+        )
     found = search(workspace, question, limit=_LESSONS_READ, progress=progress).entries
     cases, library = list_cases(workspace), read_library(workspace, citations=False)
     passages = [each for entry in found for each in _of_lesson(workspace, entry)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from hardwon.core.actor import Actor
 from hardwon.core.case import Case, Event
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.recurrence import Comparison, settled_by
 from hardwon.core.sighting import Sighting
 from hardwon.evidence import cases
@@ -66,7 +66,10 @@ def decide_recurrence(
         comparison = Comparison("no-match", reason)
     else:
         raise HardwonError(
-            "To dismiss a sighting takes a reason.", "Say why it is not this defect, with --reason."
+            "To dismiss a sighting takes a reason.",
+            NextAction(
+                "Say why it is not this defect, with --reason.", page="Say why it is not this defect."
+            ),
         )
     data = _record_of(case, sighting, comparison) | ({"dismissed": True} if dismiss else {})
     if earlier := next((event for event in case.comparisons if event.data == data), None):

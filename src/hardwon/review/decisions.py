@@ -11,7 +11,7 @@ from hardwon.capture.authoring import Written, add, update, written_lesson
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
 from hardwon.core.review import Review, heads, standing
@@ -72,13 +72,18 @@ def prepare(
     check_decision(workspace, decision, [review.content for review in reviews])
     pass_gate(workspace.layout, actor, decision, [entry.lesson.id for entry in entries], reason=reason)
     if decision in _NEED_A_REASON and not reason:
-        raise HardwonError(f"To {decision} a lesson takes a reason.", "Give it with --reason.")
+        raise HardwonError(
+            f"To {decision} a lesson takes a reason.", NextAction("Give it with --reason.", page="Say why.")
+        )
     for review in reviews:
         id, version = review.content.id, review.content.version
         if seen and id in seen and not version.startswith(seen[id]):
             raise RefusedError(
                 f"{id} has changed since you read it, from {seen[id]} to {version}.",
-                f"Read it with `hardwon show {id}`, then decide again.",
+                NextAction(
+                    f"Read it with `hardwon show {id}`, then decide again.",
+                    page="Reload the page, and decide again.",
+                ),
             )
     reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
     keep_tracked(
@@ -137,10 +142,16 @@ def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[di
     live = [it.lesson for it in shelved_entries(workspace.index) if it.status in ("proposed", "admitted")]
     for id, entry in entries.items():
         if entry.status != "expired":
-            raise RefusedError(f"{id} is {entry.status}, not expired.", f"See it with `hardwon show {id}`.")
+            raise RefusedError(
+                f"{id} is {entry.status}, not expired.",
+                NextAction(
+                    f"See it with `hardwon show {id}`.", page="Open it under Lessons, as it now stands."
+                ),
+            )
         if again := next((each.id for each in live if each.extra.get(REPROPOSED_FROM) == id), None):
             raise RefusedError(
-                f"{id} was already proposed again, as {again}.", f"See `hardwon show {again}`."
+                f"{id} was already proposed again, as {again}.",
+                NextAction(f"See `hardwon show {again}`.", page="Open that one under Lessons."),
             )
     proposals = []
     for id, entry in entries.items():
@@ -204,7 +215,10 @@ def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reas
     if entry.status == "synced":
         raise RefusedError(
             f"{lesson.id} is a section of an instruction file: code review is its gate.",
-            f"Edit {lesson.source_path}, or make lessons of it with `hardwon import`.",
+            NextAction(
+                f"Edit {lesson.source_path}, or make lessons of it with `hardwon import`.",
+                page=f"Edit {lesson.source_path}, or import it under Skills.",
+            ),
         )
     if decision == "admit":
         lesson = _admissible(workspace, entry)
@@ -217,7 +231,9 @@ def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reas
     if entry.status != "admitted":
         raise RefusedError(
             f"{lesson.id} is {entry.status}, so there is nothing to {decision}.",
-            f"See it with `hardwon show {lesson.id}`.",
+            NextAction(
+                f"See it with `hardwon show {lesson.id}`.", page="Open it under Lessons, as it now stands."
+            ),
         )
     if admitted := standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided:
         # No page shows it, and `imported` there takes an instruction out of what agents get.
@@ -229,22 +245,30 @@ def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
     id = entry.lesson.id
     lesson = written_lesson(workspace, entry)
     if entry.status == "expired":
-        raise RefusedError(f"{id} has expired.", f"Run `hardwon review repropose {id}`.")
+        raise RefusedError(
+            f"{id} has expired.",
+            NextAction(f"Run `hardwon review repropose {id}`.", page="Propose it again, on its page."),
+        )
     if lesson is None:
         raise RefusedError(
             f"The file of {id} was deleted.",
-            f"Run `hardwon forget {id}` to agree, or `hardwon review reject {id}` to restore it.",
+            NextAction(
+                f"Run `hardwon forget {id}` to agree, or `hardwon review reject {id}` to restore it.",
+                page="Forget it to agree, or reject the change to restore it.",
+            ),
         )
     if entry.needs_revision and lesson.version == entry.lesson.version:
         raise RefusedError(
             f"{id} needs revision ({entry.needs_revision}) and has not changed.",
-            f"Change it with `hardwon update {id}`, then admit it.",
+            NextAction(
+                f"Change it with `hardwon update {id}`, then admit it.", page="Edit it, then admit it."
+            ),
         )
     if lesson.guard:
         try:
             prove(lesson.guard)
         except HardwonError as error:
-            raise type(error)(f"{id}: {error.problem}", error.next_action) from None
+            raise type(error)(f"{id}: {error.problem}", error.advice) from None
     return lesson
 
 

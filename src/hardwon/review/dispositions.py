@@ -10,7 +10,7 @@ from typing import Any
 from hardwon.capture.authoring import update, written_lesson
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
-from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.redact import redact
 from hardwon.core.text import shorten, well_formed
@@ -53,7 +53,8 @@ def find_findings(workspace: Workspace, prefixes: Sequence[str], *, base: str | 
         matching = [each for id, each in known.items() if prefix and id.startswith(prefix)]
         if not matching:
             raise NotFoundError(
-                f"No finding has the id `{shorten(prefix, 40)}`.", "See `hardwon audit --all`."
+                f"No finding has the id `{shorten(prefix, 40)}`.",
+                NextAction("See `hardwon audit --all`.", page="See Health."),
             )
         if matching[1:]:
             raise HardwonError(f"`{prefix}` starts {len(matching)} ids.", "Give more of the id.")
@@ -65,7 +66,9 @@ def dismiss(workspace: Workspace, actor: Actor, finding: Flagged, reason: str | 
     pass_gate(workspace.layout, actor, "audit --dismiss", [])
     reason = redact(well_formed(reason or "")).strip()
     if not reason:
-        raise HardwonError("To dismiss a finding takes a reason.", "Give it with --reason.")
+        raise HardwonError(
+            "To dismiss a finding takes a reason.", NextAction("Give it with --reason.", page="Say why.")
+        )
     about = {name: getattr(finding, name) for name in ("flag", "lesson", "source_path", "mention")}
     if not finding.dismissed:
         audits.add_dismissal(workspace.layout, finding.id, **about, reason=reason, by=actor.name)
@@ -86,7 +89,8 @@ def rewrite(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, A
     pass_gate(workspace.layout, actor, "audit --interactive", [])
     if not changes and workspace.find(id).pending:  # Leaving an editor is no review of another's edit.
         raise RefusedError(
-            f"Nothing was changed, and {id} has a revision pending.", "Settle it in `hardwon review`."
+            f"Nothing was changed, and {id} has a revision pending.",
+            NextAction("Settle it in `hardwon review`.", page="Decide it in the inbox."),
         )
     entry = update(workspace, id, changes).entry
     if entry.status != "admitted":

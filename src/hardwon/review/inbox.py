@@ -8,7 +8,7 @@ from typing import Any
 
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.redact import redact
 from hardwon.core.sweep import key_of
 from hardwon.evidence.recurrence import Possible
@@ -97,7 +97,7 @@ def settle(
     if (asked or back) and decision not in ("admit", "reject"):
         raise RefusedError(
             "A request or a recurrence can only be admitted or rejected.",
-            "Use `hardwon review admit|reject`.",
+            NextAction("Use `hardwon review admit|reject`.", page="Decide it on its card."),
         )
     lessons = [id for id in ids if id not in asked and id not in back]
     entries = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from hardwon.core.actor import Actor
-from hardwon.core.errors import HardwonError, NotFoundError, StoreError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError, StoreError
 from hardwon.core.lesson import Lesson
 from hardwon.core.opportunity import CAUGHT, OUTCOMES, Opportunity
 from hardwon.core.sighting import Sighting
@@ -53,20 +53,30 @@ def record_outcome(
         raise HardwonError(f"{about.id} has no guard, so it has no outcomes.", "Name a lesson with a guard.")
     if outcome == CAUGHT and not sighting:
         raise HardwonError(
-            f"{CAUGHT} needs a sighting.", "Give --sighting; `hardwon case sighting list` lists them."
+            f"{CAUGHT} needs a sighting.",
+            NextAction(
+                "Give --sighting; `hardwon case sighting list` lists them.", page="Choose the sighting."
+            ),
         )
     with open_ledger(workspace.layout) as ledger:
         seen = find_sighting(ledger, sighting) if sighting else None
         attempt = cleaned(attempt) or (seen.attempt if seen else None)
         if not attempt:
             raise HardwonError(
-                "An outcome is one attempt's.", "Give --attempt; `hardwon receipt list` shows them."
+                "An outcome is one attempt's.",
+                NextAction("Give --attempt; `hardwon receipt list` shows them.", page="Name the attempt."),
             )
         if not (agent or ledger.count(("outcome",), attempt=attempt)):
             try:
                 attempt = str(ledger.attempt(attempt)["id"])
             except NotFoundError as error:
-                raise NotFoundError(error.problem, "For one that no hook saw, add --agent NAME.") from None
+                raise NotFoundError(
+                    error.problem,
+                    NextAction(
+                        "For one that no hook saw, add --agent NAME.",
+                        page="For one that no hook saw, name its agent too.",
+                    ),
+                ) from None
     with open_assessed(workspace.layout) as store:
         assess_into(workspace, store)
         if seen:
@@ -88,7 +98,10 @@ def judge_hit(
     with open_ledger(workspace.layout) as ledger:
         hit = find_sighting(ledger, sighting)
     if hit.source != "guard":
-        raise HardwonError(f"Sighting {hit.id} is not a guard's hit.", "See `hardwon report --lesson ID`.")
+        raise HardwonError(
+            f"Sighting {hit.id} is not a guard's hit.",
+            NextAction("See `hardwon report --lesson ID`.", page="See Evidence."),
+        )
     where = {"lesson": hit.lesson, "sighting": hit.id, "path": hit.path, "hash": hit.hash}
     _record(workspace, actor, None, "hit-judged", reason, **where, false=false)
     return hit
@@ -99,7 +112,8 @@ def _check_sighting(
 ) -> None:
     if seen.lesson != lesson.id and not (lesson.case and seen.belongs_to(find_case(workspace, lesson.case))):
         raise HardwonError(
-            f"Sighting {seen.id} is not about {lesson.id} or its case.", "See `hardwon case sighting list`."
+            f"Sighting {seen.id} is not about {lesson.id} or its case.",
+            NextAction("See `hardwon case sighting list`.", page="See the sightings on its case."),
         )
     others = {seen.attempt, *(each.attempt for each in counted if each.sighting == seen.id)} - {None, attempt}
     if others:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hardwon.core.actor import Actor
-from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
 from hardwon.core.redact import redact
 from hardwon.core.text import decode, shorten, well_formed
 from hardwon.git.run import ask
@@ -23,7 +23,10 @@ def review_page(
     root, known = workspace.layout.root, page_paths(workspace)
     path = page if workspace.relative(page) not in known and page in known else workspace.relative(page)
     if path not in known:
-        raise NotFoundError(f"{page} is no page of the library.", "See `hardwon library --all`.")
+        raise NotFoundError(
+            f"{page} is no page of the library.",
+            NextAction("See `hardwon library --all`.", page="See Library."),
+        )
     pass_gate(workspace.layout, actor, f"library review {path}", [])
     if not path.lower().endswith(MARKDOWN):
         raise RefusedError(
@@ -42,6 +45,6 @@ def review_page(
         if len(data) > MAX_BYTES:
             raise RefusedError("With a review it would be too large to read.", "Split it.")
     except HardwonError as error:
-        raise type(error)(f"{path}: {error.problem}", error.next_action) from None
+        raise type(error)(f"{path}: {error.problem}", error.advice) from None
     files.write_atomically(file, data)
     return read_library(workspace, [path]).pages[0]

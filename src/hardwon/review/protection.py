@@ -9,7 +9,7 @@ from typing import Any
 from hardwon.capture.authoring import rooted
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
-from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 from hardwon.core.paths import applies
 from hardwon.core.text import shorten
 from hardwon.deliver.shelf_setup import ensure_config
@@ -45,7 +45,8 @@ def unprotect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> None:
     globs = [glob if glob in kept else _from_root(workspace, [glob])[0] for glob in typed]
     if missing := [glob for glob in globs if glob not in kept]:
         raise NotFoundError(
-            f"`{shorten(missing[0], 80)}` is not among the protected globs.", "See `hardwon profile show`."
+            f"`{shorten(missing[0], 80)}` is not among the protected globs.",
+            NextAction("See `hardwon profile show`.", page="See Profile."),
         )
     change(workspace, actor, "unprotect", globs)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import NotFoundError
+from hardwon.core.errors import NextAction, NotFoundError
 from hardwon.core.lesson import Lesson
 from hardwon.core.manifest import Item
 from hardwon.deliver.shelf_setup import ensure_config
@@ -42,5 +42,8 @@ def delivered_item(workspace: Workspace, id: str) -> Item:
         return workspace.index.item(id)
     found = RepoMap(workspace.layout)
     if not found.text:
-        raise NotFoundError(f"`{NAME}` has not been built in this worktree.", "Run `hardwon profile map`.")
+        raise NotFoundError(
+            f"`{NAME}` has not been built in this worktree.",
+            NextAction("Run `hardwon profile map`.", page="Generate it under Skills."),
+        )
     return found.item()

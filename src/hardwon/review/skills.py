@@ -13,7 +13,7 @@ from hardwon.capture.header import read_header
 from hardwon.capture.skill_names import ascii_slug
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.manifest import OFF_SWITCH, SCOPES, Audience, closest_by_name, reason_to_withhold
 from hardwon.core.redact import redact
@@ -164,7 +164,10 @@ def find_skill(
     found = _named(workspace, name, workflow)
     fitting = [skill for skill in found if scope in (None, skill.entry.lesson.scope)]
     if not fitting:
-        raise NotFoundError(f"The {scope} scope has no skill `{name}`.", "See `hardwon skill list`.")
+        raise NotFoundError(
+            f"The {scope} scope has no skill `{name}`.",
+            NextAction("See `hardwon skill list`.", page="See Skills."),
+        )
     return min(
         fitting,
         key=lambda it: (it.is_switch, it.state == "native", _is_elsewhere(it, workflow), it.is_generated),
@@ -176,7 +179,10 @@ def find_editable(workspace: Workspace, name: str, scope: str | None, workflow: 
     if skill.is_generated:
         raise RefusedError(
             f"`{repo_map.NAME}` is generated, and its next build would overwrite an edit.",
-            f"Write your own in its place with `hardwon skill new {repo_map.NAME}`.",
+            NextAction(
+                f"Write your own in its place with `hardwon skill new {repo_map.NAME}`.",
+                page=f"Write a new skill named {repo_map.NAME} in its place.",
+            ),
         )
     return skill
 
@@ -200,7 +206,8 @@ def switch(
     """Returns the skill as it then stands. Without a scope, it switches the one that has the name now."""
     if scope == "workflow" and not workflow:
         raise HardwonError(
-            "The workflow scope needs a workflow.", "Give --workflow, or set HARDWON_WORKFLOW."
+            "The workflow scope needs a workflow.",
+            NextAction("Give --workflow, or set HARDWON_WORKFLOW.", page="Name the workflow."),
         )
     skill = find_skill(workspace, name, None, workflow)
     slug = skill.entry.lesson.name or ""
@@ -225,7 +232,7 @@ def switch(
         if all(SCOPES.index(it.entry.lesson.scope) > SCOPES.index(scope) for it in admitted):
             raise RefusedError(
                 f"`{slug}` is closer than the {scope} scope, so a switch there would change nothing.",
-                "Leave --scope out.",
+                NextAction("Leave --scope out.", page="Switch it in its own row under Skills."),
             )
         _add_switch(workspace, actor, slug, scope, workflow if scope == "workflow" else None)
     return find_skill(workspace, slug, None, workflow)
@@ -261,7 +268,8 @@ def _named(workspace: Workspace, name: str, workflow: str | None) -> list[Skill]
     found = [it for it in skills if name and it.entry.lesson.id.startswith(name)]
     if len(found) != 1:
         raise NotFoundError(
-            f"No skill has the name or id `{shorten(name, 80)}`.", "See `hardwon skill list`."
+            f"No skill has the name or id `{shorten(name, 80)}`.",
+            NextAction("See `hardwon skill list`.", page="See Skills."),
         )
     return found
 
@@ -280,6 +288,9 @@ def _nothing_to_switch(skill: Skill) -> RefusedError:
     if skill.state == "draft":
         return RefusedError(
             f"`{lesson.name}` is a draft, which no agent gets.",
-            f"Publish it with `hardwon review admit {lesson.id}`.",
+            NextAction(f"Publish it with `hardwon review admit {lesson.id}`.", page="Admit it in the inbox."),
         )
-    return RefusedError(f"`{lesson.name}` belongs to one workflow.", f"Add --workflow {lesson.workflow}.")
+    return RefusedError(
+        f"`{lesson.name}` belongs to one workflow.",
+        NextAction(f"Add --workflow {lesson.workflow}.", page="Switch it in its own row under Skills."),
+    )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hardwon.capture.authoring import written_lesson
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.review import Review
 from hardwon.core.sweep import key_of
 from hardwon.core.text import digest
@@ -49,7 +49,10 @@ def decide_whole(
     """
     topics = topics_named(workspace, ids) if decision in ("admit", "reject") else {}
     if only and not (decision == "admit" and topics and all(_offers(it, only) for it in topics.values())):
-        raise HardwonError(f"There is no {only} of the sweep's to admit by itself.", "Leave --only out.")
+        raise HardwonError(
+            f"There is no {only} of the sweep's to admit by itself.",
+            NextAction("Leave --only out.", page="Reload the page, and decide again."),
+        )
     if not topics:
         return decisions.decide(workspace, actor, decision, ids, reason=reason, seen=seen)
     named = [workspace.find(id).lesson.id for id in ids]
@@ -123,7 +126,10 @@ def answer_recurrence(
 ) -> dict[str, str]:
     case = possible.case.id
     if not (agree or (reason or "").strip()):
-        raise HardwonError("To dismiss a possible recurrence takes a reason.", "Give it with --reason.")
+        raise HardwonError(
+            "To dismiss a possible recurrence takes a reason.",
+            NextAction("Give it with --reason.", page="Say why."),
+        )
     done = decide_recurrence(workspace, actor, case, possible.sighting.id, dismiss=None if agree else reason)
     data = done.event.data
     outcomes = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hardwon.core.actor import Actor
-from hardwon.core.errors import RefusedError
+from hardwon.core.errors import NextAction, RefusedError
 from hardwon.core.text import digest
 from hardwon.guards import testing
 from hardwon.guards.active import guards_in_force
@@ -30,7 +30,10 @@ def trust(workspace: Workspace, actor: Actor, *, seen: str) -> None:
     commands = commands_to_trust(workspace)
     pass_gate(workspace.layout, actor, "trust", [seen], reason="; ".join(commands))
     if summed(commands) != seen:
-        raise RefusedError("The commands have changed since they were shown.", "Run `hardwon trust` again.")
+        raise RefusedError(
+            "The commands have changed since they were shown.",
+            NextAction("Run `hardwon trust` again.", page="Reload the page, and read them again."),
+        )
     set_trusted(workspace.layout, commands)
 
 

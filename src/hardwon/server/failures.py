@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import logging
+import re
 
 from fastapi import Request, Response
 
 from hardwon.core.errors import HardwonError
-from hardwon.server.advice import worded_for_server
 from hardwon.server.database import OUTAGES, unavailable
 from hardwon.server.errors import UnavailableError
 from hardwon.web.app import answer_error
@@ -29,15 +29,26 @@ async def answer(request: Request, error: Exception) -> Response:
         _log.error("disk failed", exc_info=error)
         error = UnavailableError("The server cannot use its disk.", "Try again, then tell its operator.")
     if isinstance(error, HardwonError):
-        caller = getattr(request.state, "caller", None)
-        for_a_device = caller is not None and caller.token_kind == "device"
-        error = worded_for_server(error, request.app.state.node.scratch, for_a_device=for_a_device)
+        error = _for_caller(request, error)
     response = await answer_error(request, error)
     if isinstance(error, HardwonError):
         response.headers.update(_HEADERS.get(error.code, {}))
         if response.status_code == 500:
             _log.error("request failed", extra={"cause": error.problem})
     return response
+
+
+def _for_caller(request: Request, error: HardwonError) -> HardwonError:
+    """A device prints the answer in a terminal. No caller is told a path of this node's disk."""
+    caller = getattr(request.state, "caller", None)
+    is_device = caller is not None and caller.token_kind == "device"
+    advice = error.advice.terminal if is_device else error.advice.page
+    working_copy = re.compile(
+        re.escape(request.app.state.node.scratch) + r"(?:[/\\]\w+(?:[/\\]tree\b)?)?[/\\]?"
+    )
+    worded = HardwonError(working_copy.sub("", error.problem), working_copy.sub("", advice))
+    worded.code = error.code
+    return worded
 
 
 def cause_of(outage: Exception) -> str:

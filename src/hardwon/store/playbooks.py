@@ -46,7 +46,7 @@ class Folder(Generic[Record]):
         try:
             return self.parse(files.read_text(self._file(layout, name), _MAX_BYTES), name)
         except HardwonError as error:
-            raise HardwonError(f"{self.path_of(name)}: {error.problem}", error.next_action) from None
+            raise HardwonError(f"{self.path_of(name)}: {error.problem}", error.advice) from None
         except OSError as error:
             raise StoreError(f"{self.path_of(name)}: {error.strerror}.", "Make it readable.") from None
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
-from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 from hardwon.core.text import shorten
 from hardwon.store import files, locks
 from hardwon.store.layout import Layout
@@ -69,7 +69,10 @@ def find_run(layout: Layout, prefix: str) -> Run:
         raise HardwonError(f"`{prefix}` starts {len(ids)} runs' ids.", "Give more of the id.")
     if ids and (run := read_run(layout, ids[0])):
         return run
-    raise NotFoundError(f"No run has the id `{shorten(prefix, 80)}`.", "See `hardwon playbook runs`.")
+    raise NotFoundError(
+        f"No run has the id `{shorten(prefix, 80)}`.",
+        NextAction("See `hardwon playbook runs`.", page="See Playbooks."),
+    )
 
 
 def read_run(layout: Layout, id: str) -> Run | None:

@@ -54,7 +54,7 @@ class Shelf:
         except FileNotFoundError:
             return None
         except HardwonError as error:
-            raise HardwonError(f"{self.shown_as}/{path}: {error.problem}", error.next_action) from None
+            raise HardwonError(f"{self.shown_as}/{path}: {error.problem}", error.advice) from None
         except OSError as error:
             raise StoreError(f"{self.shown_as}/{path}: {error.strerror}.", "Make it readable.") from None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 from hardwon.core.text import shorten, well_formed
 from hardwon.store.entries import entries_starting
 from hardwon.store.index import Index
@@ -50,7 +50,10 @@ class Workspace:
         prefix = well_formed(prefix).strip().removeprefix("[").removesuffix("]") or prefix
         found = entries_starting(self.index, prefix) if prefix else []
         if not found:
-            raise NotFoundError(f"No lesson has the id `{shorten(prefix, 80)}`.", "See `hardwon list`.")
+            raise NotFoundError(
+                f"No lesson has the id `{shorten(prefix, 80)}`.",
+                NextAction("See `hardwon list`.", page="See Lessons.", tool="Use `search` to find it."),
+            )
         if len(found) > 1:
             some = ", ".join(entry.lesson.id for entry in found[:4]) + (", …" if found[4:] else "")
             raise HardwonError(f"`{prefix}` starts {len(found)} ids: {some}.", "Give more of the id.")

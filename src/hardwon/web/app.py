@@ -108,7 +108,7 @@ def _refused_write(request: Request) -> Response | None:
 
 async def answer_error(request: Request, error: Exception) -> Response:
     if isinstance(error, HardwonError):
-        return _failure(request, _STATUS.get(error.code, 400), error.code, error.problem, error.next_action)
+        return _failure(request, _STATUS.get(error.code, 400), error.code, error.problem, error.advice.page)
     if isinstance(error, HTTPException):
         code = "not_found" if error.status_code == 404 else "bad_input"
         response = _failure(request, error.status_code, code, f"{error.detail}.", "Check the address.")

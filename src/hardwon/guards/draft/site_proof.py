@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
 
 from hardwon.core.changes import squeezed
-from hardwon.core.errors import GuardError
+from hardwon.core.errors import GuardError, NextAction
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.git.commits import ChangedFile, Commit
@@ -145,7 +145,14 @@ def _with_examples(guard: Guard, pairs: list[tuple[str, str]]) -> Guard:
         long = pair[0].count("\n") >= _SHORT_EXAMPLE_LINES
         return long or any(engines.Tree(text, guard.language or "").broken_parts() for text in pair)
 
-    problem = GuardError("The fixed lines make no example on their own.", "Give --bad and --good.")
+    problem = GuardError(
+        "The fixed lines make no example on their own.",
+        NextAction(
+            "Give --bad and --good.",
+            page="Fill in “Must fire on” and “Must be silent on”.",
+            tool="Give the guard `bad` and `good`.",
+        ),
+    )
     for bad, good in sorted(pairs, key=untidy) or [("", "")]:
         tried = Guard(
             guard.type, guard.pattern, guard.language, guard.bad or bad, guard.good or good, guard.mode

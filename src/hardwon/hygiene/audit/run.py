@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hardwon.core import globs
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.paths import applies
 from hardwon.core.redact import redact
 from hardwon.git import facts
@@ -33,7 +33,10 @@ def audit(
     `noisy` also raises, in instruction files, the flags that are seldom right there.
     """
     if base is not None and everything:
-        raise HardwonError("An audit covers either a branch or everything.", "Give --base or --all.")
+        raise HardwonError(
+            "An audit covers either a branch or everything.",
+            NextAction("Give --base or --all.", page="Choose one.", tool="Give `base` or `all`."),
+        )
     tree = Tree(workspace.layout.root)
     subjects = subjects_of(workspace, tree)
     base, changed = (None, None) if everything else _changes(workspace, tree, base)

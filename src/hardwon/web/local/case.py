@@ -47,7 +47,7 @@ class Data(Local, CaseData):
                 sightings = kept(workspace, "sightings", stored, lambda: stored_sightings(ledger))
             report = kept_report(workspace, only_counts=True)
         except StoreError as error:  # The case and its lessons are in git, and can still be reviewed.
-            unread = str(error)
+            unread = error.on_page
         return CaseView(
             case,
             case.is_overdue(date.today().isoformat()),

@@ -102,7 +102,7 @@ class Data(Local, DeliveryData):
         try:
             return Drift([(change.path, change.action) for change in self._publication().drift])
         except HardwonError as error:
-            return Drift([], str(error))
+            return Drift([], error.on_page)
 
     def mend_drift(self) -> int:
         publication = self._publication()

@@ -36,5 +36,5 @@ def _obstacle(workspace: Workspace, actor: Actor, entry: Entry, lesson: Lesson) 
     try:
         check_admissible(workspace, lesson, actor)
     except HardwonError as error:
-        return error.problem if isinstance(error, RefusedError) else str(error)
+        return error.problem if isinstance(error, RefusedError) else error.on_page
     return None

@@ -61,7 +61,7 @@ class Data(Local, LessonData):
             with open_ledger(self.workspace.layout) as ledger:
                 return Use(ledger.pages.use_counts(ids))
         except StoreError as error:
-            return Use({}, str(error))
+            return Use({}, error.on_page)
 
     def record(self, id: str) -> Record:
         return record_of(self.workspace, find_lesson(self.workspace, id))

@@ -26,7 +26,7 @@ class Data(Local, MemoryData):
         try:
             report = kept_report(workspace, only_counts=True)
         except StoreError as error:  # The cases are in git, and can still be shown.
-            unread = str(error)
+            unread = error.on_page
         return Memory(
             listed.cases,
             listed.today,

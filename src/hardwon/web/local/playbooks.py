@@ -114,11 +114,7 @@ class Data(Local, PlaybookData):
     def _read_issues(self, pasted: str | None) -> list[Issue]:
         if pasted == "":  # It would replace the kept list with none.
             raise HardwonError("Nothing was pasted.", "Paste the issues as JSON.")
-        try:
-            return github.open_issues(self.workspace.layout.root) if pasted is None else issues_from(pasted)
-        except HardwonError as error:
-            next_action = error.next_action.replace("give --issues FILE", "paste the issues as JSON")
-            raise HardwonError(error.problem, next_action) from None
+        return github.open_issues(self.workspace.layout.root) if pasted is None else issues_from(pasted)
 
     def _find(self, name: str) -> Playbook:
         return results.find_playbook(self.workspace.layout, name)

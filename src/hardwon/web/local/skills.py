@@ -101,7 +101,7 @@ class Data(Local, SkillData):
         try:
             return [self._row(it) for it in skills.with_reach(self.workspace, found)]
         except StoreError as error:
-            return [replace(self._row(it), uncounted=str(error)) for it in found]
+            return [replace(self._row(it), uncounted=error.on_page) for it in found]
 
     def _row(self, skill: Skill) -> SkillRow:
         updated = skill.versions[-1].at if skill.versions else skill.entry.lesson.created

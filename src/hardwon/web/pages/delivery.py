@@ -101,7 +101,7 @@ def preview(
     try:
         shown = data.preview(asked)
     except HardwonError as error:  # Beside the form that asked.
-        problem = str(error)
+        problem = error.on_page
     choices = {"agents": data.agents(), "consumers": data.consumers}
     helpers = {"tokens": tokens, "by_reason": _by_reason}
     return page(

@@ -186,7 +186,7 @@ def _import_page(request: Request, data: SkillData, source: Source) -> Response:
     try:
         planned = data.plan(source) if source.path else None
     except HardwonError as error:  # Beside the form, which still holds what was pasted.
-        problem = str(error)
+        problem = error.on_page
     values = {"files": data.instruction_files()[:200], "scopes": data.scopes()}
     return page(request, "skills/import.html", source=source, planned=planned, problem=problem, **values)
 
