@@ -12,25 +12,51 @@ function showError(form, text) {
   notice.scrollIntoView({ block: "nearest" })
 }
 
+// A form that is answered with a page, such as a preview, shows it here. So the history holds no post to send again.
+function showPage(html) {
+  const page = new DOMParser().parseFromString(html, "text/html")
+  const styles = all("link[rel=stylesheet]").map((link) => link.href)
+  for (const link of page.querySelectorAll("link[rel=stylesheet]")) {
+    if (!styles.includes(link.href)) document.head.append(link)
+  }
+  document.title = page.title
+  document.querySelector("main").replaceWith(page.querySelector("main"))
+  document.querySelector("main").focus()
+}
+
+function goTo(address) {
+  const samePage = address.split("#")[0] === location.pathname + location.search
+  if (samePage) location.reload()
+  else location.assign(address)
+}
+
+// The second click of a double click may land on the next page, whose card nobody has read.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.form) event.preventDefault()
+})
+
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event
   // A field may be named `method` or `action`, and would hide the property.
   const attribute = (name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name)
-  if (attribute("method") !== "post" || "plain" in (submitter?.dataset ?? {})) return
+  if (attribute("method") !== "post") return
   event.preventDefault()
   if (form.ariaBusy || (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm))) return
   const body = new URLSearchParams(new FormData(form, submitter))
   form.querySelector("[data-error]")?.remove()
-  form.ariaBusy = "true"
+  form.ariaBusy = "true" // It stays so until the next page has come.
   try {
     const response = await fetch(attribute("action"), { method: "POST", body, headers: { "X-Hardwon": "form" } })
-    const isJson = response.headers.get("Content-Type")?.includes("json")
-    const answer = isJson ? await response.json() : { error: { problem: await response.text(), next_action: "" } }
-    if (answer.go) {
-      const samePage = answer.go.split("#")[0] === location.pathname + location.search
-      return samePage ? location.reload() : location.assign(answer.go)
+    const type = response.headers.get("Content-Type") ?? ""
+    if (response.redirected) return goTo(response.url)
+    if (response.ok && type.includes("html")) return showPage(await response.text())
+    if (type.includes("json")) {
+      const answer = await response.json()
+      if (answer.go) return goTo(answer.go)
+      showError(form, `${answer.error.problem} ${answer.error.next_action}`)
+    } else {
+      showError(form, await response.text())
     }
-    showError(form, `${answer.error.problem} ${answer.error.next_action}`)
   } catch {
     const hint = document.querySelector("form.who") ? "" : " Is `hardwon ui` running?"
     showError(form, "The server did not answer, and what you typed is still here." + hint)
@@ -48,6 +74,7 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens]")
   if (opener) document.getElementById(opener.dataset.opens).showModal()
+  target.closest("[data-closes]")?.closest(".said").remove()
   if (target.closest("[data-theme-switch]")) {
     const root = document.documentElement
     const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches
