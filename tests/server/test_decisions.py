@@ -2,21 +2,20 @@
 
 import pytest
 
-from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, NeedsPersonError
 from hardwon.server.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.store.config import set_config
-from hardwon.team.binding import bound
+from hardwon.store.layout import find_layout
+from hardwon.team import joining
 from hardwon.team.connection import Connection
-from hardwon.team.decisions import pull_decisions
+from tests.server.test_device import admit
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON
 
 
 def pull(repo, actor=Actor("member"), **options):  # noqa: B008
-    workspace = open_workspace(str(repo.root))
-    return pull_decisions(workspace, actor, bound(workspace.layout), **options)
+    return joining.pull(find_layout(str(repo.root)), actor, **options)["decisions"]
 
 
 def on_server(team):
@@ -94,10 +93,11 @@ def test_a_pull_leaves_a_lesson_that_git_has_yet_to_bring(team, repo):
 
 def test_nothing_is_written_if_the_server_sends_what_is_no_record(team, repo, monkeypatch):
     team.join(repo)
+    admit(team, "Not installed either.")
     good = {"path": ".hardwon/lessons/a.md", "text": "Sound.", "edited": True, "base": None}
     for path in ("AGENTS.md", ".hardwon/../a.md", ".hardwon/config.toml", ".hardwon/reviews/a/b.json", 7):
         answer = {"files": [good, good | {"path": path}], "settings": {}}
         monkeypatch.setattr(Connection, "get", lambda *_, answer=answer: answer)
         with pytest.raises(HardwonError, match="none was written"):
             pull(repo)
-    assert repo.snapshot() == {}
+    assert (repo.snapshot(), repo.ids("list")) == ({}, [])

@@ -13,6 +13,7 @@ from typing import Any
 from hardwon.agents import registry
 from hardwon.capture.carriers import channel_facts
 from hardwon.capture.instructions import imports, read_instructions
+from hardwon.capture.packaged import Source
 from hardwon.capture.pieces import IMPORTED
 from hardwon.capture.watching import Watching
 from hardwon.core import front_matter, globs
@@ -30,7 +31,6 @@ from hardwon.guards.proof import activate
 from hardwon.store import files
 from hardwon.store.index_builder import IndexBuilder
 from hardwon.store.layout import Layout
-from hardwon.store.shelf import Shelf
 
 
 def index_source(
@@ -83,9 +83,10 @@ def twin_of(text: str) -> str:
 
 
 def index_shelved(
-    builder: IndexBuilder, layout: Layout, shelf: Shelf, id: str, watching: Watching
+    builder: IndexBuilder, layout: Layout, source: Source, id: str, watching: Watching
 ) -> list[str]:
     """Returns what is wrong with its files. A broken file never takes admitted content out of force."""
+    shelf = source.shelf
     if not ID.fullmatch(id):
         return [f"{shelf.shown_as}: {id!a} is no id. Name the file with letters, digits and hyphens."]
     reviews, problems = shelf.reviews(id)
@@ -96,7 +97,7 @@ def index_shelved(
         problems.append(error)
         unreadable = True
     try:
-        reviewed = standing(reviews)
+        reviewed = standing(reviews, source.withdrawn)
     except CycleError:
         problems.append(HardwonError(f"The reviews of {id} supersede each other.", "Restore them with git."))
         reviewed = Standing()
@@ -121,7 +122,14 @@ def index_shelved(
         # From the review, not the file: a second import changes that before anyone has looked.
         key = in_force.content.extra.get(IMPORTED) if in_force and not lesson.workflow else None
         replaces = str(key) if key else None
-        builder.put(f"{shelf.scope}/{id}", entry, twin=twin, location=location, replaces=replaces)
+        builder.put(
+            f"{shelf.scope}/{id}",
+            entry,
+            twin=twin,
+            location=location,
+            replaces=replaces,
+            package=source.package,
+        )
     return [str(problem) for problem in problems]
 
 
@@ -149,7 +157,8 @@ def index_guards(builder: IndexBuilder) -> tuple[str, str, list[str]]:
         scope = {"type": active.guard.type, "language": active.guard.language, "globs": active.globs}
         named.append({"lesson": active.lesson, "version": active.version, "mode": active.guard.mode, **scope})
     builder.set_guards(rows)
-    own = [it for (_, lesson, *_), it in zip(rows, named, strict=True) if not lesson.package]
+    packaged = builder.packaged_ids()
+    own = [it for it in named if it["lesson"] not in packaged]
     return json.dumps(named), json.dumps(own), problems
 
 

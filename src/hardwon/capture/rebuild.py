@@ -24,7 +24,6 @@ from hardwon.store.files import names_in
 from hardwon.store.index import FORMAT, Index
 from hardwon.store.index_builder import IndexBuilder
 from hardwon.store.layout import FOLDER, Layout
-from hardwon.store.package_store import items_of
 from hardwon.store.workspace import shelf_at
 
 
@@ -116,25 +115,25 @@ def _update_shelves(
 ) -> dict[str, Any]:
     # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
     owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
-    items = items_of(layout, state.package) if state.package else {}
-    owners |= {id: f"{packaged.PACKAGE}/{id}" for id in items}
+    installed = packaged.Installed(layout, state) if state.package else None
+    if installed:
+        owners |= {id: f"{packaged.PACKAGE}/{id}" for id in installed.ids}
     for key in known.keys() - set(owners.values()):
         builder.delete(key.partition("/")[2])
     shelved = {}
     for id, key in sorted(owners.items()):
         scope = key.partition("/")[0]
-        item = items.get(id)
-        stamp = packaged.stamp_of(state, id, item) if item else f"{state.shelves[scope]} {state.shelved[key]}"
+        package = installed if scope == packaged.PACKAGE else None
+        stamp = package.stamp_of(id) if package else f"{state.shelves[scope]} {state.shelved[key]}"
         record = known.get(key, {})
         if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
             shelved[key] = record
         else:
-            shelf = (
-                packaged.shelf_for(layout, state, id, item)
-                if item
-                else shelf_at(layout, scope, state.shelves[scope])
-            )
-            problems = indexing.index_shelved(builder, layout, shelf, id, watching)
+            if package:
+                source = package.source_of(id)
+            else:
+                source = packaged.Source(shelf_at(layout, scope, state.shelves[scope]))
+            problems = indexing.index_shelved(builder, layout, source, id, watching)
             shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
     return shelved
 

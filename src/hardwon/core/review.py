@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
 
 from hardwon.core.lesson import Lesson
 
 DECISIONS = ("admit", "reject", "flag", "reconfirm", "expire", "off", "on")
+# `team pull` writes these when a rollout takes a server's reviews back, or brings them again. One names, in
+# `supersedes`, the earlier ones of its kind and all the reviews that do not count from then on.
+FROM_A_ROLLOUT = ("withdraw", "restore")
 PUSHED_AT = "@pushed"  # Among fingerprints that a server had from a push: its commit.
 
 
@@ -40,15 +43,29 @@ class Standing:
 
 def heads(reviews: Iterable[Review]) -> list[str]:
     """The reviews that the next one supersedes."""
-    known = list(reviews)
+    known = [review for review in reviews if review.decision not in FROM_A_ROLLOUT]
     return sorted({review.id for review in known} - {old for review in known for old in review.supersedes})
 
 
-def standing(reviews: Iterable[Review]) -> Standing:
-    """Order comes from `supersedes`, never from clocks. A loop in it raises graphlib.CycleError."""
-    by_id = {review.id: review for review in reviews}
-    if len(by_id) == 1 and not (only := next(iter(by_id.values()))).supersedes:  # Most lessons.
-        return _step(Standing(), only)
+def withdrawn_among(reviews: Iterable[Review]) -> set[str]:
+    """The names that the latest withdrawals list. Where two branches each wrote one, both count."""
+    withdrawals = {review.id: review for review in reviews if review.decision in FROM_A_ROLLOUT}
+    replaced = {name for review in withdrawals.values() for name in review.supersedes}
+    latest = [review for name, review in withdrawals.items() if name not in replaced]
+    return {name for review in latest for name in review.supersedes} - withdrawals.keys()
+
+
+def standing(reviews: Iterable[Review], withdrawn: Set[str] | None = None) -> Standing:
+    """Order comes from `supersedes`, never from clocks. A loop in it raises graphlib.CycleError.
+
+    `withdrawn` names reviews that change nothing, in place of those that the withdrawals among them name.
+    """
+    known = list(reviews)
+    if len(known) == 1 and not known[0].supersedes and not withdrawn:  # Most lessons.
+        return _step(Standing(), known[0])
+    if withdrawn is None:
+        withdrawn = withdrawn_among(known)
+    by_id = {review.id: review for review in known if review.decision not in FROM_A_ROLLOUT}
     parents = {name: {old for old in each.supersedes if old in by_id} for name, each in by_id.items()}
     after: dict[str, Standing] = {}
     lineage: dict[str, set[str]] = {}
@@ -62,7 +79,8 @@ def standing(reviews: Iterable[Review]) -> Standing:
 
     for name in TopologicalSorter(parents).static_order():
         lineage[name] = {name}.union(*(lineage[old] for old in parents[name]))
-        after[name] = _step(merged(parents[name]), by_id[name])
+        before = merged(parents[name])
+        after[name] = before if name in withdrawn else _step(before, by_id[name])
     return merged(heads(by_id.values()))
 
 

@@ -34,7 +34,9 @@ def shared_items(index: Index, channel: str | None = None) -> list[Item]:
     ]
     # Any agent may load a file, so a package that is only for some stays out.
     withheld = channel and why_not_for(index.summary["package"], channel, "", None, None)
-    items = [_with_paths(entry) for entry in entries if not (withheld and entry.lesson.package)]
+    if withheld:
+        entries = [entry for entry in entries if not index.item(entry.lesson.id).package]
+    items = [_with_paths(entry) for entry in entries]
     winners = manifest.closest_by_name(items, None)
     told = (item for item in items if not manifest.reason_to_withhold(item, winners, Audience("", 0)))
     return sorted(told, key=lambda item: item.kind == "skill")

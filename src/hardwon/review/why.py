@@ -162,7 +162,8 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
         case "other workflow":
             return f"It is only for the workflow `{lesson.workflow}`, which HARDWON_WORKFLOW has to name."
         case "not targeted":
-            return f"The package of {lesson.package} is for other agents, versions, workflows or channels."
+            origin = workspace.index.item(lesson.id).package
+            return f"The package of {origin} is for other agents, versions, workflows or channels."
         case "lessons only":
             return "It is a skill, and an estimator gets lessons only."
         case "already told" | "duplicate":

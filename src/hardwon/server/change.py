@@ -22,11 +22,12 @@ from hardwon.server.tables.people import workspaces
 from hardwon.server.tables.projects import jobs, projects, records
 from hardwon.server.working_copy import ORG, Key, WorkingCopy
 from hardwon.store.files import now
-from hardwon.store.layout import Layout
+from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.workspace import Workspace
-from hardwon.team.push_paths import checked_path, refusing_clash
+from hardwon.team.push_paths import checked_path, record_at, refusing_clash
 
 _PATHS_LOGGED = 20
+_REVIEWS = f"{FOLDER}/reviews/"
 AFTER_EACH_CHANGE = "embed"  # The job that a change makes due.
 
 
@@ -40,6 +41,11 @@ class Change:
         copy.synced()  # What it notes as retracted is from an earlier change, or from one that was undone.
         self._spooled.clear()
         self._upstream: dict[Key, str | None] = {}
+
+    @property
+    def taken(self) -> list[str]:
+        """The paths of the repository's files that are new, changed or gone."""
+        return [path for _, path in self._upstream]
 
     def open(self) -> Workspace:
         """With what has been changed so far."""
@@ -59,15 +65,27 @@ class Change:
                 *mine, records.c.upstream.is_not(None)
             )
             before = dict(db.execute(query).all())
+            behind = self._sent_back_late(db, texts)
         gone: dict[str, str | None] = {path: None for path in before if path not in texts and covers(path)}
         self._source = source
         for path, text in (gone | dict(texts)).items():
             upstream = None if text is None else digest(text, 32)
-            if upstream != before.get(path):
+            if upstream != before.get(path) and path not in behind:
                 key = project.id, checked_path(path)
                 with refusing_clash(path):
                     self.copy.write(key, text)
                 self._upstream[key] = upstream
+
+    def _sent_back_late(self, db: sa.Connection, texts: Mapping[str, str]) -> set[str]:
+        """Paths where the repository only has what the server wrote before its last edit."""
+        edited_here = (
+            records.c.source == "server",
+            records.c.written.is_not(None),
+            ~records.c.path.startswith(_REVIEWS),
+        )
+        query = sa.select(records.c.path, records.c.body, records.c.written)
+        rows = db.execute(query.where(*own_records(self.copy.project), *edited_here))
+        return {path for path, body, written in rows if texts.get(path) in set(written) - {body}}
 
     def commit(self) -> None:
         changed = dict.fromkeys(self._upstream) | self.copy.changes()
@@ -105,11 +123,23 @@ class Change:
             if key in self._upstream:
                 taken.append(row | {"body": body, "source": self._source, "upstream": self._upstream[key]})
             else:
-                own.append(row | {"body": body, "source": "server"})
+                own.append(row | {"body": body, "source": "server", "written": self._written(db, key, body)})
         for rows in filter(None, (own, taken)):
             insert, keys = upsert(db, records), records.primary_key.columns.keys()
             values = {name: insert.excluded[name] for name in rows[0] if name not in keys}
             db.execute(insert.on_conflict_do_update(index_elements=keys, set_=values), rows)
+
+    def _written(self, db: sa.Connection, key: Key, body: str | None) -> list[str] | None:
+        """An edit of the repository's words may quote them, so it does not count as written here."""
+        this = (records.c.workspace == self.by.workspace, records.c.shelf == key[0], records.c.path == key[1])
+        last = db.execute(sa.select(records.c.body, records.c.written).where(*this)).first()
+        written: list[str] = (last and last.written) or []
+        is_over_the_repositorys = last is not None and last.body is not None and last.body not in written
+        if body is None or is_over_the_repositorys:
+            return written or None
+        if record_at(key[1])[0] not in ("lessons", "skills"):  # Only their reviews quote earlier texts.
+            return [body]
+        return [*(text for text in written if text != body), body]
 
     def _log(self, db: sa.Connection, changed: Mapping[Key, str | None]) -> None:
         project, paths = self.copy.project, []

@@ -78,8 +78,10 @@ def take(
     with change.copy.database.reading() as db:
         refused = dict.fromkeys(reserved.with_an_org_id(db, project, shared.texts), _ORG_ID)
         fixed = reserved.case_events_not_pushed(db, project) if source == "push" else {}
+        echoes = reserved.own_withdrawals(db, project, shared.texts)
     refused |= {path: _FIXED for path, text in fixed.items() if shared.texts.get(path, text) != text}
-    texts = {path: text for path, text in shared.texts.items() if path not in refused and path not in fixed}
+    untaken = refused.keys() | fixed.keys() | echoes
+    texts = {path: text for path, text in shared.texts.items() if path not in untaken}
 
     def covers(path: str) -> bool:
         if path == RECORD:
@@ -105,6 +107,7 @@ def take(
     del counts["paths"]
     counts["skipped"] = listed(refused) + counts["skipped"]
     truncated = shared.truncated or counts["truncated"]
+    counts["changed"] = sum(path != RECORD for path in change.taken)
     return counts | {"commit": commit, "truncated": truncated, "sent": counts_of(shared.texts)}
 
 

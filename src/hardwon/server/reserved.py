@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 
 import sqlalchemy as sa
 
+from hardwon.core.review import FROM_A_ROLLOUT
 from hardwon.server.projects import Project, own_records
 from hardwon.server.tables.projects import records
 from hardwon.server.working_copy import ORG
@@ -31,6 +33,22 @@ def case_events_not_pushed(db: sa.Connection, project: Project) -> Mapping[str, 
         records.c.body.is_not(None),
     )
     return dict(db.execute(query).all())
+
+
+def own_withdrawals(db: sa.Connection, project: Project, texts: Mapping[str, str]) -> set[str]:
+    """The paths of what pulls wrote of this project's rollbacks. Read back, they would undo the next promotion."""
+    withdrawals = {
+        path
+        for path, text in texts.items()
+        if record_at(path)[0] == "reviews" and json.loads(text)["decision"] in FROM_A_ROLLOUT
+    }
+    if not withdrawals:
+        return withdrawals
+    query = sa.select(records.c.path).where(
+        *own_records(project), records.c.path.startswith(f"{FOLDER}/reviews/"), records.c.written.is_not(None)
+    )
+    reviewed_here = set(map(_lesson_at, db.scalars(query)))
+    return {path for path in withdrawals if _lesson_at(path) in reviewed_here}
 
 
 def _lesson_at(path: str) -> str | None:

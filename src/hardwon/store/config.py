@@ -135,17 +135,24 @@ def new_config(layout: Layout, id: str | None) -> str:
 
 
 def set_config(layout: Layout, key: str, value: Any) -> None:
-    """Change one setting of an existing file, and leave the rest as its authors wrote it."""
+    """Change one setting of an existing file."""
+    read_config(layout)
+    text = with_settings(files.read_text(layout.config, _MAX_BYTES), {key: value})
+    files.write_atomically(layout.config, text.encode())
+
+
+def with_settings(text: str, settings: dict[str, Any]) -> str:
+    """A config.toml with these changed, and the rest as its authors wrote it."""
     import tomlkit
 
-    read_config(layout)
     try:
-        document = tomlkit.parse(files.read_text(layout.config, _MAX_BYTES))
+        document = tomlkit.parse(text)
     except ValueError as error:  # It allows less nesting than our reader.
         raise HardwonError(f"{FOLDER}/config.toml cannot be changed: {error}.", "Mend it.") from None
-    table, name = key.split(".")
-    document.setdefault(table, tomlkit.table())[name] = value
-    files.write_atomically(layout.config, tomlkit.dumps(document).encode())
+    for key, value in settings.items():
+        table, name = key.split(".")
+        document.setdefault(table, tomlkit.table())[name] = value
+    return tomlkit.dumps(document)
 
 
 def _read(path: str, defaults: dict[str, Any]) -> dict[str, Any]:

@@ -73,8 +73,20 @@ class IndexBuilder:
         rows = self.db.execute("SELECT id, version, heading FROM lessons WHERE unit = ?", (unit,))
         return {id: (version, heading) for id, version, heading in rows}
 
-    def put(self, unit: str, entry: Entry, *, twin: str, location: str, replaces: str | None = None) -> None:
-        """`replaces` is the key of the piece of an instruction file that an admitted import came from."""
+    def put(
+        self,
+        unit: str,
+        entry: Entry,
+        *,
+        twin: str,
+        location: str,
+        replaces: str | None = None,
+        package: str | None = None,
+    ) -> None:
+        """`replaces` is the key of the piece of an instruction file that an admitted import came from.
+
+        `package` puts one of the repository's own files under that package's target.
+        """
         lesson = entry.lesson
         self.delete(lesson.id)
         plain = globs.expand(lesson.paths)
@@ -89,6 +101,7 @@ class IndexBuilder:
             "twin": twin,
             "location": location,
             "replaces": replaces,
+            "package": package or lesson.package,
             "entry": encode_entry(entry),
         }
         sql = f"INSERT INTO lessons ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
@@ -159,6 +172,9 @@ class IndexBuilder:
                ORDER BY id"""
         )
         return [(row, decode_entry(entry)) for row, entry in rows]
+
+    def packaged_ids(self) -> set[str]:
+        return {id for (id,) in self.db.execute("SELECT id FROM lessons WHERE package NOT NULL")}
 
     def set_guards(self, guards: Iterable[tuple[int, Lesson, Sequence[str], dict[str, Any]]]) -> None:
         self.db.execute("DELETE FROM guards")

@@ -48,6 +48,11 @@ def items_of(layout: Layout, package: dict[str, Any]) -> dict[str, dict[str, Any
     return dict(files.read_state(join(folder_of(layout, package), "items.json")))
 
 
+def server_reviews_of(layout: Layout, package: dict[str, Any]) -> dict[str, list[list[str]]]:
+    """By lesson, the names of the reviews that were made on the server: those it carries, and those it leaves out."""
+    return dict(files.read_state(join(folder_of(layout, package), "reviews.json")))
+
+
 def install_staged(layout: Layout) -> bool:
     """Whether there was one to install. One that expired while it waited is left."""
     staged = package_at(layout, STAGED)

@@ -1,32 +1,43 @@
-"""Writes what was decided on the server into the work tree. Only `team pull` does, and only for a person."""
+"""Works out what `team pull` writes into the work tree of what was decided on the server."""
 
 from __future__ import annotations
 
+import json
 import os
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from graphlib import CycleError
 from typing import Any
 
-from hardwon.capture.sync import refresh
-from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
+from hardwon.core.fields import ID
+from hardwon.core.review import FROM_A_ROLLOUT, Review, standing
 from hardwon.core.text import digest, shorten
-from hardwon.deliver.shelf_setup import ensure_config
+from hardwon.deliver.shelf_setup import first_config
 from hardwon.git.run import ask
 from hardwon.git.status import status
-from hardwon.review.gate import pass_gate
-from hardwon.review.tracking import keep_tracked
 from hardwon.store import config, files
-from hardwon.store.entries import waiting_entries
+from hardwon.store.journal import Batch
 from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.shelf import Shelf, format_lesson, format_review
 from hardwon.store.workspace import Workspace
-from hardwon.team.binding import Binding
+from hardwon.team.fetching import Download
+from hardwon.team.package import ServerReviews
 from hardwon.team.push_paths import CONFIG, is_plain, record_at
 from hardwon.team.push_texts import check_record
 
 PULLED_SETTINGS = ("profile.repo_map", "protect.paths")  # Those that a server's pages can change.
 _MAX_BYTES = 1024**2
 _TO_COME = "This checkout does not have it yet. Run `git pull`, then `hardwon team pull` again."
+_DECIDED_TWICE = "It was decided one way here and another on the server. Settle it with `hardwon review`."
 _NEVER_REWRITTEN = ("reviews", "cases", "recipe")
+_OF_A_LESSON = ("lessons", "skills", "reviews")
+_REASONS = {
+    "withdraw": "The team's version in force leaves these reviews out.",
+    "restore": "The team's version in force has these reviews again.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,55 +48,116 @@ class _Sent:
     base: str | None  # The digest of what the repository had there, as far as the server knows.
 
 
-def pull_decisions(
-    workspace: Workspace, actor: Actor, binding: Binding, *, dry_run: bool = False
-) -> dict[str, Any]:
-    """`written` has paths, `unchanged` a count, and each of `conflicts` a `path` and a `reason`."""
-    layout = workspace.layout
-    if not dry_run:
-        pass_gate(layout, actor, "team pull", [])
-    with binding.connect() as connection:
-        sent, settings = _checked(connection.get(f"{binding.path}/decisions"))
-    here = _WorkTree(layout)
+@dataclass(slots=True)
+class Plan:
+    batch: Batch = field(default_factory=Batch)
+    written: list[str] = field(default_factory=list)  # The batch's paths in the work tree.
+    unchanged: int = 0
+    conflicts: dict[str, str] = field(default_factory=dict)  # The reason, by path.
+    reviews: list[Review] = field(default_factory=list)  # The new ones.
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "written": self.written,
+            "unchanged": self.unchanged,
+            "conflicts": [{"path": path, "reason": why} for path, why in sorted(self.conflicts.items())],
+            "withdrawn": [it.content.id for it in self.reviews if it.decision == "withdraw"],
+            "restored": [it.content.id for it in self.reviews if it.decision == "restore"],
+        }
+
+
+def plan_decisions(workspace: Workspace, answer: dict[str, Any], found: Download) -> Plan:
+    """It writes nothing. A repository that the package's target leaves out gets no lesson and no review."""
+    sent, settings, withdrawn = _checked(answer)
+    if found.excluded:
+        sent = [each for each in sent if record_at(each.path)[0] not in _OF_A_LESSON]
+    shelf, plan = workspace.shelf("repo"), Plan()
+    here = _WorkTree(workspace.layout, shelf, found.package.statement.reviews)
     to_come = {_subject(each.path): each.path for each in sent if here.awaits(each)}
-    writes, conflicts, unchanged = [], dict.fromkeys(to_come.values(), _TO_COME), 0
+    plan.conflicts = dict.fromkeys(to_come.values(), _TO_COME)
+    texts = {}
     for each in (it for it in sent if _subject(it.path) not in to_come):
         try:
             if here.lacks(each):
-                writes.append(each)
+                texts[each.path] = each.text
             else:
-                unchanged += 1
+                plan.unchanged += 1
         except HardwonError as error:
-            conflicts[each.path] = str(error)
+            plan.conflicts[each.path] = str(error)
+    _plan_reviews(shelf, plan, texts, withdrawn)
     try:
-        changes = here.changes_for(settings)
+        if changes := here.changes_for(settings):
+            texts[CONFIG] = here.config_with(changes)
     except HardwonError as error:
-        conflicts[CONFIG], settings, changes = str(error), {}, {}
-    if not dry_run:
-        here.write(writes, changes, settings)
-        reviewed = {id for kind, id in (record_at(each.path) for each in writes) if kind == "reviews"}
-        keep_tracked(layout, [it for id in reviewed for it in workspace.shelf("repo").reviews(id)[0]])
-        refresh(workspace)
-        for entry in waiting_entries(workspace.index):
-            if entry.conflict and entry.lesson.id in reviewed:
-                problem = "It was decided one way here and another on the server."
-                conflicts[str(entry.lesson.source_path)] = f"{problem} Settle it with `hardwon review`."
-    return {
-        "written": [each.path for each in writes] + [CONFIG] * bool(changes),
-        "unchanged": unchanged,
-        "conflicts": [{"path": path, "reason": why} for path, why in sorted(conflicts.items())],
-    }
+        plan.conflicts[CONFIG], settings = str(error), {}
+    plan.written = list(texts)
+    here.add_to(plan.batch, texts, settings)
+    return plan
+
+
+def overruled(workspace: Workspace, found: Download, plan: Plan) -> list[str]:
+    """Of the lessons that the package adds, changes or removes, those where the repository's own review decides."""
+    shelf, ids = workspace.shelf("repo"), []
+    planned = defaultdict(list)
+    for review in plan.reviews:
+        planned[review.content.id].append(review)
+    items = {} if found.excluded else {item.lesson.id: item for item in found.package.items}
+    for id in sorted({*found.news["added"], *found.news["changed"], *found.news["removed"]}):
+        item = items.get(id)
+        if item and item.lesson.scope == "org" and item.lesson.required:
+            continue
+        carried, left_out = found.package.statement.reviews.get(id, ((), ()))
+        reviews = shelf.reviews(id)[0] + planned[id]
+        with suppress(CycleError):
+            own = standing(reviews, set(left_out))
+            if own.decided and own.decided.id not in carried:
+                in_force = own.decided.content.version if own.status == "admitted" else None
+                if in_force != (item.lesson.version if item else None):
+                    ids.append(id)
+    return ids
+
+
+def _plan_reviews(shelf: Shelf, plan: Plan, texts: dict[str, str], withdrawn: dict[str, list[str]]) -> None:
+    """Adds the withdrawals to `texts`, and notes the lessons that the new reviews leave in conflict."""
+    arriving: dict[str, list[Review]] = defaultdict(list)
+    for path, text in texts.items():
+        kind, id = record_at(path)
+        if kind == "reviews":
+            name = os.path.basename(path).removesuffix(".json")
+            arriving[id].append(shelf.parse_review(name, id, json.loads(text)))
+    for id in sorted(arriving.keys() | withdrawn.keys()):
+        reviews = shelf.reviews(id)[0] + arriving[id]
+        with suppress(CycleError):  # Every command warns of it.
+            if id in withdrawn and (withdrawal := _withdrawal(reviews, withdrawn[id])):
+                texts[f"{FOLDER}/reviews/{id}/{withdrawal.id}.json"] = format_review(withdrawal)
+                reviews.append(withdrawal)
+                arriving[id].append(withdrawal)
+            if arriving[id] and standing(reviews).conflict:
+                plan.conflicts[f"{FOLDER}/{shelf.path_of(id)}"] = _DECIDED_TWICE
+        plan.reviews += arriving[id]
+
+
+def _withdrawal(reviews: Sequence[Review], left_out: Sequence[str]) -> Review | None:
+    """What makes the repository's files leave out just those reviews. None if they do already."""
+    taken_back = [review for review in reviews if review.id in left_out]
+    earlier = [review for review in reviews if review.decision in FROM_A_ROLLOUT]
+    if not (taken_back or earlier) or standing(reviews) == standing(reviews, set(left_out)):
+        return None
+    decision = "withdraw" if taken_back else "restore"
+    content = (taken_back or earlier)[-1].content
+    names = tuple(sorted(review.id for review in (*taken_back, *earlier)))
+    return Review(files.random_id(), decision, "the team", files.now(), content, _REASONS[decision], names)
 
 
 def _subject(path: str) -> str:
     """The same for a lesson and its reviews."""
     kind, id = record_at(path)
-    return id if kind in ("lessons", "skills", "reviews") else path
+    return id if kind in _OF_A_LESSON else path
 
 
 class _WorkTree:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, shelf: Shelf, made_there: dict[str, ServerReviews]) -> None:
+        self._layout, self._shelf, self._made_there = layout, shelf, made_there
         self._memo = os.path.join(layout.local, "pulled.json")
         self._pulled = files.read_state(self._memo)  # The digests and settings that earlier pulls left.
         dirty = status(layout.root)[1]
@@ -108,13 +180,22 @@ class _WorkTree:
             return sent.path not in self._once_tracked
         if text == sent.text or not sent.edited:
             return False
+        kind, id = record_at(sent.path)
         is_untouched = digest(text, 32) in (sent.base, self._pulled.get(sent.path))
-        if is_untouched and record_at(sent.path)[0] not in _NEVER_REWRITTEN:
+        if is_untouched and kind not in _NEVER_REWRITTEN:
+            return True
+        if kind in ("lessons", "skills") and self._was_pulled_elsewhere(id, text):
             return True
         raise HardwonError(
             "It was changed both here and on the server, and yours was kept.",
             "Commit and push yours, or undo your change and pull again.",
         )
+
+    def _was_pulled_elsewhere(self, id: str, text: str) -> bool:
+        """Another clone pulled it and committed it, so it is the text of one of the server's reviews."""
+        carried, left_out = self._made_there.get(id, ((), ()))
+        theirs = [review for review in self._shelf.reviews(id)[0] if review.id in carried + left_out]
+        return any(format_lesson(review.content) == text for review in theirs)
 
     def changes_for(self, settings: dict[str, Any]) -> dict[str, Any]:
         """Only what the server changed since the last pull, so that the repository's own settings stay."""
@@ -126,17 +207,20 @@ class _WorkTree:
         merged = {key: _merged(current[key], last[key], value) for key, value in moved.items()}
         return {key: value for key, value in merged.items() if value != current[key]}
 
-    def write(self, sent: list[_Sent], changes: dict[str, Any], settings: dict[str, Any]) -> None:
-        before = dict(self._pulled)
-        for each in sent:
-            ensure_config(self._layout)
-            files.write_atomically(os.path.join(self._layout.root, each.path), each.text.encode())
-            self._pulled[each.path] = digest(each.text, 32)
-        for key, value in changes.items():
-            ensure_config(self._layout)
-            config.set_config(self._layout, key, value)
-        if self._pulled | settings != before:
-            files.write_state(self._memo, self._pulled | settings)
+    def config_with(self, changes: dict[str, Any]) -> str:
+        return config.with_settings(self._read(CONFIG) or first_config(self._layout).decode(), changes)
+
+    def add_to(self, batch: Batch, texts: dict[str, str], settings: dict[str, Any]) -> None:
+        """With a memo of them, by which the next pull tells what a person has changed since."""
+        if texts and not os.path.exists(self._layout.config):
+            batch.wanted[self._layout.config] = first_config(self._layout)
+        for path, text in texts.items():
+            batch.wanted[os.path.normpath(os.path.join(self._layout.root, path))] = text.encode()
+        if any(record_at(path)[0] == "reviews" for path in texts):
+            batch.touched.add(os.path.join(self._layout.shelf, "reviews"))  # Hooks stat only this folder.
+        memo = self._pulled | {path: digest(text, 32) for path, text in texts.items()} | settings
+        if memo != self._pulled:
+            batch.wanted[self._memo] = json.dumps(memo).encode()
 
     def _read(self, path: str) -> str | None:
         file = os.path.normpath(os.path.join(self._layout.root, path))
@@ -157,7 +241,7 @@ def _merged(here: Any, last: Any, theirs: Any) -> Any:
     return kept + [each for each in theirs if each not in last and each not in here]
 
 
-def _checked(answer: dict[str, Any]) -> tuple[list[_Sent], dict[str, Any]]:
+def _checked(answer: dict[str, Any]) -> tuple[list[_Sent], dict[str, Any], dict[str, list[str]]]:
     """All of it is sound, or none of it is written."""
     what = "its answer"
     try:
@@ -175,9 +259,13 @@ def _checked(answer: dict[str, Any]) -> tuple[list[_Sent], dict[str, Any]]:
         if not all(isinstance(glob, str) and glob for glob in settings.get("protect.paths", [])):
             raise ValueError(what)
         config.protected_globs(settings.get("protect.paths", []))
+        what = "a withdrawal"
+        withdrawn = {id: list(map(str, names)) for id, names in answer.get("withdrawn", {}).items()}
+        if not all(map(ID.fullmatch, withdrawn)):
+            raise ValueError(what)
     except (HardwonError, LookupError, TypeError, ValueError, AttributeError):
         raise HardwonError(
             f"Of the server's decisions, {what} cannot be used, so none was written.",
             "Upgrade hardwon, or tell the server's admin.",
         ) from None
-    return sent, settings
+    return sent, settings, withdrawn

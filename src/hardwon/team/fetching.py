@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hardwon.capture.sync import sync
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.store import files
+from hardwon.store.journal import Batch, together
 from hardwon.store.layout import Layout
-from hardwon.store.package_store import INSTALLED, install_staged, items_of, package_at
+from hardwon.store.package_store import INSTALLED, items_of, package_at
 from hardwon.team import contact, pinning
 from hardwon.team.binding import Binding, read_binding
 from hardwon.team.connection import Connection
@@ -23,23 +24,62 @@ from hardwon.team.staging import held_texts, stage
 _MOST_HELD = 25_000  # That a request may name.
 
 
-def fetch(layout: Layout, binding: Binding, *, install: bool, dry_run: bool = False) -> dict[str, Any]:
-    """How the server's package differs from the installed one. A refusal is noted, reported and raised."""
-    if dry_run:
-        with binding.connect() as server:
-            return _download(layout, binding, server)[1]
+@dataclass(frozen=True, slots=True)
+class Download:
+    """A package that is verified, and not yet kept."""
+
+    package: Package
+    excluded: str | None  # Why it is not for this repository.
+    news: dict[str, Any]  # How it differs from the installed one, as `--json` prints it.
+
+
+def fetch(layout: Layout, binding: Binding, *, install: bool) -> dict[str, Any]:
+    """Stages or installs the server's package, and returns the news."""
     with noting_failure(layout, binding), binding.connect() as server:
-        try:
-            package, news = _download(layout, binding, server)
-        except PackageError as error:
+        while True:
+            found = download(layout, binding, server)
+            if (
+                accept(layout, binding, server, found, install_with=Batch() if install else None)
+                or not install
+            ):
+                return found.news
+
+
+def download(layout: Layout, binding: Binding, server: Connection, *, dry_run: bool = False) -> Download:
+    """A refusal is noted, reported and raised."""
+    try:
+        return _download(layout, binding, server)
+    except PackageError as error:
+        if not dry_run:
             _note_failure(layout, binding, error)
             _report(layout, binding, server)
-            raise
-        _accept(layout, binding, package, news["excluded"])
-        if install and install_staged(layout):
-            sync(layout)  # So that the next hook has nothing to catch up on.
-        _report(layout, binding, server)
-    return news
+        raise
+
+
+def accept(
+    layout: Layout, binding: Binding, server: Connection, found: Download, *, install_with: Batch | None
+) -> bool:
+    """Stages the package, or installs it together with the batch's files: after a kill, both or neither hold.
+
+    False, with nothing written, if another process has just accepted a newer answer.
+    """
+    with pinning.changing(layout):
+        if not _is_bound(layout, binding):
+            raise RefusedError("This repository was unbound meanwhile.", "Run `hardwon team bind`.")
+        trusted, sequence = pinning.trusted(layout, binding), found.package.statement.sequence
+        is_newest = sequence >= trusted.sequence
+        if is_newest:
+            pinning.save_trusted(layout, replace(trusted, key=found.package.key, sequence=sequence))
+            stage(layout, binding, found.package, found.excluded, install_with)
+        if is_newest and install_with is not None:
+            with together(layout) as batch:
+                batch.wanted |= install_with.wanted
+                batch.touched |= install_with.touched
+        contact.note_accepted(layout)
+    if install_with is not None:
+        sync(layout)  # So that the next hook has nothing to catch up on.
+    _report(layout, binding, server)
+    return is_newest
 
 
 @contextmanager
@@ -53,7 +93,7 @@ def noting_failure(layout: Layout, binding: Binding) -> Iterator[None]:
         raise
 
 
-def _download(layout: Layout, binding: Binding, server: Connection) -> tuple[Package, dict[str, Any]]:
+def _download(layout: Layout, binding: Binding, server: Connection) -> Download:
     trusted, held = pinning.trusted(layout, binding), held_texts(layout)
     answer = server.call("POST", f"{binding.path}/package", {"have": list(held)[:_MOST_HELD]})
     package = verify(answer, trusted, held, files.now())
@@ -65,7 +105,7 @@ def _download(layout: Layout, binding: Binding, server: Connection) -> tuple[Pac
         if excluded
         else {it.lesson.id: name for name, it in zip(package.texts, package.items, strict=True)}
     )
-    return package, {
+    news = {
         "version": package.statement.version,
         "previous": installed and installed["version"],
         "excluded": excluded,
@@ -75,17 +115,7 @@ def _download(layout: Layout, binding: Binding, server: Connection) -> tuple[Pac
         "changed": sorted(id for id in new.keys() & old.keys() if new[id] != old[id]),
         "removed": sorted(old.keys() - new.keys()),
     }
-
-
-def _accept(layout: Layout, binding: Binding, package: Package, excluded: str | None) -> None:
-    with pinning.changing(layout):
-        if not _is_bound(layout, binding):
-            raise RefusedError("This repository was unbound meanwhile.", "Run `hardwon team bind`.")
-        trusted, sequence = pinning.trusted(layout, binding), package.statement.sequence
-        if sequence >= trusted.sequence:  # Or another process has just staged a newer answer.
-            pinning.save_trusted(layout, replace(trusted, key=package.key, sequence=sequence))
-            stage(layout, binding, package, excluded)
-        contact.note_accepted(layout)
+    return Download(package, excluded, news)
 
 
 def _note_failure(layout: Layout, binding: Binding, error: HardwonError) -> None:

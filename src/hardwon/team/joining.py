@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
@@ -14,11 +15,12 @@ from hardwon.core.errors import NotFoundError, RefusedError, StoreError
 from hardwon.core.text import shorten
 from hardwon.git.run import ask
 from hardwon.review.gate import pass_gate
+from hardwon.review.tracking import keep_tracked
 from hardwon.store.layout import Layout
 from hardwon.team import contact, pinning
 from hardwon.team.binding import Binding, bound, read_binding, remove_binding, save_binding, team_folder
-from hardwon.team.decisions import pull_decisions
-from hardwon.team.fetching import fetch
+from hardwon.team.decisions import overruled, plan_decisions
+from hardwon.team.fetching import accept, download, noting_failure
 from hardwon.team.logins import Login, login_for
 from hardwon.team.remotes import repository_key, without_credentials
 from hardwon.team.staging import remove_packages
@@ -68,13 +70,25 @@ def unbind(layout: Layout, actor: Actor) -> Binding | None:
 
 
 def pull(layout: Layout, actor: Actor, *, dry_run: bool = False) -> dict[str, Any]:
-    """Decisions are not signed, so they are taken only from a server whose package has just been accepted."""
+    """The package and the decisions, or neither.
+
+    Decisions are not signed, so they are taken only from a server whose package has just been verified.
+    """
     binding = bound(layout)
     if not dry_run:
         pass_gate(layout, actor, "team pull", [])
-    package = fetch(layout, binding, install=True, dry_run=dry_run)
-    decisions = pull_decisions(open_workspace(layout.root), actor, binding, dry_run=dry_run)
-    return {"dry_run": dry_run, "package": package, "decisions": decisions}
+    workspace = open_workspace(layout.root)
+    with nullcontext() if dry_run else noting_failure(layout, binding), binding.connect() as server:
+        while True:  # Again only if a background fetch overtook this one.
+            found = download(layout, binding, server, dry_run=dry_run)
+            plan = plan_decisions(workspace, server.get(f"{binding.path}/decisions"), found)
+            if dry_run:
+                break
+            keep_tracked(layout, plan.reviews)
+            if accept(layout, binding, server, found, install_with=plan.batch):
+                break
+    news = found.news | {"overruled": overruled(workspace, found, plan)}
+    return {"dry_run": dry_run, "package": news, "decisions": plan.to_json()}
 
 
 def share(layout: Layout, actor: Actor, on: bool) -> Binding:

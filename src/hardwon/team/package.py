@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -67,6 +67,13 @@ def item_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+class ServerReviews(NamedTuple):
+    """The names of one lesson's reviews that were made on the server. A pull may have put them in the repository."""
+
+    carried: tuple[str, ...]  # By this version.
+    left_out: tuple[str, ...]  # They came with a version that is withdrawn, or not yet due.
+
+
 @dataclass(frozen=True, slots=True)
 class Statement:
     workspace: str
@@ -77,6 +84,7 @@ class Statement:
     expires: str
     target: Target = field(default_factory=Target)
     items: tuple[str, ...] = ()
+    reviews: dict[str, ServerReviews] = field(default_factory=dict)  # By lesson.
 
     def sign(self, private: Ed25519PrivateKey) -> Envelope:
         data = {name: getattr(self, name) for name in self.__slots__}
@@ -127,4 +135,8 @@ def read_statement(envelope: Any, key: str) -> Statement:
     with malformed_is_tampered():
         data = unseal(STATEMENT, envelope, key)
         data |= {"target": Target.from_dict(data["target"]), "items": tuple(data["items"])}
+        data["reviews"] = {
+            id: ServerReviews(tuple(map(str, carried)), tuple(map(str, left_out)))
+            for id, (carried, left_out) in data.get("reviews", {}).items()
+        }
         return Statement(**{name: data[name] for name in Statement.__slots__})

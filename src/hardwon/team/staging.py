@@ -14,7 +14,9 @@ from typing import Any
 from hardwon.core.package_target import Target
 from hardwon.core.review import Review
 from hardwon.store import files
+from hardwon.store.journal import Batch, finish
 from hardwon.store.layout import Layout
+from hardwon.store.locks import Locked
 from hardwon.store.package_store import (
     INSTALLED,
     STAGED,
@@ -25,12 +27,22 @@ from hardwon.store.package_store import (
 )
 from hardwon.store.shelf import Shelf, format_lesson, format_review
 from hardwon.team.binding import Binding
-from hardwon.team.package import Item, Package, item_digest
+from hardwon.team.package import Item, Package, ServerReviews, item_digest
 
 
-def stage(layout: Layout, binding: Binding, package: Package, excluded: str | None) -> None:
-    """With a reason why it is not for this repository, none of its items is put in force."""
+def stage(
+    layout: Layout,
+    binding: Binding,
+    package: Package,
+    excluded: str | None,
+    install_with: Batch | None = None,
+) -> None:
+    """With a reason why it is not for this repository, none of its items is put in force.
+
+    With a batch, nothing is staged: writing the batch installs the package.
+    """
     statement = package.statement
+    _finish_last_pull(layout)
     _remove_unused(layout)
     wanted = _files_of(package, excluded)
     about = {
@@ -47,7 +59,10 @@ def stage(layout: Layout, binding: Binding, package: Package, excluded: str | No
     same = next((it for it in (sound, staged) if it and _is_same(layout, it, about, wanted)), None)
     folder = same["folder"] if same else _write(layout, wanted)
     pointer = json.dumps(about | {"folder": folder, "lineage": lineage, "expires": statement.expires})
-    if same and same is sound:  # Only its expiry moves, so no attempt need wait for it.
+    if install_with is not None:
+        files.remove(pointer_path(layout, STAGED))  # Or a hook could install it over this one.
+        install_with.wanted[pointer_path(layout, INSTALLED)] = pointer.encode()
+    elif same and same is sound:  # Only its expiry moves, so no attempt need wait for it.
         files.remove(pointer_path(layout, STAGED))
         files.write_atomically(pointer_path(layout, INSTALLED), pointer.encode())
     else:
@@ -62,9 +77,17 @@ def held_texts(layout: Layout) -> dict[str, str]:
 
 
 def remove_packages(layout: Layout) -> None:
+    _finish_last_pull(layout)
     for stage in (STAGED, INSTALLED):
         files.remove(pointer_path(layout, stage))
     _remove_unused(layout)
+
+
+def _finish_last_pull(layout: Layout) -> None:
+    """One that was killed has yet to install a folder which nothing else names."""
+    if os.path.exists(layout.journal):
+        with Locked(layout.sync_lock):
+            finish(layout)
 
 
 def _files_of(package: Package, excluded: str | None) -> dict[str, bytes]:
@@ -76,6 +99,10 @@ def _files_of(package: Package, excluded: str | None) -> dict[str, bytes]:
         written |= {f"{scope}/reviews/{lesson.id}/{it.id}.json": format_review(it) for it in _reviews(item)}
         listed[lesson.id] = {"shelf": scope, "digest": digest, "binding": scope == "org" and lesson.required}
     written["items.json"] = json.dumps(listed)
+    reviews = package.statement.reviews
+    if excluded:
+        reviews = {id: ServerReviews((), it.carried + it.left_out) for id, it in reviews.items()}
+    written["reviews.json"] = json.dumps(reviews, sort_keys=True)
     laid = {path: text.encode(errors="replace") for path, text in written.items()}
     return laid | {"sums.json": json.dumps(_sums(laid)).encode()}
 

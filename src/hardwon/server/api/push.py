@@ -51,5 +51,4 @@ def delete_what_was_published(node: ThisNode, found: InPath, caller: Admin) -> d
 
 @router.get("/projects/{project}/decisions")
 def decisions(node: ThisNode, found: InPath, _: Reader) -> dict[str, Any]:
-    with node.database.reading() as db:
-        return decided_on_server(db, found)
+    return decided_on_server(node.database, found)

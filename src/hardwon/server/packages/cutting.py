@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from graphlib import CycleError
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -30,8 +30,15 @@ from hardwon.team.package import SCOPES, Item, item_digest
 _SIGNED_SOURCES = ("server", "index")  # A push brings no review. If one ever did, it would not count here.
 
 
+class ReviewRecord(NamedTuple):
+    shelf: str
+    path: str
+    body: str | None
+    source: str
+
+
 def review_records(project: Project) -> sa.Select[Any]:
-    return sa.select(records).where(
+    return sa.select(records.c["shelf", "path", "body", "source", "revision"]).where(
         records.c.workspace == project.workspace,
         ((records.c.shelf == ORG) & records.c.path.startswith("reviews/"))
         | ((records.c.shelf == project.id) & records.c.path.startswith(f"{FOLDER}/reviews/")),
@@ -50,7 +57,7 @@ def catch_up(database: Database, project: Project) -> int | None:
         if not _moved_since(db, project, versions.rollout_of(db, project).revision):
             return None
         rows = db.execute(review_records(project)).all()
-    revision, items = max((row.revision for row in rows), default=0), _admitted(rows)
+    revision, items = max((row.revision for row in rows), default=0), admitted(rows)
     with database.writing() as db:
         rollout = versions.locked(db, project)
         if rollout.revision >= revision:
@@ -75,12 +82,11 @@ def cut(
     after = before if items is None else set(items)
     if after == before and (not live or (live[0].target == rollout.target and live[0].state != DELETED)):
         return None
-    share, reason = rollout.staging, None
-    if withdrawn := _brought_back(db, project, live, after):
-        share, reason = (
-            0,
-            f"It still holds what version {withdrawn.number} brought, which was {withdrawn.state}.",
-        )
+    if items is None:
+        wanted = versions.digests_by_lesson(db, project, number - 1)
+    else:
+        wanted = {item.lesson.id: name for name, item in items.items()}
+    share, reason = first_share(db, project, rollout, live, wanted)
     _store_items(db, project, number, {name: (items or {})[name] for name in after - before}, before - after)
     state = {"state": RELEASED, "share": 100} if share is None else {"state": STAGED, "share": share}
     counts = {"size": len(after), "added": len(after - before), "removed": len(before - after)}
@@ -91,14 +97,27 @@ def cut(
     return number
 
 
-def _brought_back(
-    db: sa.Connection, project: Project, live: Sequence[Version], items: set[str]
-) -> Version | None:
-    """Admitting something else must not undo a rollback or a revocation."""
+def first_share(
+    db: sa.Connection, project: Project, rollout: Rollout, live: Sequence[Version], wanted: Mapping[str, str]
+) -> tuple[int | None, str | None]:
+    """The share that a new version of these digests, by lesson, starts with, and why. None is all devices.
+
+    Deciding something else must not undo a rollback or a revocation, whether that version added a lesson, removed
+    one or changed the target.
+    """
     withdrawn = [each for each in live if each.state in (ROLLED_BACK, REVOKED)]
-    if withdrawn and (current := versions.in_force(live)):
-        items = items - versions.digests_of(db, project, current.number)
-    return next((each for each in withdrawn if items & versions.digests_of(db, project, each.number)), None)
+    if not withdrawn:
+        return rollout.staging, None
+    current = versions.in_force(live)
+    in_force = versions.digests_by_lesson(db, project, current.number if current else 0)
+    changing = [id for id in wanted.keys() | in_force.keys() if wanted.get(id) != in_force.get(id)]
+    is_retargeting = current is not None and rollout.target != current.target
+    for version in withdrawn:
+        held = versions.digests_by_lesson(db, project, version.number)
+        repeats_an_item = any(wanted.get(id) == held.get(id) for id in changing)
+        if repeats_an_item or (is_retargeting and rollout.target == version.target):
+            return 0, f"It still holds what version {version.number} brought, which was {version.state}."
+    return rollout.staging, None
 
 
 def _store_items(
@@ -116,8 +135,19 @@ def _store_items(
         db.execute(package_items.insert().values(project=project.id, since=number), rows)
 
 
-def _admitted(rows: Iterable[sa.Row[Any]]) -> dict[str, Item]:
-    """Each is the content of its review alone: a push can change a lesson's file, but not that."""
+def admitted(rows: Iterable[sa.Row[Any] | ReviewRecord]) -> dict[str, Item]:
+    """By digest. Each is the content of its review alone: a push can change a lesson's file, but not that."""
+    by_id = {}
+    for (_, id), reviews in sorted(
+        reviews_by_lesson(rows).items()
+    ):  # Of two with one id, the repository's wins.
+        if item := item_from(reviews):
+            by_id[id] = item
+    return {item_digest(item.encode()): item for item in by_id.values()}
+
+
+def reviews_by_lesson(rows: Iterable[sa.Row[Any] | ReviewRecord]) -> dict[tuple[str, str], list[Review]]:
+    """By scope and id."""
     reviews: dict[tuple[str, str], list[Review]] = defaultdict(list)
     for row in rows:
         scope = "org" if row.shelf == ORG else "repo"
@@ -127,12 +157,16 @@ def _admitted(rows: Iterable[sa.Row[Any]]) -> dict[str, Item]:
             with suppress(*DAMAGED):  # It does not count anywhere, and every page says so.
                 shelf, data = Shelf(scope, "", scope), json.loads(row.body)
                 reviews[scope, id].append(shelf.parse_review(name.removesuffix(".json"), id, data))
-    by_id = {}
-    for (_, id), each in sorted(reviews.items()):  # Of two with one id, the repository's wins.
-        with suppress(CycleError):
-            found = standing(each)
-            if (review := found.decided) and found.status == "admitted" and review.content.scope in SCOPES:
-                by_id[id] = Item(
-                    review.content, review.by, review.at, found.off, found.needs_revision, review.fingerprints
-                )
-    return {item_digest(item.encode()): item for item in by_id.values()}
+    return reviews
+
+
+def item_from(reviews: Sequence[Review]) -> Item | None:
+    """None if these reviews of one lesson put it in no package."""
+    try:
+        found = standing(reviews)
+    except CycleError:
+        return None
+    review = found.decided
+    if review is None or found.status != "admitted" or review.content.scope not in SCOPES:
+        return None
+    return Item(review.content, review.by, review.at, found.off, found.needs_revision, review.fingerprints)

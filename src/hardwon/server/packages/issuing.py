@@ -11,6 +11,7 @@ from hardwon.core.package_target import Target
 from hardwon.server.node import Node
 from hardwon.server.packages import keys, versions
 from hardwon.server.packages.cutting import catch_up
+from hardwon.server.packages.shipped import reviews_in
 from hardwon.server.projects import Project
 from hardwon.server.tokens import from_now
 from hardwon.store.files import now
@@ -32,9 +33,11 @@ def issue(node: Node, project: Project, device: str, held: Set[str]) -> dict[str
     with node.database.reading() as db:
         names = versions.digests_of(db, project, due.number) if due else set()
         texts = versions.texts_of(db, project, due.number) if due and names - held else {}
+        reviews = reviews_in(db, project, due.number if due else 0)
     number, target = (due.number, due.target) if due else (None, Target())
+    issued, expires = now(), from_now(LIFETIME)
     statement = Statement(
-        project.workspace, project.id, sequence, number, now(), from_now(LIFETIME), target, (*sorted(names),)
+        project.workspace, project.id, sequence, number, issued, expires, target, (*sorted(names),), reviews
     )
     return {
         "statement": statement.sign(private),

@@ -109,6 +109,11 @@ def digests_of(db: sa.Connection, project: Project, number: int) -> set[str]:
     return set(db.scalars(sa.select(package_items.c.digest).where(*held_by(project, number))))
 
 
+def digests_by_lesson(db: sa.Connection, project: Project, number: int) -> dict[str, str]:
+    query = sa.select(package_items.c.lesson, package_items.c.digest).where(*held_by(project, number))
+    return dict(db.execute(query).all())
+
+
 def texts_of(db: sa.Connection, project: Project, number: int) -> dict[str, str]:
     query = sa.select(package_items.c.digest, package_items.c.body).where(*held_by(project, number))
     return dict(db.execute(query).all())

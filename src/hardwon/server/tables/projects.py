@@ -28,6 +28,8 @@ records = sa.Table(
     required("source"),  # What wrote this body: `server`, `push` or `index`.
     sa.Column("upstream", Text),  # The digest of what the repository last had here.
     required("revision", sa.BigInteger),
+    # Of a file that began on the server, the texts that were written here, oldest first. Null for any other.
+    sa.Column("written", sa.JSON(none_as_null=True)),
     sa.Index(None, "workspace", "revision"),
 )
 
