@@ -1,5 +1,8 @@
 """Secrets here are put together from pieces, so that scanners do not flag this file."""
 
+import random
+import string
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +10,9 @@ from hypothesis import strategies as st
 from hardwon.core.redact import REDACTED, redact
 
 RANDOM = "q7Zk2" + "Lm9Xw4Rt8Bv1" + "Nc6Hs3Jd5Fg0" + "PyAe7Uo"
+SHORT = "Zq81" + "xLm0Vt72Kd"
+HEX = "9f8e7d6c" + "01b2a3f4" + "5e6d7c8b" + "9a0f1e2d"
+CHOSEN = "Summer" + "2024!x"
 BEGIN = "-----BEGIN RSA " + "PRIVATE KEY-----"
 END = "-----END RSA " + "PRIVATE KEY-----"
 PREFIXES = "ghp_ github_pat_ glpat- xoxb-12- sk_live_ sk- sk-proj- sk-ant-api03- AIza npm_ pypi-AgE hf_ hwt_"
@@ -14,6 +20,13 @@ TOKENS = [
     *(prefix + RANDOM for prefix in PREFIXES.split()),
     "AKIA" + RANDOM[:16].upper(),
     f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}",
+    f"SG.{RANDOM[:22]}.{RANDOM}{RANDOM[:7]}",
+    f"dapi{HEX}",
+    f"shpat_{HEX}",
+    f"PMAK-{HEX[:24]}-{HEX}ab",
+    f"sbp_{HEX}01ab23cd",
+    f"novendor_{RANDOM}",
+    RANDOM,
 ]
 PLACES = [
     ("postgres://app:{}@db/shop", "p@ss" + "1"),
@@ -33,6 +46,47 @@ PLACES = [
     ("/a?token={}&page=2", "0123abcd" * 5),
     ("token=get(password={})", "hunter" + "2"),
     ("a\\npassword={}\\nb", "hunter" + "2"),
+    ("seed with mysql -u root -p{} shop", CHOSEN),
+    ("mysqldump -h db -u root -p'{}' shop", "letme" + "in"),
+    ("sshpass -p {} ssh host", CHOSEN),
+    ("docker login -u ci -p {} registry.example.org", SHORT),
+    ("redis-cli -h cache -a {} ping", CHOSEN),
+    ("sqlcmd -S db -U sa -P '{}'", CHOSEN),
+    ("curl -u deploy:{} https://example.org", CHOSEN),
+    ("htpasswd -b users ines {}", CHOSEN),
+    ("echo {} | sudo -S make install", CHOSEN),
+    ("tool --password {} --verbose", CHOSEN),
+    ("tool --db-password={} --verbose", CHOSEN),
+    ("tool --api-key {} --verbose", HEX),
+    ("openssl pkcs12 -passin pass:{}", CHOSEN),
+    ("aws configure set aws_secret_access_key {}", RANDOM),
+    ("STRIPE_KEY={}", HEX),
+    ("export JWT_SECRET={}", "supersecret" + "123"),
+    ("SECRET_KEY_BASE={}", HEX * 2),
+    ("PGPASSWORD={} psql", CHOSEN),
+    ("https://example.org/maps?key={}&zoom=2", HEX),
+    ("https://example.org/a?sv=2&sig={}", "Zq81xLm0%2BVt72Kd" + "9Xw4Rt8%3D"),
+    ("https://discord.com/api/webhooks/123/{}", RANDOM),
+    ("X-Api-Key: {}", "123e4567-e89b-12d3-" + "a456-426614174000"),
+    ("Cookie: sessionid={}; theme=dark", HEX),
+    ("app:{}@tcp(db:3306)/shop", CHOSEN),
+    ("db:5432:shop:app:{}", CHOSEN),
+    ("machine example.org login ci password {}", CHOSEN),
+    ("CREATE USER app IDENTIFIED BY '{}';", "letme" + "in"),
+    ("ALTER ROLE app WITH PASSWORD '{}';", CHOSEN),
+    ("<password>{}</password>", CHOSEN),
+    ("- name: DB_PASSWORD\n  value: {}", SHORT),
+    ("**Password:** {}", CHOSEN),
+    ("| password | {} |", CHOSEN),
+    ('user.set_password("{}")', CHOSEN),
+    ('get(url, auth=("ci", "{}"))', CHOSEN),
+    ("the password is {}.", "hunter" + "2"),
+    ("The password for the staging database is `{}`, so use that.", CHOSEN),
+    ("The API key for staging is {}", HEX + "01ab23cd"),
+    ("Log in as admin / {} on staging.", CHOSEN),
+    ("Use {} as the token.", SHORT),
+    ("Das Passwort lautet jetzt {}", SHORT),
+    ("密码：{}，请保密", CHOSEN),
 ]
 HARMLESS = [
     "The password: never log it. A token: something short-lived. Use Bearer authentication.",
@@ -52,6 +106,17 @@ HARMLESS = [
     "risk-assessmentofeverythingthatmoves sk-learn-is-a-library-for-models",
     f"A key starts with {BEGIN} and ends with {END}.",
     f"Refuse {BEGIN} in any file.",
+    "Hash each password: argon2id, never md5. The password is SHA-256 hashed. password: pbkdf2_sha256",
+    "password: 12+chars. The password is required. Pass the --password option, never -p.",
+    "token: oauth2-bearer secret: my-app-secret-v2 key: ubuntu-22.04-node18 key=user_1234",
+    "mysql -u root -p shop; mkdir -p build2024; docker run -p 8080:8080 -u 1000:1000 app; ssh -p 222222 a",
+    "The token refresh was fixed in " + "0123abcd" * 5,
+    "Use the idempotency key from the request, such as 123e4567-e89b-12d3-a456-426614174000.",
+    f"https://docs.example.org/document/d/{RANDOM}/edit",
+    f"integrity sha512-{RANDOM}{RANDOM}== and ssh-ed25519 {RANDOM}{RANDOM}",
+    f"The price is price_{RANDOM[:24]}.",
+    "TestHandleOAuth2CallbackWithExpiredTokenV2 x86_64-unknown-linux-gnu 20240101120000_add_api_key_to_users",
+    "Tests pass: 1200 of 1200. Login lives in auth/login2fa.py.",
 ]
 
 
@@ -89,3 +154,12 @@ def test_redacting_twice_changes_nothing(text):
 @given(st.text(), st.sampled_from(TOKENS), st.text())
 def test_no_surroundings_hide_a_token(before, token, after):
     assert token not in redact(f"{before} {token} {after}")
+
+
+@pytest.mark.parametrize("alphabet", [string.ascii_letters + string.digits, "0123456789abcdef"])
+@pytest.mark.parametrize("place", ["SERVICE_KEY={}", "the token is {}", "run --secret {}"])
+def test_generated_values_go_whatever_chance_makes_of_them(alphabet, place):
+    chance = random.Random(1)
+    values = ["".join(chance.choices(alphabet, k=32)) for _ in range(300)]
+    left = [value for value in values if value in redact(place.format(value))]
+    assert len(left) <= 3  # Now and then chance spells words.
