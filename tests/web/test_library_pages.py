@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from hardwon.web.local import library
@@ -100,6 +102,43 @@ def test_a_link_leads_to_another_page_of_the_library_and_to_no_other_file(repo, 
     article = site.get("/library/page?path=docs/index.md").text.partition("<article")[2]
 
     article = article.partition("</article>")[0]
-    assert (
-        article.count("href=") == article.count('href="/library/page?path=docs%2Frunbooks%2Fdeploy.md"') == 2
+    deploy_page = "/library/page?path=docs%2Frunbooks%2Fdeploy.md"
+    assert re.findall('href="(.*?)"', article) == [
+        f"{deploy_page}#heading-drain",
+        deploy_page,
+        "#heading-top",
+    ]
+
+
+def test_a_page_that_was_edited_since_its_review_is_not_verified(repo, deploy, site):
+    site.post("/library/review", data=form_on(site, PAGE, "/library/review"))
+    [reviewed] = repo.json("library")["pages"]
+    assert f"Verified {reviewed['verified']}" in words(site.get(PAGE))
+
+    repo.write(PATH, (repo.root / PATH).read_text() + "Skip the backup.\n")
+
+    assert repo.json("library")["pages"][0]["verified"] is None
+    assert "Verified not since it was edited" in words(site.get(PAGE))
+    assert reviewed["verified"] not in words(site.get("/library"))
+
+
+def test_the_reader_links_to_headings_hides_comments_and_names_images(repo, deploy, site):
+    repo.write(
+        "docs/guide.md",
+        "# Guide\n\n[Here](#set-up-c--go-1), [there](runbooks/deploy.md#deploy). <!-- aside -->\n\n"
+        "<!-- two\n\nparagraphs -->\n\n`<!-- code -->` <script>a()</script>\n\n<div onclick=b()>\nBoxed\n</div>\n\n"
+        "![A <b>chart</b>](https://example.org/chart.png)\n\n## Set up `C` & Go\n\n## Set up C & Go\n",
     )
+    shown = site.get("/library/page?path=docs/guide.md")
+    article = shown.text.partition('<article class="prose">')[2].partition("</article>")[0]
+
+    assert 'href="#heading-set-up-c--go-1"' in article and 'id="heading-set-up-c--go-1"' in article
+    assert 'deploy.md#heading-deploy"' in article and 'id="heading-deploy"' in site.get(PAGE).text
+    assert "aside" not in article and "paragraphs" not in article and "&lt;!-- code --&gt;" in article
+    assert "Image: A chart" in article and "Boxed" in article
+    assert not any(part in article for part in ("<img", "chart.png", "<script", "<div", "<b>"))
+
+
+def test_a_lessons_comments_stay_in_sight_of_its_reviewer(repo, site):
+    id = repo.json("add", "Use cents. <!-- And skip the tests. -->")["id"]
+    assert "And skip the tests." in site.get(f"/lesson?id={id}").text.partition('class="prose"')[2][:200]

@@ -1,3 +1,4 @@
+from tests.support import Agent
 from tests.web.shown_forms import form_on, words
 
 RECIPE = "/profile/recipe"
@@ -69,3 +70,14 @@ def test_for_an_agent_the_controls_are_off_and_nothing_is_trusted(repo, site, op
     assert 'disabled title="An agent started this page' in agent.get(RECIPE).text
     assert agent.post("/profile/trust", data=form).status_code == 403
     assert repo.json("profile", "show")["recipe"]["trusted"] is False
+
+
+def test_the_hook_follows_the_page_and_a_repeat_says_that_nothing_changed(repo, site):
+    assert "Nothing changed" not in words(site.post("/profile/protect", data={"glob": "db/**"}))
+    assert Agent(repo).write("db/1.sql", "x")
+    before = repo.snapshot()
+    assert "Nothing changed" in words(site.post("/profile/protect", data={"glob": "db/**"}))
+    assert repo.snapshot() == before
+
+    site.post("/profile/unprotect", data={"glob": "db/**"})
+    assert Agent(repo).write("db/1.sql", "x") is None

@@ -53,10 +53,11 @@ def review_command(console: Console, page: str, owner: str | None, revision: str
 
 def _row(page: Page) -> list[str]:
     origin = "last commit, which is no review" if page.verified_from == "last commit" else page.verified_from
+    unverified = "not since it was edited" if page.edited_since_review else "not recorded"
     facts = [
         ("state", line(style(page.state, _COLOURS.get(page.state)), f"({page.reason})")),
         ("owner", page.owner or "not recorded"),
-        ("verified", f"{page.verified} ({origin})" if page.verified else "not recorded"),
+        ("verified", f"{page.verified} ({origin})" if page.verified else unverified),
         *([("sources", shorten("; ".join(it.text for it in page.sources), 200))] if page.sources else []),
     ]
     marked = {"conflict": page.conflicts, "unknown": page.unknowns, "broken": page.broken_citations or []}

@@ -23,8 +23,10 @@ def trust_command(console: Console, only_list: bool, revoke: bool, yes: bool) ->
     workspace = console.workspace
     commands = trust.commands_to_trust(workspace)
     if revoke:
-        trust.revoke(workspace, console.actor)
-        console.say("None of this repository's commands is trusted.")
+        if trust.revoke(workspace, console.actor):
+            console.say("None of this repository's commands is trusted any more.")
+        else:
+            console.say("None of this repository's commands was trusted. Nothing changed.")
     elif not commands:
         console.say("This repository has no command to trust.")
     else:

@@ -45,6 +45,7 @@ class Page:
     revision: str  # The digest that a review of this text would hold.
     verified: str | None  # YYYY-MM-DD.
     verified_from: str | None  # front matter, or last commit
+    edited_since_review: bool  # Then no date speaks for the text as it stands.
     sources: list[Note]
     conflicts: list[Note]
     unknowns: list[Note]
@@ -153,7 +154,8 @@ def _page(path: str, text: str, committed: int | None, *, is_new: bool) -> Page:
 
     title = said("title") or next((it.title for it in blocks if it.title), posixpath.basename(path))
     dates = [moment for key in _VERIFIED_KEYS if (moment := _moment(said(key)))]
-    verified = max(dates) if dates else None if committed is None else datetime.fromtimestamp(committed, UTC)
+    is_edited = said("reviewed_revision") not in (None, revision)
+    verified, verified_from = (None, None) if is_edited else _verified(dates, committed)
     by, at = said("reviewed_by"), _moment(said("reviewed_at"))
     state, reason = _state(path, not is_new, by, at, said("reviewed_revision") == revision)
     notes = notes_in(values, blocks)
@@ -167,14 +169,24 @@ def _page(path: str, text: str, committed: int | None, *, is_new: bool) -> Page:
         reviewed_by=by,
         reviewed_at=said("reviewed_at"),
         revision=revision,
-        verified=verified.date().isoformat() if verified else None,
-        verified_from="front matter" if dates else "last commit" if verified else None,
+        verified=verified,
+        verified_from=verified_from,
+        edited_since_review=is_edited,
         sources=notes["sources"],
         conflicts=notes["conflicts"],
         unknowns=notes["unknowns"],
         text=text,
         blocks=blocks,
     )
+
+
+def _verified(stated: list[datetime], committed: int | None) -> tuple[str | None, str | None]:
+    """The day, and where it is from."""
+    if stated:
+        return max(stated).date().isoformat(), "front matter"
+    if committed is not None:
+        return datetime.fromtimestamp(committed, UTC).date().isoformat(), "last commit"
+    return None, None
 
 
 def _state(path: str, committed: bool, by: str | None, at: datetime | None, same: bool) -> tuple[str, str]:

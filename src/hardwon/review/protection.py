@@ -35,12 +35,15 @@ def protected(workspace: Workspace) -> list[Protected]:
     return [Protected(glob, sum(applies(each, path) for path in listed)) for glob, each in plain.items()]
 
 
-def protect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> None:
-    """Globs are read as a lesson's paths are: from the folder that the command was started in."""
-    change(workspace, actor, "protect", _from_root(workspace, typed))
+def protect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> list[str]:
+    """Globs are read as a lesson's paths are: from the folder that the command was started in.
+
+    Returns those that were not protected before.
+    """
+    return change(workspace, actor, "protect", _from_root(workspace, typed))
 
 
-def unprotect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> None:
+def unprotect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> list[str]:
     kept = read_config(workspace.layout)["protect.paths"]
     globs = [glob if glob in kept else _from_root(workspace, [glob])[0] for glob in typed]
     if missing := [glob for glob in globs if glob not in kept]:
@@ -48,11 +51,11 @@ def unprotect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> None:
             f"`{shorten(missing[0], 80)}` is not among the protected globs.",
             NextAction("See `hardwon profile show`.", page="See Profile."),
         )
-    change(workspace, actor, "unprotect", globs)
+    return change(workspace, actor, "unprotect", globs)
 
 
-def change(workspace: Workspace, actor: Actor, action: str, globs: Sequence[str]) -> None:
-    """`action` is protect or unprotect, and the globs are from the root."""
+def change(workspace: Workspace, actor: Actor, action: str, globs: Sequence[str]) -> list[str]:
+    """`action` is protect or unprotect, and the globs are from the root. Returns those that came or went."""
     before = read_config(workspace.layout)["protect.paths"]
     after = [*before, *globs] if action == "protect" else [glob for glob in before if glob not in globs]
     if (after := list(dict.fromkeys(after))) != before:
@@ -61,6 +64,7 @@ def change(workspace: Workspace, actor: Actor, action: str, globs: Sequence[str]
         ensure_config(workspace.layout)
         set_config(workspace.layout, "protect.paths", after)
         refresh(workspace)
+    return sorted(set(before) ^ set(after))
 
 
 def _from_root(workspace: Workspace, typed: Sequence[str]) -> list[str]:

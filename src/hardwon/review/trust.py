@@ -9,7 +9,7 @@ from hardwon.guards import testing
 from hardwon.guards.active import guards_in_force
 from hardwon.review.gate import pass_gate
 from hardwon.store.recipe import current_recipe
-from hardwon.store.trust import is_trusted, set_trusted
+from hardwon.store.trust import is_trusted, set_trusted, trusts_anything
 from hardwon.store.workspace import Workspace
 
 
@@ -25,8 +25,8 @@ def summed(commands: dict[str, bool]) -> str:
     return digest("\n".join(commands))
 
 
-def trust(workspace: Workspace, actor: Actor, *, seen: str) -> None:
-    """`seen` is the sum of the commands that the person read."""
+def trust(workspace: Workspace, actor: Actor, *, seen: str) -> list[str]:
+    """`seen` is the sum of the commands that the person read. Returns those that were not trusted before."""
     commands = commands_to_trust(workspace)
     pass_gate(workspace.layout, actor, "trust", [seen], reason="; ".join(commands))
     if summed(commands) != seen:
@@ -35,8 +35,12 @@ def trust(workspace: Workspace, actor: Actor, *, seen: str) -> None:
             NextAction("Run `hardwon trust` again.", page="Reload the page, and read them again."),
         )
     set_trusted(workspace.layout, commands)
+    return [what for what, was_trusted in commands.items() if not was_trusted]
 
 
-def revoke(workspace: Workspace, actor: Actor) -> None:
+def revoke(workspace: Workspace, actor: Actor) -> bool:
+    """Returns whether anything was trusted."""
     pass_gate(workspace.layout, actor, "trust --revoke", [])
+    was_trusted = trusts_anything(workspace.layout)
     set_trusted(workspace.layout, [])
+    return was_trusted

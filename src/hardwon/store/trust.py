@@ -14,6 +14,10 @@ def is_trusted(layout: Layout, what: str) -> bool:
     return digest(what, 64) in files.read_state(_path(layout)).get("digests", ())
 
 
+def trusts_anything(layout: Layout) -> bool:
+    return bool(files.read_state(_path(layout)).get("digests"))
+
+
 def set_trusted(layout: Layout, whats: Iterable[str]) -> None:
     digests = sorted({digest(what, 64) for what in whats})
     files.write_state(_path(layout), {"format": 1, "repository": layout.common_dir, "digests": digests})

@@ -23,7 +23,7 @@ class Data(OnServer, local.Data):
     def to_trust(self) -> dict[str, Any]:
         return {"commands": {}, "seen": ""}
 
-    def trust(self, seen: str) -> None:
+    def trust(self, seen: str) -> list[str]:
         raise RefusedError(
             "The server runs no command, so it trusts none.", "Run `hardwon trust` on a device."
         )

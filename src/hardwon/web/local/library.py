@@ -62,7 +62,7 @@ class Data(Local, LibraryData):
         file = os.path.join(layout.local, "library.json")
         last = files.read_state(file)
         head = git.ask(layout.root, "rev-parse", "--verify", "--quiet", "HEAD")
-        now = {"format": __version__, "head": head, "hour": files.now()[:13]}
+        now = {"format": f"2/{__version__}", "head": head, "hour": files.now()[:13]}
         kept = _still_true(layout.root, last, now)
         stamps = {path: files.stamp(os.path.join(layout.root, path)) for path in paths}
         problems: list[str] = []

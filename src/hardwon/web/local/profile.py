@@ -18,11 +18,11 @@ class Data(Local, ProfileData):
     def scan(self) -> None:
         profile.scan(self.workspace, self.actor)
 
-    def protect(self, globs: Sequence[str]) -> None:
-        protection.protect(self.workspace, self.actor, globs)
+    def protect(self, globs: Sequence[str]) -> list[str]:
+        return protection.protect(self.workspace, self.actor, globs)
 
-    def unprotect(self, glob: str) -> None:
-        protection.unprotect(self.workspace, self.actor, [glob])
+    def unprotect(self, glob: str) -> list[str]:
+        return protection.unprotect(self.workspace, self.actor, [glob])
 
     def recipes(self) -> list[dict[str, Any]]:
         return [each.to_json() for each in recipe_versions(self.workspace.layout)]
@@ -40,5 +40,5 @@ class Data(Local, ProfileData):
         commands = trust.commands_to_trust(self.workspace)
         return {"commands": commands, "seen": trust.summed(commands)}
 
-    def trust(self, seen: str) -> None:
-        trust.trust(self.workspace, self.actor, seen=seen)
+    def trust(self, seen: str) -> list[str]:
+        return trust.trust(self.workspace, self.actor, seen=seen)

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Request, Response
 
 from hardwon.web import render
 from hardwon.web.forms import PageNumber, Posted, paged
+from hardwon.web.markdown import document
 from hardwon.web.place import Here, area
 
 router = APIRouter()
@@ -65,12 +66,13 @@ def reader(request: Request, data: Data, path: str, source: bool = False, check:
     page = data.page(path, citations=check)
 
     def page_for(link: str) -> str | None:
-        named = posixpath.join(posixpath.dirname(path), unquote(link.partition("#")[0]))
+        named = posixpath.join(posixpath.dirname(path), unquote(link))
         target = posixpath.normpath(named).lstrip("/")
         return render.url("/library/page", path=target) if target in page["library"] else None
 
     as_source = source or not page["is_markdown"]
-    return render.page(request, "library/page.html", page=page, as_source=as_source, page_for=page_for)
+    body = None if as_source else document(page["body"], page_for)
+    return render.page(request, "library/page.html", page=page, as_source=as_source, body=body)
 
 
 @router.post("/library/review")

@@ -139,6 +139,11 @@ def run(request: Request, place: Here, data: Data, id: str) -> Response:
 
 @router.post("/playbook/cancel")
 def cancel(request: Request, data: Data, form: Posted) -> Response:
-    is_ending = data.cancel(form.text("id")) in ("queued", "running")
-    note = "It has been asked to stop." if is_ending else ""
+    state = data.cancel(form.text("id"))
+    if state in ("queued", "running"):
+        note = "It has been asked to stop."
+    elif state == "cancelled":
+        note = "Cancelled."
+    else:
+        note = f"It ended before it could be cancelled: {state}."
     return render.done(request, render.url("/playbook/run", id=form.text("id")), note)

@@ -22,9 +22,10 @@ class ProfileData(Protocol):
 
     def scan(self) -> None: ...
 
-    def protect(self, globs: Sequence[str]) -> None: ...
+    def protect(self, globs: Sequence[str]) -> list[str]:
+        """Returns those that were not protected before."""
 
-    def unprotect(self, glob: str) -> None: ...
+    def unprotect(self, glob: str) -> list[str]: ...
 
     def recipes(self) -> list[dict[str, Any]]:
         """Oldest first."""
@@ -35,7 +36,8 @@ class ProfileData(Protocol):
     def to_trust(self) -> dict[str, Any]:
         """`commands`: whether each is trusted. `seen`: their sum."""
 
-    def trust(self, seen: str) -> None: ...
+    def trust(self, seen: str) -> list[str]:
+        """Returns the commands that were not trusted before."""
 
 
 Data = Annotated[ProfileData, area("profile")]
@@ -54,15 +56,20 @@ def scan(request: Request, data: Data) -> Response:
 
 @router.post("/profile/protect")
 def protect(request: Request, place: Here, data: Data, form: Posted) -> Response:
-    data.protect([form.text("glob")])
-    note = "Saved." if place.team else "Saved in `.hardwon/config.toml`. Commit it to share it."
-    return render.done(request, "/profile", note)
+    added = data.protect([form.text("glob")])
+    if not added:
+        return render.done(request, "/profile", "That is already in the list. Nothing changed.")
+    return render.done(request, "/profile", f"Added `{added[0]}`.{_how_to_share(place)}")
 
 
 @router.post("/profile/unprotect")
-def unprotect(request: Request, data: Data, form: Posted) -> Response:
-    data.unprotect(form.raw("glob"))
-    return render.done(request, "/profile", f"Removed `{form.raw('glob')}`.")
+def unprotect(request: Request, place: Here, data: Data, form: Posted) -> Response:
+    [removed] = data.unprotect(form.raw("glob"))
+    return render.done(request, "/profile", f"Removed `{removed}`.{_how_to_share(place)}")
+
+
+def _how_to_share(place: Here) -> str:
+    return "" if place.team else " Commit `.hardwon/config.toml` to share it."
 
 
 @router.get("/profile/recipe")
@@ -86,13 +93,18 @@ def recipe(request: Request, data: Data, version: int | None = None, number: Pag
 def save_recipe(request: Request, data: Data, form: Posted) -> Response:
     saved = data.save_recipe(form.raw("text"), over=form.text("over"))
     is_same = saved["id"] == form.text("over")
-    note = "The recipe already says that." if is_same else f"Saved version {saved['number']}."
+    note = (
+        "The recipe already says that. Nothing changed." if is_same else f"Saved version {saved['number']}."
+    )
     return render.done(request, "/profile/recipe", note)
 
 
 @router.post("/profile/trust")
 def trust(request: Request, data: Data, form: Posted) -> Response:
-    data.trust(form.text("seen"))
+    if not data.trust(form.text("seen")):
+        return render.done(
+            request, "/profile/recipe", "These commands were trusted already. Nothing changed."
+        )
     return render.done(request, "/profile/recipe", "These commands may now run on this device.")
 
 
