@@ -64,7 +64,7 @@ def test_secrets_are_redacted_in_every_field_and_in_reviews(repo):
         for word in (f"--{name}", TOKEN)
     ]
     id = repo.json(
-        "add", f"Sign with\n{KEY}", *fields, "--guard-regex", "foo", "--bad", f"foo {TOKEN}", "--good", "x"
+        "add", f"Sign with\n{KEY}", *fields, "--guard-regex", "foo", "--bad", "foo", "--good", "x"
     )["id"]
     repo.run("review", "admit", id, "--reason", TOKEN)
     stored = b"".join(path.read_bytes() for path in repo.root.rglob("*") if path.is_file())

@@ -11,7 +11,7 @@ from typing import Any
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.core.errors import GuardError, HardwonError, NextAction, RefusedError
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.fields import lesson_from
 from hardwon.core.lesson import Lesson
 from hardwon.core.paths import is_literal
@@ -49,7 +49,7 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agen
     """Fields that are given replace the old ones; a guard's are merged. None clears one."""
     entry = workspace.find(id)
     refuse_if_packaged(entry.lesson)
-    current = written_lesson(workspace, entry) or entry.lesson
+    current = _in_its_file(workspace, entry) or entry.lesson
     if entry.status == "expired":
         raise RefusedError(
             f"{current.id} has expired.",
@@ -78,28 +78,27 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agen
 
 def written_lesson(workspace: Workspace, entry: Entry) -> Lesson | None:
     """What the lesson's file says now, which may not be what is in force."""
+    written = _in_its_file(workspace, entry)
+    return written and without_secrets(written)
+
+
+def _in_its_file(workspace: Workspace, entry: Entry) -> Lesson | None:
+    """With any secret that was typed there, so that an update can take it out."""
     lesson = entry.lesson
     if entry.status in ("synced", "retracted"):
         raise RefusedError(
             f"{lesson.id} is a section of an instruction file, which hardwon never changes.",
             f"Edit {lesson.source_path} at line {lesson.line}.",
         )
-    written = workspace.shelf_of(lesson).read(lesson.id)
-    return written and without_secrets(written)
+    return workspace.shelf_of(lesson).read(lesson.id)
 
 
 def checked(fields: Mapping[str, Any], id: str) -> tuple[Lesson, bool]:
     """A valid lesson with no secrets and a guard that works, and whether anything was redacted."""
     given = lesson_from(fields, id=id)
     lesson = without_secrets(given)
-    try:
-        if lesson.guard:
-            prove(lesson.guard)
-    except GuardError as error:
-        if lesson.guard == given.guard:
-            raise
-        problem = f"{error.problem} Part of the guard looked like a secret, and was redacted first."
-        raise GuardError(problem, "Use an example that is plainly not a real secret.") from None
+    if lesson.guard:
+        prove(lesson.guard)
     return lesson, lesson != given
 
 

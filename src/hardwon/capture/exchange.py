@@ -13,6 +13,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
+from hardwon.core.secrets import without_secrets
 from hardwon.store import files
 from hardwon.store.entries import shelved_entries
 from hardwon.store.shelf import stored_fields
@@ -46,7 +47,8 @@ class ImportPlan:
 
 
 def exported(entry: Entry) -> dict[str, Any]:
-    return stored_fields(entry.lesson) | {"paths": list(entry.lesson.paths), "status": entry.status}
+    lesson = without_secrets(entry.lesson)  # A committed section is in the index as it was written.
+    return stored_fields(lesson) | {"paths": list(lesson.paths), "status": entry.status}
 
 
 def write_export(path: str, lines: str) -> None:

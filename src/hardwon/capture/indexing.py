@@ -18,15 +18,16 @@ from hardwon.capture.pieces import IMPORTED
 from hardwon.capture.watching import Watching
 from hardwon.core import front_matter, globs
 from hardwon.core.entry import Entry, entry_of
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import GitError, GuardError, HardwonError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
 from hardwon.core.manifest import OFF_SWITCH
 from hardwon.core.mentions import mentions
-from hardwon.core.redact import redact
+from hardwon.core.redact import redact, secrets_in
 from hardwon.core.review import Standing, standing
 from hardwon.core.secrets import without_secrets
-from hardwon.core.text import digest
+from hardwon.core.text import digest, unix_lines
+from hardwon.git.blobs import Blobs
 from hardwon.guards.proof import activate
 from hardwon.store import files
 from hardwon.store.index_builder import IndexBuilder
@@ -39,9 +40,11 @@ def index_source(
     """What to remember of the file, and the ids that are new or changed."""
     try:
         text = files.read_text(os.path.join(layout.root, path), limit)
-        if digest(text) == last.get("digest"):
+        if digest(text) == last.get("digest") and not last.get("holds_secret"):
             return {**last, "problem": None}, []
-        lessons = _read(path, text)
+        holds_secret = bool(secrets_in(text))
+        clean = _without_uncommitted_secrets(layout, path, text) if holds_secret else text
+        lessons = _read(path, text, clean)
         for paths in {lesson.paths for lesson in lessons}:
             globs.expand(paths)
     except (HardwonError, OSError) as error:
@@ -59,11 +62,20 @@ def index_source(
     builder.mark_gone(before.keys() - {lesson.id for lesson in lessons})
     changed = [lesson.id for lesson in lessons if before.get(lesson.id) != (lesson.version, lesson.heading)]
     facts = {"digest": digest(text), "imports": imports(path, text) if "@" in text else []}
-    return facts | channel_facts(path, redact(text) if "hardwon:" in text else text), changed
+    return facts | {"holds_secret": holds_secret} | channel_facts(path, clean), changed
 
 
-def _read(path: str, text: str) -> list[Lesson]:
-    clean = redact(text)
+def _without_uncommitted_secrets(layout: Layout, path: str, text: str) -> str:
+    """Everyone who has the repository can read what is committed, so that reaches agents as written."""
+    try:
+        with Blobs(layout.root) as blobs:
+            committed = (blobs.read(f"HEAD:{path}", 4 * len(text) + 4096) or b"").decode(errors="replace")
+    except GitError:
+        committed = ""
+    return redact(text, keep=unix_lines(committed).__contains__)
+
+
+def _read(path: str, text: str, clean: str) -> list[Lesson]:
     lessons = read_instructions(path, clean)
     if clean.count("\n") != text.count("\n"):  # A key took several lines.
         placed = read_instructions(path, text)
@@ -92,7 +104,11 @@ def index_shelved(
     reviews, problems = shelf.reviews(id)
     written, unreadable = None, False
     try:
-        written = shelf.read(id)
+        as_written = shelf.read(id)
+        written = as_written and without_secrets(as_written)
+    except GuardError as error:
+        problems.append(HardwonError(f"{id}: {error.problem}", error.next_action))
+        unreadable = True
     except HardwonError as error:
         problems.append(error)
         unreadable = True
@@ -101,7 +117,7 @@ def index_shelved(
     except CycleError:
         problems.append(HardwonError(f"The reviews of {id} supersede each other.", "Restore them with git."))
         reviewed = Standing()
-    entry = entry_of(written and without_secrets(written), reviewed, unreadable=unreadable)
+    entry = entry_of(written, reviewed, unreadable=unreadable)
     if entry is None:
         builder.delete(id)
     else:

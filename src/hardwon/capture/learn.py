@@ -98,14 +98,13 @@ class Learned:
 def candidate_json(candidate: Candidate) -> dict[str, Any]:
     proof = {"summary": proof_of(candidate), "sites": [site._asdict() for site in candidate.sites]}
     shown = {
-        "guard": candidate.guard.to_dict(),
         "paths": list(candidate.paths),
         "shape": candidate.shape,
         "advice": candidate.advice,
         "proof": proof,
         "siblings": [site._asdict() for site in candidate.siblings],
     }
-    return dict(redacted(shown))
+    return {"guard": candidate.guard.to_dict(), **redacted(shown)}
 
 
 def learn(

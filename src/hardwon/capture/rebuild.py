@@ -69,6 +69,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         shelf_problems.append(" ".join(LEFT_OUT))
     too_much = overflow(so_far.required_items(), int(state.settings["deliver.max_chars"]))
     builder.set_meta("problems", state.problems + shelf_problems + guard_problems + too_much)
+    watches = any(record.get("watches") for record in shelved.values())
+    holds_secret = any(source.get("holds_secret") for source in sources.values())
     summary = {
         "format": FORMAT,
         "settings": state.settings,
@@ -77,7 +79,7 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "surveyed": state.digests,
         "crowded": is_crowded,
         "without_records": is_crowded and not _protects_records(state.settings),
-        "head": state.head if any(record.get("watches") for record in shelved.values()) else None,
+        "head": state.head if watches or holds_secret else None,
         "guards": digest(guard_set),
         "own_guards": digest(own_set),
         "files": len(selection.read) - len(unread),
@@ -101,7 +103,8 @@ def _update_sources(
     limit = int(state.settings["sync.max_file_kb"] * 1024)
     for path in selection.read:
         source = known.get(path, {})
-        if source.get("stamp") != state.sources[path]:
+        # Whether a secret is kept depends on what is committed, too.
+        if source.get("stamp") != state.sources[path] or source.get("holds_secret"):
             source, changed = indexing.index_source(builder, layout, path, source, limit)
             upserted += changed
         sources[path] = source | {"stamp": state.sources[path]}

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _PASSWORD = r"pass(?:word|wd|wort|phrase|code)|(?<![a-z])(?:pass|pw)|pwd|密码"
 _KEY = r"secret|token|cred(?:ential)?s?|key|auth|salt|sig(?:nature)?|session(?:_?id)?|sid|(?<![a-z])pat"
 _NAME = rf"(?:(?P<password>{_PASSWORD})|{_KEY})"
-_QUOTED = r"\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote)).){1,4000}+)\\?(?P=quote)"
-_BARE = r"(?P<bare>[^\s\"'`,;&()\[\]{}<>\\|，。]++)(?P<goes_on>(?=[(\[{]|<(?!/)|\\[^nr\"]))?"
+_QUOTED = r"\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote)).){1,500}+)\\?(?P=quote)"
+_BARE = r"(?P<bare>[^\s\"'`,;&()\[\]{}<>\\|，。]{1,500}+)(?P<goes_on>(?=[(\[{]|<(?!/)|\\[^nr\"]))?"
 _VALUE = rf"(?:{_QUOTED}|{_BARE})"
 
 _URL_PASSWORD = r"://[^\s/:@]*+:([^\s/\"'`]+)(?=@[\w\[])"
@@ -40,7 +40,8 @@ _ASSIGNMENT = (
 # In a sentence, a long option, SQL or a call: "the password for staging is x", `--password x`.
 _STATEMENT = (
     rf"(?i)(?P<option>--[a-z-]{{0,20}})?(?:{_NAME}|(?P<sql>identified by))\b"
-    r"(?:(?: (?:for|of|to|on|in)(?: [\w./@'-]{1,40}+){1,4}?)? (?P<verb>(?:is|was|to)(?: now| still)?:?|=|:)|(?<=\w)\(|[ ]?\|)?"
+    r"(?:(?: (?:for|of|to|on|in)(?: [\w./@'-]{1,40}+){1,4}?)?"
+    r" (?P<verb>(?:is|was|to)(?: now| still)?:?|=|:)|(?<=\w)\(|[ ]?\|)?"
     rf"(?:[ \t]++|(?<=\())(?={_VALUE})"
 )
 # Each program's own option for a password. Elsewhere `-p` is as often a port or a path.
@@ -123,6 +124,8 @@ def _is_assigned_password(value: str, match: re.Match[str]) -> bool:
         return True
     if re.search(r"\d", value) and " " not in value:
         return False  # Not chosen, for all its digits: the name of an algorithm, or code.
+    if value.startswith("/"):
+        return False  # PWD is also the working folder.
     if match["quoted"]:
         is_phrase = value.isascii() and value.islower() and "pass" not in value
         return match["quote"] != "`" and (" " not in value or is_phrase)
@@ -155,12 +158,13 @@ def _in_statements(text: str) -> Iterator[Span]:
     for match in re.finditer(_STATEMENT, text):
         value, span = _value_of(match)
         is_password = match["password"] or match["sql"]
-        if not value:
+        is_verb = not match["option"] and not match["verb"] and match[0].lower().startswith("pass ")
+        if not value or is_verb:
             continue
         if not is_password:
             is_secret = _is_long_and_random(value)
         elif match["option"] or match["sql"] or match["quote"] in ("'", '"'):
-            is_secret = _is_given_password(value, is_quoted=bool(match["quoted"]))
+            is_secret = _is_given_password(value, is_quoted=match["quote"] in ("'", '"'))
         else:
             is_secret = looks_random(value) or looks_chosen(value)
         if is_secret:

@@ -46,9 +46,9 @@ _ENDS_A_WORD = r"\\[nrt]|[.:!?](?=\s|$)|[,)\]<*]|[^\x00-\x7f]"
 _PREFIX = r"(?:[a-z]{1,12}\d{0,2}[_.-]|[A-Z]{2,8}[_.-]){0,4}"  # sk-ant-api03-
 # What gitleaks does not list. The first is a team server's token or sign-in link.
 _MORE_PREFIXES = ("hwt_", "whsec_", "gocspx-", "dckr_pat_", "ya29.")
-# Random by nature, and meant to be seen: checksums, embedded data and public keys.
-_PUBLIC = r"(?i)(?:sha\d+[-:]|h1:|base64,|(?:ssh-|ecdsa-)[\w-]+ )$"
-_PUBLIC_WORD = r"(?i)sha\d+[-_]|md5[-_]|commit[-_]|pk_|age1"
+# Random by nature, and meant to be seen: checksums, embedded data, public keys and compilers' names.
+_PUBLIC = r"(?i)(?:sha-?\d+[-:=\" ]{1,3}|h1:|base64,|%|(?:ssh-|ecdsa-)[\w-]+ )$"
+_PUBLIC_WORD = r"(?i)sha\d+[-_]|md5[-_]|commit[-_]|pk_|age1|_Z"
 _PUBLIC_BLOCK = r"-----BEGIN (?:CERTIFICATE|[A-Z ]{0,12}PUBLIC KEY)"
 _SHORTEST_UNKNOWN_TOKEN = 30  # Services' ids for ordinary objects, such as a price, stay below this.
 # These look only at the words before a value, which `secret_places` does with more care.
@@ -98,13 +98,13 @@ def _could_be_token(word: str) -> bool:
 
 
 def _is_token(word: str) -> bool:
+    if re.match(_PUBLIC_WORD, word):
+        return False
     if "/" in word:  # Base64, unless it is a path.
         parts = [part for part in word.split("/") if len(part) > 3]
         is_path = word.startswith("/") or "." in word or any(re.fullmatch("[a-z_-]+", it) for it in parts)
         return not is_path and len(word) >= 40 and _is_generated(word)
-    if re.match(_PUBLIC_WORD, word) or stands_in(word):
-        return False
-    return _has_vendors_prefix(word) or _is_generated(word)
+    return not stands_in(word) and (_has_vendors_prefix(word) or _is_generated(word))
 
 
 def _has_vendors_prefix(word: str) -> bool:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-FORMAT = f"10/{__version__}"  # Any other is rebuilt.
+FORMAT = f"11/{__version__}"  # Any other is rebuilt.
 _ITEM = ", ".join(Item.__slots__)
 
 

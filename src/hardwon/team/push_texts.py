@@ -8,7 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from hardwon.core.errors import HardwonError
+from hardwon.core.fields import lesson_from
 from hardwon.core.json_depth import is_too_deep
+from hardwon.core.lesson import REVIEWED_FIELDS
 from hardwon.core.redact import REDACTED, redact
 from hardwon.core.secrets import redacted, without_secrets
 from hardwon.core.text import well_formed
@@ -30,7 +32,8 @@ def cleaned(path: str, text: str) -> str:
             text = _cleaned_lesson(text, record_at(path)[1])
         elif kind in ("reviews", "cases", "recipe"):
             stored = _loaded(text)
-            if (clean := redacted(stored)) != stored:
+            clean = _cleaned_review(path, stored) if kind == "reviews" else redacted(stored)
+            if clean != stored:
                 text = json.dumps(clean, indent=2) + "\n"
         else:
             text = redact(text)
@@ -72,13 +75,28 @@ def _loaded(text: str) -> Any:
     return stored
 
 
+def _cleaned_review(path: str, stored: Any) -> Any:
+    """What a review covers cannot be changed, so one that covers a secret stays behind."""
+    check_record(path, json.dumps(stored))
+    content = lesson_from(dict(stored["content"]), id=record_at(path)[1])
+    if without_secrets(content).version != content.version:
+        raise HardwonError(
+            "The lesson that it covers holds what looks like a secret.",
+            "Take that out of the lesson, and admit it again.",
+        )
+    covered = {name: value for name, value in stored["content"].items() if name in REVIEWED_FIELDS}
+    clean = redacted(stored)
+    return clean | {"content": clean["content"] | covered}
+
+
 def _cleaned_lesson(text: str, id: str) -> str:
     lesson = parse_lesson(text, id)
     clean = without_secrets(lesson)
-    if clean == lesson and redact(text) == text:
-        return text
     # Only its key may tell that a value is a secret.
     named = {key for key, value in clean.extra.items() if redact(f"{key}: {value}") != f"{key}: {value}"}
+    header_comments = "\n".join(line for line in text.split("\n") if "#" in line and line not in lesson.text)
+    if clean == lesson and not named and redact(header_comments) == header_comments:
+        return text
     return format_lesson(replace(clean, extra=clean.extra | dict.fromkeys(named, REDACTED)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hardwon.core.errors import GuardError
 from hardwon.core.guard import Guard
-from hardwon.core.redact import redact
+from hardwon.core.secrets import refuse_real_secret
 from hardwon.git.commits import Commit, has_history
 from hardwon.guards.active import Hit
 from hardwon.guards.draft.compare import compare
@@ -67,13 +67,16 @@ def _offer(commit: Commit, fix: Fix, edit: Edit, search: TreeSearch, established
     limit = fix.sibling_limit(edit)
     reason = f"No pattern tells the code at {edit.path}:{edit.line} before the fix from the code after it."
     for form in edit.forms:
-        if (form.narrow and recommended is None and form is edit.forms[-1]) or redact(
-            form.pattern
-        ) != form.pattern:
+        if form.narrow and recommended is None and form is edit.forms[-1]:
             continue
         try:
             guard, sites = prove_at_sites(commit, _guard(form), form.paths, [(edit.old, edit.new)])
         except GuardError:
+            continue
+        try:
+            refuse_real_secret(guard)
+        except GuardError:
+            reason = f"The code at {edit.path}:{edit.line} holds what looks like a secret, which a guard would store."
             continue
         # A tighter form fires only in files where a looser one did.
         among = {site.path for site in candidates[-1].siblings} if candidates else None
