@@ -62,6 +62,17 @@ def test_named_paths_follow_the_working_folder(line, paths):
         ("sed -i s/x/y/ a; sed -Ei.bak -e s/x/y/ b; sed -i '' s/x/y/ c; sed -n p d", ["a", "b", "c"]),
         ("git -C a rm -r b; git mv c d; git rm --cached e; git add f", ["a/b", "c", "d"]),
         ("{ a; } > b", ["b"]),
+        ("git -C a diff > b; env -C c touch d > e", ["b", "c/d", "e"]),
+        ("pushd a; touch b; popd; cd c; cd -; touch $PWD/d", ["a/b", "d"]),
+        ("perl -pi -e s/x/y/ a; perl -0777 -i.bak -lpe 1 b; ruby -i -pe 1 c", ["a", "b", "c"]),
+        ("perl -Mstrict -Ilib -ne print a; ruby -Ilib b; perl fix.pl -i c", []),
+        ("gawk -i inplace -v n=1 '{print}' a; awk '{print}' b; sd x y c; sd x y < d", ["a", "c"]),
+        ("ed -s a <<< $'1d\\nw'; ed b <<< ,p; vim -es -c %s/x/y/ -c wq c; ex +d +x d", ["a", "c", "d"]),
+        ("yq -i .a.b=1 a.yml; yq .a b.yml; gofmt -w c.go .; gofmt -l d.go", ["a.yml", "c.go"]),
+        ("sort a | sponge b; sort -o c d; patch e fix.diff; curl -o f u", ["b", "c", "e", "f"]),
+        ("find a -name '*.py' -exec sed -i s/x/y/ {} +; find b -exec cat {} +", ["a/**/*.py"]),
+        ("find a -delete; find . -name '*.pyc' -delete; find . -empty -delete", ["a", "**/*.pyc"]),
+        ("echo a b | xargs rm; uv run --directory c rm d; rm --help e", ["a", "b", "c/d"]),
         ("[[ a > b && c > d ]] && (( 1 > 2 )) && echo '> e'", []),
     ],
 )
@@ -69,7 +80,10 @@ def test_written_paths_are_what_changes_on_disk(line, paths):
     assert written_paths(line) == paths
 
 
-@pytest.mark.parametrize("opening", ["$(", "( ", '"$(', "eval ", "`", 'sh -c "$('])
+@pytest.mark.parametrize(
+    "opening",
+    ["$(", "( ", '"$(', "eval ", "`", 'sh -c "$(', "${", "a=(", "uv run ", "cat <<E\n$(", "pwsh -c ("],
+)
 def test_deep_nesting_still_gives_an_answer(opening):
     assert commands("first; " + opening * 1500)[0].argv == ["first"]
 
@@ -80,9 +94,27 @@ def test_quoted_words_come_back_as_they_were(words):
 
 
 PIECES = [*"'\"`$(){}<>|&;#\\\n =", "a", "cd ", "sh -c ", "case a in ", "[[ ", "mv ", "git ", "sudo "]
+PIECES += [
+    "<<E",
+    "E",
+    "printf ",
+    "%s",
+    "find ",
+    "-exec ",
+    "-delete ",
+    "-C ",
+    "uv run ",
+    "pwsh -c ",
+    "perl -i ",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
 def test_nothing_that_follows_hides_an_earlier_command(rest):
     line = f"rm first\n{rest}"
     assert named_paths(line)[0] == written_paths(line)[0] == "first"
+
+
+def test_the_home_folder_is_followed(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
+    assert written_paths('cd ~/a && touch b "$HOME/c" ~other/d') == ["/home/me/a/b", "/home/me/c"]

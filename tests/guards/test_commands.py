@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.guards.commands import matching, spelled
+from hardwon.core.guard import Guard
+from hardwon.guards.commands import fires, matching, spelled
 from tests.support import Agent
 
 FORCE = r"git push .*--force( |$)"
@@ -10,7 +11,7 @@ GUARD = ("--guard-command", FORCE, "--bad", "git push --force", "--good", "git p
 
 
 @pytest.mark.parametrize(
-    ("line", "fires"),
+    ("line", "expected"),
     [
         ("git  push origin main --force", True),
         ("make test && /usr/bin/git push --force | tee log", True),
@@ -23,8 +24,107 @@ GUARD = ("--guard-command", FORCE, "--bad", "git push --force", "--good", "git p
         ("ls # git push --force", False),
     ],
 )
-def test_a_command_guard_sees_what_would_run_and_no_quoted_text(line, fires):
-    assert bool(matching(FORCE, spelled(line))) == fires
+def test_a_command_guard_sees_what_would_run_and_no_quoted_text(line, expected):
+    assert bool(matching(FORCE, spelled(line))) == expected
+
+
+def firing(pattern, lines, bad="", good=""):
+    return [line for line in lines if fires(Guard("command", pattern, bad=bad, good=good), line)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "deeds", "innocent"),
+    [
+        (
+            FORCE,
+            ["git -C web -c a=b --no-pager push --force", "git --git-dir .git -p push x --force"],
+            ["git -C push status --force", "git -C web log --grep push --force", "git help push --force"],
+        ),
+        ("git push .*-f", ["git.exe push -f"], ["git -C my-fork push origin"]),
+        ("kubectl delete", ["kubectl -n prod delete pod a"], ["kubectl -n delete get pods"]),
+        ("npm install -g", ["npm -g install x", "npm --prefix web install -g x"], ["npm -s run install -g"]),
+        ("cargo publish", ["cargo +nightly publish"], ["cargo --dry-run publish"]),
+        ("make deploy", ["make -j4 -C ops deploy", "make -j 4 deploy"], ["make -C deploy", "make -n deploy"]),
+        ("docker compose down", ["docker -H h compose -f a.yml down"], ["docker compose -p down up"]),
+        ("git checkout main", ["git -C a checkout main"], ["git checkout -b feature main"]),
+        (
+            "(?:ship) (?:live|now)",
+            ["ship -x live", "ship --env=a live", "ship --env prod live", "ship --verbose live web"],
+            ["ship --env live status", "ship -v help live"],
+        ),
+        ("rm [^-]", ["rm build"], ["rm -i build"]),
+    ],
+)
+def test_options_before_a_subcommand_hide_nothing(pattern, deeds, innocent):
+    assert firing(pattern, deeds + innocent) == deeds
+
+
+def test_a_script_is_judged_however_it_reaches_a_shell():
+    deeds = [
+        "bash <<'E'\ngit push --force\nE",
+        "sudo sh -es one <<-E\n\tgit push --force\n\tE",
+        "bash <<< 'git push --force'",
+        "echo 'git push --force' | bash -",
+        "printf '%s\\n' ls 'git push --force' |\n sh",
+        "cat <<'E' | tee log | bash\ngit push --force\nE",
+        "bash -c \"$(cat <<'E'\ngit push --force\nE\n)\"",
+        "source <(echo git push --force)",
+        "cat > go.sh <<'E'\ngit push --force\nE\nbash go.sh",
+        "cat <<E\nit's $(git push --force)\nE",
+        "cat <<E\n`git push --force`\nE",
+        "echo $(( $(git push --force) + 1 ))",
+    ]
+    innocent = [
+        "cat <<'E'\n$(git push --force)\nE",
+        "cat <<\\E\n`git push --force`\nE",
+        "cat <<E\n\\$(git push --force)\nE",
+        "cat <<E\n  E\ngit push --force\nE",
+        "bash run.sh <<E\ngit push --force\nE",
+        "bash -c cat <<E\ngit push --force\nE",
+        "bash -n <<E\ngit push --force\nE",
+        "python <<E\ngit push --force\nE",
+        "echo 'git push --force' | grep -v push | sh",
+        "echo 'git push --force' || sh",
+        "cat > go.sh <<'E'\ngit push --force\nE\nchmod +x go.sh",
+    ]
+    assert firing(FORCE, deeds + innocent) == deeds
+
+
+def test_a_command_is_seen_behind_what_starts_it():
+    starts = [
+        *("python -m", "python3.12 -X dev -Im", "uv run --with a --frozen", "uv -q run -- python -m"),
+        *("uv run -m", "uvx", "uv tool run", "poetry run", "conda run -n dev", "npx -y", "pnpm -r exec"),
+        *("mise exec python@3 --", "flock -w 1 lock", "watch -n 5", "find . -exec", "sudo -Eu me"),
+        *("git submodule foreach", "pwsh -NoProfile -Command", "cmd /c", "direnv exec ."),
+    ]
+    deeds = [f"{start} pip install x" for start in starts] + ["git rebase -x 'pip install x' main"]
+    others = ["uv", "python -m uv", "uv run uv", "python run.py -m", "python -c 1 -m", "uv add", "echo"]
+    others += ["uv run --with", "docker exec web", "ssh host", "npm run"]
+    assert firing("pip install", deeds + [f"{start} pip install x" for start in others]) == deeds
+
+
+@pytest.mark.parametrize(
+    ("pattern", "good", "deeds", "innocent"),
+    [
+        ("pytest", "uv run pytest", ["pytest", "python -m pytest"], ["uv run -q python -m pytest"]),
+        ("pip ", "python -m pip list", ["pip list", "uv run pip list"], ["python3 -m pip install x"]),
+        ("git log", "git --no-pager log", ["git log", "git -C a log"], ["git -C a --no-pager log"]),
+    ],
+)
+def test_what_the_good_example_puts_in_front_is_the_remedy(pattern, good, deeds, innocent):
+    assert firing(pattern, [*deeds, *innocent, good], good=good) == deeds
+
+
+def test_asking_for_help_is_not_the_deed():
+    deeds = [
+        "pip install --help; pip install x",
+        "pip install -- --help",
+        "psql -h db",
+        "git commit -m --help",
+    ]
+    innocent = ["pip install --help", "python -m pip install x -h", "uv run --help pip install"]
+    assert firing("pip install|psql|git commit", deeds + innocent) == deeds
+    assert firing("git .*--help", ["git log --help"], bad="git add --help")
 
 
 @given(st.text().filter(lambda text: "'" not in text))

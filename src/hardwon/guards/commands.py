@@ -1,29 +1,59 @@
-"""`command` guards, which judge a shell call before it runs. The hook imports this."""
+"""`command` guards, which judge a shell call before it runs. The hook imports this.
+
+A pattern is tried on several *readings* of each command. `uv run git -C web push` is read as it stands, as
+`git -C web push`, and as `git push`. A guard's good example says what must not be overlooked: if the pattern
+is `pytest` and the good example `uv run pytest`, then `uv run` is the very point.
+"""
 
 from __future__ import annotations
+
+import re
 
 from hardwon.core import shell
 from hardwon.core.errors import GuardError
 from hardwon.core.paths import applies
+from hardwon.core.shell_options import (
+    asks_for_help,
+    could_be_subcommand,
+    has_subcommands,
+    program,
+    split_at_subcommand,
+)
 from hardwon.guards import engines
 from hardwon.guards.active import Hit, Verdict
 from hardwon.guards.waivers import waiver_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
+    from hardwon.core.guard import Guard
     from hardwon.guards.active import ActiveGuard
+
+# Subcommands that have subcommands of their own, with options in between.
+_GROUPS = ("aws ", "gh ", "docker compose", "docker buildx", "podman compose", "uv pip", "kubectl rollout")
+_REHEARSALS = ("--dry-run", "make -n", "make -q", "make --just-print", "apt -s", "apt-get -s")
+
+
+class Reading:
+    __slots__ = ("text", "command", "overlooked", "guessed")
+
+    def __init__(
+        self, command: shell.Command, words: list[str], options: Sequence[str] = (), guessed: str = ""
+    ) -> None:
+        self.text = _spelling(words)
+        self.command = command
+        self.overlooked = {*command.launchers, *options}
+        self.guessed = guessed  # The word taken for a subcommand, if the program may have none.
+
+
+def readings(commands: Sequence[shell.Command]) -> list[Reading]:
+    return [reading for command in commands if command.argv for reading in _readings_of(command)]
 
 
 def spelled(line: str) -> list[str]:
-    """Each command of a shell line as guards see it. Quoted text is an ellipsis, so nothing matches in it."""
-    calls = (command.argv for command in shell.commands(line) if command.argv)
-    return [" ".join([argv[0].rpartition("/")[2], *map(_word, argv[1:])]) for argv in calls]
-
-
-def _word(word: str) -> str:
-    return word if len(word.split()) == 1 else "…"
+    """Each text that a pattern may be tried on. Quoted text is an ellipsis, so nothing matches in it."""
+    return [reading.text for reading in readings(shell.commands(line))]
 
 
 def matching(pattern: str, calls: Sequence[str]) -> list[str]:
@@ -33,20 +63,89 @@ def matching(pattern: str, calls: Sequence[str]) -> list[str]:
     ]
 
 
-def judge_command(guards: Sequence[ActiveGuard], line: str, paths: Sequence[str]) -> Verdict | None:
-    """`paths` are where the command runs and what it names. None if no guard covers any of them."""
+def fires(guard: Guard, line: str) -> bool:
+    return bool(_offending(guard, readings(shell.commands(line))))
+
+
+def judge_command(
+    guards: Sequence[ActiveGuard],
+    line: str,
+    paths: Sequence[str],
+    is_ours: Callable[[shell.Command], bool] = lambda command: True,
+) -> Verdict | None:
+    """`paths` are where the command runs and what it names. None if no guard covers any of them.
+
+    `is_ours` tells whether a command is this repository's to judge: one line can visit several.
+    """
     covering = [active for active in guards if any(applies(active.globs, path) for path in paths)]
     if not covering:
         return None
-    calls, lines, verdict = spelled(line), line.split("\n"), Verdict()
-    folded = "\n".join(calls).casefold()
+    seen, lines, verdict = readings(shell.commands(line)), line.split("\n"), Verdict()
+    folded = "\n".join(reading.text for reading in seen).casefold()
     for active in covering:
         try:
-            found = matching(active.guard.pattern, calls) if active.could_match(folded) else []
+            found = _offending(active.guard, seen) if active.could_match(folded) else []
         except GuardError as error:
             verdict.failed.append((active, error.problem))
             continue
-        for call in dict.fromkeys(found):
+        for call in dict.fromkeys(_spelling(command.argv) for command in found if is_ours(command)):
             waivers = (waiver_at(lines, number, active) for number in range(len(lines)))
             verdict.hits.append(Hit(active, "", 1, call, next(filter(None, waivers), None)))
     return verdict
+
+
+def _offending(guard: Guard, seen: Sequence[Reading]) -> list[shell.Command]:
+    found = _matched(guard, seen)
+    if any(reading.overlooked for reading in found):
+        good = _matched(guard, readings(shell.commands(guard.good)))
+        remedies = {each for reading in good for each in reading.overlooked}
+        found = [reading for reading in found if remedies.isdisjoint(reading.overlooked)]
+    if any(asks_for_help(reading.command.argv) for reading in found) and not _is_about_help(guard):
+        found = [reading for reading in found if not asks_for_help(reading.command.argv)]
+    return [reading.command for reading in found]
+
+
+def _matched(guard: Guard, seen: Sequence[Reading]) -> list[Reading]:
+    """A guessed subcommand counts only if the guard names it: `rm -i a` is no `rm [^-]`."""
+    texts = set(matching(guard.pattern, [reading.text for reading in seen]))
+    found = [reading for reading in seen if reading.text in texts]
+    if not any(reading.guessed for reading in found):
+        return found
+    named = re.findall(r"\w[\w:-]*", re.sub(r"\\.|\[[^\]]*\]|\(\?\w*:?", " ", guard.pattern))
+    return [reading for reading in found if not reading.guessed or reading.guessed in named]
+
+
+def _is_about_help(guard: Guard) -> bool:
+    bad = _matched(guard, readings(shell.commands(guard.bad)))
+    return bool(bad) and all(asks_for_help(reading.command.argv) for reading in bad)
+
+
+def _readings_of(command: shell.Command) -> list[Reading]:
+    name, arguments = program(command.argv), command.argv[1:]
+    found = [Reading(command, command.argv)]
+    if not command.argv[0].endswith(name):  # git.exe
+        found.append(Reading(command, [name, *arguments]))
+    options, rest = split_at_subcommand(name, arguments)
+    if not rest or not could_be_subcommand(rest[0]):
+        return found
+    verbs, rest = rest[:1], rest[1:]
+    if f"{name} {verbs[0]}".startswith(_GROUPS):
+        inner_options, inner_rest = split_at_subcommand(name, rest)
+        if inner_rest and could_be_subcommand(inner_rest[0]):
+            options, verbs, rest = options + inner_options, verbs + inner_rest[:1], inner_rest[1:]
+    names = [option.name for option in options]
+    if not names or any(each in _REHEARSALS or f"{name} {each}" in _REHEARSALS for each in names):
+        return found
+    guessed = "" if has_subcommands(name) else verbs[0]
+    found.append(Reading(command, [name, *verbs, *rest], names, guessed))
+    switches = [option.name for option in options if option.value is None]
+    if (
+        switches and name != "git"
+    ):  # `npm -g install` is `npm install -g`. Git's own mean something else there.
+        found.append(Reading(command, [name, *verbs, *switches, *rest], names, guessed))
+    return found
+
+
+def _spelling(argv: list[str]) -> str:
+    words = [argv[0].rpartition("/")[2], *argv[1:]]
+    return " ".join(word if word.split() == [word] else "…" for word in words)

@@ -70,7 +70,7 @@ def fires(guard: Guard, example: str) -> bool:
     if guard.type == "regex":
         return bool(engines.regex_matches(guard.pattern, example))
     if guard.type == "command":
-        return bool(commands.matching(guard.pattern, commands.spelled(example)))
+        return commands.fires(guard, example)
     assert language
     return bool(engines.Tree(example, language).matches(rule_of(guard)))
 

@@ -17,6 +17,7 @@ from hardwon.hook.catch_up import current_index
 from hardwon.hook.corrections import note_waivers
 from hardwon.hook.off_limits import off_limits
 from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
+from hardwon.hook.repositories import answers_for
 from hardwon.store import files
 
 TYPE_CHECKING = False
@@ -109,7 +110,9 @@ def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> tup
     if any(active.globs for active in guards):
         folders = (command.folder or "." for command in shell.commands(start))
         places += inside(layout, event, [*folders, *shell.named_paths(start)])
-    verdict = judge_command(guards, start, places)
+    verdict = judge_command(
+        guards, start, places, lambda command: answers_for(layout, event.cwd, command.folder)
+    )
     if verdict and len(line) > len(start):
         verdict.add(unjudged(guards, f"only the first {MAX_COMMAND_CHARS:,} characters were looked at"))
     # A command's words can hold a secret, so no more of them is kept than the count needs.

@@ -121,7 +121,7 @@ def _written_by(line: str, cwd: str) -> Iterator[str]:
     written = shell.written_paths(well_formed(line))
     put_in: dict[str, list[str]] = {}
     for command in shell.commands(well_formed(line)) if written else ():
-        if command.argv[2:] and {"cp", "mv", "ln"} & {os.path.basename(word) for word in command.argv[:2]}:
+        if command.argv[2:] and _puts_in_a_folder(command.argv):
             folder = os.path.normpath(os.path.join(command.folder or "", command.argv[-1]))
             if "\0" not in folder and os.path.isdir(os.path.join(cwd, folder)):
                 name = os.path.basename(command.argv[-2].rstrip("/"))
@@ -132,4 +132,9 @@ def _written_by(line: str, cwd: str) -> Iterator[str]:
         else:
             from glob import glob
 
-            yield from sorted(glob(path, root_dir=cwd)) or [path]
+            yield from sorted(glob(path, root_dir=cwd, recursive=True)) or [path]
+
+
+def _puts_in_a_folder(argv: list[str]) -> bool:
+    name = os.path.basename(argv[0])
+    return name in ("cp", "mv", "ln", "install") or (name == "git" and "mv" in argv)

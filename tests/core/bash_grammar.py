@@ -1,0 +1,49 @@
+"""The simple commands of a line, by our scanner and by ast-grep's bash grammar, in a form that compares."""
+
+import shlex
+from collections import Counter
+
+from ast_grep_py import SgNode, SgRoot
+
+from hardwon.core.shell_syntax import Command, scan
+
+Commands = Counter[tuple[str, ...]]
+UNKNOWN = "?"  # A word with an expansion in it.
+_EXPANSIONS = ("command_substitution", "process_substitution", "expansion", "arithmetic_expansion")
+# The grammar has nodes of their own for these, which are no commands there.
+_NOT_COMMANDS = ("[", "[[", "export", "local", "declare", "readonly", "typeset", "unset")
+
+
+def by_scanner(line: str) -> Commands:
+    found = (item.argv for item in scan(line, 0) if isinstance(item, Command))
+    return _compared(
+        [[UNKNOWN if "$" in word else word for word in _after_assignments(argv)] for argv in found]
+    )
+
+
+def by_grammar(line: str) -> Commands | None:
+    """None if the grammar cannot read the line."""
+    root = SgRoot(line, "bash").root()
+    if root.find(kind="ERROR"):
+        return None
+    return _compared([[_word(node) for node in _words(command)] for command in root.find_all(kind="command")])
+
+
+def _compared(commands: list[list[str]]) -> Commands:
+    return Counter(tuple(argv) for argv in commands if argv and argv[0] not in _NOT_COMMANDS)
+
+
+def _after_assignments(argv: list[str]) -> list[str]:
+    while argv and "=" in argv[0] and argv[0].partition("=")[0].rstrip("+").partition("[")[0].isidentifier():
+        argv = argv[1:]
+    return argv
+
+
+def _words(command: SgNode) -> list[SgNode]:
+    return [*command.field_children("name"), *command.field_children("argument")]
+
+
+def _word(node: SgNode) -> str:
+    if "$" in node.text() or any(node.find(kind=kind) for kind in _EXPANSIONS):
+        return UNKNOWN
+    return "".join(shlex.split(node.text()))
