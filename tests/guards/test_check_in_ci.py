@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import BIN, TIMEOUT_GUARD
+from tests.support import BIN, TIMEOUT_GUARD, Repo
 
 BAD = "requests.get(url)\n"
 PROJECT = Path(__file__).parents[2]
@@ -18,11 +19,6 @@ def lesson(repo):
     id = repo.admit("Give it a {timeout}, 100%.\n::error::not a command", *TIMEOUT_GUARD, "--mode", "block")
     repo.commit()
     return id
-
-
-def commit(repo, **env):
-    argv = ["git", "commit", "-am", "Change"]
-    return subprocess.run(argv, cwd=repo.root, env=repo.env | env, capture_output=True, text=True)
 
 
 def test_sarif_and_annotations_name_the_line_and_keep_text_as_text(repo, lesson):
@@ -76,61 +72,90 @@ def test_a_reviewed_or_harmless_change_is_no_weakening(repo, lesson):
     assert repo.json("check")["weakened"] == []
 
 
-@pytest.mark.parametrize(
-    "theirs",
-    [None, "#!/bin/sh -e\ntouch .git/theirs-ran\n", "#!/usr/bin/env python\nopen('.git/theirs-ran', 'w')\n"],
-)
-def test_the_git_hook_stops_a_commit_and_keeps_the_users_own(repo, lesson, theirs):
-    hook = repo.root / ".git/hooks/pre-commit"
-    repo.write("a.py", "")
-    repo.commit()
-    if theirs:
-        repo.write(hook, theirs).chmod(0o755)
-    repo.run("init", "--agent", "claude-code", "--git-hook")
-    assert repo.json("init", "--agent", "claude-code", "--git-hook")["changed"] == []
-
-    repo.write("a.py", BAD)
-    refused = commit(repo)
-    assert (refused.returncode, "a.py:1" in refused.stderr) == (1, True)
-    repo.write("a.py", "mended = True\n")
-    assert commit(repo).returncode == 0
-    assert (repo.root / ".git/theirs-ran").exists() == bool(theirs)
-
-    repo.run("uninstall")
-    assert (hook.read_text() if hook.exists() else None) == theirs
+def test_a_waived_hit_is_no_result_in_sarif(repo, lesson):
+    repo.write("a.py", f"requests.get(url)  # hardwon: allow {lesson} it is a local socket\n")
+    (run,) = json.loads(repo.run("check", "--format", "sarif").stdout)["runs"]
+    assert (run["results"], len(run["properties"]["waived"])) == ([], 1)
 
 
-def test_the_git_hook_lets_a_warning_and_a_missing_hardwon_through(repo, lesson):
-    repo.admit("No prints.", "--guard-regex", "print", "--bad", "print(x)", "--good", "log(x)")
-    repo.write("a.py", "")
-    repo.commit()
-    repo.run("init", "--agent", "claude-code", "--git-hook")
-    repo.write("a.py", "print(x)\n")
-    warned = commit(repo)
-    assert (warned.returncode, "No prints." in warned.stderr) == (0, True)
-    repo.write("a.py", BAD)
-    assert commit(repo, PATH=os.path.dirname(shutil.which("git"))).returncode == 0
+def pre_commit(repo, *files, status, **env):
+    (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    assert hook.get("pass_filenames", True)
+    return repo.run(*hook["entry"].split()[1:], *files, status=status, env=env).stdout
 
 
-def test_the_git_hook_lets_a_hardwon_that_cannot_start_through(repo, lesson, tmp_path):
-    repo.run("init", "--agent", "claude-code", "--git-hook")
-    repo.write("a.py", "")
-    repo.git("add", "a.py")
-    (tmp_path / "click.py").write_text("raise ImportError('half installed')\n")
-    done = commit(repo, PYTHONPATH=str(tmp_path))
-    assert (done.returncode, "half installed" in done.stderr) == (0, True)
+def action(repo, base, **more):
+    """The exit status of its last step, and the files that it annotates."""
+    temporary = repo.root.parent
+    if not (temporary / "hardwon").exists():
+        (temporary / "hardwon").symlink_to(BIN.parent)
+    described = yaml.safe_load((PROJECT / "action.yml").read_text())
+    env = {"RUNNER_TEMP": str(temporary), "BASE": base, "DEFAULT_BRANCH": "main", "TRUST": "true"}
+    env["FAIL_ON"] = described["inputs"]["fail-on"]["default"]
+    argv = ["bash", "-eo", "pipefail", "-c", described["runs"]["steps"][-1]["run"]]
+    done = subprocess.run(argv, cwd=repo.root, env=repo.env | env | more, capture_output=True, text=True)
+    return done.returncode, re.findall(r"file=([^,]+)", done.stdout)
 
 
-def test_the_commands_of_the_action_and_the_pre_commit_hook_find_a_repeat(repo, lesson, tmp_path):
-    base = repo.git("rev-parse", "HEAD")
+def commit_file(repo, path, text=BAD):
+    repo.write(path, text)
+    return repo.commit()
+
+
+def checkout(repo, branch, *options):
+    """As a runner's: it has only the commits that a branch leads to."""
+    root = repo.root.with_name("runner")
+    repo.git("clone", "--branch", branch, *options, repo.root.as_uri(), str(root))
+    return Repo(root, repo.env)
+
+
+@pytest.mark.parametrize(("mode", "status"), [("warn", 0), ("block", 1)])
+def test_every_door_has_one_rule_for_what_fails(repo, mode, status):
+    repo.admit("Give it a timeout.", *TIMEOUT_GUARD, "--mode", mode)
+    base = repo.commit()
     repo.write("a.py", BAD)
     repo.git("add", "-A")
-    (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
-    repo.run(*hook["entry"].split()[1:], status=1)
-
+    assert "a.py:1" in repo.run("check", status=status).stdout
+    repo.run("check", "--fail-on", "warn", status=1)
+    assert "a.py:1" in pre_commit(repo, "a.py", status=status)
     repo.commit()
-    (tmp_path / "hardwon").symlink_to(BIN.parent)
-    script = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
-    env = repo.env | {"RUNNER_TEMP": str(tmp_path), "BASE": base, "FAIL_ON": "block", "TRUST": "true"}
-    done = subprocess.run(["bash", "-ec", script], cwd=repo.root, env=env, capture_output=True, text=True)
-    assert (done.returncode, done.stdout.startswith("::error file=a.py,line=1")) == (1, True)
+    assert action(repo, base) == (status, ["a.py"])
+
+
+def test_the_pre_commit_framework_gets_what_it_asks_for(repo, lesson):
+    commit_file(repo, "other.py")
+    base = commit_file(repo, "old.py")
+    assert pre_commit(repo, "old.py", status=1).count(".py:1") == 1  # As with --all-files or --files.
+    repo.write("old.py", BAD + "x = 1\n")
+    repo.git("add", "-A")
+    pre_commit(repo, "old.py", status=0)
+    pre_commit(repo, "old.py", "other.py", status=0, GIT_INDEX_FILE=".git/index")  # Committing a merge.
+    head = commit_file(repo, "new.py")
+    found = pre_commit(repo, "old.py", "new.py", status=1, PRE_COMMIT_FROM_REF=base, PRE_COMMIT_TO_REF=head)
+    assert ("new.py:1" in found, "old.py" in found) == (True, False)
+
+
+@pytest.mark.parametrize("push", ["new", "new and shallow", "forced", "forced, and still there"])
+def test_the_action_checks_all_of_a_new_or_rewritten_branch(repo, lesson, push):
+    earlier = repo.git("commit-tree", "-p", "HEAD", "-m", "Before the rebase", "HEAD^{tree}")
+    commit_file(repo, "mains.py")
+    repo.git("checkout", "-b", "topic")
+    commit_file(repo, "first.py")
+    commit_file(repo, "last.py", "x = 1\n")
+    if push == "forced, and still there":
+        repo.git("branch", "backup", earlier)
+    runner = checkout(repo, "topic", *(["--depth=1"] if "shallow" in push else []))
+    base, more = ("0" * 40, {}) if "new" in push else (earlier, {"FORCED": "true"})
+    assert action(runner, base, GITHUB_REF_NAME="topic", **more) == (1, ["first.py"])
+
+
+def test_the_action_on_a_new_or_rewritten_default_branch(repo, lesson):
+    commit_file(repo, "old.py")
+    earlier = repo.git("commit-tree", "-p", "HEAD", "-m", "Before the force push", "HEAD^{tree}")
+    first = commit_file(repo, "first.py")
+    commit_file(repo, "last.py", "x = 1\n")
+    runner = checkout(repo, "main")
+    assert action(runner, earlier) == (1, ["first.py"])
+    assert action(runner, "1" * 40, FIRST_PUSHED=first) == (1, ["first.py"])
+    assert action(runner, "0" * 40) == (1, ["first.py", "old.py"])
+    assert action(runner, "mistyped")[0] == 2

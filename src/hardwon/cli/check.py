@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import Any
 
 import click
@@ -10,12 +11,14 @@ import click
 from hardwon.cli.console import FINDINGS, Console, with_console
 from hardwon.cli.layout import line, style
 from hardwon.cli.options import format_option
+from hardwon.core.errors import HardwonError
 from hardwon.core.findings import annotation, sarif
 from hardwon.core.guard import MODES
 from hardwon.core.text import counted
 from hardwon.deliver.shelf_setup import require_checked_out
 from hardwon.guards.check import check
 from hardwon.guards.check_report import CheckReport, report_of
+from hardwon.guards.pre_commit import choice_of
 from hardwon.review.gate import pass_gate
 
 
@@ -24,41 +27,63 @@ from hardwon.review.gate import pass_gate
 @click.option("--base", metavar="REV", help="What has changed since this branch left REV; or a range A..B.")
 @click.option("--all", "everything", is_flag=True, help="Every match in the tree, old or new.")
 @click.option(
+    "--pre-commit",
+    is_flag=True,
+    help="What the pre-commit framework asks for, with the FILES that it passes.",
+)
+@click.argument("files", nargs=-1)
+@click.option(
     "--lesson", "lessons", multiple=True, metavar="ID", help="Only this guard, even if only proposed."
 )
 @format_option
 @click.option(
-    "--fail-on", type=click.Choice(MODES), default="warn", help="The weakest mode that fails. Default: warn."
+    "--fail-on",
+    type=click.Choice(MODES),
+    default="block",
+    help="The weakest mode that fails. Default: block.",
 )
 @click.option("--trust", "trusted", is_flag=True, help="Run test guards without `hardwon trust`. For CI.")
 @click.option("--quiet", is_flag=True, help="Leave out the summary.")
 @with_console
-def check_command(console: Console, format: str, fail_on: str, quiet: bool, **choices: Any) -> int:
+def check_command(
+    console: Console,
+    format: str,
+    fail_on: str,
+    quiet: bool,
+    pre_commit: bool,
+    files: tuple[str, ...],
+    **choices: Any,
+) -> int:
     """Run the guards on uncommitted changes.
 
-    Exits 1 if a guard fires, or if the change weakens an admitted guard without a review. A `block` guard
-    that could not look counts as a warning.
+    Exits 1 if a `block` guard fires, or if the change weakens an admitted guard or a path's protection
+    without a person's decision. A `block` guard that could not look counts as a warning.
     """
     console.as_json |= format == "json"
     require_checked_out(console.layout)
+    if files and not pre_commit:
+        raise HardwonError("`check` takes files only with --pre-commit.", "Leave them out.")
+    if pre_commit and not (choices["staged"] or choices["base"] or choices["everything"]):
+        asked = choice_of(console.layout, [console.workspace.relative(file) for file in files], os.environ)
+        choices.update(staged=asked.staged, base=asked.base)
+        choices.update(everything=bool(asked.whole_files), only=asked.whole_files)
     if choices["trusted"]:
         pass_gate(console.layout, console.actor, "trust", [])
-    report = report_of(
-        console.workspace, check(console.workspace, by_agent=console.actor.is_agent, **choices)
-    )
+    checked = check(console.workspace, by_agent=console.actor.is_agent, **choices)
+    report = report_of(console.workspace, checked)
     if format == "sarif":
         console.write(json.dumps(sarif(report.findings(), unchecked=report.gaps()), indent=2) + "\n")
     elif format == "github" and not console.as_json:
         console.say(*(annotation(each) for each in report.findings(with_gaps=True)))
     else:
-        _print(console, report, quiet)
+        _print(console, report)
+        if not quiet:
+            console.say(_summary(report, checked.changed))
         console.result(report.to_json())
-    failing = [hit for hit in report.hits if fail_on in ("warn", hit["mode"])]
-    blind = fail_on == "warn" and any(each["mode"] == "block" for each in report.unchecked)
-    return FINDINGS if failing or blind or report.weakened else 0
+    return FINDINGS if report.fails(fail_on) else 0
 
 
-def _print(console: Console, report: CheckReport, quiet: bool) -> None:
+def _print(console: Console, report: CheckReport) -> None:
     explained: set[str] = set()
     for hit in report.hits:
         about = hit["title" if hit["lesson"] in explained else "message"]
@@ -75,11 +100,15 @@ def _print(console: Console, report: CheckReport, quiet: bool) -> None:
             line(f"{each.path}:", style("weakened", "red"), style(f"[{each.lesson}]", "cyan"), each.problem)
         )
     console.warn_of(report.gaps())
-    if quiet:
-        return
-    if not report.guards:
-        console.say("No guard is in force. See `hardwon add --help`, then `hardwon review`.")
-        return
+
+
+def _summary(report: CheckReport, changed: int) -> str:
+    if not report.guards and not report.weakened:
+        return "No guard is in force. See `hardwon add --help`, then `hardwon review`."
+    if not report.files and not report.weakened:
+        if changed:
+            return f"Nothing was checked: no guard applies to the {counted(changed, 'file')}."
+        return "Nothing was checked: no file was added or edited."
     counts = {
         "waived": len(report.waived),
         "could not be checked": len(report.unchecked),
@@ -87,4 +116,4 @@ def _print(console: Console, report: CheckReport, quiet: bool) -> None:
     }
     more = "".join(f", {found:,} {label}" for label, found in counts.items() if found)
     scope = f"{counted(report.guards, 'guard')} on {counted(report.files, 'file')}"
-    console.say(f"{scope}: {counted(len(report.hits), 'hit')}{more}.")
+    return f"{scope}: {counted(len(report.hits), 'hit')}{more}."

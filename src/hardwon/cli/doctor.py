@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 import click
 
 from hardwon.agents import registry
@@ -10,6 +12,7 @@ from hardwon.cli.layout import ago, style, table
 from hardwon.cli.team_pull import binding_line
 from hardwon.core.text import counted
 from hardwon.deliver.doctor import CAPABILITIES, Checkup, examine
+from hardwon.deliver.git_hook import examine_git_hook
 from hardwon.store.ledger import ledger_warnings
 
 _COLOURS = {"ok": "green", "wired": "green", "broken": "red", "blocked": "yellow"}
@@ -31,10 +34,21 @@ def doctor_command(console: Console) -> None:
     wired = any(each.wired for each in checkups)
     if not wired:
         console.say("", "No agent is wired. Run `hardwon init`.")
+    hook = examine_git_hook(console.layout)
+    console.say("", f"Commit hook: {_cell(hook.state)}")
+    if hook.problem:
+        console.say(style(f"  {hook.problem}", "yellow"), f"    Fix: {hook.fix}")
     if team := binding_line(console):
         console.say("", f"Team: {team}")
-    healthy = wired and not warnings and not any(each.gaps for each in checkups)
-    console.result({"ok": healthy, "agents": [each.to_json() for each in checkups], "warnings": warnings})
+    healthy = wired and not warnings and not hook.problem and not any(each.gaps for each in checkups)
+    console.result(
+        {
+            "ok": healthy,
+            "agents": [each.to_json() for each in checkups],
+            "git_hook": asdict(hook),
+            "warnings": warnings,
+        }
+    )
 
 
 def _cell(state: str) -> str:

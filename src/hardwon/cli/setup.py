@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 import click
 
 from hardwon.agents import registry
@@ -11,7 +13,7 @@ from hardwon.cli.layout import style, table
 from hardwon.cli.options import ignored_yes_option
 from hardwon.cli.sync import warn_of_gaps
 from hardwon.core.text import counted
-from hardwon.deliver.git_hook import install_git_hook, uninstall_git_hook
+from hardwon.deliver.git_hook import install_git_hook, require_own_hooks, uninstall_git_hook, upgrade_git_hook
 from hardwon.deliver.install import FileChange, install, uninstall
 from hardwon.deliver.installed import record_installed
 from hardwon.review.gate import pass_gate
@@ -37,9 +39,12 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
 
     Your own settings stay as they are, and running it again changes nothing.
     """
-    installed = install(console.layout, agents)
     if git_hook:
-        installed.changes.append(install_git_hook(console.layout))
+        require_own_hooks(console.layout)
+    installed = install(console.layout, agents)
+    hook = install_git_hook(console.layout) if git_hook else upgrade_git_hook(console.layout)
+    installed.changes.extend(hook.changes)
+    installed.notices.extend(hook.notices)
     synced = sync(console.layout)
     record_installed(console.layout, synced.index)
     found = synced.to_json()
@@ -64,7 +69,10 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
         )
         console.say(f"{registry.client(agent).TITLE} is wired{share}.")
     _show(console, installed.changes)
-    if any(each.action != "unchanged" for each in installed.changes):
+    changed = [each.path for each in installed.changes if each.action != "unchanged"]
+    if not changed:
+        console.say("Nothing changed.")
+    elif any(map(_is_in_work_tree, changed)):
         console.say("Commit the repository's files, so that your team gets them too.")
     trust = {agent: step for agent in installed.agents if (step := registry.client(agent).TRUST)}
     if trust:
@@ -98,8 +106,14 @@ def uninstall_command(console: Console) -> None:
     pass_gate(console.layout, console.actor, "uninstall", [])
     changes = uninstall(console.layout) + uninstall_git_hook(console.layout)
     _show(console, changes)
-    console.say("Lessons and receipts are kept." if changes else "No agent's settings name hardwon.")
+    console.say(
+        "Lessons and receipts are kept." if changes else "Nothing changed: there was nothing to take out."
+    )
     console.result(_changes(changes))
+
+
+def _is_in_work_tree(path: str) -> bool:
+    return not os.path.isabs(path) and not path.startswith((".git/", "../"))
 
 
 def _show(console: Console, changes: list[FileChange]) -> None:

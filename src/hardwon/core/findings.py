@@ -25,7 +25,10 @@ class Finding:
 
 
 def sarif(findings: Sequence[Finding], *, unchecked: Sequence[str] = ()) -> dict[str, Any]:
-    """`unchecked` says where the tool could not look."""
+    """`unchecked` says where the tool could not look.
+
+    GitHub opens an alert for every result, even a suppressed one, so what is waived is listed apart.
+    """
     rules = {
         each.rule: {"id": each.rule, "shortDescription": {"text": _plain(each.about)}} for each in findings
     }
@@ -33,7 +36,8 @@ def sarif(findings: Sequence[Finding], *, unchecked: Sequence[str] = ()) -> dict
     run = {
         "tool": {"driver": {"name": "hardwon", "version": __version__, "rules": list(rules.values())}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(each) for each in findings],
+        "results": [_result(each) for each in findings if not each.waiver],
+        "properties": {"waived": [_result(each) for each in findings if each.waiver]},
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from hardwon.core.errors import HardwonError, NextAction
@@ -29,6 +29,7 @@ class Checked:
     guards: int
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By path, for files that a guard covers.
     weakened: list[Weakening] = field(default_factory=list)
+    changed: int = 0  # Files that were added or edited, whether or not a guard covers them.
 
     @property
     def hits(self) -> list[Hit]:
@@ -47,21 +48,23 @@ def check(
     staged: bool = False,
     base: str | None = None,
     everything: bool = False,
+    only: Collection[str] | None = None,
     lessons: Sequence[str] = (),
     by_agent: bool = False,
     trusted: bool = False,
 ) -> Checked:
-    """With no choice made, it judges all that differs from HEAD."""
+    """With no choice made, it judges all that differs from HEAD. `only` narrows `everything` to some paths."""
     layout, index = workspace.layout, workspace.index
     if staged + (base is not None) + everything > 1:
         raise HardwonError("--staged, --base and --all exclude each other.", "Choose one.")
     guards = [guard_of(workspace, id) for id in lessons] or guards_in_force(index)
     span = changes.span_of(layout.root, staged=staged, base=base)
     if everything:
-        changed = [Change(path, None, None) for path in sorted(set(listed_files(layout.root)))]
+        changed = [Change(path, None, None) for path in sorted(set(only or listed_files(layout.root)))]
     else:
         changed = changes.changes_in(layout.root, layout.git_dir, span)
     checked = judge_changes(layout.root, guards, changed)
+    checked.changed = len(changed)
     tests = [active for active in guards if active.guard.type == "test"]
     # A deletion adds no match, but it can break a test.
     touched = changes.touched_under(layout.root, layout.git_dir, span, ".") if tests else []

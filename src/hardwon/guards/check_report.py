@@ -14,7 +14,7 @@ from hardwon.guards.check import Checked
 from hardwon.guards.weakening import Weakening
 from hardwon.store.workspace import Workspace
 
-_WEAKENED = "An admitted guard changes only by a review."
+_WEAKENED = "An admitted guard or a protection ends only by a person's decision."
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,13 @@ class CheckReport:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    def fails(self, fail_on: str) -> bool:
+        """The one rule of `check`, the commit hooks and the Action. `fail_on` is the weakest mode that fails."""
+        if self.weakened or any(hit["mode"] == "block" for hit in self.hits):
+            return True
+        is_blind = any(each["mode"] == "block" for each in self.unchecked)
+        return fail_on == "warn" and (bool(self.hits) or is_blind)
 
     def gaps(self) -> list[str]:
         return [

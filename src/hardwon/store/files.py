@@ -10,11 +10,13 @@ import time
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import decode
-from hardwon.store.layout import FOLDER, layouts_above
+from hardwon.store.layout import layouts_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_LONGEST_WRITE_SECONDS = 600
 
 
 def stamp(path: str) -> str:
@@ -54,36 +56,39 @@ def write_state(path: str, state: dict[str, Any], *, durable: bool = False) -> N
     write_atomically(path, json.dumps(state).encode(), durable=durable)
 
 
-def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
-    """A reader sees the old bytes or the new. A link is written through, and the file keeps its mode."""
+def write_atomically(path: str, data: bytes, *, durable: bool = True, mode: int | None = None) -> None:
+    """A reader sees the old bytes or the new. A link is written through. Without `mode`, a file keeps its own."""
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
     if hidden := _aside_from_git(path):
         try:
-            return _write_through(hidden, path, data, durable)
+            return _write_through(hidden, path, data, durable, mode)
         except OSError as error:
             if error.errno != errno.EXDEV:  # The work tree is on another file system.
                 raise
-    return _write_through(name_aside(path), path, data, durable)
+    return _write_through(name_aside(path), path, data, durable, mode)
 
 
 def _aside_from_git(path: str) -> str | None:
-    """What a kill leaves beside a record, `git add` would pick up."""
-    root, found, _ = path.rpartition(f"{os.sep}{FOLDER}{os.sep}")
-    for layout in layouts_above(root)[:1] if found else ():
-        if layout.root == root and os.access(layout.local, os.W_OK):
-            return name_aside(os.path.join(layout.local, "record"))
+    """What a kill leaves beside a file of the work tree, `git add` would pick up."""
+    if f"{os.sep}.git{os.sep}hardwon{os.sep}" in path:  # Most writes, and all of the hook's.
+        return None
+    for layout in layouts_above(os.path.dirname(path))[:1]:
+        if os.access(layout.local, os.W_OK):
+            return name_aside(os.path.join(layout.local, os.path.basename(path)))
     return None
 
 
-def _write_through(aside: str, path: str, data: bytes, durable: bool) -> None:
+def _write_through(aside: str, path: str, data: bytes, durable: bool, mode: int | None) -> None:
     try:
         with open(aside, "xb") as file:
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        if os.path.exists(path):
+        if mode is not None:
+            os.chmod(aside, mode)
+        elif os.path.exists(path):
             os.chmod(aside, stat.S_IMODE(os.stat(path).st_mode))
         replace(aside, path)
     except BaseException as error:
@@ -100,12 +105,25 @@ def name_aside(path: str) -> str:
 
 
 def remove_left_aside(path: str) -> None:
-    """What killed writers of this file left beside it."""
+    """What killed writers of this file left behind."""
     from glob import escape, glob
 
-    folder, name = os.path.split(path)
-    for left in glob(os.path.join(escape(folder), f".{escape(name)}.????????.tmp")):
-        remove(left)
+    beside, name = os.path.split(os.path.realpath(path))
+    for folder in (beside, *(layout.local for layout in layouts_above(beside)[:1])):
+        for left in glob(os.path.join(escape(folder), f".{escape(name)}.????????.tmp")):
+            remove(left)
+
+
+def remove_abandoned(folder: str) -> None:
+    """Every file that was set aside there so long ago that its writer cannot still be at work."""
+    from glob import escape, glob
+
+    for left in glob(os.path.join(escape(folder), ".*.????????.tmp")):
+        try:
+            if time.time() - os.stat(left).st_mtime > _LONGEST_WRITE_SECONDS:
+                remove(left)
+        except OSError:
+            pass
 
 
 def replace(source: str, target: str) -> None:

@@ -42,6 +42,7 @@ def together(layout: Layout) -> Iterator[Batch]:
 
 def finish(layout: Layout) -> None:
     """The caller holds the sync lock. A file that someone has changed meanwhile is left as it is."""
+    files.remove_abandoned(layout.local)
     if not os.path.exists(layout.journal):
         return
     journal, rest = files.read_state(layout.journal), Batch()
