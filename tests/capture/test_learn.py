@@ -37,7 +37,9 @@ def test_learn_then_admit_is_the_whole_flow(repo, fix):
     assert "Signed" not in lesson["text"]
     repo.run("review", "admit", lesson["id"])
     write(repo, "refunds")
-    assert [hit["path"] for hit in repo.json("check", status=1)["hits"]] == ["app/refunds.py"]
+    assert [hit["path"] for hit in repo.json("check", "--fail-on", "warn", status=1)["hits"]] == [
+        "app/refunds.py"
+    ]
 
 
 def test_the_audit_has_nothing_against_a_lesson_learned_from_a_squash_merge(repo, fix):
@@ -56,7 +58,7 @@ def test_the_siblings_of_an_older_fix_are_said_to_be_of_its_tree(repo, fix):
 def test_check_gives_a_lessons_whole_text_once_and_then_its_title(repo, fix):
     id = repo.json("learn", fix)["id"]
     write(repo, "refunds")
-    checking = ("check", "--all", "--lesson", id)
+    checking = ("check", "--all", "--lesson", id, "--fail-on", "warn")
     printed = repo.run(*checking, status=1).stdout
     assert (printed.count("Pass `timeout`"), printed.count("What went wrong")) == (2, 1)
     assert repo.json(*checking, status=1)["hits"][0]["title"] == repo.json("show", id)["title"]

@@ -69,7 +69,7 @@ def test_a_broken_lesson_file_is_named_and_what_was_admitted_stays_in_force(repo
     assert listed.stderr.count("\n") == 1
     assert file.name in listed.stderr and cause in listed.stderr
     assert {lesson["id"] for lesson in json.loads(listed.stdout)["lessons"]} == {broken, other}
-    assert repo.json("check", status=1)["hits"][0]["lesson"] == broken
+    assert repo.json("check", "--fail-on", "warn", status=1)["hits"][0]["lesson"] == broken
     repo.run("update", broken, "New.", status=2)
     assert file.read_text() == content
 

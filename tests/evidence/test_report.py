@@ -141,7 +141,7 @@ def test_a_write_where_the_guard_was_absent_is_traced_from_the_commit(repo, less
     repo.git("checkout", "main", "--", ".hardwon")
     repo.git("add", "-A")
     if checked:
-        repo.run("check", "--staged", status=1)
+        repo.run("check", "--staged", "--fail-on", "warn", status=1)
     repo.commit()
     assert outcomes(repo, lesson) == {"unguarded": outcome}
 

@@ -175,6 +175,7 @@ def test_a_file(repo, name):
     path, text, command, status, said = COMMANDS[name]
     if command == ("check",):
         guarded(repo)
+        command += ("--fail-on", "warn")
     file = repo.write(path, text)
     done = capped(repo, "hardwon", *command)
     assert (done.returncode, said in done.stdout + done.stderr) == (status, True), done.stderr

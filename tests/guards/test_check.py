@@ -14,7 +14,10 @@ def lesson(repo):
 
 
 def hits(repo, *options, **more):
-    return [(hit["path"], hit["line"]) for hit in repo.json("check", *options, status=1, **more)["hits"]]
+    return [
+        (hit["path"], hit["line"])
+        for hit in repo.json("check", *options, "--fail-on", "warn", status=1, **more)["hits"]
+    ]
 
 
 def test_each_mode_judges_its_own_changes_and_leaves_gits_index_alone(repo, lesson):
@@ -68,9 +71,11 @@ def test_an_agents_waiver_holds_up_every_check_until_it_is_granted(repo, lesson)
     repo.run("check", env=IN_AN_AGENT)
 
 
-def test_a_file_too_large_to_judge_is_named_and_does_not_pass_a_block_guard(repo, lesson):
+def test_a_file_too_large_to_judge_is_named_and_counts_as_a_warning(repo, lesson):
     repo.write("src/big.py", BAD * 100_000)
-    assert [each["path"] for each in repo.json("check", status=1)["unchecked"]] == ["src/big.py"]
+    assert [each["path"] for each in repo.json("check", "--fail-on", "warn", status=1)["unchecked"]] == [
+        "src/big.py"
+    ]
     assert "src/big.py" in repo.run("check", "--fail-on", "block").stderr
 
 

@@ -41,7 +41,7 @@ def test_a_test_runs_only_once_a_person_has_trusted_it_on_this_device(repo, chec
 
     repo.run("review", "admit", request["id"])
 
-    assert repo.json("check", status=1)["hits"][0]["lesson"] == "AGENTS.md#cents"
+    assert repo.json("check", "--fail-on", "warn", status=1)["hits"][0]["lesson"] == "AGENTS.md#cents"
     copy = Repo(shutil.copytree(repo.root, repo.root.with_name("copy")), repo.env)
     assert copy.json("check")["unchecked"]
     configure(repo, "touch ran")
@@ -118,7 +118,7 @@ def test_learn_proves_a_test_and_once_admitted_it_catches_the_repeat(repo, monke
     assert "fails an assertion before the fix" in learned["candidates"][0]["proof"]["summary"]
     repo.run("review", "admit", learned["id"])
     repo.write("pay.py", WRONG)
-    assert repo.json("check", "--trust", status=1)["hits"][0]["lesson"] == learned["id"]
+    assert repo.json("check", "--trust", "--fail-on", "warn", status=1)["hits"][0]["lesson"] == learned["id"]
 
 
 def test_a_change_that_only_deletes_runs_the_test_too(repo, checked_by):

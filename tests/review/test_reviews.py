@@ -32,7 +32,7 @@ def test_an_edit_by_hand_is_a_revision_and_the_admitted_guard_keeps_running(repo
     repo.write("a.py", "requests.get(url)\n")
     assert inbox(repo) == [("revision", id)]
     assert repo.json("show", id)["text"] == TIMEOUT_LESSON
-    repo.run("check", status=1)
+    repo.run("check", "--fail-on", "warn", status=1)
 
     repo.run("review", "admit", id)
 
@@ -63,7 +63,7 @@ def test_only_a_changed_version_clears_a_flag(repo):
     id = repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD)
     repo.write("a.py", "requests.get(url)\n")
     repo.run("review", "flag", id, "--reason", "Say how long.")
-    repo.run("check", status=1)
+    repo.run("check", "--fail-on", "warn", status=1)
     assert "has not changed" in repo.run("review", "admit", id, status=2).stderr
     repo.run("update", id, "Give every request a timeout of 5 seconds.")
     repo.run("review", "admit", id)

@@ -119,7 +119,7 @@ def test_a_packages_test_guard_waits_for_trust(team, repo):
     repo.commit()
     admit(team, "Keep the check green.", guard={"test": "check.sh", "mode": "block"})
     team.join(repo).write("a.py", "x = 1\n")
-    assert "not trusted" in repo.run("check", status=1).output
+    assert "not trusted" in repo.run("check", "--fail-on", "warn", status=1).output
     assert not (repo.root / "ran").exists()
     repo.run("trust", "--yes")
     repo.run("check")
