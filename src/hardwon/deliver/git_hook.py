@@ -179,7 +179,8 @@ def _place(layout: Layout) -> _Place:
         return _Place(os.path.join(hooks, _LEGACY), "hook")
     local = hook_managers.lefthook_local(layout.root) if manager is hook_managers.LEFTHOOK else None
     if local and _is_own(layout, os.path.realpath(local)):
-        if _HOOK.encode() not in _OURS.sub(b"", _read(local) or b""):  # YAML allows a key only once.
+        theirs = _OURS.sub(b"", _read(local) or b"")
+        if _HOOK.encode() not in theirs:  # YAML allows a key only once.
             return _Place(local, "lefthook")
     return _Place(hook, "hook", manager.name if manager else None)
 
