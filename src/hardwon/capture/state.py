@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.capture import freshness, survey
-from hardwon.core.errors import HardwonError
 from hardwon.git.run import listed_files
 from hardwon.store import config
 from hardwon.store.index import Index
@@ -33,8 +32,8 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     """Stamps are taken before what they stand for is read, so a change in between is seen next time."""
     home = user_folder()
     settings_stamps = survey.survey_settings(layout, home)
-    problems: list[str] = []
-    settings = _settings(layout, last, problems)
+    loaded = config.load_config(layout, last.settings if last else None)
+    settings, problems = loaded.settings, loaded.problems
     if layout.pool:
         shelves = {"repo": layout.shelf, "org": layout.pool.org_folder}
     else:
@@ -50,22 +49,10 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head, package)
 
 
-def _settings(layout: Layout, last: Index | None, problems: list[str]) -> dict[str, Any]:
-    try:
-        return config.read_config(layout)
-    except config.NewerFormatError:
-        raise
-    except HardwonError as error:
-        problems.append(f"{error} Until then, the {'last good' if last else 'default'} settings hold.")
-        return last.settings if last else dict(config.DEFAULTS)
-
-
 def _org_shelf(layout: Layout, settings: dict[str, Any], problems: list[str]) -> dict[str, str]:
-    try:
-        named = config.read_user_config()["org.folder"] or settings["org.folder"]
-    except HardwonError as error:
-        problems.append(str(error))
-        named = settings["org.folder"]
+    own = config.load_user_config()
+    problems += own.problems
+    named = own.settings["org.folder"] or settings["org.folder"]
     if not named:
         return {}
     folder = os.path.normpath(os.path.join(layout.root, os.path.expanduser(named)))

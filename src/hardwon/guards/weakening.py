@@ -1,25 +1,27 @@
-"""Finds changes that weaken or remove an admitted guard without a review."""
+"""Finds changes that weaken or remove an admitted guard, or a path's protection, with no decision."""
 
 from __future__ import annotations
 
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError
+from typing import Any
 
-from hardwon.core import toml
 from hardwon.core.errors import HardwonError
 from hardwon.core.fields import ID
 from hardwon.core.lesson import Lesson
+from hardwon.core.paths import applies
 from hardwon.core.review import standing
 from hardwon.core.text import decode
 from hardwon.git.blobs import Blobs
 from hardwon.git.changes import Span, blobs_under, touched_under
-from hardwon.git.run import git
+from hardwon.git.run import listed_files
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.testing import files_named_by
-from hardwon.store import files
+from hardwon.store import config, files
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.shelf import Shelf
 
@@ -29,13 +31,18 @@ _CONFIG = f"{FOLDER}/config.toml"
 
 @dataclass(frozen=True, slots=True)
 class Weakening:
-    lesson: str
+    lesson: str  # Or `protect.paths`.
     path: str
     problem: str
 
 
 def weakenings(layout: Layout, span: Span) -> list[Weakening]:
     touched = touched_under(layout.root, layout.git_dir, span, FOLDER)
+    unprotected = _lost_protections(layout, span) if _CONFIG in touched else []
+    return _weakened_guards(layout, span, touched) + unprotected
+
+
+def _weakened_guards(layout: Layout, span: Span, touched: Sequence[str]) -> list[Weakening]:
     ids = sorted({id for path in touched if (id := _lesson_of(path))})
     if not ids:
         return []
@@ -54,7 +61,7 @@ def disabled_tests(
     layout: Layout, span: Span, tests: Sequence[ActiveGuard], deleted: Container[str], command: str
 ) -> list[Weakening]:
     """A test guard is also gone with its test's file, or with the command that runs it."""
-    lost_command = bool(tests) and not command and _had_test_command(layout, span.old)
+    lost_command = bool(tests) and not command and _settings_at(layout, span.old)["test.command"]
     found = []
     for active in tests:
         if gone := next((path for path in files_named_by(active) if path in deleted), None):
@@ -66,12 +73,40 @@ def disabled_tests(
     return found
 
 
-def _had_test_command(layout: Layout, commit: str) -> bool:
+def _lost_protections(layout: Layout, span: Span) -> list[Weakening]:
+    old, new = _settings_at(layout, span.old), _settings_at(layout, span.new)
+    decided = Counter(new["protect.lifted"]) - Counter(old["protect.lifted"])
+    owed = [glob for glob in old["protect.paths"] if glob not in decided]
+    owed += [glob for glob in decided if glob.startswith("!")]
+    if set(owed) == set(new["protect.paths"]):
+        return []
+    before, after = config.protected_globs(owed), config.protected_globs(new["protect.paths"])
+    # A glob may be about files to come, so its own text stands in for those.
+    samples = [glob.removeprefix("!") for glob in before + after] + listed_files(layout.root)
+    lost = next((path for path in samples if _covers(before, path) and not _covers(after, path)), None)
+    if lost is None:
+        return []
+    problem = (
+        f"`{lost}` is no longer protected. Restore the setting, or lift it with `hardwon profile unprotect`."
+    )
+    return [Weakening("protect.paths", _CONFIG, problem)]
+
+
+def _covers(globs: Sequence[str], path: str) -> bool:
+    return bool(globs) and applies(globs, path)
+
+
+def _settings_at(layout: Layout, side: str | None) -> dict[str, Any]:
+    """As a fresh clone would read them. `side` is one of a span's."""
+    if side is None:
+        return config.read_config(layout)
+    blob = blobs_under(layout.root, layout.git_dir, side, _CONFIG).get(_CONFIG)
+    with Blobs(layout.root) as blobs:
+        data = blobs.read(blob, _MAX_BYTES) if blob else None
     try:
-        table = toml.loads(decode(git(layout.root, "cat-file", "blob", f"{commit}:{_CONFIG}"))).get("test")
-    except (HardwonError, ValueError):
-        return False
-    return isinstance(table, dict) and bool(table.get("command"))
+        return config.settings_in(decode(data or b""))
+    except HardwonError:
+        return dict(config.DEFAULTS)
 
 
 def _compare(old: Shelf, new: Shelf, id: str) -> Weakening | None:

@@ -1,18 +1,24 @@
-"""The repository's config.toml and the user's own."""
+"""The repository's config.toml and the user's own. A mistake in one setting costs only that setting."""
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from hardwon.core import toml
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.core.manifest import MIN_BUDGET
+from hardwon.core.text import shorten
 from hardwon.store import files
 from hardwon.store.layout import FOLDER, Layout, user_folder
 
 FORMAT = 1
 _MAX_BYTES = 256 * 1024
+_MOST_KEYS = 200
+_ABSENT = object()
 
 # Keys are `table.key`. A default also fixes the type.
 DEFAULTS: dict[str, Any] = {
@@ -29,6 +35,7 @@ DEFAULTS: dict[str, Any] = {
     "test.timeout_seconds": 120,
     "setup.timeout_seconds": 1800,
     "protect.paths": [],
+    "protect.lifted": [],
     "profile.repo_map": False,
 }
 USER_DEFAULTS: dict[str, Any] = {
@@ -79,25 +86,35 @@ class NewerFormatError(StoreError):
         super().__init__(f"{what} was written by a newer release.", "Upgrade hardwon.")
 
 
-def read_config(layout: Layout) -> dict[str, Any]:
+@dataclass(slots=True)
+class Config:
+    settings: dict[str, Any]
+    problems: list[str] = field(default_factory=list)
+
+
+def load_config(layout: Layout, last_good: Mapping[str, Any] | None = None) -> Config:
     """With `protect.globs`, the form of `protect.paths` that the hook can match without a parser."""
-    try:
-        settings = _read(layout.config, DEFAULTS)
-    except HardwonError as error:
-        if layout.pool:  # Where a server keeps its copy is nothing to its readers.
-            error.problem = error.problem.replace(layout.config, f"{FOLDER}/config.toml")
-        raise
-    return settings | {"protect.globs": protected_globs(settings["protect.paths"])}
+    # Where a server keeps its copy is nothing to its readers.
+    shown = f"{FOLDER}/config.toml" if layout.pool else layout.config
+    found = _read(layout.config, shown, DEFAULTS, last_good or {})
+    found.settings["protect.globs"] = protected_globs(found.settings["protect.paths"])
+    return found
+
+
+def read_config(layout: Layout) -> dict[str, Any]:
+    """For a caller that leaves the warnings to the index."""
+    return load_config(layout).settings
+
+
+def settings_in(text: str) -> dict[str, Any]:
+    """Of a repository's config.toml as some commit has it."""
+    return _parse(text, "config.toml", DEFAULTS, {}).settings
 
 
 def refuse_newer(folder: str) -> None:
     """A store's folder names its format in a config.toml. With none, it has the first."""
-    try:
-        _read(os.path.join(folder, "config.toml"), {})
-    except NewerFormatError:
-        raise
-    except HardwonError:
-        pass  # Whoever reads its settings says so.
+    path = os.path.join(folder, "config.toml")
+    _read(path, path, {}, {})
 
 
 def protected_globs(typed: list[str]) -> list[str]:
@@ -114,13 +131,21 @@ def user_config_path() -> str:
     return os.path.join(user_folder(), "config.toml")
 
 
+def load_user_config() -> Config:
+    return _read(user_config_path(), user_config_path(), USER_DEFAULTS, {})
+
+
 def read_user_config() -> dict[str, Any]:
-    return _read(user_config_path(), USER_DEFAULTS)
+    return load_user_config().settings
 
 
 def read_user_arguments(agent: str) -> list[str]:
-    key = f"arguments.{agent}"
-    return list(_read(user_config_path(), {key: []})[key])
+    """They limit what an agent may do, so none is started without them."""
+    key, path = f"arguments.{agent}", user_config_path()
+    found = _read(path, path, {key: []}, {})
+    if found.problems:
+        raise HardwonError(found.problems[0], "No agent is started until then.")
+    return list(found.settings[key])
 
 
 def new_config(layout: Layout, id: str | None) -> str:
@@ -136,52 +161,144 @@ def new_config(layout: Layout, id: str | None) -> str:
 
 def set_config(layout: Layout, key: str, value: Any) -> None:
     """Change one setting of an existing file."""
-    read_config(layout)
+    from hardwon.store.journal import together
+
+    read_config(layout)  # Refuses a newer format.
     text = with_settings(files.read_text(layout.config, _MAX_BYTES), {key: value})
-    files.write_atomically(layout.config, text.encode())
+    with together(layout) as batch:
+        batch.wanted[layout.config] = text.encode()
 
 
 def with_settings(text: str, settings: dict[str, Any]) -> str:
-    """A config.toml with these changed, and the rest as its authors wrote it."""
+    """A config.toml with these changed, and the rest as its authors wrote it.
+
+    A protection that this ends is added to `protect.lifted`. That is how `check` tells a person's decision
+    from an edit.
+    """
     import tomlkit
 
     try:
         document = tomlkit.parse(text)
     except ValueError as error:  # It allows less nesting than our reader.
         raise HardwonError(f"{FOLDER}/config.toml cannot be changed: {error}.", "Mend it.") from None
+    if lifted := _lifted_by(text, settings):
+        settings = settings | {"protect.lifted": settings_in(text)["protect.lifted"] + lifted}
     for key, value in settings.items():
+        stated = _stated(document.unwrap(), key)
+        if stated is not _ABSENT and (expected := _expected(key, stated, DEFAULTS[key])):
+            problem = f"`{key}` in {FOLDER}/config.toml is not {expected}, so it was not changed."
+            raise HardwonError(problem, "Correct it, or delete the line.")
         table, name = key.split(".")
         document.setdefault(table, tomlkit.table())[name] = value
     return tomlkit.dumps(document)
 
 
-def _read(path: str, defaults: dict[str, Any]) -> dict[str, Any]:
+def _lifted_by(text: str, settings: Mapping[str, Any]) -> list[str]:
+    """The globs that go, and the exceptions that come."""
+    if "protect.paths" not in settings:
+        return []
+    before, after = settings_in(text)["protect.paths"], settings["protect.paths"]
+    gone = [glob for glob in before if glob not in after and not glob.startswith("!")]
+    return gone + [glob for glob in after if glob not in before and glob.startswith("!")]
+
+
+def _read(path: str, shown: str, defaults: Mapping[str, Any], last_good: Mapping[str, Any]) -> Config:
     try:
-        document = toml.loads(files.read_text(path, _MAX_BYTES))
+        text = files.read_text(path, _MAX_BYTES)
     except (FileNotFoundError, NotADirectoryError):
-        return dict(defaults)
+        return Config(dict(defaults))
     except (ValueError, HardwonError, OSError) as error:
         cause = error.problem if isinstance(error, HardwonError) else f"{error}."
-        raise HardwonError(f"{path} cannot be read: {cause}", "Mend it, or restore it with git.") from None
+        settings = {key: last_good.get(key, default) for key, default in defaults.items()}
+        return Config(settings, [f"{shown} cannot be read: {cause} Mend it, or restore it with git."])
+    return _parse(text, shown, defaults, last_good)
+
+
+def _parse(text: str, shown: str, defaults: Mapping[str, Any], last_good: Mapping[str, Any]) -> Config:
+    """A setting with a mistake keeps its last good value, or else has its default."""
+    found = Config({})
+    try:
+        document = toml.loads(text)
+    except ValueError as error:
+        from hardwon.store.toml_salvage import salvage
+
+        document = salvage(text)
+        found.problems.append(f"Part of {shown} cannot be read: {error}. The other settings hold. Mend it.")
     if isinstance(format := document.get("format"), int) and format > FORMAT:
-        raise NewerFormatError(path)
-    return {key: _setting(path, document, key, default) for key, default in defaults.items()}
+        raise NewerFormatError(shown)
+    is_broken, misspelt = bool(found.problems), _misspelt(document, defaults)
+    for key, default in defaults.items():
+        value, fallback = _stated(document, key), last_good.get(key, default)
+        if key in misspelt:
+            found.problems.append(f"`{misspelt[key]}` in {shown} is no setting. Did you mean `{key}`?")
+            value = fallback
+        elif value is _ABSENT:
+            value = fallback if is_broken else default
+        elif expected := _expected(key, value, default):
+            value = _usable_globs(value, fallback) if key == "protect.paths" else fallback
+            found.problems.append(
+                f"`{key}` in {shown} is not {expected}. Until you correct it, it is {shorten(json.dumps(value), 200)}."
+            )
+        found.settings[key] = value
+    return found
 
 
-def _setting(path: str, document: dict[str, Any], key: str, default: Any) -> Any:
+def _stated(document: Mapping[str, Any], key: str) -> Any:
     table, _, name = key.rpartition(".")
     holder = document.get(table, {}) if table else document
-    value = holder.get(name, default) if isinstance(holder, dict) else None
+    return holder.get(name, _ABSENT) if isinstance(holder, dict) else None
+
+
+def _expected(key: str, value: Any, default: Any) -> str | None:
+    """What the value should have been. None if it is fine."""
     if isinstance(default, list):
-        valid = isinstance(value, list) and all(isinstance(item, str) and item for item in value)
-        expected = "a list of strings"
-    elif type(default) is int:
+        if not isinstance(value, list) or not all(isinstance(item, str) and item for item in value):
+            return "a list of strings"
+        if key.startswith("protect.") and not all(map(_is_glob, value)):
+            from hardwon.core.globs import MAX_EXPANSIONS
+
+            return f"usable: one of its globs stands for more than {MAX_EXPANSIONS} globs"
+        return None
+    if type(default) is int:
         low, high = _RANGES.get(key, (0, 10**9))
-        valid = type(value) in (int, float) and low <= value <= high  # type: ignore[operator]
-        expected = f"a number from {low:,} to {high:,}"
-    else:
-        valid = type(value) is type(default)
-        expected = "true or false" if isinstance(default, bool) else "a string"
-    if not valid:
-        raise HardwonError(f"`{key}` in {path} is not {expected}.", "Correct it, or delete the line.")
-    return value
+        is_valid = type(value) in (int, float) and low <= value <= high
+        return None if is_valid else f"a number from {low:,} to {high:,}"
+    if type(value) is type(default):
+        return None
+    return "true or false" if isinstance(default, bool) else "a string"
+
+
+def _usable_globs(value: Any, last_good: list[str]) -> list[str]:
+    """A slip must not lift a protection, so whatever is plainly meant as one counts."""
+    items = value if isinstance(value, list) else [value]
+    return list(dict.fromkeys([*last_good, *filter(_is_glob, items)]))
+
+
+def _is_glob(item: object) -> bool:
+    from hardwon.core.globs import expand
+
+    if not isinstance(item, str) or not item:
+        return False
+    try:
+        expand([item])
+    except HardwonError:
+        return False
+    return True
+
+
+def _misspelt(document: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, str]:
+    """For each setting that is missing, an unknown key much like it. Others may be a newer release's."""
+    stated = []
+    for name, value in document.items():
+        stated += [f"{name}.{inner}" for inner in value] if isinstance(value, dict) else [name]
+    missing = [key for key in defaults if key not in stated]
+    found = {}
+    for typed in stated[:_MOST_KEYS]:
+        if typed in DEFAULTS or typed in USER_DEFAULTS or typed == "format" or typed.startswith("arguments."):
+            continue
+        from difflib import get_close_matches
+
+        same_name = [key for key in missing if key.rpartition(".")[2] == typed.rpartition(".")[2]]
+        for key in get_close_matches(typed[:100], missing, n=1, cutoff=0.85) or same_name[:1]:
+            found[key] = shorten(typed, 80)
+    return found

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hardwon.store import files
+from hardwon.store import files, uncommitted
 from hardwon.store.layout import Layout
 from hardwon.store.locks import Locked
 
@@ -37,6 +37,8 @@ def together(layout: Layout) -> Iterator[Batch]:
         touched = [_portable(layout, folder) for folder in batch.touched]
         files.write_state(layout.journal, {"changes": changes, "touched": touched}, durable=True)
         _apply_or_undo(batch, before, layout.journal)
+        with suppress(OSError):
+            uncommitted.follow(layout, batch.wanted)
         files.remove(layout.journal)
 
 
