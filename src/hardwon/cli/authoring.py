@@ -18,7 +18,7 @@ from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.manifest import SCOPES
 from hardwon.core.paths import applies
 from hardwon.git.run import listed_files
-from hardwon.review import decisions
+from hardwon.review import decisions, moves
 
 REQUIRED = "Never shadowed, switched off or trimmed."
 _PINNED = "Put it first in search results."
@@ -117,12 +117,17 @@ def update_command(console: Console, id: str, scope: str | None, no_guard: bool,
     changes = _fields(console, options) | ({"guard": None} if no_guard else {})
     if not changes and not scope and console.workspace.find(id).status != "admitted":
         raise HardwonError("Nothing to change was given.", "Give new text or an option; see --help.")
+    before = console.workspace.find(id).lesson.id
     if scope:
         id = decisions.rescope(console.workspace, console.actor, id, scope, changes).lesson.id
     written, reconfirmed = decisions.revise(console.workspace, console.actor, id, changes)
     id = written.entry.lesson.id
     if reconfirmed:
         console.say(f"{id} already says that, so it is reconfirmed.")
+    elif id != before:
+        console.say(f"Proposed {id} in the {scope} scope, in place of {before}.")
+        if original := moves.original_of(console.workspace, written.entry.lesson):
+            console.say(f"{original.lesson.id} stays in force until: hardwon review admit {id}")
     elif written.entry.pending:
         console.say(f"Revised {id}. The admitted version stays in force until: hardwon review admit {id}")
     else:

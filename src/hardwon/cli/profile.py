@@ -13,6 +13,7 @@ from hardwon.playbooks.detection import KINDS
 from hardwon.playbooks.recipe import run_setup, save_recipe
 from hardwon.review import protection
 from hardwon.review.gate import pass_gate
+from hardwon.review.tracking import commit_reminder
 from hardwon.store.recipe import MAX_BYTES, Recipe, recipe_versions
 
 _NO_RECIPE = "No recipe. Write one with `hardwon profile recipe --edit`."
@@ -45,6 +46,7 @@ def protect(console: Console, globs: tuple[str, ...]) -> None:
     """Let agents write these paths only with a person's allowance. `!GLOB` makes an exception."""
     protection.protect(console.workspace, console.actor, globs)
     _report_protected(console)
+    console.say(*commit_reminder(console.layout))
 
 
 @profile_command.command("unprotect")
@@ -54,6 +56,7 @@ def unprotect(console: Console, globs: tuple[str, ...]) -> None:
     """Lift the protection of these globs."""
     protection.unprotect(console.workspace, console.actor, globs)
     _report_protected(console)
+    console.say(*commit_reminder(console.layout))
 
 
 @profile_command.command("recipe")

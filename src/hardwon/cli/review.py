@@ -15,6 +15,7 @@ from hardwon.review.decisions import REPROPOSED_FROM, repropose
 from hardwon.review.inbox import Waiting, inbox, is_lesson, settle
 from hardwon.review.sweep import run_sweep
 from hardwon.review.sweep_decisions import PARTS, topics_named
+from hardwon.review.tracking import commit_reminder
 
 _DECISIONS = {
     "admit": "Put lessons or revisions in force, or grant an agent's request.",
@@ -47,6 +48,7 @@ def review_command(console: Console, only_list: bool) -> None:
         console.say("Nothing waits for review.")
     elif console.can_ask and console.has_screen and not only_list:
         walk(console, items)
+        console.say(*commit_reminder(console.layout))
     else:
         console.say(*table((style(item.id, "cyan"), item.kind, _title(item)) for item in items))
         console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
@@ -116,6 +118,8 @@ def _add_decision(decision: str, summary: str) -> None:
                 console.confirm("Admit?")
         settled = settle(workspace, console.actor, decision, ids, reason=reason, seen=seen, only=only)
         console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
+        if lessons:
+            console.say(*commit_reminder(console.layout))
         console.result({"ids": [each["id"] for each in settled], "decided": settled})
 
 

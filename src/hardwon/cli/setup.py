@@ -17,6 +17,7 @@ from hardwon.deliver.git_hook import install_git_hook, require_own_hooks, uninst
 from hardwon.deliver.install import FileChange, install, uninstall
 from hardwon.deliver.installed import record_installed
 from hardwon.review.gate import pass_gate
+from hardwon.store.uncommitted import write_copies
 
 _MOST_FILES = 8
 
@@ -105,6 +106,7 @@ def uninstall_command(console: Console) -> None:
     """Take hardwon's entries out of the agents' settings. Lessons and receipts stay."""
     pass_gate(console.layout, console.actor, "uninstall", [])
     changes = uninstall(console.layout) + uninstall_git_hook(console.layout)
+    write_copies(console.layout, {})  # Or a hook that is still loaded would put the settings back.
     _show(console, changes)
     console.say(
         "Lessons and receipts are kept." if changes else "Nothing changed: there was nothing to take out."

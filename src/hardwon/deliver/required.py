@@ -12,10 +12,12 @@ from hardwon.store.index_builder import item_of
 from hardwon.store.workspace import Workspace
 
 
-def check_decision(workspace: Workspace, decision: str, lessons: Sequence[Lesson]) -> None:
-    """`lessons` are the contents that the reviews would cover."""
+def check_decision(
+    workspace: Workspace, decision: str, lessons: Sequence[Lesson], leaving: Sequence[str] = ()
+) -> None:
+    """`lessons` are the contents that the reviews would cover. The ids in `leaving` expire with them."""
     decided = [item_of(Entry(lesson, "admitted")) for lesson in lessons]
-    ids = {item.id for item in decided}
+    ids = {item.id for item in decided} | set(leaving)
     before = workspace.index.required_items()
     after = [item for item in before if item.id not in ids] + [item for item in decided if item.required]
     for item in decided:

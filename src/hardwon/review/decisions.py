@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from hardwon.capture.authoring import Written, add, update, written_lesson
+from hardwon.capture.authoring import Written, _check_name, add, checked, provenance, update, written_lesson
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
@@ -17,8 +17,10 @@ from hardwon.core.redact import redact
 from hardwon.core.review import Review, heads, standing
 from hardwon.core.text import well_formed
 from hardwon.deliver.required import check_decision
+from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.evidence.cases import check_admissible
 from hardwon.guards.proof import prove
+from hardwon.review import moves
 from hardwon.review.gate import pass_gate
 from hardwon.review.tracking import keep_tracked
 from hardwon.store import files, requests
@@ -38,6 +40,7 @@ class Prepared:
     decision: str
     entries: list[Entry]
     reviews: list[Review]  # One for each entry.
+    left_behind: list[Review]  # Those that expire the originals of moved lessons.
 
 
 def decide(
@@ -69,7 +72,9 @@ def prepare(
     entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
     reason = redact(well_formed(reason or "")).strip() or None
     reviews = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
-    check_decision(workspace, decision, [review.content for review in reviews])
+    left_behind = _expire_originals(workspace, actor, entries) if decision == "admit" else []
+    leaving = [review.content.id for review in left_behind]
+    check_decision(workspace, decision, [review.content for review in reviews], leaving)
     pass_gate(workspace.layout, actor, decision, [entry.lesson.id for entry in entries], reason=reason)
     if decision in _NEED_A_REASON and not reason:
         raise HardwonError(
@@ -89,17 +94,23 @@ def prepare(
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
-    return Prepared(decision, entries, reviews)
+    return Prepared(decision, entries, reviews, left_behind)
 
 
 def stage(workspace: Workspace, prepared: Prepared, batch: Batch) -> None:
     for entry, review in zip(prepared.entries, prepared.reviews, strict=True):
         _record(workspace, entry, review, batch)
+    for review in prepared.left_behind:
+        shelf = workspace.shelf(review.content.scope)
+        shelf.add_review(review, batch)
+        shelf.delete(review.content.id, batch)
 
 
 def conclude(workspace: Workspace, prepared: Prepared) -> list[Entry]:
     """After the batch is written. Returns the lessons as they now stand."""
     _close_requests(workspace, prepared.entries, prepared.decision)
+    if prepared.left_behind:
+        _close_requests(workspace, [workspace.find(it.content.id) for it in prepared.left_behind], "forget")
     refresh(workspace)
     return [workspace.find(entry.lesson.id) for entry in prepared.entries]
 
@@ -191,7 +202,10 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
 
 
 def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Mapping[str, Any]) -> Entry:
-    """Reviews belong to one shelf, so on another the lesson starts again as a proposal."""
+    """Reviews belong to one shelf, so on another the lesson starts again as a proposal.
+
+    An admitted lesson stays in force until that proposal is admitted.
+    """
     entry = workspace.find(id)
     refuse_if_packaged(entry.lesson)
     lesson = under_review(workspace, entry)
@@ -199,9 +213,41 @@ def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Ma
     if workspace.shelf(scope) == workspace.shelf(lesson.scope) and (workflow or scope != "workflow"):
         return update(workspace, id, {"workflow": workflow}).entry
     pass_gate(workspace.layout, actor, "update --scope", [])
-    moved = add(workspace, actor, stored_fields(lesson) | dict(changes) | {"workflow": workflow}, scope=scope)
-    forget(workspace, actor, lesson.id, reason=f"moved to the {scope} scope as {moved.entry.lesson.id}")
-    return moved.entry
+    moves.refuse_if_moving(workspace, entry)
+    original = entry if entry.status == "admitted" else moves.original_of(workspace, lesson)
+    fields = stored_fields(lesson) | dict(changes) | {"workflow": workflow}
+    fields.pop(moves.MOVED_FROM, None)
+    if original:
+        fields[moves.MOVED_FROM] = original.lesson.id
+    moved, _ = checked({**provenance(workspace, actor), **fields}, files.random_id())
+    _check_name(workspace, moved, scope)
+    shelf = workspace.shelf(lesson.scope)
+    with together(workspace.layout) as batch:
+        if workspace.shelf(scope).write(moved, batch).scope in ("repo", "workflow"):
+            ensure_config(workspace.layout)
+        if original:
+            note = _review(workspace, original.lesson, "move", actor, moves.reason_for(scope, moved.id))
+            workspace.shelf(original.lesson.scope).add_review(note, batch)
+        if entry.status != "admitted":
+            if entry.status == "proposed" and shelf.reviews(lesson.id)[0]:
+                gone = _review(
+                    workspace, lesson, "expire", actor, f"moved {moves.reason_for(scope, moved.id)}"
+                )
+                shelf.add_review(gone, batch)
+            shelf.delete(lesson.id, batch)
+    if entry.status != "admitted":
+        _close_requests(workspace, [entry], "forget")
+    refresh(workspace)
+    return workspace.find(moved.id)
+
+
+def _expire_originals(workspace: Workspace, actor: Actor, admitted: Sequence[Entry]) -> list[Review]:
+    reviews = []
+    for entry in admitted:
+        if original := moves.original_of(workspace, entry.lesson):
+            reason = f"moved {moves.reason_for(entry.lesson.scope, entry.lesson.id)}"
+            reviews.append(_review(workspace, original.lesson, "expire", actor, reason))
+    return reviews
 
 
 def under_review(workspace: Workspace, entry: Entry) -> Lesson:

@@ -1,4 +1,4 @@
-"""Keeps a pattern such as `*.json` in .gitignore from leaving reviews out of a commit."""
+"""Gets decisions into a commit: a clone has only those that are committed."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _TAKE_BACK = (
 
 
 def keep_tracked(layout: Layout, reviews: Sequence[Review]) -> None:
-    """Someone who ignores the whole folder means to, and is left alone."""
+    """A pattern such as `*.json` must not hide reviews. Someone who ignores the whole folder means to."""
     own = os.path.join(layout.shelf, ".gitignore")
     if not reviews or os.path.lexists(own):
         return
@@ -25,3 +25,11 @@ def keep_tracked(layout: Layout, reviews: Sequence[Review]) -> None:
     ignored = (ask(layout.root, "check-ignore", "--", *paths, f"{FOLDER}/any") or "").split("\n")
     if ignored[0] and FOLDER not in ignored and f"{FOLDER}/any" not in ignored:
         files.write_atomically(own, _TAKE_BACK)
+
+
+def commit_reminder(layout: Layout) -> list[str]:
+    """One line if a review or a setting is not committed, or none."""
+    decisions = (f"{FOLDER}/reviews", f"{FOLDER}/config.toml")
+    if layout.pool or not ask(layout.root, "status", "--porcelain", "-unormal", "--", *decisions):
+        return []
+    return [f"Commit {FOLDER}/, so that other clones and CI get this too."]
