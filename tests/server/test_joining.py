@@ -75,3 +75,14 @@ def test_an_answer_that_lacks_a_field_is_the_servers_fault(team, repo, monkeypat
     repo.commit()
     for command in ("projects", "bind", "push"):
         assert "lacks" in repo.run("team", command, status=2).stderr
+
+
+def test_a_command_that_changes_nothing_says_so(team, repo):
+    repo.write("AGENTS.md", "Keep amounts in cents.\n")
+    repo.commit()
+    team.join(repo, share=False)
+    assert "Already bound" in repo.run("team", "bind").stdout
+    assert "Nothing changed" in repo.run("team", "pull").stdout
+    for command in (("share", "on"), ("push",), ("unbind",)):
+        said = [repo.run("team", *command).stdout for _ in range(2)]
+        assert ["Nothing changed" in each for each in said] == [False, True]

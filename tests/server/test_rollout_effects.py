@@ -1,18 +1,23 @@
 """Each decision that a server offers, judged by what the hook then tells and denies in a clone."""
 
 import itertools
+import re
+from urllib.parse import unquote
 
 import pytest
+import sqlalchemy as sa
 
 from hardwon.server.audit_log import Itself
 from hardwon.server.intake import take
 from hardwon.server.packages import versions
 from hardwon.server.projects import Project
+from hardwon.server.tables.packages import package_items
+from hardwon.server.tables.projects import records
 from hardwon.team.push_files import shared_at
 from hardwon.team.push_paths import PUSHED, TRUSTED
 from tests.server.test_device import GUARD, admit, aim, get_package
-from tests.server.test_packages import SHOP, decide, review
-from tests.support import Agent
+from tests.server.test_packages import SHOP, decide, propose, review
+from tests.support import Agent, Repo
 from tests.team_support import ORIGIN, Device
 
 RULE = "Never evaluate input."
@@ -222,3 +227,82 @@ def test_a_target_covers_what_was_pulled(team, repo):
     admit(team, "Something else, which must not bring the target back.")
     pull(repo)
     assert in_force(repo)
+
+
+def test_a_change_that_waits_is_said_to_wait(team, repo):
+    id = pushed(team, repo)
+    team.decide(id)
+    browser = team.browser("admin")
+
+    def notice(path, **form):
+        assert browser.post(path, data=form).status_code == 303
+        return unquote(browser.cookies["hardwon-note"])
+
+    def expire(id):
+        seen = re.findall(r'name="seen" value="([^"]*)"', browser.get("/lesson", params={"id": id}).text)
+        return notice("/lesson/decide/expire", id=id, reason="No longer true.", seen=seen)
+
+    def admit_by_script(text):
+        team.api().post("/api/lessons?project=shop", json={"text": text}).raise_for_status()
+        (item,) = team.api().get(f"{SHOP}/queue").json()["items"]
+        decision = {"id": item["id"], "version": item["version"], "decision": "admit"}
+        return team.api().post(f"{SHOP}/queue/decide", json=decision).json()
+
+    pull(repo)
+    bad = admit_by_script("Indent with tabs.")
+    assert bad["waits"] is None
+    decide(team, newest(team) - 1, "rollback").raise_for_status()
+    said = expire(id)
+    assert "The change waits" in said and "no longer get" not in said
+    pull(repo)
+    assert in_force(repo)
+    assert "waits" not in expire(bad["id"])
+    pull(repo)
+    assert not in_force(repo)
+
+    stage_new_versions(team, 20)
+    assert "only 20% of devices" in admit_by_script("Keep amounts in cents.")["waits"]
+    team.add_project("blog")
+    shared = propose(team, "Sign every commit.", scope="org")
+    browser = team.browser("admin", project="blog")
+    seen = re.findall(r'name="seen" value="([^"]*)"', browser.get("/inbox", params={"id": shared}).text)
+    assert "In 1 other project" in notice("/inbox/decide", id=shared, decision="admit", seen=seen)
+
+
+@pytest.mark.parametrize("comes_back_by", ["push", "index"])
+def test_deleting_what_was_published_keeps_what_the_server_wrote(team, repo, tmp_path, comes_back_by):
+    theirs = repo.json("add", "Indent with tabs.")["id"]
+    repo.commit()
+    team.join(repo).run("team", "push")
+    team.decide(theirs)
+    id, changed = admit(team, RULE, guard=GUARD), admit(team, "Write dates in UTC.")
+    pull(repo)
+    repo.run("update", changed, "Write dates as on the intranet.")
+    repo.commit()
+    if comes_back_by == "push":
+        repo.run("team", "push")
+    else:
+        index(team, repo)
+    team.decide(changed)
+    stage_new_versions(team, 0)
+
+    team.api("admin").delete(f"{SHOP}/published").raise_for_status()
+    fresh = team.join(Repo.create(tmp_path / "fresh", repo.env))
+    assert in_force(fresh) and "dates in UTC" in told(fresh) and "tabs" not in told(fresh)
+    assert sorted(it["id"] for it in team.api().get("/api/lessons").json()["lessons"]) == sorted(
+        (id, changed)
+    )
+    with team.node.database.reading() as db:
+        stored = str([db.execute(sa.select(table)).all() for table in (records, package_items)])
+    assert "intranet" not in stored and "tabs" not in stored
+    assert team.api("admin").delete(f"{SHOP}/published").json() == {"files": 0, "receipts": 0}
+
+
+def test_a_push_of_an_earlier_pull_does_not_undo_an_edit_on_the_server(team, repo):
+    id = admit(team, RULE, guard=GUARD)
+    pull(team.join(repo))
+    edit(team, id, "Parse input, and never run it.")
+    repo.run("team", "push")
+    team.decide(id)
+    pull(repo)
+    assert in_force(repo, "Parse input")

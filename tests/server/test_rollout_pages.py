@@ -2,10 +2,13 @@
 
 import html
 import re
+from urllib.parse import unquote
 
+from hardwon.server.tables.packages import device_manifests
 from hardwon.store import spool
 from hardwon.store.layout import find_layout
 from hardwon.team.binding import bound
+from hardwon.team.logins import login_for, save_logins
 from hardwon.team.receipts import send_receipts
 from tests.server.test_packages import SHOP, admit, decide, review
 
@@ -78,3 +81,63 @@ def test_drift_expiry_refusals_and_differences_are_shown_as_text(team):
         assert said in behind
     for path in ("decide", "settings", "keys"):
         assert team.browser().post(f"/rollout/{path}").status_code == 403
+
+
+def notice(browser, path, **form):
+    assert browser.post(path, data=form).status_code == 303
+    return unquote(browser.cookies["hardwon-note"])
+
+
+def test_a_rollouts_notice_says_who_gets_what_or_that_nothing_changed(team):
+    admin = team.browser("admin")
+    for text in ("First.", "Second."):
+        admit(team, text)
+        admin.get("/rollout")
+    assert "Nothing changed" in notice(admin, "/rollout/settings")
+    assert "10% of devices first" in notice(admin, "/rollout/settings", staging="10")
+    admit(team, "Third.")
+    assert notice(admin, "/rollout/decide", version=2, action="promote") == (
+        "Nothing changed. Of the devices, 10% get version 3, 90% get version 2."
+    )
+    assert "Every device gets version 3" in notice(admin, "/rollout/decide", version=3, action="promote")
+    assert "still holds 1 item" in notice(admin, "/rollout/decide", version=2, action="revoke")
+    assert "waits" in notice(admin, "/rollout/settings", staging="10", channels="hook")
+
+
+def test_a_lowest_version_is_never_dropped_unasked(team):
+    admin, typed = team.browser("admin"), {"lowest-codex": "0.46"}
+
+    def agents():
+        return team.api().get(f"{SHOP}/rollout").json()["target"]["agents"]
+
+    refused = admin.post("/rollout/settings", data=typed)
+    assert (refused.status_code, "is not ticked" in refused.text, agents()) == (400, True, {})
+    admin.post("/rollout/settings", data=typed | {"agents": "codex"})
+    assert agents() == {"codex": "0.46"}
+    admin.post(
+        "/rollout/settings", data=typed
+    )  # The tick is taken off, and the version left as it was shown.
+    assert agents() == {}
+
+
+def test_devices_lists_a_clone_once_and_only_while_it_is_bound(team, repo):
+    viewer = team.browser("viewer")
+    admit(team, "First.")
+    team.join(repo)
+    first = team.client(Authorization=f"Bearer {login_for().token}")
+
+    def log_in():
+        repo.run("team", "login", team.url, env={"HARDWON_TOKEN": team.token()})
+
+    log_in()
+    assert (first.get("/api/team/me").status_code, len(rows(viewer, "/devices"))) == (401, 1)
+    save_logins([])  # The token is lost, so the next login cannot name it.
+    log_in()
+    repo.run("team", "pull")
+    (row,) = rows(viewer, "/devices")
+    assert "current" in row
+    with team.node.database.writing() as db:
+        db.execute(device_manifests.update().values(reported="2020-01-01T00:00:00.000Z"))
+    assert "current" not in rows(viewer, "/devices")[0]
+    repo.run("team", "unbind")
+    assert rows(viewer, "/devices") == []

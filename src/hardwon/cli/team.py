@@ -46,10 +46,13 @@ def login(console: Console, url: str, name: str | None) -> None:
 
     server = server_address(url)
     secret = parse_qs(urlsplit(url.strip()).query).get("token", [""])[0] or _personal_token(console)
-    new, scopes = log_in(server, secret, name or socket.gethostname())
+    logged_in = log_in(server, secret, name or socket.gethostname())
+    new, scopes = logged_in.login, logged_in.scopes
     console.say(
         f"Logged in to `{new.workspace_name}` at {server} as {new.member}, with {', '.join(scopes)}.",
-        "In a repository, run `hardwon team bind`.",
+        "This device's earlier token is revoked, and bound clones use the new one."
+        if logged_in.replaced
+        else "In a repository, run `hardwon team bind`.",
     )
     console.result({key: value for key, value in asdict(new).items() if key != "token"} | {"scopes": scopes})
 
@@ -100,16 +103,16 @@ def bind(console: Console, project: str | None, server: str | None) -> None:
     from hardwon.team.fetching import fetch
     from hardwon.team.package_signing import key_id
 
-    binding = joining.bind(console.layout, console.actor, project, server and server_address(server))
-    news = None
+    joined = joining.bind(console.layout, console.actor, project, server and server_address(server))
+    binding, news = joined.binding, None
     try:
         news = fetch(console.layout, binding, install=True)
     except HardwonError as error:
         console.warn_of([f"no package was installed. {error}"])
     key = key_id(pinning.trusted(console.layout, binding).key)
     console.say(
-        f"Bound to `{binding.project_name}` at {binding.server}.",
-        f"Pinned its key, {key}. It should be the one at {binding.server}/rollout.",
+        f"{'Bound' if joined.changed else 'Already bound'} to `{binding.project_name}` at {binding.server}.",
+        f"Its pinned key is {key}. It should be the one at {binding.server}/rollout.",
         *([package_line(news)] if news else []),
     )
     if not binding.sharing:
@@ -125,8 +128,18 @@ def unbind(console: Console) -> None:
     """Stop uploads, and take the package out of force. What was published stays until an admin deletes it."""
     from hardwon.team import joining
 
-    last = joining.unbind(console.layout, console.actor)
-    console.say(f"No longer bound to `{last.project_name}`." if last else "This repository is not bound.")
+    left = joining.unbind(console.layout, console.actor)
+    last = left.binding
+    if last:
+        console.say(
+            f"No longer bound to `{last.project_name}`. What a pull wrote into .hardwon/ stays in force."
+        )
+    elif left.changed:
+        console.say("Removed a binding that could not be read.")
+    else:
+        console.say("Nothing changed: this repository is not bound.")
+    if last and not left.server_knows:
+        console.warn_of([f"the server could not be told, so {last.server}/devices still lists this clone."])
     console.result({"unbound": last and last.project})
 
 
@@ -137,12 +150,14 @@ def share(console: Console, state: str) -> None:
     """Let redacted lessons, cases, library pages and receipts leave this clone, or stop them."""
     from hardwon.team import joining
 
-    binding = joining.share(console.layout, console.actor, state == "on")
-    on = "Sharing is on. Run `hardwon team push`; with --dry-run it only shows what would leave."
-    console.say(
-        on if binding.sharing else "Sharing is off. What was published stays until an admin deletes it."
-    )
-    console.result(asdict(binding))
+    joined = joining.share(console.layout, console.actor, state == "on")
+    if not joined.changed:
+        console.say(f"Nothing changed: sharing is {state} already.")
+    elif joined.binding.sharing:
+        console.say("Sharing is on. Run `hardwon team push`; with --dry-run it only shows what would leave.")
+    else:
+        console.say("Sharing is off. What was published stays until an admin deletes it.")
+    console.result(asdict(joined.binding))
 
 
 def _personal_token(console: Console) -> str:

@@ -14,6 +14,7 @@ from hardwon.core.text import counted
 from hardwon.store.files import now
 
 _PATHS_SHOWN = 20
+_IDS_SHOWN = 5
 
 
 @click.command("pull")
@@ -25,7 +26,14 @@ def pull_command(console: Console, dry_run: bool) -> None:
 
     pulled = pull(console.layout, console.actor, dry_run=dry_run)
     console.say(package_line(pulled["package"], dry_run=dry_run))
-    written, conflicts = pulled["decisions"]["written"], pulled["decisions"]["conflicts"]
+    decisions = pulled["decisions"]
+    if overruled := pulled["package"]["overruled"]:
+        console.say(f"This repository's own review decides otherwise, and stands: {_some(overruled)}.")
+    if decisions["withdrawn"]:
+        console.say(f"The server has taken back its decisions on {_some(decisions['withdrawn'])}.")
+    if decisions["restored"]:
+        console.say(f"The server's decisions on {_some(decisions['restored'])} count again.")
+    written, conflicts = decisions["written"], decisions["conflicts"]
     if written:
         files = counted(len(written), "file")
         console.say(
@@ -34,6 +42,10 @@ def pull_command(console: Console, dry_run: bool) -> None:
             else f"Wrote the server's decisions. Commit {files}:",
             *(f"  {path}" for path in written[:_PATHS_SHOWN]),
             *(["  …"] if written[_PATHS_SHOWN:] else []),
+        )
+    else:
+        console.say(
+            "Nothing to write into the work tree." if dry_run else "Nothing changed in the work tree."
         )
     console.warn_of([f"{each['path']}: {each['reason']}" for each in conflicts])
     console.result(pulled)
@@ -55,15 +67,22 @@ def status_command(console: Console) -> None:
     console.result(status)
 
 
+def _some(ids: list[str]) -> str:
+    more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
+    return ", ".join(ids[:_IDS_SHOWN]) + more
+
+
 def package_line(news: dict[str, Any], *, dry_run: bool = False) -> str:
     name = version_name(news["version"])
     changes = ", ".join(f"{len(news[it]):,} {it}" for it in ("added", "changed", "removed") if news[it])
     if news["excluded"]:
         return f"The package, {name}, is not for this repository: {news['excluded']}."
+    if changes and news["version"] is None:
+        return f"No version is due to this device any more: {changes}."
     if changes or news["version"] != news["previous"]:
         return f"{'Would install' if dry_run else 'Installed'} {name}: {changes or 'the same items'}."
     if news["version"] is None:
-        return "The project has no package yet: nothing is admitted there, or all is revoked."
+        return "No version is due to this device: nothing is admitted there, or it is staged or revoked."
     return f"The package is up to date: {name}, {counted(news['items'], 'item')}."
 
 

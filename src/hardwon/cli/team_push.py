@@ -70,6 +70,8 @@ def _tell_of_lessons(console: Console, pushed: dict[str, Any], server: str) -> N
     at = f"{pushed['branch']} at {pushed['commit'][:10]}" + " with uncommitted changes" * pushed["dirty"]
     if pushed["dry_run"]:
         console.say(*pushed["payload"]["files"], f"Would send {at} to `{pushed['project']}`: {sent}.")
+    elif pushed.get("changed") == 0:
+        console.say(f"Nothing changed: `{pushed['project']}` already has the files of {at}: {sent}.")
     else:
         console.say(f"Sent {at} to `{pushed['project']}`: {sent}.")
         if pushed["entries"] or pushed["retracted"]:

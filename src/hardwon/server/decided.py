@@ -28,7 +28,7 @@ def decided_on_server(database: Database, project: Project) -> dict[str, Any]:
     catch_up(database, project)
     with database.reading() as db:
         mine = (*own_records(project), records.c.body.is_not(None), records.c.path.startswith(FOLDER))
-        query = sa.select(records.c["shelf", "path", "body", "source", "upstream"]).where(*mine)
+        query = sa.select(*records.c["shelf", "path", "body", "source", "upstream"]).where(*mine)
         rows = db.execute(query.order_by(records.c.path)).all()
         current = versions.in_force(versions.versions_of(db, project, live=True))
         made_here = reviews_in(db, project, current.number if current else 0)

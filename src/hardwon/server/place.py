@@ -11,6 +11,7 @@ from hardwon.core.errors import NotFoundError
 from hardwon.server.access import REVIEW, Caller
 from hardwon.server.change import Change
 from hardwon.server.node import Node
+from hardwon.server.packages.waiting import waiting_notice
 from hardwon.server.projects import Project
 from hardwon.store.workspace import Workspace
 from hardwon.web.local.place import Local, LocalPlace
@@ -30,6 +31,9 @@ class Lobby:
 
     def waiting(self) -> int:
         return 0
+
+    def notice(self, note: str) -> str:
+        return note
 
     def area(self, name: str) -> Any:
         raise NotFoundError("There is no project yet.", "An admin can make one under Projects.")
@@ -60,6 +64,9 @@ class ProjectPlace(LocalPlace):
     @property
     def read_only(self) -> str | None:
         return None if REVIEW in self.caller.scopes else "You can read these pages, and change nothing."
+
+    def notice(self, note: str) -> str:
+        return (self.change and waiting_notice(self.change)) or note
 
     def area(self, name: str) -> Any:
         if importlib.util.find_spec(own := f"hardwon.server.areas.{name}"):

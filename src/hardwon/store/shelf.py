@@ -133,7 +133,7 @@ def refuse_if_packaged(lesson: Lesson) -> None:
     if lesson.package:
         raise RefusedError(
             f"{lesson.id} came in the package of {lesson.package}, and cannot be changed or decided here.",
-            "Run `hardwon team pull`, which makes it this repository's own, and try again."
+            "Run `hardwon team pull`, which makes it this repository's own once its version has gone to all."
             if lesson.scope == "repo"
             else "Do it on that server's pages, then run `hardwon team pull`.",
         )

@@ -28,7 +28,7 @@ def device_manifest(layout: Layout, binding: Binding) -> dict[str, Any]:
     staged, installed = (package_at(layout, stage) or {} for stage in (STAGED, INSTALLED))
     refusal = last_contact(layout)["refusal"]
     manifest = {
-        "clone": digest(f"manifest {clone_key(layout)}", 32),
+        "clone": clone_id(layout),
         "hardwon": __version__,
         "staged": staged.get("version"),
         "installed": installed.get("version"),
@@ -46,6 +46,10 @@ def device_manifest(layout: Layout, binding: Binding) -> dict[str, Any]:
         "loaded": loaded.get("version"),
         "agents": _agents(layout),
     }
+
+
+def clone_id(layout: Layout) -> str:
+    return digest(f"manifest {clone_key(layout)}", 32)
 
 
 def repository_of(layout: Layout) -> str | None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
 from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
-from hardwon.core.errors import NotFoundError, RefusedError, StoreError
+from hardwon.core.errors import HardwonError, NotFoundError, RefusedError, StoreError
 from hardwon.core.text import shorten
 from hardwon.git.run import ask
 from hardwon.review.gate import pass_gate
@@ -20,10 +20,24 @@ from hardwon.store.layout import Layout
 from hardwon.team import contact, pinning
 from hardwon.team.binding import Binding, bound, read_binding, remove_binding, save_binding, team_folder
 from hardwon.team.decisions import overruled, plan_decisions
+from hardwon.team.device_manifest import clone_id
 from hardwon.team.fetching import accept, download, noting_failure
 from hardwon.team.logins import Login, login_for
 from hardwon.team.remotes import repository_key, without_credentials
 from hardwon.team.staging import remove_packages
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    binding: Binding
+    changed: bool  # False if it was so already.
+
+
+@dataclass(frozen=True, slots=True)
+class Left:
+    binding: Binding | None  # None if there was none, or it could not be read.
+    changed: bool
+    server_knows: bool = False
 
 
 def projects_of(login: Login) -> list[dict[str, Any]]:
@@ -31,7 +45,7 @@ def projects_of(login: Login) -> list[dict[str, Any]]:
         return list(connection.get("/projects")["projects"])
 
 
-def bind(layout: Layout, actor: Actor, name: str | None, server: str | None = None) -> Binding:
+def bind(layout: Layout, actor: Actor, name: str | None, server: str | None = None) -> Joined:
     """Without a name, to the project that has this clone's origin attached."""
     pass_gate(layout, actor, "team bind", [])
     login = login_for(server)
@@ -52,21 +66,31 @@ def bind(layout: Layout, actor: Actor, name: str | None, server: str | None = No
         binding = replace(binding, sharing=bool(last and last.sharing))
         contact.schedule(layout, failed=False)
         save_binding(layout, binding)
-    return binding
+    return Joined(binding, changed=last is None)
 
 
-def unbind(layout: Layout, actor: Actor) -> Binding | None:
+def unbind(layout: Layout, actor: Actor) -> Left:
     """Takes the package out of force. It needs no server, and what was published stays there."""
     pass_gate(layout, actor, "team unbind", [])
     try:
         last = read_binding(layout)
+        was_bound = last is not None
     except StoreError:
-        last = None
+        last, was_bound = None, True
     if os.path.isdir(team_folder(layout)):
         with pinning.changing(layout):
             _clear(layout)
             remove_binding(layout)
-    return last
+    return Left(last, was_bound, server_knows=last is not None and _say_unbound(layout, last))
+
+
+def _say_unbound(layout: Layout, binding: Binding) -> bool:
+    try:
+        with binding.connect(seconds=5) as server:
+            server.call("PUT", f"{binding.path}/manifest", {"clone": clone_id(layout), "bound": False})
+    except HardwonError:
+        return False
+    return True
 
 
 def pull(layout: Layout, actor: Actor, *, dry_run: bool = False) -> dict[str, Any]:
@@ -91,11 +115,12 @@ def pull(layout: Layout, actor: Actor, *, dry_run: bool = False) -> dict[str, An
     return {"dry_run": dry_run, "package": news, "decisions": plan.to_json()}
 
 
-def share(layout: Layout, actor: Actor, on: bool) -> Binding:
+def share(layout: Layout, actor: Actor, on: bool) -> Joined:
     pass_gate(layout, actor, "team share", [])
-    binding = replace(bound(layout), sharing=on)
+    last = bound(layout)
+    binding = replace(last, sharing=on)
     save_binding(layout, binding)
-    return binding
+    return Joined(binding, changed=binding != last)
 
 
 def _clear(layout: Layout) -> None:

@@ -29,14 +29,22 @@ class Login:
         return Connection(self.server, self.token, seconds=seconds)
 
 
-def log_in(server: str, secret: str, device: str) -> tuple[Login, list[str]]:
-    """Trades a personal token or a link for a device's token, and keeps only that. Also returns its scopes."""
+@dataclass(frozen=True, slots=True)
+class LoggedIn:
+    login: Login
+    scopes: list[str]
+    replaced: bool  # Whether the server revoked this device's earlier token.
+
+
+def log_in(server: str, secret: str, device: str) -> LoggedIn:
+    """Trades a personal token or a link for a device's token, and keeps only that."""
     others = all_logins()  # Before the link is spent.
+    earlier = [it.token for it in others if it.server == server]
     with Connection(server) as connection:
-        answer = connection.call("POST", "/login", {"secret": secret, "device": device})
+        answer = connection.call("POST", "/login", {"secret": secret, "device": device, "replaces": earlier})
     login = _login(answer | {"server": server})
     save_logins([login, *(it for it in others if (it.server, it.workspace) != (server, login.workspace))])
-    return login, answer["scopes"]
+    return LoggedIn(login, answer["scopes"], bool(answer.get("replaced")))
 
 
 def log_out(login: Login) -> bool:

@@ -48,6 +48,9 @@ class Place(Protocol):
     def waiting(self) -> int:
         """Items in the inbox. Every page shows it, so it must be quick."""
 
+    def notice(self, note: str) -> str:
+        """What to say of the change just made: the page's note, unless a rollout makes that untrue."""
+
     def area(self, name: str) -> Any:
         """What implements the protocol of that module of `pages`."""
 

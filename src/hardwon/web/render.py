@@ -88,6 +88,7 @@ def error_page(request: Request, status: int, problem: str, next_action: str) ->
 
 def done(request: Request, destination: str, note: str = "") -> Response:
     """After a change: go there, and say once what happened."""
+    note = request.state.place.notice(note)
     if not destination.startswith("/") or destination[1:2] in ("/", "\\") or not destination.isprintable():
         destination = "/"
     response = (

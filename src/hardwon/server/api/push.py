@@ -46,7 +46,7 @@ def push(node: ThisNode, found: InPath, caller: Ingester, given: Push) -> dict[s
 
 @router.delete("/projects/{project}/published")
 def delete_what_was_published(node: ThisNode, found: InPath, caller: Admin) -> dict[str, Any]:
-    return delete_published(node, caller, found)
+    return dict(delete_published(node, caller, found))
 
 
 @router.get("/projects/{project}/decisions")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from hardwon.core.errors import RefusedError
 from hardwon.core.text import digest
 from hardwon.server.areas.inbox import Data
+from hardwon.server.packages.waiting import waiting_notice
 from hardwon.server.place import ProjectPlace
 from hardwon.server.routing import InPath, Reader, Reviewer, ThisNode, team_api
 from hardwon.web.pages.inbox import Card
@@ -40,8 +41,8 @@ def list_queue(
 
 
 @router.post("/projects/{project}/queue/decide")
-def decide(node: ThisNode, found: InPath, caller: Reviewer, given: QueueDecision) -> dict[str, str]:
-    """Refused with 409 if the item has changed since that version."""
+def decide(node: ThisNode, found: InPath, caller: Reviewer, given: QueueDecision) -> dict[str, str | None]:
+    """Refused with 409 if the item has changed since that version. `waits` says so if a rollout holds it back."""
     with node.changing(found, caller, "inbox.decide") as change:
         data = Data(ProjectPlace(node, caller, found, [], change))
         card = data.card(given.id, whole=False)
@@ -50,6 +51,7 @@ def decide(node: ThisNode, found: InPath, caller: Reviewer, given: QueueDecision
         return {
             "id": given.id,
             "outcome": data.decide(given.id, given.decision, given.reason, card.seen, None),
+            "waits": waiting_notice(change),
         }
 
 

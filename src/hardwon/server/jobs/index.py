@@ -34,7 +34,7 @@ def index(node: Node, project: Project, *, again: bool = False) -> dict[str, Any
     known = last.result if last and project.commit and not again else None
     with remote_branch(project.repository, project.branch, node.settings.git_remotes, node.scratch) as branch:
         if (head := branch.head()) and known and known["commit"] == head:
-            return {**known, "upserted": 0, "unchanged": known["entries"], "retracted": 0}
+            return {**known, "upserted": 0, "unchanged": known["entries"], "retracted": 0, "changed": 0}
         commit = branch.fetch()
         shared = shared_at(branch.folder, commit, (*PUSHED, *TRUSTED))
     check_not_empty(shared.texts)

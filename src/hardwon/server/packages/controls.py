@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -18,7 +19,7 @@ from hardwon.server.access import Caller
 from hardwon.server.database import Database
 from hardwon.server.packages import versions
 from hardwon.server.packages.cutting import catch_up, cut
-from hardwon.server.packages.versions import DELETED, RELEASED, REVOKED, ROLLED_BACK, STAGED
+from hardwon.server.packages.versions import DELETED, RELEASED, REVOKED, ROLLED_BACK, STAGED, Version
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import package_versions
 from hardwon.team.remotes import repository_key
@@ -28,25 +29,44 @@ MOST_NAMES = 50
 _VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,3}")
 
 
+@dataclass(frozen=True, slots=True)
+class Configured:
+    changed: bool
+    version: Version | None = None  # The one that another target made.
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    changed: bool
+    shares: dict[int | None, int]  # From now on, as `versions.shares_of` gives them.
+    still_out: int = (
+        0  # Of the items that a revoked version brought, those that devices get from a later one.
+    )
+
+
 def configure(
     database: Database, caller: Caller, project: Project, staging: int | None, target: Target
-) -> int | None:
-    """Another target makes a new version, whose number this returns."""
+) -> Configured:
     target = _checked(target)
     if staging is not None:
         _check_share(staging)
     catch_up(database, project)  # What was admitted until now goes out as was set until now.
     with database.writing() as db:
-        rollout = replace(versions.locked(db, project), staging=staging, target=target)
+        before = versions.locked(db, project)
+        rollout = replace(before, staging=staging, target=target)
+        if rollout == before:
+            return Configured(changed=False)
         values: dict[str, Any] = {"staging": staging, "target": target.to_dict()}
         versions.update_rollout(db, project, **values)
         audit_log.note(db, caller, "rollout.configure", project.name, project.id, **values)
-        return cut(db, project, rollout, None)
+        if cut(db, project, rollout, None):
+            return Configured(True, versions.versions_of(db, project, live=True)[0])
+        return Configured(changed=True)
 
 
 def decide(
     database: Database, caller: Caller, project: Project, number: int, action: str, share: int, reason: str
-) -> None:
+) -> Decided:
     """A rollback goes back to `number`."""
     if action not in ACTIONS:
         raise HardwonError(f"`{shorten(action, 40)}` is no action.", f"Use one of: {', '.join(ACTIONS)}.")
@@ -73,10 +93,20 @@ def decide(
                 raise RefusedError(f"No version after {number} is going out.", "Promote it instead.")
             move((column.number > number) & column.state.in_((STAGED, RELEASED)), ROLLED_BACK, 0)
         state, share = {"stage": (STAGED, share), "revoke": (REVOKED, 0)}.get(action, (RELEASED, 100))
+        if action != "rollback" and (state, share) == (version.state, version.share):
+            return Decided(False, versions.shares_of(known))
         move(column.number == number, state, share)
         audit_log.note(
             db, caller, f"rollout.{action}", f"version {number}", project.id, share=share, reason=why
         )
+        shares = versions.shares_of(versions.versions_of(db, project, live=True))
+        return Decided(True, shares, _still_out(db, project, number, shares) if action == "revoke" else 0)
+
+
+def _still_out(db: sa.Connection, project: Project, revoked: int, going_out: Iterable[int | None]) -> int:
+    brought = versions.digests_of(db, project, revoked) - versions.digests_of(db, project, revoked - 1)
+    held = (versions.digests_of(db, project, number) for number in going_out if number)
+    return len(brought & set().union(*held))
 
 
 def _check_share(share: int) -> None:

@@ -6,6 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from graphlib import CycleError
 from typing import Any, NamedTuple
 
@@ -38,7 +39,7 @@ class ReviewRecord(NamedTuple):
 
 
 def review_records(project: Project) -> sa.Select[Any]:
-    return sa.select(records.c["shelf", "path", "body", "source", "revision"]).where(
+    return sa.select(*records.c["shelf", "path", "body", "source", "revision"]).where(
         records.c.workspace == project.workspace,
         ((records.c.shelf == ORG) & records.c.path.startswith("reviews/"))
         | ((records.c.shelf == project.id) & records.c.path.startswith(f"{FOLDER}/reviews/")),
@@ -51,8 +52,8 @@ def lesson_and_name(path: str) -> tuple[str, str]:
     return id, name
 
 
-def catch_up(database: Database, project: Project) -> int | None:
-    """The number of the version that it cut, if it did."""
+def catch_up(database: Database, project: Project, *, at_once: bool = False) -> int | None:
+    """The number of the version that it cut, if it did. With `at_once`, the project's staging is passed over."""
     with database.reading() as db:
         if not _moved_since(db, project, versions.rollout_of(db, project).revision):
             return None
@@ -64,8 +65,8 @@ def catch_up(database: Database, project: Project) -> int | None:
             return None  # Another request was quicker.
         if not _moved_since(db, project, revision):
             versions.update_rollout(db, project, revision=revision)
-            return cut(db, project, rollout, items)
-    return catch_up(database, project)  # What it read may have been erased meanwhile.
+            return cut(db, project, replace(rollout, staging=None) if at_once else rollout, items)
+    return catch_up(database, project, at_once=at_once)  # What it read may have been erased meanwhile.
 
 
 def _moved_since(db: sa.Connection, project: Project, revision: int) -> bool:

@@ -47,6 +47,7 @@ class DeviceManifest(BaseModel):
     key: _Word | None = None
     agents: list[DeviceAgent] | None = Field(default=None, max_length=20)  # Not told while sharing is off.
     refusal: PackageRefusal | None = None
+    bound: bool = Field(True, description="False as the clone's last word: it is then no longer listed.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,15 @@ def report(db: sa.Connection, caller: Caller, project: Project, manifest: Device
     if caller.token_kind != "device":
         raise RefusedError("Only a device has a manifest.", "Run `hardwon team login` on it.")
     column, said = device_manifests.c, {"reported": now(), "manifest": manifest.model_dump()}
+    # An earlier login of this device, whose token it had lost, may have reported the same clone.
+    its_logins = sa.select(tokens.c.id).where(
+        tokens.c.member == caller.member, tokens.c.name == caller.token_name
+    )
+    stale = its_logins.where(tokens.c.id != caller.token) if manifest.bound else its_logins
+    this_clone = (column.project == project.id, column.clone == manifest.clone)
+    db.execute(device_manifests.delete().where(*this_clone, column.token.in_(stale)))
+    if not manifest.bound:
+        return
     new = upsert(db, device_manifests).values(
         project=project.id, token=caller.token, clone=manifest.clone, **said
     )
@@ -71,6 +81,11 @@ def report(db: sa.Connection, caller: Caller, project: Project, manifest: Device
     query = sa.select(column.clone).where(*mine).order_by(column.reported.desc()).offset(_MOST_CLONES)
     if surplus := db.scalars(query).all():
         db.execute(device_manifests.delete().where(*mine, column.clone.in_(surplus)))
+
+
+def hand_over(db: sa.Connection, old_token: str, new_token: str) -> None:
+    """After a second login, the device's clones stay listed, under its new token."""
+    db.execute(device_manifests.update().where(device_manifests.c.token == old_token).values(token=new_token))
 
 
 def clones_of(db: sa.Connection, project: Project) -> list[Clone]:

@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -20,6 +21,7 @@ from hardwon.server.tables.receipts import attempts, receipts
 
 _NO_RECEIPTS = "Exposure and use are unknown: this device has sent no receipts."
 _NOT_SHARING = "Its agents, exposure and use are unknown: sharing is off in this clone."
+_SILENT_AFTER = timedelta(days=7)
 _STATES = ("waiting", "staged", "installed", "exposed", "used", "cannot carry", "not targeted")
 
 
@@ -41,7 +43,7 @@ def progress_of(
     def state(clone: Clone, agent: DeviceAgent | None, due: Version | None) -> tuple[str, str]:
         said = clone.manifest
         if version.number not in (said.installed, said.staged) and due != version:
-            return "not targeted", f"This device gets {_named(due.number if due else None)}."
+            return "not targeted", f"This device gets {named_version(due.number if due else None)}."
         if said.agents == []:
             return "cannot carry", "No agent is set up in this clone."
         if agent and (obstacle := _obstacle(version.target, said.repository, agent)):
@@ -56,10 +58,10 @@ def progress_of(
                 return "installed", "No receipt shows it reaching an attempt yet."
             return "installed", _NO_RECEIPTS
         if said.staged == version.number:
-            return "staged", f"Verified. It still has {_named(said.installed)} installed."
+            return "staged", f"Verified. It still has {named_version(said.installed)} installed."
         if said.refusal:
             return "waiting", f"It refused its last package. {said.refusal.problem}"
-        return "waiting", f"It has {_named(said.installed)}, and has not fetched this one."
+        return "waiting", f"It has {named_version(said.installed)}, and has not fetched this one."
 
     found = []
     for clone in clones_of(db, project):
@@ -79,23 +81,28 @@ def count_by_state(targets: Sequence[Progress]) -> dict[str, int | None]:
 
 
 def troubles(clone: Clone, known: Sequence[Version], key: str, now: str) -> Iterator[tuple[str, str]]:
-    """Each as its kind, `drift`, `expiry` or `refusal`, and a sentence."""
+    """Each as its kind, `drift`, `expiry`, `silence` or `refusal`, and a sentence."""
     said, due = clone.manifest, versions.due_to(clone.device, known)
     if said.installed != (number := due.number if due else None):
         state = next((each.state for each in known if each.number == said.installed), None)
         withdrawn = f", which was {state}," if state not in (None, versions.STAGED, versions.RELEASED) else ""
-        yield "drift", f"It has {_named(said.installed)}{withdrawn} and should have {_named(number)}."
+        yield (
+            "drift",
+            f"It has {named_version(said.installed)}{withdrawn} and should have {named_version(number)}.",
+        )
     if said.key and said.key != key:
         yield "drift", "It has not pinned the current key."
     if said.expires and said.expires <= now:
         yield "expiry", f"Its package expired on {said.expires[:10]}."
     if clone.token_expires <= now:
         yield "expiry", f"Its token expired on {clone.token_expires[:10]}, so it can fetch nothing."
+    if datetime.fromisoformat(now) - datetime.fromisoformat(clone.reported) > _SILENT_AFTER:
+        yield "silence", f"It has not reported since {clone.reported[:10]}, so it may be unused or unbound."
     if said.refusal:
         yield "refusal", said.refusal.problem
 
 
-def _named(number: int | None) -> str:
+def named_version(number: int | None) -> str:
     return f"version {number}" if number else "no version"
 
 

@@ -95,6 +95,19 @@ def due_to(device: str, versions: Sequence[Version]) -> Version | None:
     return next((each for each in versions if place < each.share), None)
 
 
+def shares_of(versions: Sequence[Version]) -> dict[int | None, int]:
+    """The percentage of devices that is due each version, newest first. None stands for no version."""
+    shares: dict[int | None, int] = {}
+    taken = 0
+    for version in versions:
+        if version.share > taken:
+            shares[version.number] = version.share - taken
+            taken = version.share
+    if taken < 100:
+        shares[None] = 100 - taken
+    return shares
+
+
 def held_by(project: Project, number: int | sa.ColumnElement[int]) -> tuple[sa.ColumnElement[bool], ...]:
     """Selects that version's rows of `package_items`."""
     column = package_items.c

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -30,17 +29,11 @@ _DONE = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Waiting:
-    decided: str  # What was decided, in words that claim nothing of agents.
-    reach: str  # Who gets it meanwhile, and what ends the wait.
+def waiting_notice(change: Change) -> str | None:
+    """What was decided, and who gets it meanwhile. None if every device gets it at its next pull.
 
-    def __str__(self) -> str:
-        return f"{self.decided} {self.reach}"
-
-
-def waiting_of(change: Change) -> Waiting | None:
-    """None if every device gets it at its next pull. It cuts no version, so that a run of decisions makes one."""
+    It cuts no version, so that a run of decisions still makes one.
+    """
     copy = change.copy
     with copy.database.reading() as db:
         of_workspace = sa.select(projects).where(projects.c.workspace == copy.project.workspace)
@@ -52,7 +45,8 @@ def waiting_of(change: Change) -> Waiting | None:
     if not shares:
         return None
     reviews = [_parsed(key, body) for key, body in written.items()]
-    return Waiting(_decided(reviews), _reach(shares.pop(copy.project.id, None), len(shares)))
+    here = shares.pop(copy.project.id, None)
+    return f"{_decided(reviews)} {_reach(here, len(shares))}"
 
 
 def _may_hold(db: sa.Connection, project: Project) -> bool:

@@ -12,6 +12,7 @@ from hardwon.server import projects
 from hardwon.server.api.index import index_now
 from hardwon.server.deletion import delete_project
 from hardwon.server.jobs.index import JOB
+from hardwon.server.packages import versions
 from hardwon.server.projects import Project, find_project
 from hardwon.server.published import delete_published
 from hardwon.server.routing import Admin, Ingester, OnPage, Reader, ThisNode, team_pages
@@ -60,14 +61,22 @@ def create(request: Request, node: ThisNode, caller: Admin, form: Posted) -> Res
 @router.post("/projects/attach")
 def attach(request: Request, node: ThisNode, caller: Admin, project: InForm, form: Posted) -> Response:
     with node.database.writing() as db:
-        project = projects.attach(db, caller, project, form.text("repository"), form.text("branch"))
-    return _back_to(request, project, f"Attached `{project.branch}` of {project.repository}.")
+        attached = projects.attach(db, caller, project, form.text("repository"), form.text("branch"))
+    branch = f"`{attached.branch}` of {attached.repository}"
+    if attached == project:
+        return _back_to(request, project, f"Nothing changed: {branch} is attached already.")
+    then = " The next push is taken whatever its commit." if project.commit else ""
+    return _back_to(request, project, f"Attached {branch}.{then}")
 
 
 @router.post("/projects/index")
 def run_index(request: Request, node: ThisNode, caller: Ingester, project: InForm) -> Response:
-    failed = index_now(node, project, caller)["failure"]
-    return _back_to(request, project, "" if failed else "Read the branch.")  # The page shows a failure.
+    run = index_now(node, project, caller)
+    if run["failure"]:
+        return _back_to(request, project, "")  # The page shows it.
+    changed = run["result"]["changed"]
+    outcome = f"{counted(changed, 'file')} changed" if changed else "Nothing changed"
+    return _back_to(request, project, f"Read the branch. {outcome}.")
 
 
 @router.post("/projects/unpublish")
@@ -75,7 +84,14 @@ def unpublish(request: Request, node: ThisNode, caller: Admin, project: InForm, 
     _check_meant(project, form)
     deleted = delete_published(node, caller, project)
     counts = f"{counted(deleted['files'], 'file')} and {counted(deleted['receipts'], 'receipt')}"
-    return _back_to(request, project, f"Deleted {counts}.")
+    if not (deleted["files"] or deleted["receipts"]):
+        return _back_to(request, project, "Nothing was deleted: all that is here was written on the server.")
+    with node.database.reading() as db:
+        live = versions.versions_of(db, project, live=True)
+    note = f"Deleted {counts}."
+    if live and live[0].state == versions.STAGED:
+        note += f" What is left waits in version {live[0].number} until an admin promotes it."
+    return _back_to(request, project, note)
 
 
 @router.post("/projects/delete")

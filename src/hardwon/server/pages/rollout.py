@@ -10,12 +10,13 @@ from fastapi import Query, Request, Response
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
 from hardwon.core.package_target import CHANNELS, Target
+from hardwon.core.text import counted
 from hardwon.server.node import Node
 from hardwon.server.packages import controls, keys, versions
 from hardwon.server.packages.comparison import differences
 from hardwon.server.packages.cutting import catch_up
 from hardwon.server.packages.manifests import clones_of
-from hardwon.server.packages.progress import count_by_state, progress_of
+from hardwon.server.packages.progress import count_by_state, named_version, progress_of
 from hardwon.server.projects import Project
 from hardwon.server.routing import Admin, OnPage, Reader, ThisNode, team_pages
 from hardwon.web.forms import Form, PageNumber, Posted, paged
@@ -24,10 +25,10 @@ from hardwon.web.render import done, page, url
 router = team_pages()
 _Number = Annotated[int | None, Query(ge=0, le=versions.MAX_NUMBER)]
 _DONE = {
-    "stage": "Version {} goes to {}% of devices.",
-    "promote": "Version {} goes to every device.",
-    "rollback": "Devices go back to version {}.",
-    "revoke": "Version {} is revoked.",
+    "stage": "Staged version {}.",
+    "promote": "Promoted version {}.",
+    "rollback": "Rolled back to version {}.",
+    "revoke": "Revoked version {}.",
 }
 
 
@@ -92,8 +93,15 @@ def compare(
 def decide(request: Request, node: ThisNode, project: OnPage, caller: Admin, form: Posted) -> Response:
     number, action = _whole(form, "version"), form.text("action")
     share = _whole(form, "share") if action == "stage" else 0
-    controls.decide(node.database, caller, project, number, action, share, form.text("reason"))
-    return done(request, url("/rollout", version=number), _DONE[action].format(number, share))
+    decided = controls.decide(node.database, caller, project, number, action, share, form.text("reason"))
+    said = [
+        _DONE[action].format(number) if decided.changed else "Nothing changed.",
+        _who_gets(decided.shares),
+    ]
+    if decided.still_out:
+        items = counted(decided.still_out, "item")
+        said.append(f"A later version still holds {items} that it brought: revoke that too, or expire them.")
+    return done(request, url("/rollout", version=number), " ".join(said))
 
 
 @router.get("/rollout/settings")
@@ -106,12 +114,20 @@ def show_settings(request: Request, node: ThisNode, project: OnPage) -> Response
 
 @router.post("/rollout/settings")
 def configure(request: Request, node: ThisNode, project: OnPage, caller: Admin, form: Posted) -> Response:
-    agents = {name: form.text(f"lowest-{name}") or None for name in form.each("agents")}
+    with node.database.reading() as db:
+        agents = _agents_in(form, versions.rollout_of(db, project).target)
     target = Target(agents, form.lines("workflows"), form.lines("repositories"), form.each("channels"))
     staging = _whole(form, "staging") if form.text("staging") else None
-    if number := controls.configure(node.database, caller, project, staging, target):
-        return done(request, "/rollout", f"Saved. Version {number} has the new target.")
-    return done(request, "/rollout/settings", "Saved.")
+    configured = controls.configure(node.database, caller, project, staging, target)
+    if version := configured.version:
+        note = f"Saved. Version {version.number} has the new target."
+        if version.state != versions.RELEASED:
+            note += f" The change waits: {version.share}% of devices get it until an admin promotes it."
+        return done(request, "/rollout", note)
+    if not configured.changed:
+        return done(request, "/rollout/settings", "Nothing changed.")
+    first = "every device" if staging is None else f"{staging}% of devices first"
+    return done(request, "/rollout/settings", f"Saved. The next version goes to {first}.")
 
 
 @router.get("/rollout/keys")
@@ -128,6 +144,26 @@ def rotate(request: Request, node: ThisNode, caller: Admin, form: Posted) -> Res
     new = keys.rotate(node, caller, hand_over=not lost)[-1]
     then = "Every clone must unbind and bind again." if lost else "Devices follow at their next pull."
     return done(request, "/rollout/keys", f"The key is now `{new.id}`. {then}")
+
+
+def _agents_in(form: Form, shown: Target) -> dict[str, str | None]:
+    """Ticking an agent leaves all others out, so a version that was typed beside an unticked one is asked about."""
+    ticked = form.each("agents")
+    for name in registry.NAMES:
+        lowest = form.text(f"lowest-{name}")
+        if lowest and name not in ticked and lowest != shown.agents.get(name):
+            title = registry.client(name).TITLE
+            raise HardwonError(
+                f"{title} has a lowest version, but is not ticked.", "Tick it, or clear its version."
+            )
+    return {name: form.text(f"lowest-{name}") or None for name in ticked}
+
+
+def _who_gets(shares: dict[int | None, int]) -> str:
+    if len(shares) == 1:
+        return f"Every device gets {named_version(next(iter(shares)))} at its next pull."
+    parts = ", ".join(f"{share}% get {named_version(number)}" for number, share in shares.items())
+    return f"Of the devices, {parts}."
 
 
 def _versions(node: Node, project: Project) -> list[versions.Version]:

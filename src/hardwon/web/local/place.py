@@ -48,6 +48,9 @@ class LocalPlace:
         kept(workspace, "survey", sweep_state(workspace), lambda: survey(workspace))  # It notes its part.
         return count_waiting(self.layout, workspace.index)
 
+    def notice(self, note: str) -> str:
+        return note
+
     def area(self, name: str) -> Any:
         return importlib.import_module(f"hardwon.web.local.{name}").Data(self)
 

@@ -2,11 +2,16 @@
 
 import json
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+
+from hardwon.core.review import Review
+from hardwon.store.shelf import DAMAGED, Shelf, format_lesson
+from hardwon.team.push_paths import record_at
 
 revision = "0002"
 down_revision = "0001"
@@ -29,12 +34,14 @@ def upgrade() -> None:
     op.add_column("records", sa.Column("written", sa.JSON(none_as_null=True)))
     db, column = op.get_bind(), _records.c
     log = _Log(db)
-    written = []
-    query = sa.select(column["workspace", "shelf", "path", "body", "source", "upstream"])
-    for row in db.execute(query.where(column.body.is_not(None))):
-        never_sent_back = row.source == "server" and row.upstream is None
-        if never_sent_back or log.shows_written(row):
-            written.append({"of": row.workspace, "on": row.shelf, "at": row.path, "texts": [row.body]})
+    query = sa.select(*column["workspace", "shelf", "path", "body", "source", "upstream"])
+    rows = db.execute(query.where(column.body.is_not(None))).all()
+    rows = [row for row in rows if _never_sent_back(row) or log.shows_written(row)]
+    reviewed = _reviewed_texts(rows)
+    written = [
+        {"of": row.workspace, "on": row.shelf, "at": row.path, "texts": _texts_of(row, reviewed)}
+        for row in rows
+    ]
     if written:
         one = (
             column.workspace == sa.bindparam("of"),
@@ -42,6 +49,31 @@ def upgrade() -> None:
             column.path == sa.bindparam("at"),
         )
         db.execute(_records.update().where(*one).values(written=sa.bindparam("texts")), written)
+
+
+def _never_sent_back(row: sa.Row[Any]) -> bool:
+    return row.source == "server" and row.upstream is None
+
+
+def _reviewed_texts(rows: list[sa.Row[Any]]) -> dict[tuple[str, str], list[Review]]:
+    """By shelf and lesson, oldest first. A lesson's earlier texts survive only in its reviews."""
+    reviews = defaultdict(list)
+    for row in rows:
+        kind, id = record_at(row.path)
+        if kind == "reviews":
+            with suppress(*DAMAGED):
+                reviews[row.shelf, id].append(
+                    Shelf("repo", "", "").parse_review("", id, json.loads(row.body))
+                )
+    return {key: sorted(each, key=lambda review: review.at) for key, each in reviews.items()}
+
+
+def _texts_of(row: sa.Row[Any], reviewed: dict[tuple[str, str], list[Review]]) -> list[str]:
+    kind, id = record_at(row.path)
+    if kind not in ("lessons", "skills") or (row.shelf, id) not in reviewed:
+        return [row.body]
+    earlier = [format_lesson(review.content) for review in reviewed[row.shelf, id]]
+    return [*earlier, row.body] if _never_sent_back(row) else earlier
 
 
 class _Log:
