@@ -59,6 +59,7 @@ bench: $(READY)
 	$(BIN)/python -m bench.calls
 	$(BIN)/python -m bench.sync
 	$(BIN)/python -m bench.assess
+	$(BIN)/python -m bench.space
 	$(BIN)/python -m bench.pages
 	scripts/install-postgres
 	$(BIN)/python -m bench.server

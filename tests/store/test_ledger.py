@@ -18,10 +18,8 @@ def layout(repo):
     return find_layout(str(repo.root))
 
 
-@pytest.mark.parametrize("large_from", [0, 10**9])
 @pytest.mark.parametrize("odd", ["plain", ",0,", [1, 0, 2], "é\ud800\n"])
-def test_events_and_their_counts_survive_torn_lines_and_repeats(layout, monkeypatch, large_from, odd):
-    monkeypatch.setattr(ledger_fold, "_LARGE_BYTES", large_from)
+def test_events_and_their_counts_survive_torn_lines_and_repeats(layout, monkeypatch, odd):
     monkeypatch.setattr(ledger_fold, "_READ_BYTES", 5000)
     for number in [*range(70), 3]:
         spool.record(layout, "one", "manifest", id=f"m{number}", tokens=2, odd=odd)

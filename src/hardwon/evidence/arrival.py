@@ -70,6 +70,27 @@ def _exists(path: str) -> bool:
         return False
 
 
+def _newly_exposed(reading: Reading, given: Sequence[Recorded]) -> dict[str, list[Recorded]]:
+    """For each manifest that arrived, its `delivered` receipts that have no `exposed` one yet."""
+    noted = {(event.data.get("manifest"), event.lesson) for event in given if event.kind == "exposed"}
+    found: defaultdict[str, list[Recorded]] = defaultdict(list)
+    for event in given:
+        manifest = event.data.get("manifest", "")
+        if (
+            event.kind == "delivered"
+            and manifest in reading.arrived
+            and (manifest, event.lesson) not in noted
+        ):
+            noted.add((manifest, event.lesson))
+            found[manifest].append(event)
+    return found
+
+
+def _named(receipt: Recorded) -> dict[str, str]:
+    named = {"lesson": receipt.lesson, "version": receipt.version, "form": receipt.data.get("form")}
+    return {name: value for name, value in named.items() if value is not None}
+
+
 def _record(
     workspace: Workspace, attempt: Mapping[str, Any], reading: Reading, given: Sequence[Recorded]
 ) -> None:
@@ -79,12 +100,11 @@ def _record(
     def note(kind: str, key: object, **fields: Any) -> None:
         events.setdefault(digest(ascii([kind, attempt["id"], key]), 24), {"kind": kind, **fields})
 
-    for event in given:
-        manifest = event.data.get("manifest")
-        if event.kind == "delivered" and manifest in reading.arrived:
-            about = {name: event.data.get(name) for name in ("channel", "manifest", "occasion", "form")}
-            about |= {"lesson": event.lesson, "version": event.version}
-            note("exposed", (manifest, event.lesson), at=reading.arrived[manifest], **about)
+    for manifest, receipts in _newly_exposed(reading, given).items():
+        about = {name: receipts[0].data.get(name) for name in ("channel", "manifest", "occasion")}
+        lessons = [_named(receipt) for receipt in receipts]
+        key = (manifest, [receipt.lesson for receipt in receipts])
+        note("exposed", key, at=reading.arrived[manifest], lessons=lessons, **about)
     for lesson, (at, version) in reading.cited.items():
         note("used", lesson, at=at, lesson=lesson, version=version)
     if facts := {name: value for name, value in reading.facts.items() if not attempt.get(name)}:

@@ -98,6 +98,10 @@ def _answer(call: _Call, args: list[str]) -> str:
         earlier, answer = answer, _respond(layout, event)
         if answer.deny:
             break
+        if event.name != "before_tool" and spool.is_packing_due(layout):
+            from hardwon.hook.spool_upkeep import start_packing
+
+            start_packing(layout)
         if earlier and earlier.context:
             answer.context = f"{earlier.context}\n\n{answer.context}".strip()
     output = answer and client.render(event, answer, payload)

@@ -51,10 +51,8 @@ def dossier(workspace: Workspace, id: str) -> Dossier:
     try:
         catch_up(workspace)  # Use shows only in transcripts.
         with open_ledger(workspace.layout) as ledger:
-            events = ledger.events(("delivered", "exposed", "retrieved"), lesson=lesson.id)
-            citing = ledger.events(("used",), lesson=lesson.id)
-        used = len({event.attempt for event in citing if event.attempt})
-        reached = len({event.attempt for event in events if event.attempt})
+            reached = len(ledger.attempts_with(("delivered", "exposed", "retrieved"), lesson.id))
+            used = len(ledger.attempts_with(("used",), lesson.id))
     except StoreError:
         pass
     return Dossier(

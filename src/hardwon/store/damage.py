@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import struct
+import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -23,7 +25,7 @@ _SURROUNDINGS = (
     sqlite3.SQLITE_NOMEM,
 )
 # What reading a damaged row can end in. Whether it was one is for `is_damaged` to say.
-SYMPTOMS = (sqlite3.Error, ValueError, TypeError, LookupError, AttributeError)
+SYMPTOMS = (sqlite3.Error, zlib.error, struct.error, ValueError, TypeError, LookupError, AttributeError)
 
 
 def is_not_the_files_fault(error: BaseException) -> bool:
@@ -42,12 +44,16 @@ def is_damaged(path: str, json_columns: dict[str, str]) -> bool:
     try:
         with closing(sqlite3.connect(f"{Path(path).as_uri()}?mode=ro", uri=True, timeout=20)) as db:
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-            return db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok" or any(
+            if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+                return True
+            for (body,) in db.execute("SELECT body FROM bodies") if "bodies" in tables else ():
+                zlib.decompress(body)  # A ledger's bundle, which has a checksum.
+            return any(
                 db.execute(f"SELECT 1 FROM {table} WHERE NOT ({_parses(column)})").fetchone()
                 for table, column in json_columns.items()
                 if table in tables
             )
-    except (sqlite3.Error, ValueError) as error:
+    except (sqlite3.Error, zlib.error, ValueError, TypeError) as error:
         return not is_not_the_files_fault(error)
 
 

@@ -15,18 +15,20 @@ from hardwon.core.text import well_formed
 from hardwon.store import damage
 from hardwon.store.files import stamp
 from hardwon.store.layout import Layout
+from hardwon.store.ledger_bundles import Bundles
 from hardwon.store.ledger_feed import LedgerFeed
 from hardwon.store.ledger_fold import FIRED, fold, is_current, with_data
 from hardwon.store.ledger_pages import LedgerPages
 from hardwon.store.ledger_protocol import AFTER_ALL, only_attempt
 from hardwon.store.ledger_protocol import Ledger as Ledger
 from hardwon.store.ledger_protocol import Recorded as Recorded
-from hardwon.store.spool import spool_folders
+from hardwon.store.spool import is_packing_due, spool_folders
 
 
 class DeviceLedger:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db, self.feed, self.pages = db, LedgerFeed(db), LedgerPages(db)
+        self._bundles = Bundles(db)
 
     def events(
         self,
@@ -39,39 +41,46 @@ class DeviceLedger:
         where, values = _conditions(kinds, attempt, lesson)
         at = "+at" if lesson else "at"  # The plus keeps SQLite from reading all of a kind, for its order.
         order = f"{at}, seq" if newest is None else f"{at} DESC, seq DESC LIMIT {newest:d}"
-        return self._recorded(f"SELECT * FROM events WHERE {where} ORDER BY {order}", values)
+        found = self._recorded(f"SELECT * FROM events WHERE {where} ORDER BY {order}", values)
+        if newest is None:
+            found += self._bundles.events(kinds, attempt, lesson)
+        else:
+            found += self._bundles.newest(kinds, attempt, lesson, newest)
+        return sorted(found, key=lambda event: (event.at, event.seq), reverse=newest is not None)[:newest]
 
     def after(self, seq: int, kinds: Sequence[str], most: int) -> list[Recorded]:
         """In the order in which they were folded in."""
         where, values = _conditions(kinds, None, None)
+        upto = self.feed.last()  # Another process may fold between the two reads.
         sql = f"SELECT * FROM events NOT INDEXED WHERE seq > {seq:d} AND {where} ORDER BY seq LIMIT {most:d}"
-        return self._recorded(sql, values)
+        found = self._recorded(sql, values) + self._bundles.first_after(seq, kinds, most)
+        return sorted((event for event in found if event.seq <= upto), key=lambda event: event.seq)[:most]
 
     def count_after(self, seq: int, kinds: Sequence[str]) -> int:
         where, values = _conditions(kinds, None, None)
         sql = f"SELECT count(*) FROM events NOT INDEXED WHERE seq > {seq:d} AND {where}"
-        return int(self.db.execute(sql, values).fetchone()[0])
+        return int(self.db.execute(sql, values).fetchone()[0]) + self._bundles.count_after(seq, kinds)
 
     def runs_that_fired(self) -> list[Recorded]:
         return self._recorded(f"SELECT * FROM events INDEXED BY events_fired WHERE {FIRED} ORDER BY at, seq")
 
     def count(self, kinds: Sequence[str], *, attempt: str | None = None, lesson: str | None = None) -> int:
         where, values = _conditions(kinds, attempt, lesson)
-        source = "total(events) FROM counts" if attempt is None and lesson is None else "count(*) FROM events"
-        return int(self.db.execute(f"SELECT {source} WHERE {where}", values).fetchone()[0])
+        if attempt is None and lesson is None:
+            return int(
+                self.db.execute(f"SELECT total(events) FROM counts WHERE {where}", values).fetchone()[0]
+            )
+        [(in_rows,)] = self.db.execute(f"SELECT count(*) FROM events WHERE {where}", values)
+        return int(in_rows) + self._bundles.count(kinds, attempt, lesson)
 
     def tokens_injected(self) -> int:
         return int(self.db.execute("SELECT total(tokens) FROM counts").fetchone()[0])
 
-    def attempts_by_lesson(self, kinds: Sequence[str]) -> dict[str, int]:
-        where, values = _conditions(kinds, None, None)
-        sql = f"SELECT lesson, count(DISTINCT attempt) FROM events WHERE {where} GROUP BY lesson"
-        return dict(self.db.execute(sql, values))
-
     def attempts_with(self, kinds: Sequence[str], lesson: str) -> set[str]:
         where, values = _conditions(kinds, None, lesson)
         sql = f"SELECT json_group_array(attempt) FROM events WHERE {where} AND +attempt IS NOT NULL"
-        return set(json.loads(self.db.execute(sql, values).fetchone()[0]))
+        in_rows = set(json.loads(self.db.execute(sql, values).fetchone()[0]))
+        return in_rows | self._bundles.attempts_with(kinds, lesson)
 
     def starts(self) -> list[tuple[str, str, str | None]]:
         return self.db.execute(
@@ -146,6 +155,8 @@ def open_device_ledger(layout: Layout) -> Iterator[DeviceLedger]:
     path = ledger_path(layout)
     try:
         with closing(_sound(path, spool_folders(layout))) as db:
+            if is_packing_due(layout) and _is_writable(path):
+                _pack(layout, db)
             yield DeviceLedger(db)
     except damage.SYMPTOMS as error:
         if not damage.is_not_the_files_fault(error):
@@ -165,6 +176,15 @@ def ledger_warnings(layout: Layout, *, check: bool = False) -> list[str]:
     if check and os.path.exists(path := ledger_path(layout)):
         damage.set_aside_if_damaged(path)
     return damage.ledger_warnings(layout.shared)
+
+
+def _pack(layout: Layout, db: sqlite3.Connection) -> None:
+    from hardwon.store.packing import pack
+
+    pack(layout, durable=False)  # The ledger has their events on the disk already.
+    path, spools = ledger_path(layout), spool_folders(layout)
+    if not is_current(db, path, spools):  # Now, so that the next reader finds nothing changed.
+        fold(db, path, spools)
 
 
 def _sound(path: str, spools: Sequence[str]) -> sqlite3.Connection:

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import sqlite3
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import chain
-from typing import Any, NamedTuple
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
 
 from hardwon.core.text import well_formed
+from hardwon.store import ledger_bundles
 from hardwon.store.config import NewerFormatError
-from hardwon.store.damage import ledgers_set_aside
+from hardwon.store.damage import is_not_the_files_fault, ledgers_set_aside
 from hardwon.store.files import now, random_id, stamp
+from hardwon.store.ledger_bundles import Bundles, BundleWriter, Line, encoded, is_routine, tokens_of
+from hardwon.store.ledger_spools import new_lines, note_progress, spool_paths, unfolded
+from hardwon.store.spool_parts import bytes_of
 
 FIRED = "kind = 'guard-ran' AND instr(data, '\"fired\":[{')"  # A query must say it so to use the index.
 _COUNT = (
@@ -25,6 +31,7 @@ _COUNT_TOKENS = (
     "UPDATE counts SET tokens = tokens + (SELECT total(json_extract(data, '$.tokens')) FROM events {} "
     "WHERE seq > {:d} AND kind = 'manifest') WHERE kind = 'manifest'"
 )
+_NO_DELETE = "CREATE TRIGGER no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'append-only'); END"
 # Each step runs once, in order, in the transaction that records it. Steps are only ever added.
 MIGRATIONS = (
     (
@@ -34,7 +41,7 @@ MIGRATIONS = (
         "CREATE INDEX events_attempt ON events (attempt) WHERE attempt IS NOT NULL",
         "CREATE INDEX events_lesson ON events (lesson, kind) WHERE lesson IS NOT NULL",
         "CREATE TRIGGER no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'append-only'); END",
-        "CREATE TRIGGER no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'append-only'); END",
+        _NO_DELETE,
         "CREATE TABLE attempts (id TEXT PRIMARY KEY, started TEXT NOT NULL, data TEXT NOT NULL)",
         "CREATE TABLE spools (name TEXT PRIMARY KEY, offset INTEGER NOT NULL)",
     ),
@@ -46,27 +53,22 @@ MIGRATIONS = (
     ),
     # Otherwise each attempt's first event is read from a page of its own.
     ("CREATE INDEX events_about ON events (kind, at, seq, attempt, data) WHERE kind = 'attempt'",),
+    (
+        *ledger_bundles.TABLES,
+        "ALTER TABLE spools ADD COLUMN packed INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE spools ADD COLUMN folded INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE spools ADD COLUMN checksum INTEGER NOT NULL DEFAULT 0",
+        "DELETE FROM spools",  # They are read once more, which gives each its checksum.
+    ),
 )
-_CACHE_KB = 96 * 1024  # Ids are random, so a large fold touches their whole index.
-_AFTERWARDS_KB = 32 * 1024  # Sorting for an index takes as much again.
-_LARGE_BYTES = 1024**2
+_FIRST_WITH_BUNDLES = 4
+_CACHE_KB = 32 * 1024
 _READ_BYTES = 1024**2
-_ROWS_AT_ONCE = 32
-_INSERT, _VALUES = "INSERT OR IGNORE INTO events VALUES ", "(NULL, ?, ?, ?, ?, ?, ?, ?)"
-_INSERT_MANY = _INSERT + ", ".join([_VALUES] * _ROWS_AT_ONCE)
+_FEWEST_PAGES_TO_FREE = 256
 _COARSEST_TICK_SECONDS = 2
 _found_current: dict[str, tuple[str, ...]] = {}
 _COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
-
-
-class _Unfolded(NamedTuple):
-    changed: int
-    name: str
-    path: str
-    offset: int
-    size: int
 
 
 def is_current(db: sqlite3.Connection, path: str, spools: Sequence[str]) -> bool:
@@ -79,52 +81,129 @@ def is_current(db: sqlite3.Connection, path: str, spools: Sequence[str]) -> bool
     # A touch in the same tick of the file system's clock would not show.
     touched = [os.path.getmtime(folder) for folder in spools if os.path.isdir(folder)]
     settled = stamps[0] and touched and time.time() - max(touched) > _COARSEST_TICK_SECONDS
-    current = not _unfolded(db, spools)
+    current = not unfolded(db, spools)
     if current and settled:
         _found_current[path] = stamps
     return current
 
 
 def fold(db: sqlite3.Connection, path: str, spools: Sequence[str]) -> None:
-    # Only a new ledger heeds the first. After the second, it would make the cache four times as large.
-    db.execute("PRAGMA page_size = 16384")
     db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
     db.execute("BEGIN IMMEDIATE")
     with db:  # Offsets are committed with their rows, so a kill neither loses nor doubles one.
-        for step in MIGRATIONS[_format(db, path) :]:
-            for statement in step:
-                db.execute(statement)
-        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-        due = _unfolded(db, spools)
-        last = db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()[0]
-        if not last and ledgers_set_aside(os.path.dirname(path)):
+        _migrate(db, path)
+        if not last_seq(db) and ledgers_set_aside(os.path.dirname(path)):
             _begin_again(db)
-        held = db.execute("SELECT total(offset) FROM spools").fetchone()[0]
-        large = sum(each.size - each.offset for each in due) > max(held, _LARGE_BYTES)
-        with _indexed_afterwards(db, large):
-            for each in due:
-                _fold_spool(db, each.name, each.path, each.offset)
+        writer = _Writer(db)
+        for spool in unfolded(db, spools):
+            data, progress = new_lines(spool)
+            unread = io.BytesIO(data)
+            while lines := unread.readlines(_READ_BYTES):
+                writer.add(_events(lines))
+            note_progress(db, spool, progress)
+        writer.store_counts()
+    _give_space_back(db)
+
+
+def last_seq(db: sqlite3.Connection) -> int:
+    [(last_row,)] = db.execute("SELECT coalesce(max(seq), 0) FROM events")
+    return max(int(last_row), Bundles(db).last())
+
+
+class _Writer:
+    """Numbers events as they come, and adds each that is new to a bundle or as a row."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._bundles = BundleWriter(db)
+        self._began_after = self._last = last_seq(db)
+        self._bundled: Counter[str] = Counter()
+        self._tokens = 0
+
+    def add(self, events: list[dict[str, Any]]) -> None:
+        for event in events:
+            event.pop("twin", None)  # Only the hook needs it, and that reads the spool.
+        # A column at a time, which is quicker than an event at a time. What is left of each is its data.
+        columns = [_as_text([event.pop(name, None) for event in events]) for name in _COLUMNS]
+        routine: defaultdict[str, list[Line]] = defaultdict(list)
+        rows, of_rows = [], []
+        for id, at, kind, attempt, lesson, version, data in zip(*columns, events, strict=True):
+            if id is None or at is None:
+                continue
+            self._last += 1
+            if is_routine(kind, attempt, data):
+                routine[attempt].append(Line(kind, lesson, self._last, id, at, version, data))
+            else:
+                rows.append((self._last, id, at, kind, attempt, lesson, version))
+                of_rows.append(data)
+        for row, text in zip(rows, encoded(of_rows), strict=True):
+            self._add_row(*row, text)
+        for attempt, lines in routine.items():
+            added = self._bundles.add(attempt, lines)
+            self._bundled.update([line.kind for line in added])
+            self._tokens += sum([tokens_of(line) for line in added if line.kind == "manifest"])
+
+    def store_counts(self) -> None:
+        self._db.executemany(
+            "INSERT INTO counts VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET events = events + excluded.events",
+            self._bundled.items(),
+        )
         for sql in (_COUNT, _COUNT_TOKENS):
-            db.execute(sql.format("INDEXED BY events_kind" if large else "NOT INDEXED", last))
+            self._db.execute(sql.format("NOT INDEXED", self._began_after))
+        self._db.execute("UPDATE counts SET tokens = tokens + ? WHERE kind = 'manifest'", (self._tokens,))
+
+    def _add_row(self, *row: Any) -> None:
+        _, _, at, kind, attempt, _, _, data = row
+        is_new = self._db.execute(
+            "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row
+        ).rowcount
+        if is_new and kind == "attempt" and attempt:
+            merge = "ON CONFLICT DO UPDATE SET data = json_patch(data, excluded.data)"
+            self._db.execute(f"INSERT INTO attempts VALUES (?, ?, ?) {merge}", (attempt, at, data))
+
+
+def _migrate(db: sqlite3.Connection, path: str) -> None:
+    format = _format(db, path)
+    for step in MIGRATIONS[format:]:
+        for statement in step:
+            db.execute(statement)
+    if format < _FIRST_WITH_BUNDLES:
+        _bundle_rows(db)
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _bundle_rows(db: sqlite3.Connection) -> None:
+    """Each event keeps its number, so an assessment and a server go on from where they were."""
+    writer, moved = BundleWriter(db), []
+    sql = "SELECT * FROM events WHERE attempt IS NOT NULL ORDER BY attempt, seq"
+    for attempt, rows in groupby(db.execute(sql), key=lambda row: row[4]):
+        lines = [
+            Line(kind, lesson, seq, id, at, version, data)
+            for (seq, id, at, kind, _, lesson, version, _), data in with_data(list(rows))
+            if is_routine(kind, attempt, data)
+        ]
+        moved.append(json.dumps([line.seq for line in writer.add(attempt, lines)]))
+    db.execute("DROP TRIGGER no_delete")
+    db.executemany("DELETE FROM events WHERE seq IN (SELECT value FROM json_each(?))", zip(moved))
+    db.execute(_NO_DELETE)
+
+
+def _give_space_back(db: sqlite3.Connection) -> None:
+    """After a migration. If that is cut short, or the disk has no room for it, the next fold tries again."""
+    [(free,)], [(pages,)] = db.execute("PRAGMA freelist_count"), db.execute("PRAGMA page_count")
+    if free > max(pages // 2, _FEWEST_PAGES_TO_FREE):
+        try:
+            db.execute("PRAGMA page_size = 4096")  # Larger pages would be half empty around a bundle.
+            db.execute("VACUUM")
+        except sqlite3.OperationalError as error:
+            if not is_not_the_files_fault(error):
+                raise
 
 
 def _begin_again(db: sqlite3.Connection) -> None:
     """At a position that the last ledger never reached, so that whoever has read part of that starts over."""
     first = (time.time_ns() // 10**6, random_id(16), now())
     db.execute("INSERT INTO events VALUES (?, ?, ?, 'ledger-set-aside', NULL, NULL, NULL, '{}')", first)
-
-
-@contextmanager
-def _indexed_afterwards(db: sqlite3.Connection, large: bool) -> Iterator[None]:
-    """Where the ledger more than doubles, building its indexes anew is quicker than keeping them up."""
-    sql = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = 'events' AND sql NOT NULL"
-    indexes = db.execute(sql).fetchall() if large else []
-    for name, _ in indexes:
-        db.execute(f"DROP INDEX {name}")
-    yield
-    db.execute(f"PRAGMA cache_size = -{_AFTERWARDS_KB}")
-    for _, statement in indexes:
-        db.execute(statement)
 
 
 def _format(db: sqlite3.Connection, path: str) -> int:
@@ -134,72 +213,17 @@ def _format(db: sqlite3.Connection, path: str) -> int:
     return format
 
 
-def _unfolded(db: sqlite3.Connection, folders: Sequence[str]) -> list[_Unfolded]:
-    """Oldest first. Any spool can grow, since a session can be resumed at any time."""
-    offsets, due = dict(db.execute("SELECT name, offset FROM spools")), []
-    for prefix, folder in zip(("", "spare/"), folders, strict=True):
-        for name, found in _stats(folder):
-            if (size := found.st_size) != (offset := offsets.get(key := prefix + name, 0)):
-                # One that shrank was deleted and begun again. Events have ids, so none is added twice.
-                start = offset if offset < size else 0
-                due.append(_Unfolded(found.st_mtime_ns, key, os.path.join(folder, name), start, size))
-    return sorted(due)
-
-
-def _stats(folder: str) -> Iterator[tuple[str, os.stat_result]]:
-    try:
-        # Through the folder's descriptor, the system does not walk the whole path for each file.
-        opened = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
-        try:
-            with os.scandir(folder if opened is None else opened) as entries:
-                for entry in entries:
-                    if (name := entry.name).endswith(".jsonl") and name[0] != ".":
-                        try:
-                            yield name, entry.stat()
-                        except FileNotFoundError:
-                            continue
-        finally:
-            if opened is not None:
-                os.close(opened)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-
-
 def spooled_events(folder: str) -> list[dict[str, Any]]:
     """All of them, for whoever has no ledger to fold them into."""
     events = []
-    for name, _ in _stats(folder):
-        with open(os.path.join(folder, name), "rb") as file:
-            events += _events(file.readlines())
+    for path in spool_paths(folder):
+        events += _events((bytes_of(path) or b"").split(b"\n"))
     return events
 
 
 def with_data(rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[tuple[Any, ...], dict[str, Any]]]:
     """Each row with its last column parsed. One call is cheaper than many."""
     return zip(rows, json.loads(f"[{','.join([row[-1] for row in rows])}]"), strict=True)
-
-
-def _fold_spool(db: sqlite3.Connection, name: str, path: str, offset: int) -> None:
-    with suppress(FileNotFoundError), open(path, "rb") as file:
-        file.seek(offset)
-        while lines := file.readlines(_READ_BYTES):
-            whole = lines if lines[-1].endswith(b"\n") else lines[:-1]  # The last is still being written.
-            offset += sum(map(len, whole))
-            _insert(db, _rows(_events(whole)))
-            if whole is not lines:
-                break
-        db.execute("INSERT OR REPLACE INTO spools VALUES (?, ?)", (name, offset))
-
-
-def _insert(db: sqlite3.Connection, rows: list[tuple[Any, ...]]) -> None:
-    rest = len(rows) - len(rows) % _ROWS_AT_ONCE
-    batches = (rows[at : at + _ROWS_AT_ONCE] for at in range(0, rest, _ROWS_AT_ONCE))
-    db.executemany(_INSERT_MANY, ([*chain.from_iterable(batch)] for batch in batches))
-    db.executemany(_INSERT + _VALUES, rows[rest:])
-    db.executemany(
-        "INSERT INTO attempts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = json_patch(data, excluded.data)",
-        [(row[3], row[1], row[6]) for row in rows if row[2] == "attempt" and row[3]],
-    )
 
 
 def _events(lines: list[bytes]) -> list[dict[str, Any]]:
@@ -228,22 +252,8 @@ def _parsed(line: bytes) -> Any:
         return None
 
 
-def _rows(events: list[dict[str, Any]]) -> list[tuple[Any, ...]]:
-    """A column at a time, which is quicker than an event at a time. What is left of each is its data."""
-    for event in events:
-        event.pop("twin", None)  # Only the hook needs it, and that reads the spool.
-    columns = [_as_text([event.pop(name, None) for event in events]) for name in _COLUMNS]
-    return list(zip(*columns, _encoded(events), strict=True))
-
-
 def _as_text(values: list[Any]) -> list[Any]:
     with suppress(TypeError):
         if "".join([value for value in values if value is not None]).isascii():
             return values
     return [None if value is None else well_formed(str(value)) for value in values]
-
-
-def _encoded(events: list[dict[str, Any]]) -> list[str]:
-    """In one call, unless some event's own text holds what parts one from the next."""
-    parts = _encode([each for event in events for each in (event, 0)])[1:-3].split(",0,")
-    return parts if len(parts) == len(events) else [_encode(event) for event in events]

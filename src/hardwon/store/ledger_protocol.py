@@ -86,9 +86,6 @@ class Ledger(Protocol):
 
     def tokens_injected(self) -> int: ...
 
-    def attempts_by_lesson(self, kinds: Sequence[str]) -> dict[str, int]:
-        """For each lesson, how many attempts have a receipt of one of these kinds."""
-
     def attempts_with(self, kinds: Sequence[str], lesson: str) -> set[str]: ...
 
     def starts(self) -> list[tuple[str, str, str | None]]:

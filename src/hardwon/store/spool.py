@@ -8,6 +8,7 @@ import os
 
 from hardwon.core.text import digest
 from hardwon.store import files, locks
+from hardwon.store.spool_parts import bytes_of, older_lines, parts_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 _DEVICE = "_device"  # For events that belong to no attempt.
 _LOCK_PATIENCE = 3.0  # On a busy machine a holder can take over a second.
+_MOST_UNPACKED = 64  # Spools.
+_MOST_OPENINGS = 5
 
 
 def spool_folder(layout: Layout) -> str:
@@ -27,6 +30,17 @@ def spool_folder(layout: Layout) -> str:
 def spool_folders(layout: Layout) -> tuple[str, str]:
     """The second is written only where the first is read-only."""
     return spool_folder(layout), os.path.join(layout.spare, "spool")
+
+
+def texts_folder(layout: Layout) -> str:
+    return os.path.join(layout.shared, "texts")
+
+
+def is_packing_due(layout: Layout) -> bool:
+    try:
+        return len(os.listdir(spool_folder(layout))) > _MOST_UNPACKED
+    except OSError:
+        return False
 
 
 class Spool:
@@ -40,17 +54,11 @@ class Spool:
         self._patience = patience
         self._descriptor: int | None = None
         self._data: bytes | None = None
+        self._moves_show = True
 
     def __enter__(self) -> Spool:
         try:
-            try:
-                self._descriptor = locks.open_for_append(self._path)
-            except OSError as error:
-                if not _is_refusal(error):
-                    raise
-                self._written = self._spare()
-                self._descriptor = locks.open_for_append(self._written)
-            self.busy = not locks.lock(self._descriptor, self._patience)
+            self._open()
         except OSError:
             pass
         return self
@@ -71,6 +79,10 @@ class Spool:
         try:
             if self._descriptor is not None:
                 os.write(self._descriptor, line)
+                while (
+                    self._moves_show and self._was_packed()
+                ):  # Perhaps before the line was in it. Readers take it once.
+                    os.write(self._open(), line)
                 os.utime(os.path.dirname(self._written))  # So that one stat tells a reader there is news.
         except OSError:
             pass
@@ -89,11 +101,40 @@ class Spool:
                 continue
         return found
 
+    def _open(self) -> int:
+        for _ in range(_MOST_OPENINGS):
+            self.__exit__()
+            try:
+                self._descriptor = locks.open_for_append(self._path)
+            except OSError as error:
+                if not _is_refusal(error):
+                    raise
+                self._written = self._spare()
+                self._descriptor = locks.open_for_append(self._written)
+            self.busy = not locks.lock(self._descriptor, self._patience)
+            if not self._was_packed():
+                break
+        else:
+            self._moves_show = False  # This file system gives one file several numbers.
+        assert self._descriptor is not None
+        return self._descriptor
+
+    def _was_packed(self) -> bool:
+        """Whether the file that is open has been moved away."""
+        assert self._descriptor is not None
+        try:
+            return not os.path.samestat(os.fstat(self._descriptor), os.stat(self._written))
+        except FileNotFoundError:
+            return True
+
     def _read(self) -> bytes:
         if self._data is None:
-            self._data = _bytes_of(self._path) or b""
+            self._data = bytes_of(self._path) or b""
+            if older := older_lines(self._path):
+                once_each = dict.fromkeys((older + self._data).split(b"\n"))
+                self._data = b"\n%s\n" % b"\n".join(once_each)
             if self._written != self._path or (self._descriptor is None and not self._layout.is_writable):
-                self._data += _bytes_of(self._spare()) or b""
+                self._data += bytes_of(self._spare()) or b""
         return self._data
 
     def _spare(self) -> str:
@@ -115,14 +156,6 @@ class Spool:
             return now
 
 
-def _bytes_of(path: str) -> bytes | None:
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except (OSError, ValueError):
-        return None
-
-
 def _is_refusal(error: OSError) -> bool:
     return isinstance(error, PermissionError) or error.errno == errno.EROFS
 
@@ -134,7 +167,8 @@ def record(layout: Layout, attempt: str | None, kind: str, **fields: Any) -> str
 
 
 def has_spool(layout: Layout, attempt: str) -> bool:
-    return any(os.path.exists(os.path.join(it, _file_name(attempt))) for it in spool_folders(layout))
+    paths = (os.path.join(folder, _file_name(attempt)) for folder in spool_folders(layout))
+    return any(os.path.exists(part) for path in paths for part in parts_of(path))
 
 
 def _file_name(attempt: str) -> str:
@@ -150,7 +184,7 @@ def keep_text(layout: Layout, name: str, text: str) -> None:
     data = text.encode(errors="replace")
     for path in _text_paths(layout, name):
         try:
-            if _bytes_of(path) != data:  # Which also mends one that a power cut left empty.
+            if bytes_of(path) != data:  # Which also mends one that a power cut left empty.
                 files.write_atomically(path, data, durable=False)
         except OSError as error:
             if _is_refusal(error):
@@ -161,15 +195,17 @@ def keep_text(layout: Layout, name: str, text: str) -> None:
 def kept_text(layout: Layout, name: str) -> str | None:
     if layout.pool:
         return layout.pool.kept_text(name)
-    for data in map(_bytes_of, _text_paths(layout, name)):
+    for data in map(bytes_of, _text_paths(layout, name)):
         if data is not None:
             try:
                 return data.decode()
             except ValueError:
                 break
-    return None
+    from hardwon.store.text_packs import packed_text
+
+    return packed_text(layout, name)
 
 
 def _text_paths(layout: Layout, name: str) -> Iterator[str]:
-    yield os.path.join(layout.shared, "texts", os.path.basename(name))
+    yield os.path.join(texts_folder(layout), os.path.basename(name))
     yield os.path.join(layout.spare, "texts", os.path.basename(name))

@@ -50,10 +50,6 @@ class PooledLedger:
         )
         return int(total or 0)
 
-    def attempts_by_lesson(self, kinds: Sequence[str]) -> dict[str, int]:
-        counted = [receipts.c.lesson, sa.func.count(receipts.c.attempt.distinct())]
-        return dict(self._queries.of_receipts(counted, *_conditions(kinds, None, None), by=1))
-
     def attempts_with(self, kinds: Sequence[str], lesson: str) -> set[str]:
         found = self._queries.of_receipts([receipts.c.attempt], *_conditions(kinds, None, lesson), by=1)
         return {attempt for (attempt,) in found if attempt}
