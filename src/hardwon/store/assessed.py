@@ -19,14 +19,16 @@ from hardwon.store import damage, files
 from hardwon.store.layout import Layout
 from hardwon.store.ledger import connect
 
-_FORMAT = f"2/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
+_FORMAT = f"3/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
 _CACHE_KB = 48 * 1024
 _NOTABLE = "lesson IS NOT NULL"
 _TABLES = {
     "meta": "key PRIMARY KEY, value",
     "attempts": "attempt PRIMARY KEY, started, ended, dependent",
     "turns": "attempt, worktree, started, ended, delegated",
+    # It has a row for every edit, so its attempts and paths are numbers from `names`.
     "written": ", ".join(Written._fields),
+    "names": "id INTEGER PRIMARY KEY, name UNIQUE",
     "hits": "attempt, lesson, path, hash, denied",
     "findings": "id PRIMARY KEY, at, kind, attempt, lesson, version, data",
     "tallies": "lesson, version, kind, receipts, tokens, PRIMARY KEY (lesson, version, kind)",
@@ -36,9 +38,10 @@ _TABLES = {
 }
 _WITH_GUARDS = "AS one LEFT JOIN together AS member ON one.lesson IS NULL AND member.id = one.version"
 _GUARD = "coalesce(member.lesson, one.lesson) AS lesson, coalesce(member.version, one.version) AS version"
-_OF_AN_ATTEMPT = ("turns", "written", "hits")
+_OF_AN_ATTEMPT = ("turns", "hits")
+_NUMBER = "(SELECT id FROM names WHERE name = ?)"
 _INDEXES = (
-    *(f"{table} (attempt)" for table in (*_OF_AN_ATTEMPT, "opportunities")),
+    *(f"{table} (attempt)" for table in (*_OF_AN_ATTEMPT, "written", "opportunities")),
     "turns (ended)",
     "written (path, at)",
     "hits (lesson, path)",
@@ -98,8 +101,17 @@ class Assessed:
         }
         self._insert("attempts", [(attempt, *span, dependent)])
         self._insert("turns", turns)
-        self._insert("written", conduct.written)
+        self._keep_written(attempt, conduct.written)
         self._insert("hits", list(hits))
+
+    def _keep_written(self, attempt: str, written: Sequence[Written]) -> None:
+        self.db.execute(f"DELETE FROM written WHERE attempt = {_NUMBER}", (attempt,))
+        names = sorted({attempt, *(each.path for each in written)})
+        self.db.executemany("INSERT OR IGNORE INTO names VALUES (NULL, ?)", zip(names))
+        self.db.executemany(
+            f"INSERT INTO written VALUES ({_NUMBER}, ?, {_NUMBER}, ?, ?, ?, ?)",
+            [(attempt, it.worktree, it.path, _halved(it.lines), it.at, it.event, it.since) for it in written],
+        )
 
     def keep_opportunities(self, attempt: str, opportunities: Sequence[Opportunity]) -> None:
         self.db.execute("DELETE FROM opportunities WHERE attempt = ?", (attempt,))
@@ -130,8 +142,16 @@ class Assessed:
         )
 
     def written(self, path: str, since: str, until: str, holding: str = "") -> list[Written]:
-        sql = "SELECT * FROM written WHERE path = ? AND at BETWEEN ? AND ? AND instr(lines, ?)"
-        return [Written(*row) for row in self.db.execute(sql, (path, since, until, holding))]
+        sql = (
+            "SELECT name, worktree, lines, at, event, since FROM written JOIN names ON id = attempt "
+            f"WHERE path = {_NUMBER} AND at BETWEEN ? AND ? AND (typeof(lines) = 'text' OR instr(lines, ?))"
+        )
+        rows = self.db.execute(sql, (path, since, until, _halved(holding)))
+        found = [
+            Written(attempt, worktree, path, lines if isinstance(lines, str) else lines.hex(), *rest)
+            for attempt, worktree, lines, *rest in rows
+        ]
+        return [each for each in found if holding in each.lines]
 
     def had_company(self, attempt: str, worktree: str, since: str, until: str) -> bool:
         sql = "SELECT 1 FROM turns WHERE ended > ? AND started < ? AND worktree = ? AND (attempt != ? OR delegated)"
@@ -193,6 +213,14 @@ class Assessed:
             self.db.executemany(
                 f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
             )
+
+
+def _halved(hashes: str) -> bytes | str:
+    """As bytes, if they are hexadecimal as ours are."""
+    try:
+        return bytes.fromhex(hashes)
+    except ValueError:
+        return hashes
 
 
 def assessed_path(layout: Layout) -> str:

@@ -16,6 +16,7 @@ import struct
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hardwon.store.ledger_protocol import Recorded
@@ -196,7 +197,7 @@ class Bundles:
             f'["{kind}"{after_kind}'.encode() for kind in ROUTINE_KINDS if not kinds or kind in kinds
         )
         wanted = [line for line in zlib.decompress(body).split(b"\n") if line.startswith(openings)]
-        return list(map(Line._make, json.loads(b"[%s]" % b",".join(wanted))))
+        return _parsed(wanted)
 
 
 class BundleWriter:
@@ -215,29 +216,28 @@ class BundleWriter:
             del new[event.id]
         added = rest = list(new.values())
         while rest:
-            bundle, keys, text = self._with_room(attempt, rest[0])
-            room = _MOST_EVENTS - len(keys) // _KEY_BYTES
-            self._extend(bundle, keys, text, rest[:room])
+            bundle, earlier = self._with_room(attempt, rest[0])
+            room = _MOST_EVENTS - len(earlier)
+            self._extend(bundle, earlier, rest[:room])
             rest = rest[room:]
         return added
 
-    def _with_room(self, attempt: str, first: Line) -> tuple[int, bytes, bytes]:
-        """The id, keys and text of the attempt's last bundle, or of a new one."""
-        sql = (
-            "SELECT id, keys, body FROM bundles JOIN bodies ON bundle = id WHERE attempt = ? ORDER BY id DESC"
-        )
-        for id, keys, body in self._db.execute(f"{sql} LIMIT 1", (attempt,)).fetchall():
-            if len(keys) < _MOST_EVENTS * _KEY_BYTES:
-                return id, keys, zlib.decompress(body)
+    def _with_room(self, attempt: str, first: Line) -> tuple[int, list[Line]]:
+        """The id and the events of the attempt's last bundle, or of a new one."""
+        sql = "SELECT id, body FROM bundles JOIN bodies ON bundle = id WHERE attempt = ? ORDER BY id DESC LIMIT 1"
+        for id, body in self._db.execute(sql, (attempt,)).fetchall():
+            lines = zlib.decompress(body).split(b"\n")
+            if len(lines) < _MOST_EVENTS:
+                return id, _parsed(lines)
         sql = "INSERT INTO bundles VALUES (NULL, ?1, ?2, ?2, ?3)"
-        return self._db.execute(sql, (attempt, first.seq, first.at)).lastrowid or 0, b"", b""
+        return self._db.execute(sql, (attempt, first.seq, first.at)).lastrowid or 0, []
 
-    def _extend(self, bundle: int, keys: bytes, text: bytes, lines: Sequence[Line]) -> None:
-        keys += struct.pack(f"<{len(lines)}I", *[_key(line.id) for line in lines])
-        text += "\n".join([*encoded(lines), ""]).encode()
-        self._db.execute(
-            "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)", (bundle, keys, zlib.compress(text))
-        )
+    def _extend(self, bundle: int, earlier: Sequence[Line], lines: Sequence[Line]) -> None:
+        # By time, an exposure stands near its delivery, and so compresses to little.
+        held = sorted([*earlier, *lines], key=attrgetter("at"))
+        keys = struct.pack(f"<{len(held)}I", *[_key(line.id) for line in held])
+        body = zlib.compress("\n".join(encoded(held)).encode())
+        self._db.execute("INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)", (bundle, keys, body))
         self._db.execute(
             "UPDATE bundles SET last_seq = ?, latest = max(latest, ?) WHERE id = ?",
             (lines[-1].seq, max([line.at for line in lines]), bundle),
@@ -266,6 +266,10 @@ def encoded(values: Sequence[object]) -> list[str]:
 def tokens_of(line: Line) -> int:
     tokens = line.data.get("tokens")
     return tokens if isinstance(tokens, int) else 0
+
+
+def _parsed(lines: Sequence[bytes]) -> list[Line]:
+    return list(map(Line._make, json.loads(b"[%s]" % b",".join(lines))))
 
 
 def _key(id: str) -> int:
