@@ -25,6 +25,7 @@ _FIELDS = (
     "similarity",
     *GuardVersion._fields,
     *_RULE,
+    "receipts_since",
 )
 
 
@@ -34,6 +35,7 @@ def records(report: Report, store: Assessed) -> Iterator[dict[str, Any]]:
     yield {
         "record": "rule",
         **dict(zip(_RULE, (cells.RULE, similarity.RULE, report.assessed_at), strict=True)),
+        "receipts_since": report.receipts_since,
     }
     for guard in report.guards:
         yield {"record": "guard", **guard._asdict(), **common}

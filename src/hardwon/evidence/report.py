@@ -31,6 +31,8 @@ class Report:
     lessons: list[LessonRow]
     unchecked: list[dict[str, Any]]  # Matches that were committed, and that no checkpoint saw.
     untraced: list[dict[str, Any]]  # Later sightings of a guard's defect with no one known writer.
+    receipts_since: str | None = None  # On a server, the day before which receipts have expired.
+    over_quota: bool = False  # The server refuses new receipts, so the latest are missing.
 
     @property
     def over_time(self) -> list[dict[str, Any]]:
@@ -54,6 +56,8 @@ class Report:
     def to_json(self) -> dict[str, Any]:
         return {
             "assessed_at": self.assessed_at,
+            "receipts_since": self.receipts_since,
+            "over_quota": self.over_quota,
             "rate": LABEL,
             "caveat": CAVEAT,
             "rule": RULE,
@@ -92,7 +96,15 @@ def report_from(workspace: Workspace, store: Assessed, *, by: Sequence[str] | No
         cells = count(guards, notable, repository, clean=clean, by=by)
         rows = lesson_rows(workspace, store, entries, guards, notable, clean)
         return Report(
-            store.get("at"), repository, guards, cells, rows, store.get("unchecked", []), _untraced(store)
+            store.get("at"),
+            repository,
+            guards,
+            cells,
+            rows,
+            store.get("unchecked", []),
+            _untraced(store),
+            receipts_since=store.get("receipts_since"),
+            over_quota=store.get("over_quota", False),
         )
 
 

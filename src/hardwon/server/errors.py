@@ -15,6 +15,10 @@ class TooLargeError(HardwonError):
     code = "too_large"
 
 
+class OverQuotaError(HardwonError):
+    code = "over_quota"
+
+
 class TooDeepError(HardwonError):
     code = "too_deep"
 

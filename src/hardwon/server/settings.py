@@ -11,6 +11,8 @@ from hardwon.server.allowed_remotes import parse_remote
 from hardwon.store.layout import user_folder
 
 DEFAULT_PORT = 8740
+_RECEIPT_MEGABYTES = 50_000
+_RECEIPT_MONTHS = 13
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,8 @@ class Settings:
     requests_a_minute: int = 1200  # For one token, on one node.
     key_secret: str | None = field(default=None, repr=False)  # Encrypts the signing keys.
     git_remotes: tuple[str, ...] = ()  # The index job reads only these, and what lies under them.
+    receipt_megabytes: int = _RECEIPT_MEGABYTES  # Each project's quota.
+    receipt_months: int = _RECEIPT_MONTHS  # How long a receipt is kept, at least.
 
     @classmethod
     def from_environment(cls) -> Settings:
@@ -30,6 +34,8 @@ class Settings:
             _number("HARDWON_REQUESTS_A_MINUTE", 1200),
             key_secret=os.environ.get("HARDWON_KEY_SECRET") or None,
             git_remotes=_remotes("HARDWON_GIT_REMOTES"),
+            receipt_megabytes=_number("HARDWON_RECEIPT_MEGABYTES", _RECEIPT_MEGABYTES),
+            receipt_months=_number("HARDWON_RECEIPT_MONTHS", _RECEIPT_MONTHS),
         )
 
     def sign_in_link(self, secret: str, reached_at: str) -> str:

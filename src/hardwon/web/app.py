@@ -39,6 +39,7 @@ _STATUS = {
     "needs_person": 403,
     "refused": 409,
     "too_large": 413,
+    "over_quota": 413,
     "too_deep": 422,
     "too_often": 429,
     "unavailable": 503,

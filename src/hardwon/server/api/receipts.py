@@ -28,5 +28,5 @@ class Batch(BaseModel):
 
 @router.post("/projects/{project}/receipts")
 def add_receipts(node: ThisNode, found: InPath, caller: Reporter, batch: Batch) -> dict[str, Any]:
-    """An event is stored once, however often it is sent."""
-    return take_in(node.database, caller, found.id, batch.clone, batch.events, batch.texts, batch.mark)
+    """An event is stored once, however often it is sent. A project that is at its quota refuses new ones."""
+    return take_in(node, caller, found.id, batch.clone, batch.events, batch.texts, batch.mark)

@@ -14,6 +14,8 @@ from hardwon.review.sweep import run_sweep, survey
 from hardwon.server.audit_log import Itself
 from hardwon.server.errors import UnavailableError
 from hardwon.server.node import Node
+from hardwon.server.pooled import quota
+from hardwon.server.pooled.retention import receipts_since
 from hardwon.server.projects import Project
 from hardwon.server.scheduler import Job, run_job
 from hardwon.store.assessed import assessed_at
@@ -25,12 +27,21 @@ def assess(node: Node, project: Project) -> dict[str, Any]:
     """It goes on from the last pass of any node, on a copy, so readers never wait for it."""
     copy = node.copy_of(project)
     workspace = copy.open()
+    with node.database.reading() as db:
+        since = receipts_since(db, project.id)
+        is_full = quota.is_full(quota.used(db, project.id), node.settings)
     with tempfile.TemporaryDirectory(dir=node.scratch) as scratch:
         path = os.path.join(scratch, "assessment.db")
         if os.path.exists(last := copy.pool.assessed_path()):
             shutil.copyfile(last, path)
         with assessed_at(path) as store:
+            if store.get("receipts_since") != since:  # It still counts receipts that have expired.
+                with store.writing():
+                    store.start_over()
             run_pass(workspace, store)
+            with store.writing():
+                store.put("receipts_since", since)
+                store.put("over_quota", is_full)
             at = store.get("at")
         copy.pool.store_assessed(path)
     swept = survey(workspace)

@@ -11,8 +11,9 @@ import sqlalchemy as sa
 
 from hardwon.core.text import digest
 from hardwon.server.access import Caller
-from hardwon.server.database import Database, upsert
-from hardwon.server.pooled import rows
+from hardwon.server.database import upsert
+from hardwon.server.node import Node
+from hardwon.server.pooled import quota, rows
 from hardwon.server.tables.receipts import attempts, kept_texts, receipt_marks, receipts
 from hardwon.team.receipt_shapes import ShapeError, is_text_of, shaped
 
@@ -23,7 +24,7 @@ _PROBLEMS_NAMED = 20
 
 
 def take_in(
-    database: Database,
+    node: Node,
     caller: Caller,
     project: str,
     key: str,
@@ -31,7 +32,10 @@ def take_in(
     texts: Mapping[str, str],
     mark: str | None = None,
 ) -> dict[str, Any]:
-    """All of a batch or none. An event of the wrong shape is passed over, so that it holds up no other."""
+    """All of a batch or none. An event of the wrong shape is passed over, so that it holds up no other.
+
+    The batch that fills the quota is taken. After it, only those that add nothing are.
+    """
     clone, events, problems = digest(f"{project} {key}", 16), [], []
     for number, each in enumerate(sent):
         try:
@@ -40,32 +44,45 @@ def take_in(
             problems.append({"event": number, "problem": str(error)})
     named = {each[name] for each in events for name in ("attempt", "parent") if name in each}
     new = [rows.row_of(each, project, caller.token, clone) for each in events]
-    kept = [
-        {"project": project, "digest": name, "body": text}
-        for name, text in texts.items()
-        if is_text_of(name, text)
-    ]
-    with database.writing() as db:
+    kept = {name: text for name, text in texts.items() if is_text_of(name, text)}
+    with node.database.writing() as db:
         first = rows.take_turn(db, project, len(new))
+        used = quota.used(db, project)
         if taken := _claim(db, project, clone, named):
             new = [rows.row_of(_apart(each, taken, clone), project, caller.token, clone) for each in events]
         stored = rows.insert(db, new, first)
         if kept:
-            db.execute(upsert(db, kept_texts).on_conflict_do_nothing(), kept)
+            _keep_texts(db, project, kept, first + stored - 1)
         if stored:
             _describe(db, project, {row["attempt"] for row in new if row["kind"] == "attempt"} - {None})
         mark = _marked(db, project, clone, mark)
+        if quota.is_full(used, node.settings) and quota.used(db, project) > used:
+            raise quota.refusal(node.settings)
     counts = {"stored": stored, "repeated": len(new) - stored, "refused": len(problems)}
     return counts | {"problems": problems[:_PROBLEMS_NAMED], "mark": mark}
 
 
+def _keep_texts(db: sa.Connection, project: str, texts: Mapping[str, str], position: int) -> None:
+    among = (kept_texts.c.project == project, kept_texts.c.digest.in_(texts))
+    held = db.scalars(
+        kept_texts.update().where(*among).values(position=position).returning(kept_texts.c.digest)
+    )
+    if new := texts.keys() - set(held):
+        common = {"project": project, "position": position}
+        db.execute(kept_texts.insert(), [common | {"digest": name, "body": texts[name]} for name in new])
+        quota.count_in(db, project, quota.size_of(db, kept_texts, project, kept_texts.c.digest.in_(new)))
+
+
 def _marked(db: sa.Connection, project: str, clone: str, mark: str | None) -> str | None:
     """The last that the clone gave."""
+    last: str | None = db.scalar(sa.select(receipt_marks.c.mark).filter_by(project=project, clone=clone))
     if mark is None:
-        last: str | None = db.scalar(sa.select(receipt_marks.c.mark).filter_by(project=project, clone=clone))
         return last
-    new = upsert(db, receipt_marks).values(project=project, clone=clone, mark=mark)
-    db.execute(new.on_conflict_do_update(index_elements=["project", "clone"], set_={"mark": mark}))
+    if last is None:
+        db.execute(receipt_marks.insert().values(project=project, clone=clone, mark=mark))
+        quota.count_in(db, project, quota.size_of(db, receipt_marks, project, receipt_marks.c.clone == clone))
+    else:
+        db.execute(receipt_marks.update().filter_by(project=project, clone=clone).values(mark=mark))
     return mark
 
 
@@ -87,7 +104,10 @@ def _claim(db: sa.Connection, project: str, clone: str, ids: Collection[str]) ->
     taken = {id for id, owner in owners.items() if owner != clone}
     if new := [*(id for id in ids if id not in owners), *(f"{id}~{clone}" for id in taken)]:
         claims = [{"project": project, "id": id, "clone": clone} for id in new]
-        db.execute(upsert(db, attempts).on_conflict_do_nothing(), claims)
+        claimed = db.scalars(
+            upsert(db, attempts).on_conflict_do_nothing().returning(attempts.c.id), claims
+        ).all()
+        quota.count_in(db, project, quota.size_of(db, attempts, project, attempts.c.id.in_(claimed)))
     return taken
 
 

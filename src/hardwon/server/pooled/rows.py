@@ -10,7 +10,16 @@ import sqlalchemy as sa
 
 from hardwon.core.errors import NotFoundError
 from hardwon.server.database import upsert
-from hardwon.server.tables.receipts import assessments, attempts, kept_texts, receipt_positions, receipts
+from hardwon.server.pooled import quota
+from hardwon.server.tables.receipts import (
+    assessments,
+    attempts,
+    kept_texts,
+    receipt_months,
+    receipt_positions,
+    receipts,
+)
+from hardwon.store import files
 
 OWN_COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -42,6 +51,16 @@ def take_turn(db: sa.Connection, project: str, count: int) -> int:
 
 def insert(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> int:
     """Returns how many were new. The positions of the others are given back."""
+    stored = _insert(db, rows, first)
+    if stored:
+        project = rows[0]["project"]
+        quota.count_in(db, project, quota.size_of(db, receipts, project, receipts.c.position >= first))
+        month = {"project": project, "month": files.now()[:7], "first": first}
+        db.execute(upsert(db, receipt_months).on_conflict_do_nothing(), month)
+    return stored
+
+
+def _insert(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -> int:
     for position, row in enumerate(rows, first):
         row["position"] = position
     if not rows:
@@ -60,7 +79,7 @@ def _close_gaps(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -
     project = rows[0]["project"]
     added = receipts.delete().where(receipts.c.project == project, receipts.c.position >= first)
     positions = set(db.scalars(added.returning(receipts.c.position)))
-    stored = insert(db, [row for row in rows if row["position"] in positions], first)
+    stored = _insert(db, [row for row in rows if row["position"] in positions], first)
     turn = receipt_positions.update().where(receipt_positions.c.project == project)
     db.execute(turn.values(last=first + stored - 1))
 
@@ -68,6 +87,8 @@ def _close_gaps(db: sa.Connection, rows: Sequence[dict[str, Any]], first: int) -
 def delete_receipts(db: sa.Connection, project: str) -> int:
     """With all that came with them or was made of them. Returns how many."""
     take_turn(db, project, 1)  # So that nodes drop what they keep of the ledger.
-    for table in (attempts, kept_texts, assessments):
+    for table in (assessments, receipt_months):
         db.execute(table.delete().where(table.c.project == project))
-    return db.execute(receipts.delete().where(receipts.c.project == project)).rowcount
+    for table in (attempts, kept_texts):
+        quota.delete_counted(db, table, project)
+    return quota.delete_counted(db, receipts, project)

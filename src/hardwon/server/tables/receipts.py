@@ -36,7 +36,21 @@ receipts = sa.Table(
 
 # Whoever adds receipts holds this row until the commit, so positions become visible in their order.
 receipt_positions = sa.Table(
-    "receipt_positions", metadata, owner("project", primary_key=True), required("last", sa.BigInteger)
+    "receipt_positions",
+    metadata,
+    owner("project", primary_key=True),
+    required("last", sa.BigInteger),
+    required("used", sa.BigInteger, server_default="0"),  # Bytes of the quota.
+    sa.Column("since", Text),  # Receipts that arrived before this day may have expired.
+)
+
+# The first position of each month in which receipts arrived.
+receipt_months = sa.Table(
+    "receipt_months",
+    metadata,
+    owner("project", primary_key=True),
+    sa.Column("month", Text, primary_key=True),
+    required("first", sa.BigInteger),
 )
 
 attempts = sa.Table(
@@ -58,6 +72,7 @@ kept_texts = sa.Table(
     owner("project", primary_key=True),
     sa.Column("digest", Text, primary_key=True),
     required("body"),
+    required("position", sa.BigInteger, server_default="0"),  # The end of the last batch that had it.
 )
 
 # The file that a device keeps as assessment.db, a row a part.
