@@ -8,7 +8,7 @@ import click
 
 from hardwon.agents import registry
 from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import ago, style, table
+from hardwon.cli.layout import ago, line, style, table
 from hardwon.cli.team_pull import binding_line
 from hardwon.core.text import counted
 from hardwon.deliver.doctor import CAPABILITIES, Checkup, examine
@@ -35,7 +35,7 @@ def doctor_command(console: Console) -> None:
     if not wired:
         console.say("", "No agent is wired. Run `hardwon init`.")
     hook = examine_git_hook(console.layout)
-    console.say("", f"Commit hook: {_cell(hook.state)}")
+    console.say("", line("Commit hook:", _cell(hook.state)))
     if hook.problem:
         console.say(style(f"  {hook.problem}", "yellow"), f"    Fix: {hook.fix}")
     if team := binding_line(console):
