@@ -247,7 +247,7 @@ def test_copilots_limit_after_a_tool_is_counted_in_bytes(repo):
                 ("copilot", "agentStop"),
             ]
         ),
-        ("cursor", "stop", {"loop_count": 1}, {"followup_message": "Mend it."}),
+        ("cursor", "stop", None, {"followup_message": "Mend it."}),
         ("opencode", "session.idle", None, {}),
     ],
 )

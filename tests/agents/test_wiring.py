@@ -1,12 +1,14 @@
 """`init`, `uninstall` and `doctor`, for all seven clients."""
 
 import json
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from hardwon.agents import registry
+from hardwon.agents import registry, switches
+from hardwon.agents.obstacles import obstacles
 from hardwon.store import files, spool
 from hardwon.store.layout import find_layout
 from tests.support import Repo
@@ -192,3 +194,55 @@ def test_doctor_names_a_client_gone_quiet_and_recent_errors(repo, monkeypatch):
     spool.record(layout, "old", "attempt", agent="cline")
     found = problems(repo, "cline")
     assert "gone quiet: its last hook call was on 2020-01-02" in found and "No answer in time." in found
+
+
+def test_init_replaces_hooks_that_an_earlier_release_wrote(repo):
+    repo.run("init", "--agent", "claude-code")
+    file = repo.root / ".claude/settings.json"
+    current = file.read_text()
+    file.write_text(current.replace(" ; exit 0", " || exit 0").replace("|Monitor|PowerShell", ""))
+    repo.commit()
+    checked = doctor(repo, "claude-code")
+    assert not any(hook["problem"] for hook in checked["hooks"])
+    unseen, for_sh_only = (gap["problem"] for gap in checked["gaps"][:2])
+    assert "Monitor, PowerShell" in unseen and "fail in PowerShell" in for_sh_only
+    repo.run("init", "--agent", "claude-code")
+    assert json.loads(file.read_text()) == json.loads(current)
+    repo.run("check")
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "text"),
+    [
+        ("claude-code", "system/managed-settings.json", '{"allowManagedHooksOnly": true}'),
+        ("claude-code", "system/managed-settings.d/10.json", '{"strictPluginOnlyCustomization": ["hooks"]}'),
+        ("codex", "system/requirements.toml", "allow_managed_hooks_only = true"),
+        ("gemini", "system/settings.json", '{"hooksConfig": {"enabled": false}}'),
+        ("copilot", ".github/copilot/settings.local.json", '{"disableAllHooks": true}'),
+        ("copilot", ".vscode/settings.json", '{"chat.useHooks": false}'),
+    ],
+)
+def test_doctor_names_the_file_that_stops_our_hooks(repo, monkeypatch, agent, path, text):
+    monkeypatch.setitem(switches.SYSTEM_FOLDERS, sys.platform, dict.fromkeys(registry.NAMES, ""))
+    switches.SYSTEM_FOLDERS[sys.platform][agent] = str(repo.root / "system")
+    repo.run("init", "--agent", agent)
+    assert path not in str(obstacles(agent, str(repo.root)))
+    repo.write(path, text)
+    assert path in problems(repo, agent)
+
+
+def test_init_extends_opencodes_jsonc_and_uninstall_restores_it(repo):
+    file = repo.write("opencode.jsonc", '{\n  // Ours.\n  "model": "y"\n}\n')
+    before = repo.snapshot()
+    repo.run("init", "--agent", "opencode")
+    assert "// Ours." in file.read_text() and '"hardwon"' in file.read_text()
+    assert not (repo.root / "opencode.json").exists()
+    assert doctor(repo, "opencode")["capabilities"]["mcp"]["state"] == "wired"
+    repo.run("uninstall")
+    assert repo.snapshot() == before
+
+
+def test_init_warns_of_a_file_to_commit_that_git_ignores(repo):
+    assert "ignores" not in repo.run("init", "--agent", "claude-code").output
+    repo.write(".gitignore", ".claude/\n")
+    assert "git ignores .claude/settings.json," in repo.run("init", "--agent", "claude-code").output

@@ -38,11 +38,48 @@ def test_powershell_is_told_to_run_a_quoted_path_and_gets_no_operator_that_it_la
     assert "||" not in hook_entry(agent, HOOK)[key] + hook_entry(agent, "hardwon-hook")[key]
 
 
-@pytest.mark.parametrize("agent", ["codex", "gemini"])
-def test_the_command_for_any_shell_passes_where_hardwon_is_missing(agent):
-    command = hook_entry(agent, "hardwon-hook")["command"]
-    done = subprocess.run([shutil.which("sh"), "-c", command], env={"PATH": os.devnull}, capture_output=True)
-    assert (done.returncode, done.stdout) == (0, b"")
+SHELLS = {"sh": ["-c"], "pwsh": ["-NoProfile", "-NonInteractive", "-Command"]}
+EVENT = '{"a": 1}'
+
+
+def run_in(shell, script, input=""):
+    if not shutil.which(shell):
+        pytest.skip(f"{shell} is not installed")
+    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+    argv = [shell, *SHELLS[shell], script]
+    return subprocess.run(argv, input=input, env=os.environ | quiet, capture_output=True, text=True)
+
+
+@pytest.fixture
+def echoing_hook(tmp_path):
+    """A program at an awkward path that prints its first argument and its input."""
+    program = tmp_path / "An O'Other’s $5 tools" / "hardwon-hook"
+    program.parent.mkdir()
+    program.write_text('#!/bin/sh\necho "$1" "$(cat)"\n')
+    program.chmod(0o755)
+    return str(program)
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_one_command_reaches_the_hook_in_both_shells(shell, echoing_hook):
+    done = run_in(shell, hook_entry("claude-code", echoing_hook)["command"], EVENT)
+    assert (done.returncode, done.stdout) == (0, f"claude-code {EVENT}\n")
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.parametrize("agent", ["claude-code", "codex", "gemini"])
+def test_a_teammate_without_hardwon_loses_no_tool_in_either_shell(shell, agent):
+    command = hook_entry(agent, "missing-hardwon-hook")["command"]
+    done = run_in(shell, command)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "||" not in command  # Windows PowerShell 5 cannot parse it.
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_cursors_command_gets_the_event_as_cursor_hands_it_over(shell, echoing_hook):
+    command = hook_entry("cursor", echoing_hook)["command"]
+    script = {"sh": f"{command} <<'END'\n{EVENT}\nEND", "pwsh": f"'{EVENT}' | & {{ $input | {command} }}"}
+    assert run_in(shell, script[shell]).stdout == f"cursor {EVENT}\n"
 
 
 def test_a_backslash_in_a_command_parts_folders(monkeypatch):

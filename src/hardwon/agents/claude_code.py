@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hardwon.agents import nested
 from hardwon.agents.event import text_at
-from hardwon.agents.tools import MCP_SERVER, read_tool
+from hardwon.agents.tools import MCP_SERVER, changing, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Event
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
 NAME = "claude-code"
@@ -21,6 +22,7 @@ SIGNS = ("CLAUDE.md", ".claude")
 HOOKS = ".claude/settings.json"
 TRUST = "Start it in the repository's root, and accept the folder and the hardwon MCP server when it asks."
 CANNOT: Mapping[str, str] = {}
+ELSEWHERE = ("On the web it runs the committed hooks only if the environment installs hardwon.",)
 EVENTS = {
     "SessionStart": "start",
     "SubagentStart": "start",
@@ -33,16 +35,17 @@ EVENTS = {
     "SubagentStop": "stop",
     "SessionEnd": "end",
 }
-_WRITES = "Write|Edit|MultiEdit|NotebookEdit|Bash"
-_MATCHERS = {
-    "PreToolUse": f"{_WRITES}|mcp__{MCP_SERVER}__.*|{MCP_SERVER}-.*",  # The last is as Copilot spells it.
-    "PostToolUse": f"Read|Grep|Glob|{_WRITES}",
-    "PostToolUseFailure": "Bash",
-}
-_TOOLS = {
-    **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), "write"),
-    **dict.fromkeys(("Read", "Grep", "Glob"), "read"),
+TOOLS: Mapping[str, Action] = {
+    "Read": "read",
+    "Grep": "read",
+    "Glob": "read",
+    "Write": "write",
+    "Edit": "write",
+    "MultiEdit": "write",
+    "NotebookEdit": "cell",
     "Bash": "shell",
+    "Monitor": "shell",
+    "PowerShell": "powershell",
 }
 
 render = nested.render
@@ -63,16 +66,28 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     if event.name == "loaded":
         event.reads = [text_at(payload, "file_path")]
     tool = text_at(payload, "tool_name")
-    ours = tool.startswith(f"mcp__{MCP_SERVER}__")
-    read_tool(event, "mcp" if ours else _TOOLS.get(tool), payload.get("tool_input"))
+    read_tool(event, _action(tool), payload.get("tool_input"))
+    event.in_background |= tool == "Monitor"
     return event
+
+
+def _action(tool: str) -> Action | None:
+    if tool.startswith("mcp__"):
+        return "mcp" if tool.startswith(f"mcp__{MCP_SERVER}__") else "unseen"
+    return TOOLS.get(tool)
 
 
 def wires(programs: Programs) -> list[Wire]:
     from hardwon.agents.wiring import TIMEOUT_SECONDS, hook_group
 
+    running = [name for name, action in TOOLS.items() if action in ("shell", "powershell")]
+    matchers = {
+        "PreToolUse": "|".join([*changing(TOOLS), "mcp__.*", f"{MCP_SERVER}-.*"]),  # The last is Copilot's.
+        "PostToolUse": "|".join([*TOOLS, "mcp__.*"]),
+        "PostToolUseFailure": "|".join([*running, "mcp__.*"]),
+    }
     hook = {"command": programs.hook_command(NAME), "timeout": TIMEOUT_SECONDS}
-    hooks = [hook_group(HOOKS, kind, _MATCHERS.get(kind), hook) for kind in EVENTS]
+    hooks = [hook_group(HOOKS, kind, matchers.get(kind), hook) for kind in EVENTS]
     return [*hooks, programs.mcp_server(".mcp.json")]
 
 

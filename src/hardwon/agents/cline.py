@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Answer
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
 NAME = "cline"
@@ -25,8 +26,14 @@ CANNOT = {
     "compaction": "a plugin has no hook for it",
     "send back": "a plugin hears of a stop only when the run is over",
 }
+ELSEWHERE = ("Only the CLI is known to load our plugin. In the editor extension, rely on `hardwon check`.",)
 EVENTS = {"beforeRun": "prompt", "beforeTool": "before_tool", "afterTool": "after_tool", "afterRun": "stop"}
-_TOOLS = {"editor": "write", "apply_patch": "patch", "read_files": "read", "run_commands": "shell"}
+TOOLS: Mapping[str, Action] = {
+    "read_files": "read",
+    "editor": "write",
+    "apply_patch": "patch",
+    "run_commands": "terminal",
+}
 _SECONDS = 2.8  # Cline gives a plugin's hook three.
 
 
@@ -46,9 +53,14 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.takes_send_back = False
     event.start_may_be_owed = True
     event.set_prompt(_unwrapped(text_at(payload, "prompt")))
-    tool = text_at(payload, "toolCall", "toolName")
-    read_tool(event, "mcp" if tool.startswith(f"{MCP_SERVER}__") else _TOOLS.get(tool), payload.get("input"))
+    read_tool(event, _action(text_at(payload, "toolCall", "toolName")), payload.get("input"))
     return event
+
+
+def _action(tool: str) -> Action | None:
+    if "__" in tool:  # As it names MCP tools: server__tool.
+        return "mcp" if tool.startswith(f"{MCP_SERVER}__") else "unseen"
+    return TOOLS.get(tool)
 
 
 def _data(env: Mapping[str, str]) -> str:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Edit, Event
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
 NAME = "codex"
@@ -21,6 +22,7 @@ SIGNS = (".codex",)
 HOOKS = ".codex/hooks.json"
 TRUST = "Trust the project, then approve hardwon's hooks under /hooks. Until then it skips them in silence."
 CANNOT: Mapping[str, str] = {}
+ELSEWHERE = ("A cloud task has neither hardwon nor your approval of its hooks. Run `hardwon check` in CI.",)
 EVENTS = {
     "SessionStart": "start",
     "SubagentStart": "start",
@@ -31,7 +33,7 @@ EVENTS = {
     "SubagentStop": "stop",
     "SessionEnd": "end",
 }
-_TOOLS = {"apply_patch": "patch", "Bash": "shell"}
+TOOLS: Mapping[str, Action] = {"apply_patch": "patch", "Bash": "terminal"}
 _PATCHERS = ("apply_patch", "applypatch")
 _CONTEXT_TOKENS = 20_000  # Its default cuts the middle out of 9,000 characters that are not ASCII.
 _END_SECONDS = 3  # The most that it allows.
@@ -52,7 +54,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
 
         event.agent_version = glance(event.transcript, "payload", "cli_version")
     # Our MCP calls are left alone: Codex takes new arguments only with `allow`.
-    read_tool(event, _TOOLS.get(text_at(payload, "tool_name")), payload.get("tool_input"))
+    read_tool(event, TOOLS.get(text_at(payload, "tool_name")), payload.get("tool_input"))
     for command in event.commands:
         if "*** Begin Patch" in command:
             event.edits += _patched_in_shell(command)
@@ -84,12 +86,10 @@ def wires(programs: Programs) -> list[Wire]:
     def hook(ours: str) -> dict[str, Any]:
         limit = {} if ours in ("stop", "end") else {"additionalContextLimit": _CONTEXT_TOKENS}
         seconds = _END_SECONDS if ours == "end" else TIMEOUT_SECONDS
-        return {"command": programs.hook_command_for_any_shell(NAME), "timeout": seconds, **limit}
+        return {"command": programs.hook_command_for_own_shell(NAME), "timeout": seconds, **limit}
 
-    hooks = [
-        hook_group(HOOKS, kind, "|".join(_TOOLS) if ours.endswith("_tool") else None, hook(ours))
-        for kind, ours in EVENTS.items()
-    ]
+    matchers = dict.fromkeys(("PreToolUse", "PostToolUse"), "|".join(TOOLS))
+    hooks = [hook_group(HOOKS, kind, matchers.get(kind), hook(ours)) for kind, ours in EVENTS.items()]
     server = {"command": programs.cli, "args": ["mcp"], "env_vars": _PASSED_ON}
     return [*hooks, Wire("table", ".codex/config.toml", ("mcp_servers", MCP_SERVER), server)]
 

@@ -1,4 +1,4 @@
-"""GitHub Copilot CLI, through its own hooks or through Claude Code's, which it also runs."""
+"""GitHub Copilot, as a CLI and in VS Code, through its own hooks or through Claude Code's, which it also runs."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Answer
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
 NAME = "copilot"
@@ -23,6 +24,10 @@ SIGNS = (".github/copilot-instructions.md", ".github/instructions", ".github/hoo
 HOOKS = ".github/hooks/hardwon.json"
 TRUST = "Trust the folder for good when it asks. Until then `copilot -p` skips hooks and MCP in silence."
 CANNOT: Mapping[str, str] = {}
+ELSEWHERE = (
+    "VS Code runs the same hooks, unless your user settings or your organization switch `chat.useHooks` off.",
+    "The cloud agent runs the committed hooks only if copilot-setup-steps.yml installs hardwon.",
+)
 EVENTS = {
     "sessionStart": "start",
     "subagentStart": "start",
@@ -36,11 +41,42 @@ EVENTS = {
 }
 # The rest of Claude Code's names differ only in their first letter.
 _FROM_CLAUDE = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
-_TOOLS = {
-    **dict.fromkeys(("create", "edit", "Write", "Edit"), "write"),
-    **dict.fromkeys(("view", "grep", "rg", "glob", "Read", "Grep", "Glob"), "read"),
-    **dict.fromkeys(("bash", "powershell", "Bash"), "shell"),
+TOOLS: Mapping[str, Action] = {
+    # The CLI and the cloud agent.
+    "view": "read",
+    "grep": "read",
+    "rg": "read",
+    "glob": "read",
+    "create": "write",
+    "edit": "write",
+    "str_replace_editor": "write",
     "apply_patch": "patch",
+    "bash": "shell",
+    "write_bash": "shell",
+    "powershell": "powershell",
+    "write_powershell": "powershell",
+    # The same tools, as it names them to Claude Code's hooks.
+    "Read": "read",
+    "Grep": "read",
+    "Glob": "read",
+    "Write": "write",
+    "Edit": "write",
+    "Bash": "terminal",
+    # VS Code, which also has `apply_patch`.
+    "read_file": "read",
+    "list_dir": "read",
+    "create_file": "write",
+    "replace_string_in_file": "write",
+    "multi_replace_string_in_file": "write",
+    "insert_edit_into_file": "sketch",
+    "edit_notebook_file": "cell",
+    "run_in_terminal": "terminal",
+    "send_to_terminal": "terminal",
+    "create_and_run_task": "terminal",
+    "run_task": "unseen",
+    "runTests": "unseen",
+    "run_notebook_cell": "unseen",
+    "create_new_jupyter_notebook": "unseen",
 }
 _AFTER_TOOL_BYTES = 9_900
 
@@ -58,13 +94,17 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     parent = field("parentAgentId", "parent_agent_id") or session
     event = Event(EVENTS[kind], NAME, parent, text_at(payload, "cwd"))
     event.transcript = field("transcriptPath", "transcript_path") or None
+    event.model = text_at(payload, "model") or None
+    event.call_id = text_at(payload, "tool_use_id")
     if child:
         event.belongs_to_child(child, parent, shares_session=False)
-    else:
+    if _is_from_vs_code(payload, name):
+        event.transcript = None  # It has a format of its own, which we cannot read.
+    elif not child:
         event.transcript = event.transcript or os.path.join(
             home(env), "session-state", session, "events.jsonl"
         )
-    if not child and event.name in ("prompt", "stop", "end"):
+    if event.transcript and not child and event.name in ("prompt", "stop", "end"):
         from hardwon.agents.glance import glance
 
         event.model = glance(event.transcript, "data", "selectedModel")
@@ -74,10 +114,25 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.start_may_be_owed = True
     event.max_bytes = _AFTER_TOOL_BYTES if event.name == "after_tool" else None
     event.set_prompt(text_at(payload, "prompt"))
-    tool = field("toolName", "tool_name")
-    ours = tool.startswith((f"{MCP_SERVER}-", f"mcp__{MCP_SERVER}__"))
-    read_tool(event, "mcp" if ours else _TOOLS.get(tool), _arguments(payload))
+    read_tool(event, _action(field("toolName", "tool_name")), _arguments(payload))
     return event
+
+
+def _is_from_vs_code(payload: dict[str, Any], name: str) -> bool:
+    """Only VS Code names the event to our own hooks. To Claude Code's, its transcript gives it away."""
+    if name:
+        return "hook_event_name" in payload
+    transcript = text_at(payload, "transcript_path")
+    return bool(transcript) and not transcript.endswith("events.jsonl")
+
+
+def _action(tool: str) -> Action | None:
+    """An MCP tool is `server-tool` in the CLI, and `mcp_server_tool` in VS Code."""
+    if tool.startswith((f"{MCP_SERVER}-", f"mcp_{MCP_SERVER}_", f"mcp__{MCP_SERVER}__")):
+        return "mcp"
+    if "-" in tool or tool.startswith("mcp_"):
+        return "unseen"
+    return TOOLS.get(tool)
 
 
 def home(env: Mapping[str, str]) -> str:
@@ -94,14 +149,15 @@ def _arguments(payload: dict[str, Any]) -> Any:
 
 
 def render(event: Event, answer: Answer, payload: dict[str, Any]) -> dict[str, Any]:
+    """The CLI reads the flat fields. VS Code reads only those under `hookSpecificOutput`."""
     shared = present(
         additionalContext=answer.context,
         permissionDecision=answer.deny and "deny",
         permissionDecisionReason=answer.deny,
+        decision=answer.send_back and "block",
+        reason=answer.send_back,
     )
-    output = shared | present(
-        modifiedArgs=answer.arguments, decision=answer.send_back and "block", reason=answer.send_back
-    )
+    output = shared | present(modifiedArgs=answer.arguments)
     specific = shared | present(updatedInput=answer.arguments)
     if specific and "hook_event_name" in payload:
         output["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}

@@ -9,13 +9,14 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from hardwon.agents.notebook import CellEdit
     from hardwon.core.patch import FilePatch
 
 
 class Edit:
-    """A write that an agent is about to make: whole content, replacements, an insertion or a patch."""
+    """A write that an agent is about to make: whole content, replacements, an insertion, a patch or a cell."""
 
-    __slots__ = ("path", "content", "replacements", "patch", "inserted")
+    __slots__ = ("path", "content", "replacements", "patch", "inserted", "cell", "is_sketch")
 
     def __init__(
         self,
@@ -25,12 +26,16 @@ class Edit:
         replacements: Sequence[tuple[str, str, bool]] = (),  # Old text, new text, every occurrence.
         patch: FilePatch | None = None,
         inserted: tuple[int, str] | None = None,  # Before this line, from 1.
+        cell: CellEdit | None = None,
+        is_sketch: bool = False,  # The content leaves out lines that stay as they are.
     ) -> None:
         self.path = path
         self.content = content
         self.replacements = replacements
         self.patch = patch
         self.inserted = inserted
+        self.cell = cell
+        self.is_sketch = is_sketch
 
     @property
     def target(self) -> str:
@@ -39,6 +44,9 @@ class Edit:
     def sides(self, before: str) -> tuple[str, str]:
         """The file before and after. Clients match loosely, so an edit that does not fit here may still
         land: then its own old and new text stand in."""
+        if self.cell:
+            old, new = self.cell.sides(before)
+            return _clean(old), _clean(new)
         if self.patch:
             patched = self.patch.apply(before)
             return ("", _clean("\n".join(self.patch.added))) if patched is None else (before, _clean(patched))
@@ -68,6 +76,7 @@ class Event:
         self.agent = agent
         self.attempt = session  # Empty when nobody can be credited.
         self.cwd = cwd
+        self.other_roots: list[str] = []  # The workspace's further folders, if the event is about them all.
         self.session = session  # This and `child` are the client's own ids.
         self.child: str | None = None
         self.parent: str | None = None
@@ -81,9 +90,12 @@ class Event:
         self.reads: list[str] = []  # Paths that a tool reads or names, or that the client loaded.
         self.edits: list[Edit] = []
         self.commands: list[str] = []
+        self.may_write = False  # Also true of a call whose arguments show no edit and no command.
+        self.in_background = False  # The command goes on after the call has returned.
         self.mcp_arguments: dict[str, Any] | None = None  # Of a call to our own MCP server.
         self.failed = False  # After a tool: it did not succeed.
         self.sent_back = False  # At a stop: a hook has already made the agent go on.
+        self.sent_back_ever = False  # The same, from a client that does not say in which turn.
 
         self.takes_context = True  # Context in the answer to this event reaches the model.
         self.takes_send_back = True

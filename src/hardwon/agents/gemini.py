@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hardwon.agents import nested
 from hardwon.agents.event import present, text_at
-from hardwon.agents.tools import MCP_SERVER, read_tool
+from hardwon.agents.tools import MCP_SERVER, changing, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Answer, Event
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
 NAME = "gemini"
@@ -24,6 +25,7 @@ CANNOT = {
     "subagents": "their events look like the parent's, so they get lessons and guards but nobody is credited",
     "compaction": "no event tells of automatic compression; lessons come again only after /compress",
 }
+ELSEWHERE: Sequence[str] = ()
 EVENTS = {
     "SessionStart": "start",
     "BeforeAgent": "prompt",
@@ -34,12 +36,14 @@ EVENTS = {
     "SessionEnd": "end",
 }
 _DELEGATE = "invoke_agent"
-_WRITES = {"write_file": "write", "replace": "write", "run_shell_command": "shell"}
-_TOOLS = _WRITES | dict.fromkeys(("read_file", "list_directory", "grep_search", "glob"), "read")
-_MATCHERS = {
-    "BeforeTool": f"^({'|'.join([*_WRITES, _DELEGATE])}|mcp_{MCP_SERVER}_.*)$",
-    "AfterTool": f"^({'|'.join([*_TOOLS, _DELEGATE])})$",
-    "PreCompress": "manual",
+TOOLS: Mapping[str, Action] = {
+    "read_file": "read",
+    "list_directory": "read",
+    "grep_search": "read",
+    "glob": "read",
+    "write_file": "write",
+    "replace": "write",
+    "run_shell_command": "terminal",
 }
 
 
@@ -58,8 +62,10 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.failed = isinstance(response, dict) and bool(response.get("error"))
     event.takes_context = event.name != "before_tool"
     event.start_may_be_owed = True
-    ours = text_at(payload, "mcp_context", "server_name") == MCP_SERVER
-    read_tool(event, "mcp" if ours else _TOOLS.get(tool), payload.get("tool_input"))
+    action = TOOLS.get(tool)
+    if server := text_at(payload, "mcp_context", "server_name"):
+        action = "mcp" if server == MCP_SERVER else "unseen"
+    read_tool(event, action, payload.get("tool_input"))
     return event
 
 
@@ -78,10 +84,15 @@ def wires(programs: Programs) -> list[Wire]:
 
     hook = {
         "name": "hardwon",
-        "command": programs.hook_command_for_any_shell(NAME),
+        "command": programs.hook_command_for_own_shell(NAME),
         "timeout": TIMEOUT_SECONDS * 1000,
     }
-    hooks = [hook_group(HOOKS, kind, _MATCHERS.get(kind), hook) for kind in EVENTS]
+    matchers = {
+        "BeforeTool": f"^({'|'.join([*changing(TOOLS), _DELEGATE])}|mcp_.*)$",
+        "AfterTool": f"^({'|'.join([*TOOLS, _DELEGATE])}|mcp_.*)$",
+        "PreCompress": "manual",
+    }
+    hooks = [hook_group(HOOKS, kind, matchers.get(kind), hook) for kind in EVENTS]
     return [*hooks, programs.mcp_server(HOOKS)]
 
 

@@ -8,26 +8,45 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from hardwon.agents import codex, copilot, registry
-from hardwon.core import toml
+from hardwon.agents.switches import Switch, home, managed_switches, parse_settings, switches, value_at
 from hardwon.core.errors import HardwonError
-from hardwon.store import files, jsonc
+from hardwon.store import files
 
 Obstacle = tuple[str, str]  # The problem, and how to mend it.
 
 
 def obstacles(agent: str, root: str) -> list[Obstacle]:
-    return list(_CHECKS[agent](root)) if agent in _CHECKS else []
+    found = []
+    for switch in managed_switches():
+        if switch.agent == agent and (file := _file_that_is_off(switch, root)):
+            problem = f"Managed settings stop this repository's hooks: `{switch.name}` in {file}."
+            found.append((problem, "Ask your administrator to allow them, or to add ours to that file."))
+    for switch in switches():
+        if switch.agent == agent and (file := _file_that_is_off(switch, root)):
+            found.append((f"Hooks are disabled in {file}.", _switch_on(switch)))
+    if agent in _TRUST_CHECKS:
+        found += _TRUST_CHECKS[agent](root)
+    return found
+
+
+def _file_that_is_off(switch: Switch, root: str) -> str | None:
+    """The first file that has the setting decides."""
+    for path in switch.files:
+        file = os.path.join(root, path)
+        settings = _setting(file)
+        if value_at(settings, *switch.keys) is not None:
+            return file if switch.is_off(settings) else None
+    return None
+
+
+def _switch_on(switch: Switch) -> str:
+    if isinstance(switch.off, str):
+        return f"Take `{switch.off}` out of `{switch.name}` there."
+    return f"Remove `{switch.name}` there."
 
 
 def _claude_code(root: str) -> Iterator[Obstacle]:
-    home = _home("CLAUDE_CONFIG_DIR", "~/.claude")
-    nearest_first = (
-        f"{root}/.claude/settings.local.json",
-        f"{root}/.claude/settings.json",
-        f"{home}/settings.json",
-    )
-    yield from _switched_off(nearest_first, ("disableAllHooks",), True)
-    state = f"{_home('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
+    state = f"{home('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
     projects = _mapping(_setting(state, "projects"))
     if not _within(
         root, (path for path, its in projects.items() if _mapping(its).get("hasTrustDialogAccepted"))
@@ -39,8 +58,7 @@ def _claude_code(root: str) -> Iterator[Obstacle]:
 
 
 def _codex(root: str) -> Iterator[Obstacle]:
-    config = f"{_home('CODEX_HOME', '~/.codex')}/config.toml"
-    yield from _switched_off((f"{root}/.codex/config.toml", config), ("features", "hooks"), False)
+    config = f"{home('CODEX_HOME', '~/.codex')}/config.toml"
     projects = _mapping(_setting(config, "projects"))
     if not _within(
         root, (path for path, its in projects.items() if _mapping(its).get("trust_level") == "trusted")
@@ -65,29 +83,22 @@ def _codex(root: str) -> Iterator[Obstacle]:
 
 
 def _gemini(root: str) -> Iterator[Obstacle]:
-    home = f"{_home('GEMINI_CLI_HOME', '~')}/.gemini"
-    nearest_first = (f"{root}/.gemini/settings.json", f"{home}/settings.json")
-    yield from _switched_off(nearest_first, ("hooksConfig", "enabled"), False)
-    for path in nearest_first:
-        if "hardwon" in _strings(_setting(path, "hooksConfig", "disabled")):
-            yield f"{path} lists our hook as disabled.", "Run `/hooks enable hardwon` in Gemini CLI."
-    folders = _mapping(_setting(f"{home}/trustedFolders.json"))
+    own = f"{home('GEMINI_CLI_HOME', '~')}/.gemini"
+    folders = _mapping(_setting(f"{own}/trustedFolders.json"))
     trusted = [path for path, level in folders.items() if level == "TRUST_FOLDER"]
     trusted += [os.path.dirname(path) for path, level in folders.items() if level == "TRUST_PARENT"]
-    asks = _setting(f"{home}/settings.json", "security", "folderTrust", "enabled") is not False
+    asks = _setting(f"{own}/settings.json", "security", "folderTrust", "enabled") is not False
     if asks and (folders.get(root) == "DO_NOT_TRUST" or not _within(root, trusted)):
         yield "The folder is not trusted.", "Start `gemini` here and trust it."
 
 
 def _copilot(root: str) -> Iterator[Obstacle]:
-    home = copilot.home(os.environ)
-    nearest_first = (f"{root}/{copilot.HOOKS}", f"{home}/settings.json", f"{home}/config.json")
-    yield from _switched_off(nearest_first, ("disableAllHooks",), True)
-    if not _within(root, _strings(_setting(f"{home}/config.json", "trustedFolders"))):
+    config = f"{copilot.home(os.environ)}/config.json"
+    if not _within(root, _strings(_setting(config, "trustedFolders"))):
         yield "The folder is not trusted.", "Start `copilot` here, and trust it for future sessions too."
 
 
-_CHECKS: dict[str, Callable[[str], Iterator[Obstacle]]] = {
+_TRUST_CHECKS: dict[str, Callable[[str], Iterator[Obstacle]]] = {
     "claude-code": _claude_code,
     "codex": _codex,
     "gemini": _gemini,
@@ -95,28 +106,12 @@ _CHECKS: dict[str, Callable[[str], Iterator[Obstacle]]] = {
 }
 
 
-def _switched_off(nearest_first: Iterable[str], keys: tuple[str, ...], off: bool) -> Iterator[Obstacle]:
-    for path in nearest_first:
-        value = _setting(path, *keys)
-        if value is off:
-            yield f"Hooks are disabled in {path}.", f"Remove `{'.'.join(keys)}` there."
-        if value is not None:
-            return
-
-
 def _setting(path: str, *keys: str) -> Any:
     try:
         text = files.read_text(path, 16 * registry.MAX_SETTINGS_BYTES)
-        value = toml.loads(text) if path.endswith(".toml") else jsonc.parse(text)
     except (HardwonError, OSError, ValueError):
         return None
-    for key in keys:
-        value = _mapping(value).get(key)
-    return value
-
-
-def _home(variable: str, usual: str) -> str:
-    return os.environ.get(variable) or os.path.expanduser(usual)
+    return value_at(parse_settings(path, text), *keys)
 
 
 def _within(root: str, folders: Iterable[str]) -> bool:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Answer
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
 NAME = "opencode"
@@ -22,6 +23,7 @@ SIGNS = (".opencode", "opencode.json", "opencode.jsonc")
 HOOKS = ".opencode/plugins/hardwon.js"
 TRUST = ""
 CANNOT = {"send back": "a plugin hears of a stop only when the run is over"}
+ELSEWHERE: Sequence[str] = ()
 EVENTS = {
     "chat.message": "prompt",
     "tool.execute.before": "before_tool",
@@ -29,11 +31,16 @@ EVENTS = {
     "session.compacted": "compacted",
     "session.idle": "stop",
 }
-_TOOLS = {
-    **dict.fromkeys(("write", "edit", "multiedit"), "write"),
-    **dict.fromkeys(("read", "grep", "glob", "list"), "read"),
+TOOLS: Mapping[str, Action] = {
+    "read": "read",
+    "grep": "read",
+    "glob": "read",
+    "list": "read",
+    "write": "write",
+    "edit": "write",
+    "multiedit": "write",
     "apply_patch": "patch",
-    "bash": "shell",
+    "bash": "terminal",
 }
 
 
@@ -56,8 +63,14 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
         event.set_prompt(_typed_text(_member(payload, "output", "parts")))
     tool = text_at(payload, "input", "tool")
     given = _member(payload, "input", "args") or _member(payload, "output", "args")
-    read_tool(event, "mcp" if tool.startswith(f"{MCP_SERVER}_") else _TOOLS.get(tool), given)
+    read_tool(event, _action(tool), given)
     return event
+
+
+def _action(tool: str) -> Action | None:
+    if "_" in tool and tool not in TOOLS:  # As it names MCP tools: server_tool.
+        return "mcp" if tool.startswith(f"{MCP_SERVER}_") else "unseen"
+    return TOOLS.get(tool)
 
 
 def _member(payload: dict[str, Any], side: str, name: str) -> Any:
@@ -84,8 +97,8 @@ def wires(programs: Programs) -> list[Wire]:
     return [
         programs.plugin(NAME, HOOKS, seconds=10),
         # Without this, OpenCode adds it and so rewrites the file.
-        Wire("default", "opencode.json", ("$schema",), "https://opencode.ai/config.json"),
-        Wire("member", "opencode.json", ("mcp", MCP_SERVER), server),
+        Wire("default", "opencode.json", ("$schema",), "https://opencode.ai/config.json", "opencode.jsonc"),
+        Wire("member", "opencode.json", ("mcp", MCP_SERVER), server, "opencode.jsonc"),
     ]
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from hardwon.agents.event import Answer, Event
+    from hardwon.agents.tools import Action
     from hardwon.agents.wiring import Programs, Wire
 
     class Client(Protocol):
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
         SIGNS: Sequence[str]  # Files in a repository that show it is in use.
         HOOKS: str  # The file that calls our hook.
         EVENTS: Mapping[str, str]  # Its name for each event that we ask for, and ours.
+        TOOLS: Mapping[str, Action]  # Its tools that read, write or run, and what each does.
+        ELSEWHERE: Sequence[str]  # What its editor and cloud forms do with our hooks.
         TRUST: str  # What the user must do before it runs our hooks, if anything.
         CANNOT: Mapping[str, str]  # What it cannot carry, and why.
 

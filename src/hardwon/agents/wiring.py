@@ -31,6 +31,7 @@ class Wire:
     path: str  # From the repository's root; absolute for a file of the user's that all repositories share.
     keys: Sequence[str]
     value: Any
+    other_path: str = ""  # The client also reads the file under this name, so one that exists is extended.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +41,22 @@ class Programs:
     hook: str
     cli: str
 
-    def hook_command(self, *args: str, otherwise: str = "exit 0") -> str:
-        """For a shell. A teammate without hardwon must see no error, and lose no tool."""
-        return f"{shlex.join([self.hook, *args])} || {otherwise}"
+    def bare_call(self, *args: str) -> str:
+        """The hook and its arguments, spelled so that sh and PowerShell both run it."""
+        return " ".join([_program_word(self.hook), *args])
 
-    def hook_command_for_any_shell(self, *args: str) -> str:
-        """For a client that uses PowerShell on Windows, whose version 5 has no `||`."""
+    def hook_command(self, *args: str) -> str:
+        """For sh and PowerShell alike. A teammate without hardwon must lose no tool, so it always exits 0.
+
+        `|| exit 0` would not do: PowerShell 5 cannot parse it, and 7 looks for a program called `exit`.
+        """
+        return f"{self.bare_call(*args)} ; exit 0"
+
+    def hook_command_for_own_shell(self, *args: str) -> str:
+        """For a file that only one client reads, which on Windows always uses PowerShell.
+
+        Codex asks for approval again whenever this spelling changes.
+        """
         if PureWindowsPath(self.hook).drive:
             return self.powershell_command(*args)
         return f"{shlex.join([self.hook, *args])}; exit 0"
@@ -68,6 +79,24 @@ class Programs:
             *((folder / f"{name}.js").read_text("utf-8") for name in ("ask", agent)),
         ]
         return Wire("file", path, (), "\n".join(parts))
+
+
+def _program_word(program: str) -> str:
+    """PowerShell takes a word that opens with a quote for a string, so the path's root stays outside."""
+    if shlex.quote(program) == program:
+        return program
+    root = re.match(r"([A-Za-z]:)?/?", program)
+    start = root.end() if root else 0
+    quoted = re.sub("['‘’‚‛]", "'\"\\g<0>\"'", program[start:])
+    return f"{program[:start]}'{quoted}'"
+
+
+def plugin_program(text: str) -> str:
+    """The hook program that a plugin's text names."""
+    try:
+        return str(json.loads(text.partition("const HOOK = ")[2].partition("\n")[0]))
+    except ValueError:
+        return ""
 
 
 def hook_group(path: str, event: str, matcher: str | None, hook: dict[str, Any]) -> Wire:

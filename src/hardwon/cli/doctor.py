@@ -68,5 +68,7 @@ def _explain(console: Console, checkup: Checkup) -> None:
     ]
     console.say("", style("; ".join(filter(None, [client.TITLE, *facts])).replace(";", ":", 1), bold=True))
     console.say(*(f"  {name}: cannot carry: {reason}" for name, reason in client.CANNOT.items()))
+    if checkup.wired:
+        console.say(*(style(f"  {fact}", dim=True) for fact in client.ELSEWHERE))
     for problem, fix in checkup.gaps:
         console.say(style(f"  {problem}", "yellow"), f"    Fix: {fix}")

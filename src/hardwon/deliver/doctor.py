@@ -9,7 +9,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from hardwon.agents import registry
+from hardwon.agents.hook_removal import tools_seen
 from hardwon.agents.obstacles import obstacles
+from hardwon.agents.switches import parse_settings
+from hardwon.agents.tools import changing
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.deliver import install, settings
@@ -53,6 +56,7 @@ class Checkup:
             "agent": self.agent,
             "wired": self.wired,
             "note": self.note,
+            "elsewhere": list(registry.client(self.agent).ELSEWHERE),
             "last_seen": self.last_seen,
             "capabilities": {
                 name.lower().replace(" ", "_"): {"state": it, "reason": cannot.get(name)}
@@ -90,6 +94,7 @@ def _examine_wired(layout: Layout, scratch: Layout, client: registry.Client, che
     try:
         checkup.fired = fire_hooks(layout, scratch, client)
         mcp_gaps = _mcp_gaps(layout, client)
+        outdated = _outdated(layout, client, checkup.fired)
     except (HardwonError, OSError, UnicodeError) as error:
         cause = error.problem if isinstance(error, HardwonError) else str(error)
         checkup.gaps.append((f"Its settings cannot be read. {cause}", "Mend them, and run `hardwon init`."))
@@ -97,7 +102,7 @@ def _examine_wired(layout: Layout, scratch: Layout, client: registry.Client, che
         return
     failures = [(each.problem, each.fix) for each in checkup.fired if each.problem]
     blocks = obstacles(client.NAME, layout.root)
-    checkup.gaps = list(dict.fromkeys([*failures, *mcp_gaps, *blocks]))
+    checkup.gaps = list(dict.fromkeys([*failures, *outdated, *mcp_gaps, *blocks]))
     failed = {client.EVENTS[each.kind] for each in checkup.fired if each.problem}
     if "prompt" in failed and "start" not in client.EVENTS.values():
         failed.add("start")  # One callback serves both.
@@ -109,8 +114,23 @@ def _examine_wired(layout: Layout, scratch: Layout, client: registry.Client, che
         checkup.states["MCP"] = "wired"  # The server is looked up, not started.
 
 
+def _outdated(layout: Layout, client: registry.Client, fired: list[Fired]) -> list[tuple[str, str]]:
+    """What hooks that answer still get wrong, because an earlier `init` wrote them or someone narrowed them."""
+    problems = []
+    event = next(kind for kind, ours in client.EVENTS.items() if ours == "before_tool")
+    written = parse_settings(client.HOOKS, install.settings_text(layout, client.HOOKS))
+    seen = tools_seen(client, written, event)
+    unseen = [tool for tool in changing(client.TOOLS) if tool not in seen]
+    if seen and unseen:
+        problems.append(f"Guards do not see these tools: {', '.join(unseen)}.")
+    if client.NAME == "claude-code" and any("||" in (each.command or "") for each in fired):
+        problems.append("Our commands fail in PowerShell, where Copilot on Windows then refuses every tool.")
+    return [(problem, f"Run `hardwon init --agent {client.NAME}`.") for problem in problems]
+
+
 def _mcp_gaps(layout: Layout, client: registry.Client) -> list[tuple[str, str]]:
     wire = next(it for it in client.wires(settings.ANY_PROGRAMS) if it.shape in ("member", "table"))
+    wire = install.located(layout, wire)
     entry = next(iter(settings.our_entries(install.settings_text(layout, wire.path), wire)), None)
     command = entry.get("command") if isinstance(entry, dict) else None
     program = command[0] if command and isinstance(command, list) else command

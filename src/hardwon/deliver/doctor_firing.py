@@ -18,7 +18,7 @@ from typing import Any
 from hardwon.agents import registry
 from hardwon.agents.registry import HOOK_PROGRAM
 from hardwon.agents.samples import Sample
-from hardwon.agents.wiring import TIMEOUT_SECONDS, Programs, Wire
+from hardwon.agents.wiring import TIMEOUT_SECONDS, Programs, Wire, plugin_program
 from hardwon.deliver import install, settings
 from hardwon.store import spool
 from hardwon.store.layout import FOLDER, Layout, find_layout
@@ -73,7 +73,8 @@ def _fire(layout: Layout, scratch: Layout, client: registry.Client, kind: str, t
     spelled = _spelling(entries[0])
     program = _program_in(wire, spelled)
     # A clone is not trusted to run commands: only what `init` would write is run.
-    ours = Path(program).stem == HOOK_PROGRAM and spelled == _spelling(_wire(client, kind, program).value)
+    known = [_spelling(_wire(client, kind, program).value), *_for_sh_only(client, kind, program)]
+    ours = Path(program).stem == HOOK_PROGRAM and spelled in known
     if not ours or entries[1:] or _is_the_repositorys(layout, program):
         return Fired(kind, None, f"{client.HOOKS} differs from what `init` writes, so that hook was not run.")
     command = shlex.join([program, client.NAME, kind]) if wire.shape == "file" else spelled
@@ -84,6 +85,11 @@ def _fire(layout: Layout, scratch: Layout, client: registry.Client, kind: str, t
     return Fired(
         kind, command, _run(scratch, client, kind, argv), "Reinstall hardwon, and run `hardwon init`."
     )
+
+
+def _for_sh_only(client: registry.Client, kind: str, program: str) -> list[str]:
+    """As an earlier `init` spelled the command."""
+    return [f"{shlex.join([program, client.NAME, *event])} || exit 0" for event in ([], [kind])]
 
 
 def missing_program(program: str) -> tuple[str, str]:
@@ -117,7 +123,8 @@ def _run(scratch: Layout, client: registry.Client, kind: str, argv: list[str]) -
         return f"The hook gave no answer in {TIMEOUT_SECONDS} seconds."
     except OSError as error:
         return f"The hook could not be started: {error.strerror}."
-    expected = "" if ours in client.CANNOT else _EXPECTED.get(ours, "")
+    says_nothing = ours in client.CANNOT or (client.NAME, kind) == ("cursor", "postToolUseFailure")
+    expected = "" if says_nothing else _EXPECTED.get(ours, "")
     if expected in done.stdout and spool.has_spool(scratch, session) and not done.returncode:
         return None
     said = "".join(done.stderr.strip().splitlines()[-1:])
@@ -141,9 +148,9 @@ def _spelling(entry: Any) -> str:
 
 
 def _program_in(wire: Wire, spelled: str) -> str:
+    if wire.shape == "file":
+        return plugin_program(spelled)
     try:
-        if wire.shape == "file":
-            return str(json.loads(spelled.partition("const HOOK = ")[2].partition("\n")[0]))
         if quoted := _POWERSHELL.match(spelled):
             return quoted[1].replace("''", "'").replace("\0", "")
         return shlex.split(spelled)[0].replace("\0", "")

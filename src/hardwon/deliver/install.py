@@ -8,16 +8,18 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 
 from hardwon.agents import registry
 from hardwon.agents.registry import HOOK_PROGRAM
+from hardwon.agents.tools import MCP_SERVER
 from hardwon.agents.wiring import Programs, Wire
 from hardwon.core.errors import HardwonError
 from hardwon.deliver import settings
 from hardwon.deliver.shelf_setup import first_config
+from hardwon.git.worktrees import ignored_files
 from hardwon.store import files
 from hardwon.store.layout import FOLDER, Layout, user_folder
 
@@ -47,7 +49,8 @@ class Installed:
 def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
     agents = list(dict.fromkeys(agents)) or detected_agents(layout)
     programs = find_programs()
-    changes = _planned(layout, _wires_by_file(agents, programs), settings.with_wire)
+    wanted = [located(layout, wire) for wire in _wires_of(agents, programs)]
+    changes = _planned(layout, _by_file(wanted), settings.with_wire)
     if not os.path.exists(layout.config):
         changes.insert(0, FileChange(_CONFIG, None, first_config(layout)))
     record = files.read_state(_record_path(layout))
@@ -69,6 +72,12 @@ def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
             f"{HOOK_PROGRAM} is not on your lasting PATH, so the settings name it in full. Before you commit "
             "them, install hardwon with pipx or uv and run `hardwon init` again."
         )
+    to_commit = [_CONFIG, *(change.path for change in changes if not os.path.isabs(change.path))]
+    if ignored := ignored_files(layout.root, to_commit):
+        notices.append(
+            f"git ignores {', '.join(ignored)}, so your team will not get "
+            f"{'them' if ignored[1:] else 'it'}. Change the rule that `git check-ignore -v {ignored[0]}` shows."
+        )
     return Installed(agents, changes, notices)
 
 
@@ -76,7 +85,9 @@ def uninstall(layout: Layout) -> list[FileChange]:
     """A file that nobody touched since `init` gets its bytes back. Any other loses just our entries."""
     record = files.read_state(_record_path(layout))
     changes = []
-    wires = _wires_by_file(registry.NAMES, settings.ANY_PROGRAMS)
+    possible = _wires_of(registry.NAMES, settings.ANY_PROGRAMS)
+    possible += [replace(wire, path=wire.other_path) for wire in possible if wire.other_path]
+    wires = _by_file(possible)
     users = {path: _users_of(path) for path in wires if os.path.isabs(path)}
     wires = {path: its for path, its in wires.items() if users.get(path, {layout.root}) == {layout.root}}
     for cut in _planned(layout, wires, settings.without_wire):
@@ -132,11 +143,22 @@ def _program(name: str) -> str:
     return Path(found).as_posix() if found else name
 
 
-def _wires_by_file(agents: Sequence[str], programs: Programs) -> dict[str, list[Wire]]:
+def located(layout: Layout, wire: Wire) -> Wire:
+    """The wire, in the file that this repository has for it. An entry that is already in place stays there."""
+    if not wire.other_path or not os.path.exists(os.path.join(layout.root, wire.other_path)):
+        return wire
+    in_place = f'"{MCP_SERVER}"'.encode() in (_read(layout, wire.path) or b"")
+    return wire if in_place else replace(wire, path=wire.other_path)
+
+
+def _wires_of(agents: Sequence[str], programs: Programs) -> list[Wire]:
+    return [wire for agent in agents for wire in registry.client(agent).wires(programs)]
+
+
+def _by_file(wires: Sequence[Wire]) -> dict[str, list[Wire]]:
     by_file: dict[str, list[Wire]] = {}
-    for agent in agents:
-        for wire in registry.client(agent).wires(programs):
-            by_file.setdefault(wire.path, []).append(wire)
+    for wire in wires:
+        by_file.setdefault(wire.path, []).append(wire)
     return by_file
 
 
@@ -193,6 +215,8 @@ def _apply(layout: Layout, changes: Sequence[FileChange]) -> None:
                 f"{change.path} is a link out of the repository, so nothing was changed.",
                 "Put a file of the repository's own there.",
             )
+    for change in changes:  # What a killed `init` left.
+        files.remove_left_aside(os.path.join(layout.root, change.path))
     for change in wanted:
         file = os.path.join(layout.root, change.path)
         if change.after is None:

@@ -77,20 +77,20 @@ def changes_in(root: str, git_dir: str, span: Span) -> list[Change]:
         return _diff(root, "diff", *span.arguments, GIT_INDEX_FILE=index)
 
 
-def touched_under(root: str, git_dir: str, span: Span, folder: str) -> list[str]:
+def touched_under(root: str, git_dir: str, span: Span, *folders: str) -> list[str]:
     """Tracked paths that were added, changed or deleted."""
     with private_index(git_dir) as index:
-        options = ("--name-only", "-z", "--no-renames", *span.arguments, "--", folder)
+        options = ("--name-only", "-z", "--no-renames", *span.arguments, "--", *folders)
         return split_paths(git(root, "diff", *options, input=b"", GIT_INDEX_FILE=index))
 
 
-def blobs_under(root: str, git_dir: str, side: str, folder: str) -> dict[str, str]:
+def blobs_under(root: str, git_dir: str, side: str, *folders: str) -> dict[str, str]:
     """The blob of each file in a commit, or of each that is staged."""
     if side != STAGED:
-        rows = split_paths(git(root, "ls-tree", "-rz", side, "--", folder))
+        rows = split_paths(git(root, "ls-tree", "-rz", side, "--", *folders))
     else:
         with private_index(git_dir) as index:
-            rows = split_paths(git(root, "ls-files", "-sz", "--", folder, input=b"", GIT_INDEX_FILE=index))
+            rows = split_paths(git(root, "ls-files", "-sz", "--", *folders, input=b"", GIT_INDEX_FILE=index))
     entries = (row.split("\t", 1) for row in rows if row.startswith("100"))
     return {path: about.split()[1 if side == STAGED else 2] for about, path in entries}
 

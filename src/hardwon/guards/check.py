@@ -14,6 +14,7 @@ from hardwon.git.changes import Change
 from hardwon.git.run import listed_files
 from hardwon.guards.active import ActiveGuard, Hit, Verdict, guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
+from hardwon.guards.lost_hooks import lost_hooks
 from hardwon.guards.proof import activate
 from hardwon.guards.receipts import guard_ran
 from hardwon.guards.testing import run_tests
@@ -81,6 +82,7 @@ def check(
     if not lessons:
         deleted = {path for path in touched if not os.path.lexists(f"{layout.root}/{path}")}
         checked.weakened = weakenings(layout, span)
+        checked.weakened += [Weakening("hooks", *lost) for lost in lost_hooks(layout, span).items()]
         checked.weakened += disabled_tests(layout, span, tests, deleted, index.settings["test.command"])
     if (staged or base) and not lessons:
         with Spool(layout, None) as spool:

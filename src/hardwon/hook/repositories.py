@@ -26,6 +26,9 @@ def by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
             groups.setdefault(layout.root, (layout, []))[1].append(edit)
     if not event.edits and (layout := _layout_of_file(event, next(iter(event.reads), None))):
         groups[layout.root] = (layout, [])
+    if not (event.edits or event.reads):
+        for layout in filter(None, map(in_use, filter(could_be_path, event.other_roots))):
+            groups.setdefault(layout.root, (layout, []))
     home = next((layout.root for layout, _ in groups.values()), None)
     for line in event.commands:
         for layout in _reached_by(line[:MAX_COMMAND_CHARS], event.cwd, home):
