@@ -3,6 +3,7 @@ import re
 import pytest
 
 from hardwon.web.local import health
+from tests.support import Agent, Repo, clean_environment
 from tests.web.shown_forms import form_on, words
 
 SETTLE = "/health/finding"
@@ -61,14 +62,29 @@ def test_a_rewrite_stays_admitted_and_one_that_mends_nothing_says_so(repo, lesso
     assert (shown["status"], shown["text"]) == ("admitted", "Always run `src/here.py` before each release.")
 
 
-@pytest.mark.parametrize("choice", ["delete", "rescope", "merge"])
-def test_the_other_dispositions_take_the_lesson_out_of_the_repository(repo, lesson, site, choice):
-    other = repo.admit("Never release on a Friday.")
+@pytest.mark.parametrize(
+    ("choice", "told_here", "told_to_others"),
+    [("keep", True, True), ("rewrite", True, True), ("rescope", True, False), ("delete", False, False)],
+)
+def test_each_disposition_reaches_the_hook(repo, lesson, site, tmp_path, choice, told_here, told_to_others):
     form = form_on(site, finding(repo, site), SETTLE, choice=choice)
+    rule = "Always run `src/here.py`" if choice == "rewrite" else "Always run `src/gone.py`"
 
-    assert site.post(SETTLE, data=form | {"into": other}).status_code == 200
+    assert site.post(SETTLE, data=form | {"reason": "So.", "text": f"{rule} first."}).status_code == 200
 
-    assert [file.stem for file in (repo.root / ".hardwon/lessons").iterdir()] == [other]
+    assert (rule in Agent(repo).start()) == told_here
+    repo.commit()
+    repo.git("clone", ".", str(tmp_path / "clone"))
+    colleagues = Repo(tmp_path / "clone", clean_environment(tmp_path / "colleague"))
+    assert (rule in Agent(colleagues).start()) == told_to_others
+
+
+def test_a_rewrite_that_changes_nothing_says_so(repo, site):
+    repo.write("src/here.py", "")
+    repo.run("add", "Always run `src/gone.py` before a release.")
+    repo.commit()
+    form = form_on(site, finding(repo, site), SETTLE, choice="rewrite")
+    assert "Nothing changed" in words(site.post(SETTLE, data=form))
 
 
 @pytest.mark.parametrize("change", [("--tag", "release"), ("--path", "src")])
@@ -124,3 +140,31 @@ def test_a_slow_audit_is_not_run_again_after_a_disposition(repo, lesson, site, m
 
     assert "Findings 0" in said and "Dismissed 1" in said and "has changed since this audit" in said
     assert site.post(SETTLE, data=form).status_code == 409
+
+
+@pytest.mark.parametrize("choice", ["rewrite", "delete"])
+def test_after_a_slow_audit_the_findings_left_are_those_of_a_new_one(repo, lesson, site, monkeypatch, choice):
+    repo.run("update", lesson, "--tag", "Bad Tag")
+    repo.admit("Always run `src/gone.py` before each release.")
+    repo.admit("Always read `src/lost.py` first.")
+    repo.commit()
+    site.post("/health/baseline")
+    site.post("/health/audit")
+    found = repo.json("audit", "--all")["findings"]
+    [id] = [it["id"] for it in found if (it["flag"], it["lesson"]) == ("dead-ref", lesson)]
+    form = form_on(site, f"{SETTLE}?id={id}", SETTLE, choice=choice)
+    monkeypatch.setattr(health, "_QUICK_SECONDS", 0)
+    monkeypatch.delattr(health, "audit")
+
+    said = words(
+        site.post(
+            SETTLE, data=form | {"text": "Always format `src/gone.py` and `src/also.py` with the linter."}
+        )
+    )
+
+    assert ("still flagged" in said) == (choice == "rewrite")
+    listed = re.findall(r'href="/health/finding\?id=(\w+)"', site.get("/health").text)
+    assert (
+        listed == [it["id"] for it in repo.json("audit", "--all")["findings"]] != [it["id"] for it in found]
+    )
+    assert not any("may no longer hold" in site.get(f"{SETTLE}?id={each}").text for each in listed)

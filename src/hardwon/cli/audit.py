@@ -96,12 +96,17 @@ def _record(
     from hardwon.review import dispositions
 
     findings = dispositions.find_findings(workspace, ids, base=base) if ids else []
-    for finding in findings:
+    changed = baseline
+    for finding in {each.id: each for each in findings}.values():
         outcome = dispositions.dismiss(workspace, console.actor, finding, reason)
-        console.say(f"{outcome.subject}: {outcome.detail}")
+        console.say(outcome.notice)
+        changed = changed or outcome.changed
     path = dispositions.save_baseline(workspace, console.actor, noisy=noisy) if baseline else None
-    console.say(*([f"Wrote {path}."] if path else []), "Commit .hardwon/audit to share it.")
-    console.result({"dismissed": [each.id for each in findings], "baseline": path})
+    if path:
+        console.say(f"Wrote {path}.")
+    if changed:
+        console.say("Commit .hardwon/audit to share it.")
+    console.result({"dismissed": [each.id for each in findings], "baseline": path, "changed": changed})
 
 
 def _print(console: Console, report: Report) -> None:

@@ -13,12 +13,14 @@ from hardwon.cli.cards import card
 from hardwon.cli.console import Console
 from hardwon.cli.layout import indented, line, style
 from hardwon.core.errors import HardwonError
+from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten
 from hardwon.hygiene.audit.flags import Flagged
 from hardwon.hygiene.audit.report import Report
 from hardwon.review import decisions, dispositions
 from hardwon.review.dispositions import Outcome
 from hardwon.review.gate import pass_gate
+from hardwon.review.merging import Merge, audience_of, plan_merge
 from hardwon.store import files
 from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.store.systems import located, words_of
@@ -51,7 +53,9 @@ def walk(
             continue
         seen.add(finding.id)
         drafts.clear()
-        if outcome:
+        if choice != "skip":
+            console.say(outcome.notice if outcome else "Nothing changed.")
+        if outcome and outcome.changed:
             outcomes.append(outcome)
             with console.working("Auditing"):
                 report = again()
@@ -67,10 +71,23 @@ def _show(console: Console, workspace: Workspace, finding: Flagged, left: int) -
     if finding.lesson and not finding.synced:
         entry = workspace.find(finding.lesson)
         console.say(*card(entry, decisions.under_review(workspace, entry)), "")
+    if finding.lesson and finding.synced and finding.other:
+        console.say(*_brief(workspace.find(finding.lesson).lesson), "")
     console.say(line(f"{finding.source_path}:{finding.line}:", style(finding.message, "yellow")))
     if finding.other:
-        console.say(*indented(shorten(workspace.find(finding.other).lesson.text, 750), 2))
+        console.say(*_brief(workspace.find(finding.other).lesson))
     console.say(finding.kind.suggestion)
+
+
+def _brief(lesson: Lesson) -> list[str]:
+    facts = {
+        "Why": lesson.rationale,
+        "Rejected": "; ".join(lesson.alternatives),
+        "Applies to": audience_of(lesson),
+        "Guard": lesson.guard and f"{lesson.guard.mode}, {shorten(lesson.guard.pattern, 80)}",
+    }
+    lines = [lesson.text, *(f"{name}: {value}" for name, value in facts.items() if value)]
+    return indented("\n".join(lines), 2)
 
 
 def _choose(finding: Flagged) -> str:
@@ -99,7 +116,7 @@ def _carry_out(
     if choice == "rescope":
         return dispositions.rescope(workspace, actor, id)
     if choice == "merge":
-        return dispositions.merge(workspace, actor, id, click.prompt("Into", default=finding.other))
+        return _merge(console, workspace, id, finding.other)
     if finding.synced:
         return _open_source(workspace, finding)
     lesson = decisions.under_review(workspace, workspace.find(id))
@@ -110,6 +127,32 @@ def _carry_out(
     drafts[id] = edited or ""
     changes = dispositions.changes_to(lesson, parse_lesson(drafts[id], id))
     return dispositions.rewrite(workspace, actor, id, changes)
+
+
+def _merge(console: Console, workspace: Workspace, id: str, other: str | None) -> Outcome | None:
+    """The result is shown before the answer that makes it."""
+    shown = None
+    if other:
+        try:
+            shown = plan_merge(workspace, id, other)
+            _preview(console, shown)
+        except HardwonError as error:
+            console.say(f"It cannot be merged into {other}. {error.problem}")
+    plan = plan_merge(workspace, id, click.prompt("Into", default=other))
+    was_shown = shown is not None and shown.digest == plan.digest
+    if not was_shown:
+        console.say(style(f"{plan.kept.lesson.id} now:", bold=True), *_brief(plan.kept.lesson))
+        _preview(console, plan)
+    if (plan.costs or not was_shown) and not click.confirm("Merge?", default=not plan.costs):
+        return None
+    if plan_merge(workspace, id, plan.kept.lesson.id).digest != plan.digest:
+        raise HardwonError("Nothing was merged: one of the lessons has just changed.", "Read it again.")
+    return dispositions.merge(workspace, console.actor, plan, accepted=True)
+
+
+def _preview(console: Console, plan: Merge) -> None:
+    console.say(style(f"{plan.kept.lesson.id} after the merge:", bold=True), *_brief(plan.result))
+    console.say(*(style(cost, "yellow") for cost in plan.costs))
 
 
 def _open_source(workspace: Workspace, finding: Flagged) -> Outcome | None:

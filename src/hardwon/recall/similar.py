@@ -33,6 +33,11 @@ def near_duplicates(workspace: Workspace, text: str) -> list[Entry]:
     return [entry for score, entry in scored if score >= _ALIKE][:_MOST_FOUND]
 
 
+def says_the_same(text: str, other: str) -> bool:
+    """Whether `text` is a near-duplicate of `other`, or of a line of it, with no term of its own."""
+    return set(terms(text).split()) <= set(terms(other).split()) and _likeness(text, other) >= _ALIKE
+
+
 def _likeness(text: str, other: str) -> float:
     lines = [line for line in other.splitlines() if len(text) / 3 < len(line) < len(text) * 3]
     return max(similarity(text, each) for each in (other, *lines))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from hardwon.capture.authoring import update, written_lesson
+from hardwon.capture.authoring import checked, update
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
@@ -18,6 +18,7 @@ from hardwon.hygiene.audit.flags import Flagged
 from hardwon.hygiene.audit.run import audit
 from hardwon.review import decisions
 from hardwon.review.gate import pass_gate
+from hardwon.review.merging import Merge, audience_of
 from hardwon.store import audits
 from hardwon.store.shelf import stored_fields
 from hardwon.store.workspace import Workspace
@@ -27,10 +28,9 @@ from hardwon.store.workspace import Workspace
 class Outcome:
     disposition: str
     subject: str  # A lesson, or a file.
-    detail: str
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    detail: str  # For a commit's message.
+    notice: str  # For the person who decided.
+    changed: bool = True
 
 
 def choices(finding: Flagged) -> tuple[str, ...]:
@@ -70,17 +70,21 @@ def dismiss(workspace: Workspace, actor: Actor, finding: Flagged, reason: str | 
             "To dismiss a finding takes a reason.", NextAction("Give it with --reason.", page="Say why.")
         )
     about = {name: getattr(finding, name) for name in ("flag", "lesson", "source_path", "mention")}
-    if not finding.dismissed:
-        audits.add_dismissal(workspace.layout, finding.id, **about, reason=reason, by=actor.name)
-    return Outcome("keep", finding.lesson or finding.source_path, f"{finding.flag} dismissed: {reason}")
+    subject = finding.lesson or finding.source_path
+    if finding.dismissed:
+        notice = f"Nothing changed: the {finding.flag} finding on {subject} was dismissed before: {finding.dismissed}"
+        return Outcome("keep", subject, "dismissed before", notice, changed=False)
+    audits.add_dismissal(workspace.layout, finding.id, **about, reason=reason, by=actor.name)
+    notice = f"Dismissed the {finding.flag} finding on {subject}: {reason.rstrip('.')}."
+    return Outcome("keep", subject, f"{finding.flag} dismissed: {reason}", notice)
 
 
 def keep(workspace: Workspace, actor: Actor, finding: Flagged, reason: str | None) -> Outcome:
     """Changed code is settled by a reconfirm, so that the next change is flagged again."""
     id = finding.lesson
     if id and finding.flag == "code-changed" and workspace.find(id).status == "admitted":
-        decisions.decide(workspace, actor, "reconfirm", [id], reason=reason)
-        return Outcome("keep", id, "reconfirmed")
+        [entry] = decisions.decide(workspace, actor, "reconfirm", [id], reason=reason)
+        return Outcome("keep", id, "reconfirmed", f"Reconfirmed {_named(entry.lesson)}.")
     return dismiss(workspace, actor, finding, reason)
 
 
@@ -92,12 +96,25 @@ def rewrite(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, A
             f"Nothing was changed, and {id} has a revision pending.",
             NextAction("Settle it in `hardwon review`.", page="Decide it in the inbox."),
         )
-    entry = update(workspace, id, changes).entry
+    written = update(workspace, id, changes)
+    entry = written.entry
+    id = entry.lesson.id
+    named = _named(decisions.under_review(workspace, entry))
     if entry.status != "admitted":
-        return Outcome("rewrite", entry.lesson.id, "still proposed")
-    decision = "admit" if entry.pending else "reconfirm"
-    decisions.decide(workspace, actor, decision, [entry.lesson.id], reason="audit")
-    return Outcome("rewrite", entry.lesson.id, "admitted" if entry.pending else "reconfirmed")
+        if not written.changed:
+            return Outcome("rewrite", id, "unchanged", f"Nothing changed in {named}.", changed=False)
+        return Outcome("rewrite", id, "still proposed", f"Rewrote {named}. It is still only proposed.")
+    try:
+        decisions.decide(workspace, actor, "admit" if entry.pending else "reconfirm", [id], reason="audit")
+    except HardwonError as error:
+        if not written.changed:
+            raise
+        notice = f"Saved {named}, but agents get the old version until it is admitted. {error.problem}"
+        return Outcome("rewrite", id, "revision pending", notice)
+    if entry.pending:
+        return Outcome("rewrite", id, "admitted", f"Rewrote and admitted {named}.")
+    verb = "Saved and reconfirmed" if written.changed else "Nothing changed in its file. Reconfirmed"
+    return Outcome("rewrite", id, "reconfirmed", f"{verb} {named}.")
 
 
 def changes_to(old: Lesson, new: Lesson) -> dict[str, Any]:
@@ -109,38 +126,34 @@ def changes_to(old: Lesson, new: Lesson) -> dict[str, Any]:
 def edited(workspace: Workspace, finding: Flagged) -> Outcome:
     """After a person's own edit of an instruction file."""
     refresh(workspace)
-    return Outcome("rewrite", finding.lesson or finding.source_path, f"edited for {finding.flag}")
+    subject = finding.lesson or finding.source_path
+    return Outcome("rewrite", subject, f"edited for {finding.flag}", f"You edited {finding.source_path}.")
 
 
-def merge(workspace: Workspace, actor: Actor, id: str, into: str, text: str | None = None) -> Outcome:
-    """The other lesson takes this one's paths, tags, references and watches, and `text` if given."""
+def merge(
+    workspace: Workspace, actor: Actor, plan: Merge, *, text: str | None = None, accepted: bool = False
+) -> Outcome:
+    """All or none. `text` replaces the planned wording. `accepted` says that the person agreed to the costs."""
     pass_gate(workspace.layout, actor, "audit --interactive", [])
-    source, target = workspace.find(id), workspace.find(into)
-    gone, kept = written_lesson(workspace, source) or source.lesson, target.lesson
-    if gone.id == kept.id:
-        raise HardwonError("A lesson cannot be merged into itself.", "Name the other one.")
-    if target.status not in ("synced", "admitted", source.status) or target.pending:
-        state = "has a revision pending" if target.pending else f"is {target.status}"
-        raise RefusedError(f"{kept.id} {state}.", "Review it first, or merge the other way.")
-    if target.stale:  # Admitting the merged lesson would settle that unseen.
-        raise RefusedError(f"{kept.id} is stale: {target.stale}", "Review it first, or merge the other way.")
-    if (gone.required and not kept.required) or (gone.severity == "must" != kept.severity):
-        raise RefusedError(f"{gone.id} binds more than {kept.id}.", "Merge the other way, or keep both.")
-    if gone.guard and gone.guard != kept.guard:
-        raise RefusedError(f"The guard of {gone.id} would be lost.", "Merge the other way, or keep both.")
-    if target.status != "synced":
-        kept = written_lesson(workspace, target) or kept
-        changes: dict[str, Any] = {
-            name: [*getattr(kept, name), *getattr(gone, name)] for name in ("tags", "refs", "watch")
-        }
-        changes["paths"] = [*kept.paths, *gone.paths] if kept.paths and gone.paths else []
-        rewrite(workspace, actor, kept.id, changes | {"text": text or kept.text})
-    decisions.forget(workspace, actor, gone.id, reason=f"merged into {kept.id}")
-    return Outcome("merge", gone.id, f"into {kept.id}")
+    gone, result = plan.gone.lesson, plan.result
+    if plan.costs and not accepted:
+        raise RefusedError(f"Nothing was merged. {' '.join(plan.costs)}", "Accept that, or keep both.")
+    if plan.is_into_section:
+        decisions.forget(workspace, actor, gone.id, reason=f"merged into {result.id}")
+        notice = f"Deleted {_named(gone)}. The section {result.id} stands for it, unchanged."
+        return Outcome("merge", gone.id, f"into {result.id}", notice)
+    if text:
+        reworded, _ = checked(stored_fields(result) | {"text": text}, result.id)
+        result = replace(result, text=reworded.text)
+    decisions.fold_into(workspace, actor, plan.gone, result)
+    merged = workspace.find(result.id).lesson
+    notice = f"Merged {gone.id} into {_named(merged)}, which applies to {audience_of(merged)}."
+    return Outcome("merge", gone.id, f"into {merged.id}", notice)
 
 
 def delete(workspace: Workspace, actor: Actor, id: str, reason: str) -> Outcome:
-    return Outcome("delete", decisions.forget(workspace, actor, id, reason=reason).lesson.id, reason)
+    lesson = decisions.forget(workspace, actor, id, reason=reason).lesson
+    return Outcome("delete", lesson.id, reason, f"Deleted {_named(lesson)}.")
 
 
 def rescope(workspace: Workspace, actor: Actor, id: str) -> Outcome:
@@ -148,7 +161,14 @@ def rescope(workspace: Workspace, actor: Actor, id: str) -> Outcome:
     moved = decisions.rescope(workspace, actor, id, "user", {}).lesson.id
     if before.status == "admitted" and not before.pending:
         decisions.decide(workspace, actor, "admit", [moved], reason="audit")
-    return Outcome("rescope", before.lesson.id, f"to the user scope, as {moved}")
+    notice = f"Moved {_named(before.lesson)} to your user scope, as {moved}."
+    if workspace.find(moved).status != "admitted":
+        notice += " Your agents get it once you admit it."
+    return Outcome("rescope", before.lesson.id, f"to the user scope, as {moved}", notice)
+
+
+def _named(lesson: Lesson) -> str:
+    return f"“{shorten(lesson.title, 60)}”"
 
 
 def save_baseline(workspace: Workspace, actor: Actor, *, noisy: bool = False) -> str:

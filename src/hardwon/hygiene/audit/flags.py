@@ -24,8 +24,8 @@ KINDS = {
     "too-long": Kind("well-formed", "rewrite", "Cut it down to the rule and its reason, or split it."),
     "several-insights": Kind("well-formed", "rewrite", "Make one lesson of each."),
     "bad-tag": Kind("well-formed", "rewrite", "Use a lower-case key for a topic, such as `http-client`."),
-    "no-severity": Kind("well-formed", "rewrite", "Give --severity must, should or prefer."),
-    "no-rationale": Kind("well-formed", "rewrite", "Say why, with --rationale."),
+    "no-severity": Kind("well-formed", "rewrite", "Give it a severity: must, should or prefer."),
+    "no-rationale": Kind("well-formed", "rewrite", "Give it a rationale: say why it was decided."),
     "progress": Kind(
         "durable", "rewrite", "Keep what will hold next month, and track the rest elsewhere.", True
     ),

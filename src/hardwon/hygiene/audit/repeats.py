@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from hardwon.hygiene.audit.flags import Flagged
 from hardwon.hygiene.audit.subjects import Subject
@@ -21,13 +21,20 @@ _RUN, _FEWEST_RUNS, _SHARE = (
 _WORD = re.compile(r"\w+")
 
 
-def duplicates(workspace: Workspace, subjects: Sequence[Subject]) -> Iterator[Flagged]:
-    """Of two that are alike, the later is flagged. Sections must be equal word for word."""
+def duplicates(
+    workspace: Workspace, subjects: Sequence[Subject], only: Container[str] | None = None
+) -> Iterator[Flagged]:
+    """Of two that are alike, the later is flagged. Sections must be equal word for word.
+
+    With `only`, no other lesson is flagged, though all are compared with.
+    """
     order = {subject.lesson.id: at for at, subject in enumerate(subjects)}
     first: dict[str, str] = {}
     for at, subject in enumerate(subjects):
         id, text = subject.lesson.id, subject.lesson.text
         others = [first.setdefault(" ".join(text.split()), id)]
+        if only is not None and id not in only:
+            continue
         if not subject.synced:
             alike = near_duplicates(workspace, text)
             others += [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from hardwon.core import globs
@@ -41,8 +41,39 @@ def audit(
     subjects = subjects_of(workspace, tree)
     base, changed = (None, None) if everything else _changes(workspace, tree, base)
     chosen = subjects if changed is None else _touched(subjects, changed)
+    flags = _flags(workspace, Resolver(tree), subjects, chosen, changed, noisy)
+    is_whole = changed is None and not workspace.layout.pool  # A server runs only some checks.
+    return _report(workspace, flags, subjects, base, audited=len(chosen), is_whole=is_whole)
+
+
+def audit_again(workspace: Workspace, last: Report, lessons: Set[str], *, noisy: bool) -> Report:
+    """The last report, with these lessons, and those said to repeat them, audited anew. It skips all else."""
+    tree = Tree(workspace.layout.root)
+    subjects = subjects_of(workspace, tree)
+    earlier = [*last.findings, *last.dismissed]
+    ids = {*lessons, *(each.lesson for each in earlier if each.lesson and each.other in lessons)}
+    chosen = [each for each in subjects if each.lesson.id in ids]
+    compared = [each for each in subjects if noisy or not each.synced]
+    flags = [
+        *(each for each in earlier if each.lesson not in ids),
+        *_lesson_flags(workspace, Resolver(tree), chosen, noisy),
+        *repeats.duplicates(workspace, compared, ids),
+    ]
+    audited = max(0, last.audited + len(subjects) - last.lessons)
+    return _report(workspace, flags, subjects, last.base, audited=audited, is_whole=last.base is None)
+
+
+def _report(
+    workspace: Workspace,
+    flags: Iterable[Flagged],
+    subjects: Sequence[Subject],
+    base: str | None,
+    *,
+    audited: int,
+    is_whole: bool,
+) -> Report:
     found: dict[str, Flagged] = {}
-    for each in _flags(workspace, Resolver(tree), subjects, chosen, changed, noisy):
+    for each in flags:
         each = replace(each, message=redact(each.message), mention=each.mention and redact(each.mention))
         found.setdefault(each.id, each)
     reasons, baseline = audits.dismissals(workspace.layout), audits.last_baseline(workspace.layout)
@@ -54,7 +85,6 @@ def audit(
     marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
     findings = [each for each in marked if not each.dismissed]
     if baseline:
-        is_whole = changed is None and not workspace.layout.pool  # A server runs only some checks.
         resolved = len(known - found.keys()) if is_whole else None
         counts = {"new": sum(bool(each.is_new) for each in findings), "resolved": resolved}
         baseline = {"at": baseline["at"], "lessons": baseline["lessons"], **counts}
@@ -62,7 +92,7 @@ def audit(
         findings,
         [each for each in marked if each.dismissed],
         base,
-        audited=len(chosen),
+        audited=audited,
         lessons=len(subjects),
         unwatched=sum(each.entry.status == "admitted" and not each.lesson.watch for each in subjects),
         warnings=_unread(workspace),
@@ -118,15 +148,7 @@ def _flags(
     noisy: bool,
 ) -> Iterator[Flagged]:
     tree = resolver.tree
-    for subject in chosen:
-        yield from form.form_flags(subject)
-        yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
-    in_clone = not workspace.layout.pool  # A server has no code and no history.
-    if in_clone:
-        yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
-        yield from form.empty_globs(chosen, tree)
-        yield from history.from_unmerged_branches(chosen, tree)
-        yield from history.changed_code(workspace, chosen, resolver)
+    yield from _lesson_flags(workspace, resolver, chosen, noisy)
     yield from coverage.growth(subjects)
     yield from (
         each for each in coverage.large_chains(tree) if changed is None or each.source_path in changed
@@ -139,8 +161,7 @@ def _flags(
         for each in repeats.duplicates(workspace, compared)
         if not ids.isdisjoint((each.lesson, each.other))
     )
-    yield from repeats.repeated_docs(workspace, [each for each in compared if each.lesson.id in ids], tree)
-    if not in_clone:
+    if workspace.layout.pool:  # A server has no code and no history.
         return
     if changed is not None:
         yield from coverage.Coverage(subjects, resolver).files(changed)
@@ -148,6 +169,22 @@ def _flags(
     yield from history.unlearned_fixes(workspace, subjects, tree)
     if compared:
         yield from coverage.Coverage(subjects, resolver).folders()
+
+
+def _lesson_flags(
+    workspace: Workspace, resolver: Resolver, chosen: Sequence[Subject], noisy: bool
+) -> Iterator[Flagged]:
+    """Those that each lesson earns by itself."""
+    tree = resolver.tree
+    for subject in chosen:
+        yield from form.form_flags(subject)
+        yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
+    if not workspace.layout.pool:  # A server has no code and no history.
+        yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
+        yield from form.empty_globs(chosen, tree)
+        yield from history.from_unmerged_branches(chosen, tree)
+        yield from history.changed_code(workspace, chosen, resolver)
+    yield from repeats.repeated_docs(workspace, [each for each in chosen if noisy or not each.synced], tree)
 
 
 def _unread(workspace: Workspace) -> list[str]:

@@ -11,10 +11,8 @@ from hardwon.store.audits import dismissals
 from hardwon.web.local import health as local
 from hardwon.web.local.kept import kept, lessons_state
 
-# Where the usual one names an option or the user scope.
+# Where the usual one names the user scope.
 _SUGGESTIONS = {
-    "no-severity": "Give it one: must, should or prefer.",
-    "no-rationale": "Say why it was decided.",
     "person": "Name a role.",
     "home-path": "Use a path from the repository's root.",
 }
@@ -27,8 +25,8 @@ class Data(OnServer, local.Data):
     def audit(self, *, branch: bool, noisy: bool) -> None:
         """It is always up to date."""
 
-    def finding(self, id: str) -> dict[str, Any]:
-        found = super().finding(id)
+    def finding(self, id: str, into: str) -> dict[str, Any]:
+        found = super().finding(id, into)
         return found | {
             "choices": tuple(it for it in found["choices"] if it != "rescope"),
             "suggested": found["suggested"].replace("rescope", "rewrite"),
@@ -39,7 +37,7 @@ class Data(OnServer, local.Data):
             "A baseline covers checks of the code, which the server does not have.", "Save one in a clone."
         )
 
-    def _settled(self, kept: dict[str, Any], found: dict[str, Any]) -> None:
+    def _settled(self, kept: dict[str, Any], lessons: set[str]) -> None:
         """The next read audits again."""
 
     def _kept(self) -> dict[str, Any]:

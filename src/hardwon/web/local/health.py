@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import time
+from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
 from typing import Any
@@ -16,16 +17,16 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest
 from hardwon.git.status import status
 from hardwon.hygiene.audit.flags import Flagged
-from hardwon.hygiene.audit.run import audit
+from hardwon.hygiene.audit.report import Report
+from hardwon.hygiene.audit.run import audit, audit_again
 from hardwon.review import decisions, dispositions
+from hardwon.review.merging import Merge, audience_of, plan_merge
 from hardwon.store import files
-from hardwon.store.audits import dismissals
 from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.web.local.place import Local
-from hardwon.web.pages.health import Disposition, HealthData
+from hardwon.web.pages.health import Disposition, HealthData, MergePreview
 
-_QUICK_SECONDS = 3.0  # A slower audit is not run again after each disposition.
-_DONE = {"keep": "Kept", "rewrite": "Rewrote", "merge": "Merged", "delete": "Deleted", "rescope": "Moved"}
+_QUICK_SECONDS = 3.0  # After a slower audit, a disposition is followed by one of its own lessons alone.
 
 
 class Data(Local, HealthData):
@@ -45,13 +46,17 @@ class Data(Local, HealthData):
             "noisy": noisy,
         }
         began = time.monotonic()
-        report = audit(self.workspace, everything=not branch, noisy=noisy).to_json()
-        seen = cache(self._seen)
-        for each in report["findings"]:
-            each["seen"] = seen(each["lesson"], each["other"])
-        return report | about | {"seconds": time.monotonic() - began}
+        report = audit(self.workspace, everything=not branch, noisy=noisy)
+        return self._with_seen(report, {}) | about | {"seconds": time.monotonic() - began}
 
-    def finding(self, id: str) -> dict[str, Any]:
+    def _with_seen(self, report: Report, earlier: Mapping[str, str]) -> dict[str, Any]:
+        """Each finding notes what its lessons said when it was raised. `earlier` has that for older ones."""
+        shown, seen = report.to_json(), cache(self._seen)
+        for each in shown["findings"]:
+            each["seen"] = earlier.get(each["id"]) or seen(each["lesson"], each["other"])
+        return shown
+
+    def finding(self, id: str, into: str) -> dict[str, Any]:
         kept, found = self._find(id)
         later = kept["findings"][kept["findings"].index(found) + 1 :] if not found["dismissed"] else []
         flagged = _flagged(found)
@@ -59,6 +64,7 @@ class Data(Local, HealthData):
             "finding": found,
             "lesson": self._shown(found["lesson"]),
             "other": self._shown(found["other"]),
+            "merge": self._merge_preview(flagged, into or found["other"]),
             "choices": dispositions.choices(flagged),
             "suggested": dispositions.suggested(flagged),
             "next": later[0]["id"] if later else None,
@@ -75,18 +81,47 @@ class Data(Local, HealthData):
             raise RefusedError(
                 "The lesson has changed since you read it.", "Reload the page, audit again, then decide."
             )
+        touched = {found["lesson"]} - {None}
+        if decided.choice == "merge":
+            touched.add(self.workspace.find(decided.into).lesson.id)
         outcome = self._carry_out(_flagged(found), decided)
-        self._settled(kept, found)
-        return f"{_DONE[outcome.disposition]} `{outcome.subject}`: {outcome.detail.rstrip('.')}."
+        if outcome.changed:
+            self._settled(kept, touched)
+        return outcome.notice
 
-    def _settled(self, kept: dict[str, Any], found: dict[str, Any]) -> None:
+    def _settled(self, kept: dict[str, Any], lessons: set[str]) -> None:
         if kept["seconds"] < _QUICK_SECONDS:  # One change can settle several findings.
             self.audit(branch=kept["branch"], noisy=kept["noisy"])
-        else:  # The page will say that the repository has changed.
-            kept["findings"] = [each for each in kept["findings"] if each is not found]
-            if why := dismissals(self.workspace.layout).get(found["id"]):
-                kept["dismissed"].append(found | {"dismissed": why})
-            files.write_state(self._file, kept)
+            return
+        last = {each.name: kept[each.name] for each in fields(Report)}
+        last |= {name: [_flagged(each) for each in kept[name]] for name in ("findings", "dismissed")}
+        report = audit_again(self.workspace, Report(**last), lessons, noisy=kept["noisy"])
+        untouched = (it for it in kept["findings"] if lessons.isdisjoint((it["lesson"], it["other"])))
+        earlier = {each["id"]: each["seen"] for each in untouched}
+        # `tree` stays as it was, so the page says that the repository has changed.
+        files.write_state(self._file, kept | self._with_seen(report, earlier))
+
+    def _merge_preview(self, finding: Flagged, into: str | None) -> MergePreview | None:
+        if not into or finding.dismissed or "merge" not in dispositions.choices(finding):
+            return None
+        try:
+            plan = plan_merge(self.workspace, finding.lesson or "", into)
+        except HardwonError as error:
+            return MergePreview(into, refusal=error.on_page)
+        result = _card(plan.result, plan.kept.status)
+        kept = self._shown(plan.kept.lesson.id)
+        return MergePreview(
+            plan.kept.lesson.id, kept=kept, result=result, costs=plan.costs, digest=plan.digest
+        )
+
+    def _merge_as_previewed(self, id: str, decided: Disposition) -> Merge:
+        plan = plan_merge(self.workspace, id, decided.into)
+        if plan.digest != decided.previewed:
+            raise RefusedError(
+                "Nothing was merged: the result is not the one that this page showed.",
+                "Reload the page, and read it again.",
+            )
+        return plan
 
     def save_baseline(self) -> str:
         kept = self._kept()
@@ -109,7 +144,10 @@ class Data(Local, HealthData):
         if choice == "rescope":
             return dispositions.rescope(workspace, actor, id)
         if choice == "merge":
-            return dispositions.merge(workspace, actor, id, decided.into)
+            plan = self._merge_as_previewed(id, decided)
+            return dispositions.merge(
+                workspace, actor, plan, text=decided.text, accepted=bool(decided.accept)
+            )
         lesson = decisions.under_review(workspace, workspace.find(id))
         rewritten = parse_lesson(f"---\n{decided.header}\n---\n{decided.text}", id)
         return dispositions.rewrite(workspace, actor, id, dispositions.changes_to(lesson, rewritten))
@@ -152,15 +190,19 @@ class Data(Local, HealthData):
         return digest(json.dumps(said, sort_keys=True))
 
     def _shown(self, id: str | None) -> dict[str, Any] | None:
-        if not (found := id and self._lesson(id)):
-            return None
-        lesson, state = found
-        return {
-            **{name: getattr(lesson, name) for name in ("id", "title", "kind", "text", "rationale", "paths")},
-            "status": state,
-            "guard": lesson.guard and lesson.guard.to_dict(),
-            "header": front_matter.split(format_lesson(lesson))[0],
-        }
+        found = self._lesson(id) if id else None
+        return _card(*found) if found else None
+
+
+def _card(lesson: Lesson, status: str) -> dict[str, Any]:
+    plain = ("id", "title", "kind", "text", "rationale", "alternatives", "severity", "watch")
+    return {
+        **{name: getattr(lesson, name) for name in plain},
+        "status": status,
+        "audience": audience_of(lesson),
+        "guard": lesson.guard and lesson.guard.to_dict(),
+        "header": front_matter.split(format_lesson(lesson))[0],
+    }
 
 
 def _flagged(found: dict[str, Any]) -> Flagged:

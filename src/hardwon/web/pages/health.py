@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, Protocol
 
@@ -23,9 +23,21 @@ class Disposition:
     choice: str
     seen: str  # The finding's, on the page that the person read.
     reason: str
-    text: str  # With `header`, the lesson's file as it is rewritten.
+    text: str  # With `header`, the lesson's file as it is rewritten. In a merge, the result's wording.
     header: str
     into: str
+    previewed: str  # The digest of the merge that the page showed.
+    accept: str  # Set if the person accepted the merge's costs.
+
+
+@dataclass(frozen=True, slots=True)
+class MergePreview:
+    into: str
+    refusal: str | None = None  # If set, there is nothing else.
+    kept: Mapping[str, Any] | None = None
+    result: Mapping[str, Any] | None = None
+    costs: Sequence[str] = ()
+    digest: str = ""
 
 
 class HealthData(Protocol):
@@ -34,9 +46,10 @@ class HealthData(Protocol):
 
     def audit(self, *, branch: bool, noisy: bool) -> None: ...
 
-    def finding(self, id: str) -> dict[str, Any]:
+    def finding(self, id: str, into: str) -> dict[str, Any]:
         """The `finding` of the last audit with its `lesson`, the `other` one, the `choices` and the `suggested`
-        one, the `next` finding's id, and whether those lessons `have_changed` since."""
+        one, the `next` finding's id, and whether those lessons `have_changed` since. `merge` previews a merge
+        `into` that lesson, or by default into the other one."""
 
     def settle(self, id: str, decided: Disposition) -> str:
         """Says what was done."""
@@ -86,8 +99,8 @@ def save_baseline(request: Request, data: Data) -> Response:
 
 
 @router.get("/health/finding")
-def finding(request: Request, data: Data, id: str) -> Response:
-    found = data.finding(id)
+def finding(request: Request, data: Data, id: str, into: str = "") -> Response:
+    found = data.finding(id, into.strip())
     return render.page(request, "health/finding.html", tab=_tab_of(found["finding"]), **found)
 
 
