@@ -89,6 +89,7 @@ def test_one_bad_report_is_named_and_none_is_read(repo, monkeypatch, text):
 
 
 def test_a_sighting_belongs_by_link_or_by_signature_within_scope(repo):
+    repo.write("docs/c.md", "Text.\n")
     case = repo.json("case", "open", "Bad", "--signature", "lint:R1", "--path", "src")["id"]
     repo.run("case", "sighting", "import", "-", input=sarif(result("src/a.py"), result("lib/b.py")))
     for _ in range(2):

@@ -46,7 +46,8 @@ def run(work, kill_at=None):
     with open(reading) as said:
         if kill_at is None:
             return int(said.read())
-        assert status == -signal.SIGKILL, said.read()
+        answer = said.read()  # Some work takes a few steps fewer on one run than another, and then ends.
+        assert status == -signal.SIGKILL or answer.isdigit(), answer
     return None
 
 

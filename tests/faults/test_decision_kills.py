@@ -2,9 +2,14 @@
 
 import pytest
 
+from hardwon.capture.sync import open_workspace
+from hardwon.core.actor import Actor
+from hardwon.review import dispositions
+from hardwon.review.merging import plan_merge
 from tests.faults.killing import old_or_new
 from tests.faults.test_kills import lessons, restorer
 from tests.review.sweep_support import items, report
+from tests.web.front_pages import come_back
 
 pytestmark = pytest.mark.fault
 
@@ -20,3 +25,22 @@ def test_admitting_one_part_of_a_sweeps_proposal(repo):
         return lessons(repo), len(repo.snapshot()), repo.snapshot()[f".hardwon/lessons/{item['id']}.md"]
 
     old_or_new(10, restorer(repo), work, look)
+
+
+def test_reopening_a_case(repo):
+    case, _, sighting = come_back(repo)
+
+    def look():
+        return lessons(repo), repo.json("case", "show", case)["state"]
+
+    old_or_new(8, restorer(repo), lambda: repo.run("case", "compare", case, sighting), look)
+
+
+def test_merging_two_lessons(repo):
+    gone, kept = repo.admit("Retry twice."), repo.admit("Give every request a timeout.")
+
+    def work():
+        workspace = open_workspace(str(repo.root))
+        dispositions.merge(workspace, Actor("Test", False), plan_merge(workspace, gone, kept))
+
+    old_or_new(8, restorer(repo), work, lambda: lessons(repo))

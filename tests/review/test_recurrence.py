@@ -119,3 +119,45 @@ def test_a_defect_that_was_committed_and_fixed_again_still_came_back(repo, case)
     where = {"path": "src/new.py", "line": 1, "commit": before_the_fix}
     sighting = record_sighting(open_workspace(str(repo.root)), source="fix", case=case, **where)
     assert waiting(repo) == [(sighting.id, "reopen")]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        ("--path", "src/nowhere.py"),
+        ("--path", "src"),
+        ("--path", "src/old.py", "--line", "5"),
+        ("--path", "src/old.py", "--line", "99"),
+        ("--path", "src/new.py", "--commit", "HEAD"),
+        ("--path", "src", "--commit", "HEAD"),
+        ("--path", "src/old.py", "--line", "99", "--commit", "HEAD"),
+    ],
+)
+def test_a_place_that_holds_no_code_is_refused(repo, place):
+    repo.write("src/old.py", OLD + "first = 1\nsecond = 2\nthird = 3\n")
+    repo.commit()
+    repo.write("src/new.py", NEW)
+    repo.run("case", "sighting", "add", "--signature", "ruff:S113", *place, status=2)
+    assert repo.json("case", "sighting", "list")["total"] == 0
+
+
+def test_a_sighting_with_no_line_is_dated_only_where_its_file_settles_it(repo, case):
+    def compared(*place):
+        sighting = repo.json("case", "sighting", "add", case, *place)["id"]
+        return repo.json("case", "compare", case, sighting)
+
+    repo.write("README.md", "Words.\n")
+    repo.commit()
+    assert compared()["undated"] and compared("--commit", "HEAD")["undated"]
+    older = compared("--path", "src/old.py")
+    assert "older sibling" in older["reason"]
+    repo.run("case", "compare", case, older["sighting"], "--came-back", "--reason", "I say so.", status=2)
+    repo.git("mv", "src/old.py", "src/renamed.py")
+    repo.commit()
+    undated = compared("--path", "src/renamed.py")
+    assert undated["undated"] and undated["state"] == "resolved" and waiting(repo) == []
+    vouched = ("case", "compare", case, undated["sighting"], "--came-back", "--reason", "I say so.")
+    repo.run(*vouched, env=IN_AN_AGENT, status=2)
+    repo.write("src/new.py", NEW)
+    repo.commit()
+    assert compared("--path", "src/new.py")["decision"] == "reopen"

@@ -60,7 +60,7 @@ def test_what_a_push_slips_beside_admitted_words_is_never_signed(team):
 def test_a_push_neither_rewrites_nor_removes_what_a_member_added_to_a_case(team):
     opened = {".hardwon/cases/c/a.json": event("opened", title="Refunds are paid twice")}
     push(team, opened)
-    said = {"id": "c", "text": "A retry has no key.", "confirm": "on"}
+    said = {"id": "c", "cause": "A retry has no key.", "confirmed": "on"}
     assert team.browser().post("/case/cause", data=said).status_code == 303
     before = held(team)
     [path] = before.keys() - {"AGENTS.md", *opened}

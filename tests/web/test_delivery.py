@@ -30,6 +30,17 @@ def test_a_preview_that_cannot_be_made_never_looks_empty(site):
         assert 'role="alert"' in shown.text and "It is told nothing" not in shown.text
 
 
+def test_the_preview_of_a_path_shows_what_the_start_already_told(repo, site):
+    repo.admit("Be brief.")
+    told = Agent(repo).start()
+
+    shown = site.get(url("/delivery", path="src/app.py"))
+
+    assert told in html.unescape(shown.text) and "It is told nothing" not in shown.text
+    assert "is told nothing more" in repo.run("preview", "--path", "src/app.py").stdout
+    assert repo.json("preview", "--path", "src/app.py")["told_at_start"] == told
+
+
 def test_an_attempt_shows_its_steps_its_text_and_its_child(repo, site):
     assert "No attempt is recorded yet" in words(site.get("/delivery/attempts"))
     repo.run("init", "--agent", "claude-code")
@@ -45,7 +56,7 @@ def test_an_attempt_shows_its_steps_its_text_and_its_child(repo, site):
     assert told in html.unescape(shown.text)
     assert linked(shown, "/delivery/attempt") == [child]
     assert linked(site.get(url("/delivery/attempt", id=child)), "/delivery/attempt") == [parent]
-    assert "Read 0 transcripts" in words(site.post("/delivery/transcripts"))
+    assert "Nothing changed" in words(site.post("/delivery/transcripts"))
     assert site.get("/delivery/attempt?id=nobody").status_code == 404
 
 
@@ -70,3 +81,4 @@ def test_channels_show_drift_conflicts_and_expiry(repo, site):
     assert "Watching. Stale:" in shown and "Old. Expired" in shown
     assert "Every file says what is in force." in words(site.post("/delivery/channels"))
     repo.run("export", "--check")
+    assert "Nothing changed" in words(site.post("/delivery/channels"))

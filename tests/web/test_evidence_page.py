@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import pytest
@@ -52,8 +53,34 @@ def test_a_hit_can_be_marked_false_and_true_again(repo, site, lesson):
     agent.send("Stop")
     site.post("/evidence/assess")
     for caught in (0, 1):
-        site.post("/evidence/judge", data=form_on(site, "/evidence/events", "/evidence/judge"))
+        form = form_on(site, "/evidence/events", "/evidence/judge")
+        site.post("/evidence/judge", data=form)
         assert f"Caught {caught}" in words(site.get("/"))
+        assert "Nothing changed" in words(site.post("/evidence/judge", data=form))
+        # A verdict corrects the count. It waives nothing.
+        assert lesson in agent.write("src/a.py", BAD)
+
+
+def test_a_hit_shows_its_line_from_a_file_or_else_from_the_transcript(repo, site, lesson, tmp_path):
+    refused = 'page = requests.get(home)  # password="correct-horse-9"'
+    call = {"type": "tool_use", "name": "Write", "input": {"content": f"x = 1\n{refused}\n"}}
+    transcript = tmp_path / "session.jsonl"
+    transcript.write_text(json.dumps({"type": "assistant", "message": {"content": [call]}}) + "\n")
+    agent = Agent(repo)
+    agent.start(transcript_path=str(transcript))
+    assert agent.write("src/a.py", call["input"]["content"])
+    agent.send("Stop")
+    miss(repo, lesson, "other")
+    site.post("/evidence/assess")
+
+    said = words(site.get("/evidence/events"))
+
+    assert "Fired on src/a.py:2 page = requests.get(home)" in said and "correct-horse" not in said
+    assert "{'" not in said and "hash" not in said
+    transcript.unlink()
+    assert "in no file or transcript" in words(site.get("/evidence/events"))
+    repo.write("src/a.py", f"{refused}\n")
+    assert "page = requests.get(home)" in words(site.get("/evidence/events"))
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv"])

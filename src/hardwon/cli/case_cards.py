@@ -129,7 +129,7 @@ def _gist(event: Event) -> str:
             mark = "(confirmed) " if data.get("confirmed") else "(verified) " if data.get("verified") else ""
             return f"{mark}{data['text']}"
         case "changed":
-            return ", ".join(data)
+            return ", ".join(event.fields)
         case "compared":
             linked = f" (case {data['linked']})" if "linked" in data else ""
             return f"{data['decision']}{linked} on sighting {data['sighting']}: {data['reason']}"

@@ -14,6 +14,7 @@ from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import style, table
 from hardwon.cli.options import limit_option, together
 from hardwon.core.case import SEVERITIES, STATES
+from hardwon.core.errors import HardwonError
 from hardwon.evidence import cases
 from hardwon.evidence.prevention import case_file
 from hardwon.review import cases as decisions
@@ -54,10 +55,10 @@ def open_command(console: Console, title: str, **options: Any) -> None:
 @click.option("--repository", metavar="NAME", help="For a case that was opened with none.")
 @with_console
 def update_command(console: Console, id: str, **options: Any) -> None:
-    """Change a case's details. Another signature is a new version of it."""
-    case = cases.change_case(console.workspace, console.actor, id, _fields(console, options))
-    console.say(*case_cards.details(case))
-    console.result(case.to_json())
+    """Change a case's details. Another signature is a new version of it. An empty value clears a field."""
+    change = decisions.change_details(console.workspace, console.actor, id, _fields(console, options))
+    console.say(change.notice, "", *case_cards.details(change.after))
+    console.result(change.to_json())
 
 
 @case_command.command("list")
@@ -96,25 +97,35 @@ def show_command(console: Console, id: str) -> None:
 @click.argument("id", metavar="CASE")
 @click.argument("text", required=False)
 @click.option("--confirm", "confirmed", is_flag=True, help="It is shown, not guessed.")
+@click.option("--guess", is_flag=True, help="It is only a guess, even if it was confirmed.")
 @with_console
-def cause_command(console: Console, id: str, text: str | None, confirmed: bool) -> None:
+def cause_command(console: Console, id: str, text: str | None, confirmed: bool, guess: bool) -> None:
     """Record what went wrong. Without TEXT, --confirm confirms the cause on record."""
-    case = decisions.state_cause(console.workspace, console.actor, id, text, confirmed=confirmed)
-    console.say(case_cards.progress(case))
-    console.result(case.to_json())
+    said = _either(confirmed, guess, "--confirm and --guess")
+    change = decisions.state_cause(console.workspace, console.actor, id, text, confirmed=said)
+    console.say(change.notice, case_cards.progress(change.after))
+    console.result(change.to_json())
 
 
 @case_command.command("remedy")
 @click.argument("id", metavar="CASE")
 @click.argument("text", required=False)
 @click.option("--verify", "verified", is_flag=True, help="It was seen to work.")
-@click.option("--evidence", metavar="TEXT", help="What shows that, such as a test or a link.")
+@click.option("--untried", is_flag=True, help="It was not seen to work, even if it was verified.")
+@click.option(
+    "--evidence", metavar="TEXT", help="What shows that, such as a test or a link. Empty clears it."
+)
 @with_console
-def remedy_command(console: Console, id: str, text: str | None, **options: Any) -> None:
+def remedy_command(
+    console: Console, id: str, text: str | None, verified: bool, untried: bool, evidence: str | None
+) -> None:
     """Record what fixes it. Without TEXT, --verify verifies the remedy on record."""
-    case = decisions.state_remedy(console.workspace, console.actor, id, text, **options)
-    console.say(case_cards.progress(case))
-    console.result(case.to_json())
+    said = _either(verified, untried, "--verify and --untried")
+    change = decisions.state_remedy(
+        console.workspace, console.actor, id, text, verified=said, evidence=evidence
+    )
+    console.say(change.notice, case_cards.progress(change.after))
+    console.result(change.to_json())
 
 
 @case_command.command("resolve")
@@ -123,9 +134,9 @@ def remedy_command(console: Console, id: str, text: str | None, **options: Any) 
 @with_console
 def resolve_command(console: Console, id: str, reason: str | None) -> None:
     """Close a case. The same defect in a later commit is a recurrence."""
-    case = decisions.resolve(console.workspace, console.actor, id, reason=reason)
-    console.say(f"Case {case.id} is resolved.")
-    console.result(case.to_json())
+    change = decisions.resolve(console.workspace, console.actor, id, reason=reason)
+    console.say(change.notice)
+    console.result(change.to_json())
 
 
 @case_command.command("draft")
@@ -140,13 +151,20 @@ def draft_command(console: Console, id: str, trigger: str | None, **options: Any
     if written.changed:
         console.say(f"Drafted {lesson}. Agents get this version after: hardwon review admit {lesson}")
     else:
-        console.say(f"{lesson} already says that.")
+        console.say(f"Nothing changed: {lesson} already says that.")
     report_written(console, written)
+
+
+def _either(yes: bool, no: bool, options: str) -> bool | None:
+    """None if neither of two opposite flags was given."""
+    if yes and no:
+        raise HardwonError(f"{options} say the opposite.", "Give one of them.")
+    return yes if yes or no else None
 
 
 def _fields(console: Console, options: dict[str, Any]) -> dict[str, Any]:
     fields = {name: value for name, value in options.items() if value not in (None, ())}
-    if "signature" in fields:
+    if fields.get("signature"):
         fields["signature"] = cases.parse_signature(fields["signature"])
     if "paths" in fields:
         fields["paths"] = rooted(console.workspace, filter(None, fields["paths"]))

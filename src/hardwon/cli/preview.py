@@ -69,8 +69,14 @@ def _show_preview(console: Console, shown: Preview) -> None:
         else "an agent that loads no instruction file by itself"
     )
     who = "an estimator" if shown.consumer == "estimator" else who
+    has_been_told = shown.earlier is not None
+    if shown.earlier:
+        count = counted(len(shown.earlier.selected), "lesson")
+        console.say(f"At its start, {who} is told {count}. `hardwon preview` alone shows that.", "")
     for number, (occasion, manifest) in enumerate(shown.manifests.items()):
-        size = f"this (about {tokens(manifest.text):,} tokens):" if manifest.text else "nothing."
+        nothing = "nothing more." if has_been_told else "nothing."
+        has_been_told = has_been_told or bool(manifest.text)
+        size = f"this (about {tokens(manifest.text):,} tokens):" if manifest.text else nothing
         console.say(*[""][:number], style(f"{_OCCASIONS[occasion]}, {who} is told {size}", bold=True))
         if manifest.text:
             console.say("", manifest.text)

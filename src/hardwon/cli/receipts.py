@@ -137,11 +137,9 @@ def add_command(console: Console, lesson: str, outcome: str, **given: str | None
     OUTCOME is ran-missed, did-not-run, ran-caught, execution-error, unavailable or not-applicable.
     Of those that hold for an attempt, the first counts.
     """
-    now = add_outcome(console.workspace, console.actor, lesson, outcome, **given)
-    console.say(f"Recorded by hand: {outcome} for {now.lesson} in attempt {now.attempt}.")
-    if now.outcome != outcome:
-        console.say(f"It still counts as {now.outcome}, which comes first: {now.reason}.")
-    console.result({"recorded": outcome, "opportunity": now.to_json()})
+    added = add_outcome(console.workspace, console.actor, lesson, outcome, **given)
+    console.say(added.notice)
+    console.result({"recorded": outcome, "opportunity": added.now.to_json(), "changed": added.given.is_new})
 
 
 @receipt_command.command("false")
@@ -151,11 +149,9 @@ def add_command(console: Console, lesson: str, outcome: str, **given: str | None
 @with_console
 def false_command(console: Console, sighting: str, reason: str | None, undo: bool) -> None:
     """Mark a guard's hit as false, so that it is no catch. `report --lesson ID` lists the sightings."""
-    hit = judge_hit(console.workspace, console.actor, sighting, false=not undo, reason=reason)
-    console.say(
-        f"The hit of {hit.lesson} on {hit.place or 'a command'} counts as {'true' if undo else 'false'}."
-    )
-    console.result({"sighting": hit.to_json(), "false": not undo})
+    judged = judge_hit(console.workspace, console.actor, sighting, false=not undo, reason=reason)
+    console.say(judged.notice)
+    console.result({"sighting": judged.hit.to_json(), "false": not undo, "changed": judged.changed})
 
 
 def _step_row(kind: str, step: dict[str, Any]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.evidence.cases import parse_signature
 from hardwon.evidence.reports import MAX_REPORT_BYTES, read_reports
-from hardwon.evidence.sightings import list_sightings, record_sighting
+from hardwon.evidence.sightings import list_sightings, note_by_hand
 from hardwon.review.cases import decide_recurrence
 from hardwon.review.sweep import survey
 
@@ -40,7 +40,7 @@ def add_command(
     message: str | None,
 ) -> None:
     """Record by hand that a defect was seen. Name its case, or give its --signature."""
-    sighting = record_sighting(
+    noted = note_by_hand(
         console.workspace,
         case=case,
         signature=parse_signature(signature) if signature else None,
@@ -50,8 +50,8 @@ def add_command(
         message=message,
     )
     survey(console.workspace)  # So that an agent's next start announces what now waits.
-    console.say(f"Sighting {sighting.id} is on record.")
-    console.result(sighting.to_json())
+    console.say(noted.notice)
+    console.result(noted.sighting.to_json() | {"changed": noted.is_new})
 
 
 @sighting_command.command("import")
@@ -84,19 +84,34 @@ def list_command(console: Console, case: str | None, limit: int) -> None:
 @click.argument("case")
 @click.argument("sighting")
 @click.option("--dismiss", is_flag=True, help="Record no-match whatever the rule says. Takes --reason.")
-@click.option("--reason", metavar="TEXT", help="Why it is dismissed.")
+@click.option(
+    "--came-back", is_flag=True, help="It is new, though the history cannot date it. Takes --reason."
+)
+@click.option("--reason", metavar="TEXT", help="Why it is dismissed, or why it is new.")
 @with_console
-def compare_command(console: Console, case: str, sighting: str, dismiss: bool, reason: str | None) -> None:
+def compare_command(
+    console: Console, case: str, sighting: str, dismiss: bool, came_back: bool, reason: str | None
+) -> None:
     """Decide whether a sighting is a resolved case come back: reopen, link-new or no-match."""
-    if reason and not dismiss:
-        raise HardwonError("--reason goes with --dismiss.", "Add --dismiss, or leave --reason out.")
-    why = (reason or "") if dismiss else None
-    compared = decide_recurrence(console.workspace, console.actor, case, sighting, dismiss=why)
+    if dismiss and came_back:
+        raise HardwonError("--dismiss and --came-back say the opposite.", "Give one of them.")
+    if reason and not (dismiss or came_back):
+        raise HardwonError("--reason goes with --dismiss or --came-back.", "Add one, or leave --reason out.")
+    compared = decide_recurrence(
+        console.workspace,
+        console.actor,
+        case,
+        sighting,
+        dismiss=(reason or "") if dismiss else None,
+        vouch=(reason or "") if came_back else None,
+    )
     survey(console.workspace)
     data = compared.event.data
     console.say(f"{data['decision']}: {data['reason'].rstrip('.')}.")
+    if data.get("undated"):
+        console.say("It may still have come back. If you know that it did, add --came-back --reason TEXT.")
     if not compared.recorded:
-        console.say("This was decided before, so nothing was added.")
+        console.say("Nothing changed: this was decided before.")
     elif data["decision"] == "reopen":
         console.say(f"Case {compared.case.id} is being investigated again.")
         console.say(

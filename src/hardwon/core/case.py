@@ -11,6 +11,7 @@ from hardwon.core.paths import applies
 
 SEVERITIES = ("critical", "high", "medium", "low")
 STATES = ("open", "investigating", "resolved")
+NO_SIGNATURE = "no_signature"  # In a `changed` event that takes the signature away.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,21 @@ class Event:
     by: str
     at: str
     data: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> list[str]:
+        """Of a `changed` event: what it changed."""
+        return [name.replace("_", " ") for name in self.data]
+
+    @property
+    def verdict(self) -> str:
+        """Of a `compared` event: its decision, in words."""
+        if self.data.get("dismissed"):
+            return "Sighting dismissed"
+        if self.data.get("undated"):
+            return "Cannot tell"
+        came_back = {"reopen": "Came back", "link-new": "Came back elsewhere"}
+        return came_back.get(self.data["decision"], "No recurrence")
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id, "kind": self.kind, "by": self.by, "at": self.at, **self.data}
@@ -88,6 +104,10 @@ class Case:
     def comparisons(self) -> list[Event]:
         return [event for event in self.timeline if event.kind == "compared"]
 
+    def last(self, *kinds: str) -> Event | None:
+        """The latest event of these kinds."""
+        return next((event for event in reversed(self.timeline) if event.kind in kinds), None)
+
     def covers(self, path: str | None) -> bool:
         """What has no path, such as a failed test, cannot be shown to lie outside."""
         return path is None or applies(globs.expand(self.paths), path)
@@ -136,6 +156,8 @@ def _changed(case: Case, data: dict[str, Any]) -> Case:
     case = replace(case, **{name: data[name] for name in plain if name in data})
     if "paths" in data:
         case = replace(case, paths=tuple(data["paths"]))
+    if data.get(NO_SIGNATURE):
+        return replace(case, signature=None)
     new, old = data.get("signature"), case.signature
     if not new or (old and old.names(new["type"], new["target"])):
         return case

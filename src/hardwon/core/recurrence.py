@@ -15,12 +15,14 @@ class Introduced:
 
     commit: str
     after_resolution: bool
+    is_test_run: bool = False  # Then the commit is only the one that the test failed on.
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
     decision: str  # reopen, link-new or no-match
     reason: str
+    undated: bool = False  # A no-match only because the history cannot tell.
 
 
 def ruled_out(case: Case, sighting: Sighting, others: Iterable[Case]) -> str | None:
@@ -48,14 +50,28 @@ def compare(
     if reason := ruled_out(case, sighting, others):
         return Comparison("no-match", reason)
     if introduced is None:
-        return Comparison("no-match", "no commit is known to hold it")
+        return Comparison("no-match", _why_undated(sighting), undated=True)
     commit = introduced.commit[:10]
     if not introduced.after_resolution:
         return Comparison("no-match", f"it dates from {commit}, before the resolution: an older sibling")
-    new = f"the same defect was committed in {commit}, after the resolution"
+    what = "the test failed on" if introduced.is_test_run else "the same defect was committed in"
+    return came_back(case, sighting, f"{what} {commit}, after the resolution")
+
+
+def came_back(case: Case, sighting: Sighting, reason: str) -> Comparison:
     if case.covers(sighting.path):
-        return Comparison("reopen", new)
-    return Comparison("link-new", f"{new}, outside the case's scope")
+        return Comparison("reopen", reason)
+    return Comparison("link-new", f"{reason}, outside the case's scope")
+
+
+def _why_undated(sighting: Sighting) -> str:
+    if sighting.hash or sighting.source == "junit":
+        return "no commit is known to hold it"
+    if not sighting.path:
+        return "it names no file, so the history cannot date it"
+    if sighting.line:
+        return f"no code was found at {sighting.place}, so the history cannot date it"
+    return f"it names no line, so the history cannot date it within {sighting.path}"
 
 
 def settled_by(case: Case, sighting: Sighting) -> Event | None:

@@ -31,6 +31,12 @@ class Preview:
         """Those that were asked about."""
         return {name: each for name, each in self.followed.items() if name != "start"} or self.followed
 
+    @property
+    def earlier(self) -> Manifest | None:
+        """What the attempt was told at its start, if that is anything and is not among `manifests`."""
+        start = self.followed["start"]
+        return start if start.text and "start" not in self.manifests else None
+
     def to_json(self) -> dict[str, Any]:
         manifests = self.manifests.values()
         return {
@@ -39,6 +45,7 @@ class Preview:
             "consumer": self.consumer,
             "budget": self.audience.budget,
             "text": "\n\n".join(each.text for each in manifests if each.text),
+            "told_at_start": self.followed["start"].text,
             "tokens": sum(tokens(each.text) for each in manifests),
             "digests": {occasion: each.digest or None for occasion, each in self.manifests.items()},
             "selected": [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hardwon.core.text import tokens
+from hardwon.core.text import digest, tokens
 from hardwon.store.spool import keep_text
 
 TYPE_CHECKING = False
@@ -39,3 +39,10 @@ def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str,
     spool.append(
         "delivered", channel="hook", manifest=manifest.digest, occasion=occasion, model=model, lessons=lessons
     )
+
+
+def record_said(layout: Layout, spool: Spool, text: str, occasion: str) -> None:
+    """A text that holds no lesson, such as a protected path's refusal. It never leaves the device."""
+    name = digest(text)
+    keep_text(layout, name, text)
+    spool.append("manifest", digest=name, occasion=occasion, tokens=tokens(text))

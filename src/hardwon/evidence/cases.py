@@ -10,6 +10,7 @@ from typing import Any
 from hardwon.core import globs
 from hardwon.core.actor import Actor
 from hardwon.core.case import (
+    NO_SIGNATURE,
     SEVERITIES,
     Case,
     Event,
@@ -32,6 +33,7 @@ from hardwon.store import files
 from hardwon.store.cases import add_event, case_ids, read_case
 from hardwon.store.config import read_config
 from hardwon.store.entries import shelved_entries
+from hardwon.store.journal import Batch
 from hardwon.store.workspace import Workspace
 
 
@@ -59,6 +61,7 @@ def open_case(
     commit: str | None = None,
     attempt: str | None = None,
     linked_from: str | None = None,
+    batch: Batch | None = None,
 ) -> Case:
     given = {"due": due, "signature": signature, "paths": paths, "commit": commit, "attempt": attempt}
     given = {name: value for name, value in (given | {"linked_from": linked_from}).items() if value}
@@ -67,32 +70,58 @@ def open_case(
     ensure_config(layout)
     repository = read_config(layout)["id"] or ask(layout.root, "remote", "get-url", "origin")
     data["repository"] = cleaned(repository) or None
-    return _append(workspace, actor, files.random_id(), (), "opened", data)
+    return _append(workspace, actor, files.random_id(), (), "opened", data, batch)
 
 
 def change_case(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> Case:
-    """Takes the fields of `open_case`, and `repository`. Another signature is a new version of it."""
+    """Takes the fields of `open_case`, and `repository`. Another signature is a new version, and None clears it."""
     case = find_case(workspace, id)
     data = _checked(workspace, changes)
-    if (new := data.get("signature")) and case.signature:
-        same = case.signature.names(new["type"], new["target"])
-        new["version"] = case.signature.version + (not same)
+    if signature := data.get("signature"):
+        signature["version"] = _version_of(case, signature["type"], signature["target"])
     current = case.to_json()
     data = {name: value for name, value in data.items() if value != current[name]}
+    if "signature" in data and data["signature"] is None:
+        del data["signature"]
+        data[NO_SIGNATURE] = True
     return add_to_timeline(workspace, actor, case, "changed", data) if data else case
 
 
-def record_cause(workspace: Workspace, actor: Actor, id: str, text: str | None, *, confirmed: bool) -> Case:
-    """With no text, it is about the cause on record. What an agent says is never stored as confirmed."""
-    case = find_case(workspace, id)
+def _version_of(case: Case, type: str, target: str) -> int:
+    if case.signature is None:  # It may have had one, which was cleared.
+        earlier = [event.data["signature"]["version"] for event in case.timeline if "signature" in event.data]
+        return int(max(earlier, default=0)) + 1
+    return case.signature.version + (not case.signature.names(type, target))
+
+
+def record_cause(
+    workspace: Workspace, actor: Actor, id: str, text: str | None, *, confirmed: bool | None
+) -> Case:
+    return with_cause(workspace, actor, find_case(workspace, id), text, confirmed=confirmed)
+
+
+def with_cause(
+    workspace: Workspace,
+    actor: Actor,
+    case: Case,
+    text: str | None,
+    *,
+    confirmed: bool | None,
+    batch: Batch | None = None,
+) -> Case:
+    """With no text, it is about the cause on record. With `confirmed` None, only new words make it a guess.
+
+    What an agent says is never stored as confirmed.
+    """
     old = case.cause
     text = cleaned(text) or (old.text if old else "")
     if not text:
         raise HardwonError(f"Case {case.id} has no cause yet.", "Say what went wrong.")
-    confirmed = confirmed and not actor.is_agent
-    if old and old.text == text and old.confirmed >= confirmed:
+    if confirmed is None or (confirmed and actor.is_agent):
+        confirmed = old is not None and old.text == text and old.confirmed
+    if old and (old.text, old.confirmed) == (text, confirmed):
         return case
-    return add_to_timeline(workspace, actor, case, "cause", {"text": text, "confirmed": confirmed})
+    return add_to_timeline(workspace, actor, case, "cause", {"text": text, "confirmed": confirmed}, batch)
 
 
 def record_remedy(
@@ -101,22 +130,38 @@ def record_remedy(
     id: str,
     text: str | None,
     *,
-    verified: bool,
+    verified: bool | None,
     evidence: str | None = None,
 ) -> Case:
-    """With no text, it is about the remedy on record. What an agent says is never stored as verified."""
-    case = find_case(workspace, id)
+    return with_remedy(workspace, actor, find_case(workspace, id), text, verified=verified, evidence=evidence)
+
+
+def with_remedy(
+    workspace: Workspace,
+    actor: Actor,
+    case: Case,
+    text: str | None,
+    *,
+    verified: bool | None,
+    evidence: str | None,
+    batch: Batch | None = None,
+) -> Case:
+    """As `with_cause`. Evidence of None stays while the text does, and an empty one clears it."""
     old = case.remedy
     text = cleaned(text) or (old.text if old else "")
     if not text:
         raise HardwonError(f"Case {case.id} has no remedy yet.", "Say what fixes it.")
-    verified, evidence = verified and not actor.is_agent, cleaned(evidence) or None
-    if old and old.text == text:
-        verified, evidence = verified or (old.verified and not actor.is_agent), evidence or old.evidence
-        if old.verified >= verified and old.evidence == evidence:
-            return case
+    same = old if old and old.text == text else None
+    if evidence is None and same:
+        evidence = same.evidence
+    evidence = cleaned(evidence) or None
+    if verified is None or (verified and actor.is_agent):
+        # A person's word does not cover evidence that an agent puts under it.
+        verified = same is not None and same.verified and (same.evidence == evidence or not actor.is_agent)
+    if same and (same.verified, same.evidence) == (verified, evidence):
+        return case
     data = {"text": text, "verified": verified, "evidence": evidence}
-    return add_to_timeline(workspace, actor, case, "remedy", data)
+    return add_to_timeline(workspace, actor, case, "remedy", data, batch)
 
 
 def resolve_case(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Case:
@@ -200,8 +245,15 @@ def check_admissible(workspace: Workspace, lesson: Lesson, actor: Actor) -> None
         )
 
 
-def add_to_timeline(workspace: Workspace, actor: Actor, case: Case, kind: str, data: dict[str, Any]) -> Case:
-    return _append(workspace, actor, case.id, case.timeline, kind, data)
+def add_to_timeline(
+    workspace: Workspace,
+    actor: Actor,
+    case: Case,
+    kind: str,
+    data: dict[str, Any],
+    batch: Batch | None = None,
+) -> Case:
+    return _append(workspace, actor, case.id, case.timeline, kind, data, batch)
 
 
 def cleaned(text: str | None) -> str:
@@ -226,11 +278,17 @@ def cleaned_signature(signature: Signature) -> Signature:
 
 
 def _append(
-    workspace: Workspace, actor: Actor, id: str, timeline: Sequence[Event], kind: str, data: dict[str, Any]
+    workspace: Workspace,
+    actor: Actor,
+    id: str,
+    timeline: Sequence[Event],
+    kind: str,
+    data: dict[str, Any],
+    batch: Batch | None,
 ) -> Case:
     step = max((event.step for event in timeline), default=0) + 1
     event = Event(files.random_id(), step, kind, cleaned(actor.name), files.now(), data)
-    add_event(workspace.layout, id, event)
+    add_event(workspace.layout, id, event, batch)
     return case_from(id, (*timeline, event))
 
 
@@ -238,7 +296,7 @@ def _checked(workspace: Workspace, given: Mapping[str, Any]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for name, value in given.items():
         if name == "signature":
-            data[name] = asdict(cleaned_signature(value))
+            data[name] = asdict(cleaned_signature(value)) if value else None
         elif name == "paths":
             data[name] = list(dict.fromkeys(filter(None, map(cleaned, value))))
             globs.expand(data[name])

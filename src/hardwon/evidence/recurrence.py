@@ -72,26 +72,41 @@ def compared_with_history(
             "A server has no history to compare with.", "Run `hardwon case compare` in a clone."
         )
     root = workspace.layout.root
-    commit = None if ruled_out(case, sighting, cases) else _first_commit(root, sighting)
-    if commit is None:
-        return compare(case, sighting, None, cases)
+    introduced = None if ruled_out(case, sighting, cases) else _introduced(root, case, sighting)
+    return compare(case, sighting, introduced, cases)
+
+
+def _introduced(root: str, case: Case, sighting: Sighting) -> Introduced | None:
+    """None where the history does not show on which side of the resolution the defect came."""
     resolution = case.resolutions[-1]
-    after = blame.came_after(root, commit, resolution.head, datetime.fromisoformat(resolution.at).timestamp())
-    return compare(case, sighting, Introduced(commit, after), cases)
+    moment = datetime.fromisoformat(resolution.at).timestamp()
 
+    def dated(commit: str | None, *, is_test_run: bool = False) -> Introduced | None:
+        if commit is None:
+            return None
+        return Introduced(commit, blame.came_after(root, commit, resolution.head, moment), is_test_run)
 
-def _first_commit(root: str, sighting: Sighting) -> str | None:
     seen = sighting.commit
     if sighting.path and sighting.hash:
-        # HEAD too: the line may have been committed since it was seen.
-        for revision in filter(None, (seen, "HEAD") if sighting.source == "fix" else ("HEAD", seen)):
-            if found := blame.commit_that_added(
-                root, revision, sighting.path, sighting.hash, sighting.line or 1
-            ):
-                return found
-        return None
+        return dated(_commit_of_line(root, sighting, sighting.path, sighting.hash))
     if not seen or sighting.line:  # A line that could not be read cannot be dated.
         return None
-    if sighting.path and sighting.source != "junit":  # A test fails for code in other files.
-        return blame.last_commit(root, seen, sighting.path)
-    return ask(root, "rev-parse", "--verify", "--quiet", f"{seen}^{{commit}}")
+    if sighting.source == "junit":  # A test fails for code in other files.
+        return dated(ask(root, "rev-parse", "--verify", "--quiet", f"{seen}^{{commit}}"), is_test_run=True)
+    if not sighting.path or not blame.text_at(root, seen, sighting.path):
+        return None
+    # With no line, the defect is no older than its file, and no newer than the file's last change.
+    last = dated(blame.last_commit(root, seen, sighting.path))
+    if last and not last.after_resolution:
+        return last
+    first = dated(blame.commit_that_created(root, seen, sighting.path))
+    return first if first and first.after_resolution else None
+
+
+def _commit_of_line(root: str, sighting: Sighting, path: str, hash: str) -> str | None:
+    # HEAD too: the line may have been committed since it was seen.
+    revisions = (sighting.commit, "HEAD") if sighting.source == "fix" else ("HEAD", sighting.commit)
+    for revision in filter(None, revisions):
+        if found := blame.commit_that_added(root, revision, path, hash, sighting.line or 1):
+            return found
+    return None

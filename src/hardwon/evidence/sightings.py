@@ -39,6 +39,25 @@ class Sighted:
         return {"sightings": [each.to_json() for each in self.sightings], "total": self.total}
 
 
+@dataclass(frozen=True, slots=True)
+class Noted:
+    """What came of recording a sighting by hand."""
+
+    sighting: Sighting
+    is_new: bool
+    is_checked: bool  # False on a server, which has no code to look its place up in.
+
+    @property
+    def notice(self) -> str:
+        sighting = self.sighting
+        if not self.is_new:
+            return f"Nothing changed: sighting {sighting.id} already says that."
+        said = f"Sighting {sighting.id} is on record."
+        if not self.is_checked:
+            return f"{said} The server has no code to check it against."
+        return said if sighting.line else f"{said} With no line, the history may not be able to date it."
+
+
 def all_sightings(ledger: Ledger) -> list[Sighting]:
     """Oldest first."""
     hits = [hit for event in ledger.runs_that_fired() for hit in _guard_hits(event)]
@@ -125,6 +144,48 @@ def record_sighting(
         return next(each for each in stored_sightings(ledger) if each.id == sighting.id)
 
 
+def note_by_hand(
+    workspace: Workspace,
+    *,
+    case: str | None,
+    signature: Signature | None = None,
+    path: str | None,
+    line: int | None,
+    commit: str | None = None,
+    message: str | None,
+) -> Noted:
+    """A mistyped place is refused: it would later read as a defect that no commit holds."""
+    has_code = not workspace.layout.pool
+    if path and has_code:
+        _check_place(workspace.layout.root, path, line, commit)
+    with open_ledger(workspace.layout) as ledger:
+        known = {each.id for each in stored_sightings(ledger)}
+    sighting = record_sighting(
+        workspace, case=case, signature=signature, path=path, line=line, commit=commit, message=message
+    )
+    return Noted(sighting, is_new=sighting.id not in known, is_checked=has_code)
+
+
+def _check_place(root: str, path: str, line: int | None, commit: str | None) -> None:
+    if commit:
+        commit = commit_of(root, commit)
+        where, is_file = f"in commit {commit[:10]}", ask(root, "cat-file", "-t", f"{commit}:{path}") == "blob"
+    else:
+        where, is_file = "in the work tree", os.path.isfile(os.path.join(root, path))
+    if not is_file:
+        raise NotFoundError(
+            f"There is no file `{shorten(path, 200)}` {where}.",
+            NextAction("Correct --path, or name a --commit that has it.", page="Correct the file."),
+        )
+    if line is None:
+        return
+    lines = text_at(root, commit, path).split("\n") if commit else WorkTree(root).lines(path)
+    if _hash_at(lines, line) is None:
+        raise HardwonError(
+            f"`{path}` has no code at line {line:,} {where}.", "Name the line that holds the defect."
+        )
+
+
 def described(
     source: str, signature: Signature | None, path: str | None, line: int | None, message: str | None
 ) -> Sighting:
@@ -162,11 +223,11 @@ class WorkTree:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self._lines = functools.lru_cache(maxsize=16)(self._read)
+        self.lines = functools.lru_cache(maxsize=16)(self._read)
 
     def placed(self, sighting: Sighting) -> Sighting:
         """A line is traced by its hash. Anything else is tied to HEAD only if nothing is uncommitted."""
-        lines = self._lines(sighting.path) if sighting.path and sighting.line else []
+        lines = self.lines(sighting.path) if sighting.path and sighting.line else []
         hash = sighting.hash or _hash_at(lines, sighting.line or 0)
         return replace(sighting, hash=hash, commit=self._head if hash or self._is_clean else None)
 

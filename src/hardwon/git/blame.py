@@ -41,6 +41,12 @@ def last_commit(root: str, revision: str, path: str) -> str | None:
     return ask(root, "--literal-pathspecs", "rev-list", "-1", revision, "--", path)
 
 
+def commit_that_created(root: str, revision: str, path: str) -> str | None:
+    """Renaming a file does not create it."""
+    options = ("-1", "--follow", "--diff-filter=A", "--no-show-signature", "--format=%H")
+    return ask(root, "--literal-pathspecs", "log", *options, revision, "--", path) or None
+
+
 def touched_since(root: str, commit: str) -> set[str] | None:
     """The files that HEAD's commits since this one changed. None if git no longer has it."""
     options = ("-z", "--name-only", "--no-renames", "--format=", "--end-of-options")

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from hardwon.core.actor import Actor
 from hardwon.core.case import Case, Event
-from hardwon.core.errors import HardwonError, NextAction
-from hardwon.core.recurrence import Comparison, settled_by
+from hardwon.core.case_change import CaseChange, Explanation
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.recurrence import Comparison, came_back, settled_by
 from hardwon.core.sighting import Sighting
+from hardwon.core.text import shorten
+from hardwon.core.words import visible
 from hardwon.evidence import cases
 from hardwon.evidence.recurrence import compared_with_history
 from hardwon.evidence.sightings import find_sighting
-from hardwon.review.decisions import decide
+from hardwon.review import decisions
 from hardwon.review.gate import pass_gate
+from hardwon.store.journal import Batch, together
 from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
 
@@ -25,36 +30,128 @@ class Compared:
     event: Event
     recorded: bool  # False if this pair was decided before.
 
+    @property
+    def notice(self) -> str:
+        data = self.event.data
+        said = f"{self.event.verdict}: {data['reason'].rstrip('.')}."
+        return said if self.recorded else f"Nothing changed: this was decided before. {said}"
+
     def to_json(self) -> dict[str, Any]:
         return {"case": self.case.id, "state": self.case.state, "recorded": self.recorded, **self.event.data}
 
 
-def state_cause(workspace: Workspace, actor: Actor, id: str, text: str | None, *, confirmed: bool) -> Case:
-    id = cases.find_case(workspace, id).id
+def change_details(
+    workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any], *, seen: str | None = None
+) -> CaseChange:
+    """`seen` is the id of the last event about the details that the person read."""
+    case = cases.find_case(workspace, id)
+    _refuse_if_newer(case.last("opened", "changed"), seen, "the details")
+    return CaseChange(case, cases.change_case(workspace, actor, case.id, changes))
+
+
+def state_cause(
+    workspace: Workspace, actor: Actor, id: str, text: str | None, *, confirmed: bool | None
+) -> CaseChange:
+    case = cases.find_case(workspace, id)
     if confirmed:
-        pass_gate(workspace.layout, actor, f"case cause {id} --confirm", [])
-    return cases.record_cause(workspace, actor, id, text, confirmed=confirmed)
+        pass_gate(workspace.layout, actor, f"case cause {case.id} --confirm", [])
+    return CaseChange(case, cases.with_cause(workspace, actor, case, text, confirmed=confirmed))
 
 
 def state_remedy(
-    workspace: Workspace, actor: Actor, id: str, text: str | None, *, verified: bool, evidence: str | None
-) -> Case:
-    id = cases.find_case(workspace, id).id
+    workspace: Workspace,
+    actor: Actor,
+    id: str,
+    text: str | None,
+    *,
+    verified: bool | None,
+    evidence: str | None,
+) -> CaseChange:
+    case = cases.find_case(workspace, id)
     if verified:
-        pass_gate(workspace.layout, actor, f"case remedy {id} --verify", [])
-    return cases.record_remedy(workspace, actor, id, text, verified=verified, evidence=evidence)
+        pass_gate(workspace.layout, actor, f"case remedy {case.id} --verify", [])
+    after = cases.with_remedy(workspace, actor, case, text, verified=verified, evidence=evidence)
+    return CaseChange(case, after)
 
 
-def resolve(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Case:
-    id = cases.find_case(workspace, id).id
-    pass_gate(workspace.layout, actor, f"case resolve {id}", [])
-    return cases.resolve_case(workspace, actor, id, reason=reason)
+def explain(workspace: Workspace, actor: Actor, id: str, typed: Explanation) -> CaseChange:
+    """Saves the part whose button was pressed, and the other if it was edited: both, or neither.
+
+    A part that was left alone is not written, so it cannot undo what someone else saved meanwhile.
+    """
+    before = case = cases.find_case(workspace, id)
+    if typed.confirmed or typed.verified:
+        pass_gate(workspace.layout, actor, f"case cause|remedy {case.id}", [])
+    cause_is_edited = _is_edited(case, typed.seen_cause, {"text": typed.cause})
+    remedy_is_edited = _is_edited(case, typed.seen_remedy, {"text": typed.remedy, "evidence": typed.evidence})
+    with together(workspace.layout) as batch:
+        if cause_is_edited or typed.confirmed is not None:
+            if not typed.cause:
+                raise HardwonError("The cause is empty.", "Say why it went wrong.")
+            case = cases.with_cause(
+                workspace, actor, case, typed.cause, confirmed=typed.confirmed, batch=batch
+            )
+        if remedy_is_edited or typed.verified is not None:
+            if not typed.remedy:
+                raise HardwonError("The remedy is empty.", "Say what fixes it.")
+            case = cases.with_remedy(
+                workspace,
+                actor,
+                case,
+                typed.remedy,
+                verified=typed.verified,
+                evidence=typed.evidence,
+                batch=batch,
+            )
+        if case.cause != before.cause:
+            _refuse_if_newer(before.last("cause"), typed.seen_cause, "the cause")
+        if case.remedy != before.remedy:
+            _refuse_if_newer(before.last("remedy"), typed.seen_remedy, "the remedy")
+    return CaseChange(before, case)
+
+
+def _is_edited(case: Case, seen: str, typed: Mapping[str, str | None]) -> bool:
+    shown = next((event.data for event in case.timeline if event.id == seen), {})
+    return any(
+        text is not None and visible(text) != visible(shown.get(name) or "") for name, text in typed.items()
+    )
+
+
+def _refuse_if_newer(last: Event | None, seen: str | None, what: str) -> None:
+    if last is None or seen is None or last.id == seen:
+        return
+    now = f" It now says: {shorten(last.data['text'], 300)}" if "text" in last.data else ""
+    raise RefusedError(
+        f"Nothing was saved: {last.by} changed {what} after you opened this page.{now}",
+        "Reload the page, read the change, then save again.",
+    )
+
+
+def resolve(
+    workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None, seen: str | None = None
+) -> CaseChange:
+    """`seen` is the id of the last event that the person read."""
+    case = cases.find_case(workspace, id)
+    pass_gate(workspace.layout, actor, f"case resolve {case.id}", [])
+    if case.state != "resolved":
+        _refuse_if_newer(case.timeline[-1], seen, "the case")
+    return CaseChange(case, cases.resolve_case(workspace, actor, case.id, reason=reason))
 
 
 def decide_recurrence(
-    workspace: Workspace, actor: Actor, id: str, sighting_id: str, *, dismiss: str | None = None
+    workspace: Workspace,
+    actor: Actor,
+    id: str,
+    sighting_id: str,
+    *,
+    dismiss: str | None = None,
+    vouch: str | None = None,
 ) -> Compared:
-    """Records what the rule says. With `dismiss`, records no-match for that reason instead."""
+    """Records what the rule says, with all that follows from it or none of it.
+
+    With `dismiss`, records no-match for that reason instead. With `vouch`, a sighting that the history cannot
+    date came back, for that reason.
+    """
     case = cases.find_case(workspace, id)
     with open_ledger(workspace.layout) as ledger:
         sighting = find_sighting(ledger, sighting_id)
@@ -62,32 +159,44 @@ def decide_recurrence(
         return Compared(case, earlier, recorded=False)
     if dismiss is None:
         comparison = compared_with_history(workspace, case, sighting, cases.list_cases(workspace).cases)
-    elif reason := cases.cleaned(dismiss):
-        comparison = Comparison("no-match", reason)
     else:
-        raise HardwonError(
-            "To dismiss a sighting takes a reason.",
-            NextAction(
-                "Say why it is not this defect, with --reason.", page="Say why it is not this defect."
-            ),
+        comparison = Comparison(
+            "no-match", _reason(dismiss, "To dismiss a sighting", "it is not this defect")
         )
+    if vouch is not None and comparison.decision == "no-match":
+        if not comparison.undated:
+            raise RefusedError(f"It did not come back: {comparison.reason}.", "Open a new case for it.")
+        reason = _reason(vouch, "To say that it came back", "it is new").rstrip(".")
+        comparison = came_back(case, sighting, f"on {actor.name}'s word: {reason}")
     data = _record_of(case, sighting, comparison) | ({"dismissed": True} if dismiss else {})
     if earlier := next((event for event in case.comparisons if event.data == data), None):
         return Compared(case, earlier, recorded=False)
     if dismiss or comparison.decision != "no-match":
         pass_gate(workspace.layout, actor, f"case compare {case.id} {sighting.id}", [])
-    # The event comes last: once it is there, asking again does nothing.
-    if comparison.decision == "reopen":
-        data["flagged"] = _flag_lessons(workspace, actor, case, sighting)
-    elif comparison.decision == "link-new":
-        data["linked"] = _open_linked(workspace, actor, case, sighting).id
-    case = cases.add_to_timeline(workspace, actor, case, "compared", data)
+    flags = _flags(workspace, actor, case, sighting) if comparison.decision == "reopen" else None
+    with together(workspace.layout) as batch:
+        if flags:
+            decisions.stage(workspace, flags, batch)
+            data["flagged"] = [entry.lesson.id for entry in flags.entries]
+        if comparison.decision == "link-new":
+            data["linked"] = _open_linked(workspace, actor, case, sighting, batch).id
+        case = cases.add_to_timeline(workspace, actor, case, "compared", data, batch)
+    if flags:
+        decisions.conclude(workspace, flags)
     return Compared(case, case.timeline[-1], recorded=True)
+
+
+def _reason(given: str, action: str, claim: str) -> str:
+    if reason := cases.cleaned(given):
+        return reason
+    raise HardwonError(
+        f"{action} takes a reason.", NextAction(f"Say why {claim}, with --reason.", page=f"Say why {claim}.")
+    )
 
 
 def _record_of(case: Case, sighting: Sighting, comparison: Comparison) -> dict[str, Any]:
     """It repeats the sighting's place, because the ledger is not committed with the case."""
-    return {
+    record = {
         "sighting": sighting.id,
         "path": sighting.path,
         "line": sighting.line,
@@ -96,18 +205,17 @@ def _record_of(case: Case, sighting: Sighting, comparison: Comparison) -> dict[s
         "decision": comparison.decision,
         "reason": comparison.reason,
     }
+    return record | ({"undated": True} if comparison.undated else {})
 
 
-def _flag_lessons(workspace: Workspace, actor: Actor, case: Case, sighting: Sighting) -> list[str]:
+def _flags(workspace: Workspace, actor: Actor, case: Case, sighting: Sighting) -> decisions.Prepared:
     own = (entry for entry in cases.lessons_of(workspace, case) if not entry.lesson.package)
     admitted = [entry.lesson.id for entry in own if entry.status == "admitted"]
-    if admitted:
-        where = f" at {sighting.place}" if sighting.path else ""
-        decide(workspace, actor, "flag", admitted, reason=f"case {case.id} came back{where}")
-    return admitted
+    where = f" at {sighting.place}" if sighting.path else ""
+    return decisions.prepare(workspace, actor, "flag", admitted, reason=f"case {case.id} came back{where}")
 
 
-def _open_linked(workspace: Workspace, actor: Actor, case: Case, sighting: Sighting) -> Case:
+def _open_linked(workspace: Workspace, actor: Actor, case: Case, sighting: Sighting, batch: Batch) -> Case:
     return cases.open_case(
         workspace,
         actor,
@@ -117,4 +225,5 @@ def _open_linked(workspace: Workspace, actor: Actor, case: Case, sighting: Sight
         paths=[sighting.path] if sighting.path else [],
         attempt=sighting.attempt,
         linked_from=case.id,
+        batch=batch,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 from hardwon.core.actor import Actor
@@ -20,17 +21,56 @@ from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
 
 
-def add_outcome(
-    workspace: Workspace, actor: Actor, lesson: str, outcome: str, **given: str | None
-) -> Opportunity:
-    """Returns the opportunity as it now stands: an outcome that comes earlier in the order still wins."""
-    return opportunity_now(workspace, *record_outcome(workspace, actor, lesson, outcome, **given))
+@dataclass(frozen=True, slots=True)
+class ByHand:
+    """An outcome that a person gave."""
+
+    attempt: str
+    lesson: str
+    version: str
+    outcome: str
+    is_new: bool  # False if the same was on record.
 
 
-def opportunity_now(workspace: Workspace, attempt: str, lesson: str, version: str) -> Opportunity:
+@dataclass(frozen=True, slots=True)
+class Added:
+    given: ByHand
+    now: Opportunity  # An outcome that comes earlier in the order still wins.
+
+    @property
+    def notice(self) -> str:
+        given, now = self.given, self.now
+        what = f"{given.outcome} for {given.lesson} in attempt {given.attempt}"
+        said = f"Recorded by hand: {what}." if given.is_new else f"Nothing changed: {what} is on record."
+        if now.outcome == given.outcome:
+            return said
+        return f"{said} It still counts as {now.outcome}, which comes first: {now.reason}."
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    hit: Sighting
+    false: bool
+    changed: bool
+
+    @property
+    def notice(self) -> str:
+        hit = f"hit of {self.hit.lesson} on {self.hit.place or 'a command'}"
+        verdict = "false" if self.false else "true"
+        if self.changed:
+            return f"The {hit} counts as {verdict}."
+        return f"Nothing changed: the {hit} already counts as {verdict}."
+
+
+def add_outcome(workspace: Workspace, actor: Actor, lesson: str, outcome: str, **given: str | None) -> Added:
+    return as_counted(workspace, record_outcome(workspace, actor, lesson, outcome, **given))
+
+
+def as_counted(workspace: Workspace, given: ByHand) -> Added:
     with open_assessed(workspace.layout) as store:
         assess_into(workspace, store)
-        return next(it for it in store.opportunities(lesson=lesson, attempt=attempt) if it.version == version)
+        met = store.opportunities(lesson=given.lesson, attempt=given.attempt)
+        return Added(given, next(each for each in met if each.version == given.version))
 
 
 def record_outcome(
@@ -43,8 +83,8 @@ def record_outcome(
     sighting: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
-) -> tuple[str, str, str]:
-    """Returns its attempt, lesson and version. With `agent`, the attempt may be one that no hook saw."""
+) -> ByHand:
+    """With `agent`, the attempt may be one that no hook saw."""
     pass_gate(workspace.layout, actor, "receipt add", [])
     about = find_lesson(workspace, lesson).lesson
     if outcome not in OUTCOMES:
@@ -86,13 +126,21 @@ def record_outcome(
         met = sorted(store.opportunities(lesson=about.id, attempt=attempt), key=lambda each: each.at)
         version = met[-1].version if met else about.version
     said = {"outcome": outcome, "sighting": seen and seen.id, "agent": cleaned(agent) or None}
-    _record(workspace, actor, attempt, "outcome", reason, lesson=about.id, version=version, **said)
-    return attempt, about.id, version
+    with open_ledger(workspace.layout) as ledger:
+        earlier = ledger.events(("outcome",), attempt=attempt, lesson=about.id)
+    whole = said | {"reason": cleaned(reason) or None}
+    is_new = not any(
+        each.version == version and all(each.data.get(name) == whole[name] for name in whole)
+        for each in earlier
+    )
+    if is_new:
+        _record(workspace, actor, attempt, "outcome", reason, lesson=about.id, version=version, **said)
+    return ByHand(attempt, about.id, version, outcome, is_new)
 
 
 def judge_hit(
     workspace: Workspace, actor: Actor, sighting: str, *, false: bool = True, reason: str | None = None
-) -> Sighting:
+) -> Judged:
     """The verdict is on that line of that file, whoever wrote it. The last verdict stands."""
     pass_gate(workspace.layout, actor, "receipt false", [])
     with open_ledger(workspace.layout) as ledger:
@@ -102,9 +150,23 @@ def judge_hit(
             f"Sighting {hit.id} is not a guard's hit.",
             NextAction("See `hardwon report --lesson ID`.", page="See Evidence."),
         )
+    if _is_verdict_on_record(workspace, hit, false, cleaned(reason)):
+        return Judged(hit, false, changed=False)
     where = {"lesson": hit.lesson, "sighting": hit.id, "path": hit.path, "hash": hit.hash}
     _record(workspace, actor, None, "hit-judged", reason, **where, false=false)
-    return hit
+    return Judged(hit, false, changed=True)
+
+
+def _is_verdict_on_record(workspace: Workspace, hit: Sighting, false: bool, reason: str) -> bool:
+    with open_ledger(workspace.layout) as ledger:
+        verdicts = [event.data for event in ledger.events(("hit-judged",), lesson=hit.lesson)]
+    on_line = [each for each in verdicts if (each.get("path"), each.get("hash")) == (hit.path, hit.hash)]
+    if not on_line:
+        return not false
+    last = on_line[-1]
+    if last.get("clone"):  # In a pool, a device's verdict holds for that clone alone.
+        return False
+    return bool(last.get("false")) == false and reason in ("", last.get("reason"))
 
 
 def _check_sighting(

@@ -12,6 +12,7 @@ from hardwon.core.case import SEVERITIES, Case, Event, case_from
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.store import files
 from hardwon.store.config import NewerFormatError
+from hardwon.store.journal import Batch
 from hardwon.store.layout import FOLDER, Layout
 
 CASE_FORMAT = 1
@@ -49,10 +50,15 @@ def read_case(layout: Layout, id: str) -> tuple[Case | None, list[HardwonError]]
     return case_from(id, events) if events else None, problems
 
 
-def add_event(layout: Layout, case: str, event: Event) -> None:
+def add_event(layout: Layout, case: str, event: Event, batch: Batch | None = None) -> None:
+    """With a batch, it is written when the batch is."""
     stored = {"format": CASE_FORMAT, "step": event.step, "kind": event.kind, "by": event.by, "at": event.at}
     text = json.dumps(stored | {"data": event.data}, indent=2, ensure_ascii=False) + "\n"
-    files.write_atomically(_inside(layout, case, f"{event.id}.json"), text.encode())
+    path = _inside(layout, case, f"{event.id}.json")
+    if batch is None:
+        files.write_atomically(path, text.encode())
+    else:
+        batch.wanted[path] = text.encode()
 
 
 def _event_names(layout: Layout, id: str) -> list[str]:

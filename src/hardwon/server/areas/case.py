@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from hardwon.core.opportunity import Opportunity
-from hardwon.review.judgements import opportunity_now, record_outcome
+from hardwon.review.judgements import as_counted, record_outcome
 from hardwon.server.jobs.assess import assess_judgement, assess_now
 from hardwon.server.place import OnServer
 from hardwon.web.local import case as local
 
 
 class Data(OnServer, local.Data):
-    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> Opportunity:
+    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> str:
         node, project = self._place.node, self._place.project
         assess_now(node, project)  # It tells which version the attempt met.
         with node.changing(project, self._place.caller, "case.receipt") as change:
             recorded = record_outcome(change.open(), self.actor, lesson, outcome, **given)
         assess_judgement(node, project)
-        return opportunity_now(self.workspace, *recorded)
+        return as_counted(self.workspace, recorded).notice

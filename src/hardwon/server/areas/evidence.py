@@ -12,8 +12,9 @@ class Data(OnServer, local.Data):
     def assess(self) -> list[str]:
         return assess_now(self._place.node, self._place.project)
 
-    def judge(self, sighting: str, *, false: bool) -> None:
+    def judge(self, sighting: str, *, false: bool) -> str:
         place = self._place
         with place.node.changing(place.project, place.caller, "evidence.judge") as change:
-            judge_hit(change.open(), self.actor, sighting, false=false)
+            judged = judge_hit(change.open(), self.actor, sighting, false=false)
         assess_judgement(place.node, place.project)
+        return judged.notice

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from hardwon.capture.authoring import rooted
 from hardwon.capture.case_lesson import draft_lesson
+from hardwon.core.case_change import CaseChange, Explanation
 from hardwon.core.entry import Entry
 from hardwon.core.errors import StoreError
-from hardwon.core.opportunity import OUTCOMES, Opportunity
+from hardwon.core.opportunity import OUTCOMES
 from hardwon.core.review import standing
+from hardwon.core.sighting import Sighting
 from hardwon.evidence import cases
+from hardwon.evidence.hit_lines import HitLines
 from hardwon.evidence.receipts import KINDS
 from hardwon.evidence.report import Report
-from hardwon.evidence.sightings import record_sighting, stored_sightings
+from hardwon.evidence.sightings import note_by_hand, stored_sightings
 from hardwon.hygiene.library import pages_naming
 from hardwon.review import cases as decisions
 from hardwon.review.inbox import settle
@@ -74,23 +77,27 @@ class Data(Local, CaseData):
             [each for cell in cells for each in cell.opportunities],
         )
 
-    def save(self, id: str | None, fields: Mapping[str, Any]) -> str:
-        given = {**fields, "paths": rooted(self.workspace, fields["paths"])}
-        if "signature" in given:
-            given["signature"] = cases.parse_signature(given["signature"])
-        if id:
-            return cases.change_case(self.workspace, self.actor, id, given).id
+    def code_of(self, sightings: Sequence[Sighting]) -> Mapping[str, str | None]:
+        lines = HitLines(self.workspace.layout)
+        return {it.id: lines.line(it.path, it.hash, commit=it.commit) for it in sightings}
+
+    def open(self, fields: Mapping[str, Any]) -> str:
+        given = self._parsed(fields)
         given.pop("repository", None)
         return cases.open_case(self.workspace, self.actor, **given).id
 
-    def cause(self, id: str, text: str, *, confirmed: bool) -> None:
-        decisions.state_cause(self.workspace, self.actor, id, text, confirmed=confirmed)
+    def change(self, id: str, fields: Mapping[str, Any], seen: str) -> CaseChange:
+        return decisions.change_details(self.workspace, self.actor, id, self._parsed(fields), seen=seen)
 
-    def remedy(self, id: str, text: str, *, verified: bool, evidence: str) -> None:
-        decisions.state_remedy(self.workspace, self.actor, id, text, verified=verified, evidence=evidence)
+    def _parsed(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        signature = cases.parse_signature(fields["signature"]) if fields["signature"] else None
+        return {**fields, "paths": rooted(self.workspace, fields["paths"]), "signature": signature}
 
-    def resolve(self, id: str, reason: str) -> None:
-        decisions.resolve(self.workspace, self.actor, id, reason=reason)
+    def explain(self, id: str, typed: Explanation) -> CaseChange:
+        return decisions.explain(self.workspace, self.actor, id, typed)
+
+    def resolve(self, id: str, reason: str, seen: str) -> CaseChange:
+        return decisions.resolve(self.workspace, self.actor, id, reason=reason, seen=seen)
 
     def draft(self, id: str, trigger: str, guard: Mapping[str, str]) -> tuple[str, bool]:
         written = draft_lesson(self.workspace, self.actor, id, trigger=trigger, guard=guard)
@@ -102,14 +109,15 @@ class Data(Local, CaseData):
             "outcome"
         ]
 
-    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> Opportunity:
-        return add_outcome(self.workspace, self.actor, lesson, outcome, **given)
+    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> str:
+        return add_outcome(self.workspace, self.actor, lesson, outcome, **given).notice
 
-    def sight(self, id: str, path: str, line: int | None, message: str) -> None:
+    def sight(self, id: str, path: str, line: int | None, message: str) -> str:
         where = self.workspace.relative(path) if path else None
-        record_sighting(self.workspace, case=id, path=where, line=line, message=message)
+        return note_by_hand(self.workspace, case=id, path=where, line=line, message=message).notice
 
-    def compare(self, id: str, sighting: str, dismiss: str | None) -> Mapping[str, Any]:
+    def compare(self, id: str, sighting: str, *, dismiss: str | None, vouch: str | None) -> str:
+        workspace, actor = self.workspace, self.actor
         return decisions.decide_recurrence(
-            self.workspace, self.actor, id, sighting, dismiss=dismiss
-        ).event.data
+            workspace, actor, id, sighting, dismiss=dismiss, vouch=vouch
+        ).notice

@@ -59,9 +59,8 @@ class Data(Local, DeliveryData):
             consumer=asked.consumer,
         )
         answer = why.why(workspace, why.subject(workspace, asked.why, workflow), shown) if asked.why else None
-        return Previewed(
-            shown.agent, shown.audience.budget, shown.manifests, asdict(answer) if answer else None
-        )
+        explained = asdict(answer) if answer else None
+        return Previewed(shown.agent, shown.audience.budget, shown.manifests, shown.earlier, explained)
 
     def attempts(self, number: int) -> tuple[Paged[str], Sequence[Mapping[str, Any]]]:
         with open_ledger(self.workspace.layout) as ledger:

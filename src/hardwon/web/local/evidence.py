@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TextIO
 
+from hardwon.core.conduct import Fact
 from hardwon.core.errors import NotFoundError, StoreError
 from hardwon.evidence.assessment import assess, assess_into
 from hardwon.evidence.export import records, write_records
+from hardwon.evidence.hit_lines import HitLines
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import events_named, report_from
 from hardwon.review.judgements import judge_hit
 from hardwon.review.sweep import run_sweep
 from hardwon.store.assessed import open_assessed
 from hardwon.store.ledger import open_ledger
+from hardwon.web.event_words import EventInWords, in_words
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
 from hardwon.web.local.kept import kept, kept_report
 from hardwon.web.local.place import Local
@@ -35,8 +38,9 @@ class Data(Local, EvidenceData):
             report.assessed_at, lesson, report.cells, report.lessons, report.unchecked, report.untraced, days
         )
 
-    def events(self, ids: Sequence[str]) -> list[dict[str, Any]]:
-        return events_named(self.workspace, ids)
+    def events(self, ids: Sequence[str]) -> list[EventInWords]:
+        lines = HitLines(self.workspace.layout)
+        return [in_words(Fact(**event), lines.line) for event in events_named(self.workspace, ids)]
 
     def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
         lesson = lesson and self._lesson_id(lesson)
@@ -53,9 +57,10 @@ class Data(Local, EvidenceData):
             raise StoreError("The assessment cannot be kept, as .git is read-only.", "Run `hardwon report`.")
         return warnings
 
-    def judge(self, sighting: str, *, false: bool) -> None:
-        judge_hit(self.workspace, self.actor, sighting, false=false)
+    def judge(self, sighting: str, *, false: bool) -> str:
+        judged = judge_hit(self.workspace, self.actor, sighting, false=false)
         assess(self.workspace)
+        return judged.notice
 
     def export(self, file: TextIO, format: str) -> None:
         with open_assessed(self.workspace.layout) as store:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Protocol
 
 from fastapi import APIRouter, Request, Response
 
 from hardwon.core.case import SEVERITIES, Case, unfinished
+from hardwon.core.case_change import CaseChange, Explanation
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.opportunity import OUTCOMES, Opportunity
@@ -49,14 +50,17 @@ class CaseData(Protocol):
     def view(self, id: str, *, whole: bool) -> CaseView:
         """`whole` adds what takes a search of the tree."""
 
-    def save(self, id: str | None, fields: Mapping[str, Any]) -> str:
-        """Opens a case, or changes its details. Returns its id."""
+    def code_of(self, sightings: Sequence[Sighting]) -> Mapping[str, str | None]:
+        """By id, the line of code that each names, where it can be found."""
 
-    def cause(self, id: str, text: str, *, confirmed: bool) -> None: ...
+    def open(self, fields: Mapping[str, Any]) -> str:
+        """Returns the new case's id."""
 
-    def remedy(self, id: str, text: str, *, verified: bool, evidence: str) -> None: ...
+    def change(self, id: str, fields: Mapping[str, Any], seen: str) -> CaseChange: ...
 
-    def resolve(self, id: str, reason: str) -> None: ...
+    def explain(self, id: str, typed: Explanation) -> CaseChange: ...
+
+    def resolve(self, id: str, reason: str, seen: str) -> CaseChange: ...
 
     def draft(self, id: str, trigger: str, guard: Mapping[str, str]) -> tuple[str, bool]:
         """The lesson's id, and whether it changed."""
@@ -64,12 +68,12 @@ class CaseData(Protocol):
     def review(self, lesson: str, decision: str, seen: str, reason: str) -> str:
         """The outcome, in words."""
 
-    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> Opportunity: ...
+    def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> str:
+        """Like the two below, it says what changed."""
 
-    def sight(self, id: str, path: str, line: int | None, message: str) -> None: ...
+    def sight(self, id: str, path: str, line: int | None, message: str) -> str: ...
 
-    def compare(self, id: str, sighting: str, dismiss: str | None) -> Mapping[str, Any]:
-        """Has `decision` and `reason`."""
+    def compare(self, id: str, sighting: str, *, dismiss: str | None, vouch: str | None) -> str: ...
 
 
 Data = Annotated[CaseData, area("case")]
@@ -87,6 +91,7 @@ def show(
     view = data.view(id, whole=whole)
     case = view.case
     last = {event.data["sighting"]: event for event in case.comparisons}
+    sightings = paged(view.sightings, number)
     return page(
         request,
         f"case/{tab}.html",
@@ -95,7 +100,8 @@ def show(
         tab=tab,
         came_back=came_back(case),
         lacks=list(unfinished(case)),
-        sightings=paged(view.sightings, number),
+        sightings=sightings,
+        code=data.code_of(sightings.rows) if tab == "prevention" else {},
         compared=last,
         settled_by=settled_by,
         choices={"severities": SEVERITIES, "outcomes": OUTCOMES, "types": TYPES, "modes": MODES},
@@ -104,30 +110,46 @@ def show(
 
 @router.post("/case/save")
 def save(request: Request, data: Data, form: Posted) -> Response:
-    fields: dict[str, Any] = {name: form.text(name) for name in ("title", "severity", "due")}
-    fields |= {name: form.text(name) for name in ("signature", "repository") if form.text(name)}
-    id = data.save(form.text("id") or None, fields | {"paths": form.lines("paths")})
-    note = "Saved." if form.text("id") else "The case is open. Say what went wrong."
-    return done(request, url("/case", id=id, tab="cause"), note)
+    fields: dict[str, Any] = {name: form.text(name) for name in ("title", "severity", "due", "signature")}
+    fields["paths"] = form.lines("paths")
+    if form.text("repository"):
+        fields["repository"] = form.text("repository")
+    if form.text("id"):
+        return _back(request, form, data.change(form.text("id"), fields, form.text("seen")).notice, "cause")
+    opened = url("/case", id=data.open(fields), tab="cause")
+    return done(request, opened, "The case is open. Say what went wrong.")
 
 
 @router.post("/case/cause")
 def cause(request: Request, data: Data, form: Posted) -> Response:
-    data.cause(form.text("id"), form.text("text"), confirmed=form.flag("confirmed"))
-    return _back(request, form, "The cause is on record.", "cause")
+    typed = replace(_explanation(form), confirmed=form.flag("confirmed"))
+    return _back(request, form, data.explain(form.text("id"), typed).notice, "cause")
 
 
 @router.post("/case/remedy")
 def remedy(request: Request, data: Data, form: Posted) -> Response:
-    verified, evidence = form.flag("verified"), form.text("evidence")
-    data.remedy(form.text("id"), form.text("text"), verified=verified, evidence=evidence)
-    return _back(request, form, "The remedy is on record.", "cause")
+    typed = replace(_explanation(form), verified=form.flag("verified"))
+    return _back(request, form, data.explain(form.text("id"), typed).notice, "cause")
+
+
+def _explanation(form: Form) -> Explanation:
+    """The cause and the remedy share one form, so that saving either loses nothing of the other."""
+
+    def sent(name: str) -> str | None:
+        return form.text(name) if form.each(name) else None
+
+    return Explanation(
+        cause=sent("cause"),
+        remedy=sent("remedy"),
+        evidence=sent("evidence"),
+        seen_cause=form.text("seen_cause"),
+        seen_remedy=form.text("seen_remedy"),
+    )
 
 
 @router.post("/case/resolve")
 def resolve(request: Request, data: Data, form: Posted) -> Response:
-    data.resolve(form.text("id"), form.text("reason"))
-    return _back(request, form, "Resolved. The same defect in a later commit is a recurrence.")
+    return _back(request, form, data.resolve(form.text("id"), form.text("reason"), form.text("seen")).notice)
 
 
 @router.post("/case/draft")
@@ -136,10 +158,9 @@ def draft(request: Request, data: Data, form: Posted) -> Response:
     if form.text("pattern"):
         guard |= {form.text("type"): form.raw("pattern"), "mode": form.text("mode") or MODES[0]}
     lesson, changed = data.draft(form.text("id"), form.text("trigger"), guard)
-    note = (
-        f"Drafted {lesson}. Agents get it once it is admitted." if changed else f"{lesson} already says that."
-    )
-    return _back(request, form, note)
+    if not changed:
+        return _back(request, form, f"Nothing changed: {lesson} already says that.")
+    return _back(request, form, f"Drafted {lesson}. Agents get it once it is admitted.")
 
 
 @router.post("/case/review")
@@ -152,13 +173,8 @@ def review(request: Request, data: Data, form: Posted) -> Response:
 
 @router.post("/case/receipt")
 def receipt(request: Request, data: Data, form: Posted) -> Response:
-    outcome = form.text("outcome")
     given = {name: form.text(name) or None for name in ("attempt", "sighting", "agent", "reason")}
-    now = data.add_outcome(form.text("lesson"), outcome, given)
-    note = f"Recorded by hand: {outcome} in attempt {now.attempt}."
-    if now.outcome != outcome:
-        note += f" It still counts as {now.outcome}, which comes first: {now.reason}."
-    return _back(request, form, note)
+    return _back(request, form, data.add_outcome(form.text("lesson"), form.text("outcome"), given))
 
 
 @router.post("/case/sighting")
@@ -166,16 +182,16 @@ def sighting(request: Request, data: Data, form: Posted) -> Response:
     line = form.text("line")
     if line and not (line.isdecimal() and len(line) < 10 and int(line)):
         raise HardwonError("The line is not a number from 1 up.", "Correct it, or leave it empty.")
-    data.sight(form.text("id"), form.text("path"), int(line) if line else None, form.text("message"))
-    return _back(request, form, "The sighting is on record.")
+    note = data.sight(form.text("id"), form.text("path"), int(line) if line else None, form.text("message"))
+    return _back(request, form, note)
 
 
 @router.post("/case/compare")
 def compare(request: Request, data: Data, form: Posted) -> Response:
     dismiss = form.text("reason") if form.flag("dismiss") else None
-    said = data.compare(form.text("id"), form.text("sighting"), dismiss)
-    verdicts = {"reopen": "It came back", "link-new": "It came back elsewhere, and has a new case"}
-    return _back(request, form, f"{verdicts.get(said['decision'], 'No recurrence')}: {said['reason']}.")
+    vouch = form.text("reason") if form.flag("came_back") else None
+    note = data.compare(form.text("id"), form.text("sighting"), dismiss=dismiss, vouch=vouch)
+    return _back(request, form, note)
 
 
 def _back(request: Request, form: Form, note: str, tab: str | None = None) -> Response:

@@ -35,6 +35,7 @@ class Previewed:
     agent: str | None
     budget: int
     manifests: Mapping[str, Manifest]  # By occasion.
+    earlier: Manifest | None  # What it was told at its start, where that is not among them.
     why: Mapping[str, Any] | None  # `id`, `told`, `reason` and `explanation`.
 
 
@@ -118,6 +119,8 @@ def attempts(request: Request, data: Data, number: PageNumber = 1) -> Response:
 @router.post("/delivery/transcripts")
 def read_transcripts(request: Request, data: Data) -> Response:
     read = data.read_transcripts()
+    if not read:
+        return done(request, "/delivery/attempts", "Nothing changed: no transcript has anything new.")
     return done(request, "/delivery/attempts", f"Read {counted(read, 'transcript')} that had changed.")
 
 
@@ -138,9 +141,10 @@ def channels(request: Request, data: Data) -> Response:
 
 @router.post("/delivery/channels")
 def mend_drift(request: Request, data: Data) -> Response:
-    return done(
-        request, "/delivery/channels", f"Wrote {counted(data.mend_drift(), 'file')}. Commit the result."
-    )
+    mended = data.mend_drift()
+    if not mended:
+        return done(request, "/delivery/channels", "Nothing changed: every file was up to date.")
+    return done(request, "/delivery/channels", f"Updated {counted(mended, 'file')}. Commit the result.")
 
 
 @router.get("/delivery/team")

@@ -19,6 +19,7 @@ from hardwon.core.errors import NotFoundError
 from hardwon.core.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
 from hardwon.core.text import digest
 from hardwon.web import charts
+from hardwon.web.event_words import EventInWords
 from hardwon.web.forms import Paged, PageNumber, Posted, offset, paged
 from hardwon.web.place import area
 from hardwon.web.render import done, page
@@ -57,7 +58,7 @@ class EvidenceData(Protocol):
     def figures(self, lesson: str | None, by: Sequence[str] | None) -> Figures:
         """As of the last assessment."""
 
-    def events(self, ids: Sequence[str]) -> list[dict[str, Any]]: ...
+    def events(self, ids: Sequence[str]) -> list[EventInWords]: ...
 
     def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
         """Newest first."""
@@ -65,7 +66,8 @@ class EvidenceData(Protocol):
     def assess(self) -> list[str]:
         """Returns the warnings."""
 
-    def judge(self, sighting: str, *, false: bool) -> None: ...
+    def judge(self, sighting: str, *, false: bool) -> str:
+        """Says what changed."""
 
     def export(self, file: TextIO, format: str) -> None: ...
 
@@ -88,14 +90,18 @@ def evidence(
     totals: Counter[str] = Counter()
     for outcomes in figures.days.values():
         totals.update(outcomes)
+    listed = paged(rows, number)
+    sightings = [row["sighting"] for row in listed.rows] if view in ("unchecked", "untraced") else []
+    code = {event.id: event.places[0].code for event in data.events(sightings) if event.places}
     return page(
         request,
         "evidence/report.html",
+        code={id: code.get(id) for id in sightings},
         figures=figures,
         titles={row.lesson: row.title for row in figures.lessons},
         view=view,
         by=by,
-        listed=paged(rows, number),
+        listed=listed,
         totals=totals,
         bars=charts.bars(figures.days, (figures.assessed_at or "")[:10]),
         drawn=charts.DRAWN,
@@ -138,7 +144,7 @@ def events(
         titles={row.lesson: row.title for row in figures.lessons},
         outcomes=outcome,
         listed=listed,
-        events={event["id"]: event for event in named},
+        events={event.id: event for event in named},
         most=_EVENTS_SHOWN,
         clean=sum(it.outcomes.total() - len(it.opportunities) for it in wanted),
     )
@@ -182,9 +188,7 @@ def assess(request: Request, data: Data, form: Posted) -> Response:
 
 @router.post("/evidence/judge")
 def judge(request: Request, data: Data, form: Posted) -> Response:
-    false = form.flag("false")
-    data.judge(form.text("sighting"), false=false)
-    return done(request, form.text("back"), f"The hit counts as {'false' if false else 'true'}.")
+    return done(request, form.text("back"), data.judge(form.text("sighting"), false=form.flag("false")))
 
 
 def _figures(data: EvidenceData, lesson: str, by: str) -> Figures:
