@@ -57,6 +57,7 @@ def test_the_third_defect_makes_one_proposal_whose_key_stays_as_it_grows(repo):
 
 
 def test_hits_of_a_guard_propose_nothing(repo):
+    repo.write("a.py", "".join(f"get(url{number})\n" for number in range(5)))
     id = repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--mode", "block")
     for number in range(3):
         assert Agent(repo).write(f"a{number}.py", f"requests.get(url{number})\n")
