@@ -109,16 +109,17 @@ def _answer(call: _Call, args: list[str]) -> str:
 
 
 def _respond(layout: Layout, event: Event) -> Answer:
+    from hardwon.hook.decisions_watch import around
     from hardwon.hook.respond import respond
 
     try:
-        return respond(layout, event)
+        return around(respond, layout, event)
     except Exception:
         from hardwon.store.index_seal import discard_if_damaged
 
         if not discard_if_damaged(layout.index):
             raise
-    return respond(layout, event)
+    return around(respond, layout, event)
 
 
 def _called_by(call: _Call, name: str) -> registry.Client:

@@ -1,0 +1,217 @@
+"""Copies uncommitted decisions, and puts back those that a command removed. The hook imports this, but seldom."""
+
+from __future__ import annotations
+
+import os
+from binascii import b2a_base64
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import decode
+from hardwon.git.run import ask, git, split_paths
+from hardwon.store import files, uncommitted
+from hardwon.store.layout import FOLDER
+from hardwon.store.uncommitted import ENCODING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Mapping, Sequence
+
+    from hardwon.store.layout import Layout
+    from hardwon.store.uncommitted import Copy
+
+_CONFIG = f"{FOLDER}/config.toml"
+_WRITTEN = (f"{FOLDER}/lessons/", f"{FOLDER}/skills/")
+_REVIEWS = f"{FOLDER}/reviews/"
+_MAX_BYTES = 1024 * 1024
+_MOST_STASHES = 10
+
+
+def wiring_of(layout: Layout) -> dict[str, str]:
+    """The clients' settings as `init` left them, in base64. Without them no guard would run."""
+    record = files.read_state(os.path.join(layout.local, "install.json"))
+    return {
+        path: noted["after"]
+        for path, noted in record.items()
+        if not os.path.isabs(path) and path != _CONFIG and noted.get("after")
+    }
+
+
+def take_copies(layout: Layout, wiring: Mapping[str, str]) -> str | None:
+    """Returns the commit that they differ from."""
+    head, bases = _differing(layout, [FOLDER, *wiring])
+    decided = {_lesson_of(path) for path in bases if path.startswith(_REVIEWS)}
+    copies: dict[str, Copy] = {}
+    for path, base in bases.items():
+        if path.startswith(_WRITTEN) and _lesson_of(path) not in decided:
+            continue  # A proposal, or a revision that nobody has decided.
+        data = _read(layout, path)
+        if data is None:
+            continue
+        if path.startswith(f"{FOLDER}/") or wiring.get(path) == b2a_base64(data, newline=False).decode():
+            copies[path] = {"text": data.decode(ENCODING), "base": base}
+    uncommitted.write_copies(layout, copies)
+    return head
+
+
+def put_back(layout: Layout, head: str | None) -> list[str]:
+    """A file that was edited, and not just removed or reset, is left as it is. So is one that a branch holds."""
+    copies = uncommitted.read_copies(layout)
+    moved = {path: copy for path, copy in copies.items() if _read(layout, path) != _bytes(copy)}
+    if not moved:
+        return []
+    committed, stashed = _committed_since(layout, head, moved), _stashed(layout, moved)
+    wanted: dict[str, bytes] = {}
+    for path, copy in moved.items():
+        # Settings would have to go again for `git stash pop`, and then no hook would bring them back.
+        if path in committed or (path in stashed and not path.startswith(f"{FOLDER}/")):
+            continue
+        file = os.path.join(layout.root, path)
+        if os.path.realpath(file) != os.path.normpath(file):
+            continue  # A branch can bring a link to anywhere.
+        now = _read(layout, path)
+        if not os.path.lexists(file) or (now is not None and copy["base"] in _blob_ids(now)):
+            wanted[path] = _bytes(copy)
+        elif path == _CONFIG and now is not None and (merged := _with_lost_protections(layout, copy, now)):
+            wanted[path] = merged
+    if wanted:
+        _write(layout, wanted)
+    return sorted(wanted)
+
+
+def make_way_for_stash(layout: Layout, lines: Sequence[str]) -> None:
+    """Git refuses to unstash a file that is there. If the command does not bring it, it is put back again."""
+    from hardwon.core.shell import commands
+    from hardwon.hook.paths import MAX_COMMAND_CHARS
+
+    for command in (each for line in lines for each in commands(line[:MAX_COMMAND_CHARS])):
+        words = command.argv
+        if words[:1] == ["git"] and "stash" in words and {"pop", "apply", "branch"} & set(words):
+            break
+    else:
+        return
+    copies = {
+        path: copy
+        for path, copy in uncommitted.read_copies(layout).items()
+        if path.startswith(f"{FOLDER}/") and _read(layout, path) == _bytes(copy)
+    }
+    _, bases = _differing(layout, [FOLDER])
+    for path in _stashed(layout, copies) & bases.keys():
+        file = os.path.join(layout.root, path)
+        if bases[path] is None:
+            files.remove(file)
+        else:
+            files.write_atomically(file, git(layout.root, "cat-file", "--filters", f"HEAD:{path}"))
+
+
+def _differing(layout: Layout, within: Sequence[str]) -> tuple[str | None, dict[str, str | None]]:
+    """HEAD, and each file that differs from it, with its blob there. Ignored files count: `git clean -x`."""
+    options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored")
+    head = None
+    bases: dict[str, str | None] = {}
+    for row in split_paths(git(layout.root, "status", *options, "--", *within)):
+        if row.startswith("# branch.oid ") and row != "# branch.oid (initial)":
+            head = row.split()[2]
+        elif row.startswith(("? ", "! ")):
+            bases.setdefault(row[2:], None)
+        elif row.startswith("1 "):
+            *_, blob, _, path = row.split(" ", 8)
+            bases[path] = blob if blob.strip("0") else None
+    return head, bases
+
+
+def _committed_since(layout: Layout, head: str | None, copies: Mapping[str, Copy]) -> set[str]:
+    """Such a file leaves the work tree with its branch, as any other does."""
+    commits = [
+        "--branches",
+        "--remotes",
+        "--tags",
+        "--ignore-missing",
+        "HEAD",
+        *([f"^{head}"] if head else []),
+    ]
+    options = (
+        "--format=",
+        "--raw",
+        "-z",
+        "--no-abbrev",
+        "--no-renames",
+        "--root",
+        "-m",
+        "--no-show-signature",
+    )
+    fields = split_paths(git(layout.root, "log", *options, *commits, "--", *_tops(copies)))
+    found = {(path, about.split()[3]) for about, path in zip(fields[::2], fields[1::2], strict=False)}
+    # A lesson's file may have been edited between its copy and its commit.
+    return _held(copies, found) | {path for path, _ in found if path.startswith(_WRITTEN)}
+
+
+def _stashed(layout: Layout, copies: Mapping[str, Copy]) -> set[str]:
+    found = set()
+    listed = ask(layout.root, "rev-list", "--walk-reflogs", f"-{_MOST_STASHES}", "refs/stash", "--") or ""
+    for stash in listed.split() if copies else ():
+        untracked = ask(layout.root, "rev-parse", "--verify", "--quiet", f"{stash}^3")
+        for commit in filter(None, (stash, untracked)):
+            for row in split_paths(git(layout.root, "ls-tree", "-rz", commit, "--", *_tops(copies))):
+                about, _, path = row.partition("\t")
+                found.add((path, about.split()[2]))
+    return _held(copies, found)
+
+
+def _held(copies: Mapping[str, Copy], blobs: Collection[tuple[str, str]]) -> set[str]:
+    return {path for path, blob in blobs if path in copies and blob in _blob_ids(_bytes(copies[path]))}
+
+
+def _tops(paths: Iterable[str]) -> list[str]:
+    return sorted({FOLDER if path.startswith(f"{FOLDER}/") else path for path in paths})
+
+
+def _blob_ids(data: bytes) -> set[str]:
+    """What git may call these bytes, with either hash and with or without its change of line ends."""
+    from hashlib import sha1, sha256
+
+    blobs = [b"blob %d\0%s" % (len(each), each) for each in {data, data.replace(b"\r\n", b"\n")}]
+    return {
+        algorithm(blob, usedforsecurity=False).hexdigest() for blob in blobs for algorithm in (sha1, sha256)
+    }
+
+
+def _with_lost_protections(layout: Layout, copy: Copy, now: bytes) -> bytes | None:
+    """The settings are another commit's now. They stay, and gain the globs that were never committed."""
+    from hardwon.store import config
+
+    def protected(data: bytes) -> list[str]:
+        return list(config.settings_in(decode(data))["protect.paths"])
+
+    base = git(layout.root, "cat-file", "blob", copy["base"]) if copy["base"] else b""
+    try:
+        present = protected(now)
+        known = protected(base) + present
+        lost = [glob for glob in protected(_bytes(copy)) if glob not in known]
+        return config.with_settings(decode(now), {"protect.paths": present + lost}).encode() if lost else None
+    except HardwonError:
+        return None
+
+
+def _write(layout: Layout, wanted: Mapping[str, bytes]) -> None:
+    from hardwon.store.journal import together
+
+    with together(layout) as batch:
+        for path, data in wanted.items():
+            batch.wanted[os.path.join(layout.root, path)] = data
+        batch.touched.add(os.path.join(layout.shelf, "reviews"))
+
+
+def _lesson_of(path: str) -> str:
+    return path.split("/")[2].removesuffix(".md")
+
+
+def _bytes(copy: Copy) -> bytes:
+    return copy["text"].encode(ENCODING)
+
+
+def _read(layout: Layout, path: str) -> bytes | None:
+    file = os.path.join(layout.root, path)
+    try:
+        return None if os.path.islink(file) else files.read_bytes(file, _MAX_BYTES)
+    except (HardwonError, OSError):
+        return None
