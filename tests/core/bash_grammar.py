@@ -1,5 +1,6 @@
 """The simple commands of a line, by our scanner and by ast-grep's bash grammar, in a form that compares."""
 
+import re
 import shlex
 from collections import Counter
 
@@ -46,4 +47,8 @@ def _words(command: SgNode) -> list[SgNode]:
 def _word(node: SgNode) -> str:
     if "$" in node.text() or any(node.find(kind=kind) for kind in _EXPANSIONS):
         return UNKNOWN
+    if node.kind() == "string":  # Unlike bash, shlex keeps the backslash before a backtick or a new line.
+        return re.sub(r'\\(?:([`"\\])|\n)', r"\1", node.text()[1:-1])
+    if node.kind() == "concatenation":
+        return "".join(_word(part) for part in node.children())
     return "".join(shlex.split(node.text()))

@@ -95,7 +95,7 @@ def test_a_command_is_seen_behind_what_starts_it():
         *("python -m", "python3.12 -X dev -Im", "uv run --with a --frozen", "uv -q run -- python -m"),
         *("uv run -m", "uvx", "uv tool run", "poetry run", "conda run -n dev", "npx -y", "pnpm -r exec"),
         *("mise exec python@3 --", "flock -w 1 lock", "watch -n 5", "find . -exec", "sudo -Eu me"),
-        *("git submodule foreach", "pwsh -NoProfile -Command", "cmd /c", "direnv exec ."),
+        *("git submodule foreach", "pwsh -NoProfile -Command", "cmd /c", "direnv exec .", "env -S"),
     ]
     deeds = [f"{start} pip install x" for start in starts] + ["git rebase -x 'pip install x' main"]
     others = ["uv", "python -m uv", "uv run uv", "python run.py -m", "python -c 1 -m", "uv add", "echo"]
@@ -124,6 +124,7 @@ def test_asking_for_help_is_not_the_deed():
     ]
     innocent = ["pip install --help", "python -m pip install x -h", "uv run --help pip install"]
     assert firing("pip install|psql|git commit", deeds + innocent) == deeds
+    assert firing("pytest|ssh", ["pytest -h", "ssh host df -h"]) == ["ssh host df -h"]
     assert firing("git .*--help", ["git log --help"], bad="git add --help")
 
 

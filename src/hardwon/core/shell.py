@@ -93,6 +93,7 @@ class _Walk:
                 started = Command()
                 started.argv, started.launchers = launch.argv, launchers
                 started.stdin, started.piped_from = command.stdin, command.piped_from
+                started.substituted = command.substituted
                 self.follow_command(started, start, depth + 1)
 
     def note_script(self, command: Command) -> None:

@@ -136,6 +136,8 @@ def unwrap(command: Command) -> list[str]:
             options = argv[last_wrapper + 1 : index]
             if folder := option_value(options, _WRAPPERS_FOLDER.get(name, "")):
                 folders.append(folder)
+            if name == "env" and "-S" in options:  # It splits the next word itself.
+                argv = [*argv[:index], *" ".join(argv[index : index + 1]).split(), *argv[index + 1 :]]
             if name == "xargs":
                 argv = argv[:index] + _with_input(argv[index:], options, input_of(command))
                 command.stdin = command.piped_from = None

@@ -35,6 +35,7 @@ _SWITCHES = {
     "yarn": "-s --frozen-lockfile --offline",
 }
 _COMMON_SWITCHES = "-q -v -vv -vvv -y --debug --dry-run --force --json --quiet --silent --verbose --yes"
+_H_IS_NOT_HELP = "chgrp chown cp df du free grep ln ls rsync shutdown sort tar touch tree"
 # Options that say where the program is to work.
 _FOLDER_OPTIONS = {
     "bun": "--cwd",
@@ -115,12 +116,12 @@ def folders_given(argv: list[str]) -> list[str]:
 
 
 def asks_for_help(argv: list[str]) -> bool:
-    """`-h` often means a host or human sizes, so it counts only at the end of a known program's line."""
+    """`-h` counts only at the end, since before another word it names a host."""
     own = argv[: argv.index("--")] if "--" in argv else argv
     for earlier, word in pairwise(own):
         if word == "--help" and earlier not in ("-m", "--message", "-e"):
             return True
-    return argv[-1:] == ["-h"] and own is argv and has_subcommands(program(argv))
+    return argv[-1:] == ["-h"] and own is argv and set(_H_IS_NOT_HELP.split()).isdisjoint(argv)
 
 
 def after_options(argv: list[str], index: int, with_value: str) -> int:

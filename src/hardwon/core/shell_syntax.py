@@ -1,7 +1,7 @@
 """Cutting shell text into simple commands, whatever is wrong with it. The hook imports this.
 
-Compiling a pattern costs more than reading a whole line, so the rarer ones are tried only after a look at the
-next character.
+Compiling a pattern costs more than reading a whole line. So there are few, and the rarer ones are tried only
+after a look at the next character.
 """
 
 from __future__ import annotations
@@ -11,8 +11,9 @@ import re
 MAX_DEPTH = 16
 SUBSTITUTED = "$()"  # Stands in a word for output that only running the command would tell.
 
-_GAP = r"(?:[ \t\r]|\\\n)*+(?:#[^\n]*+)?"
-_OPERATOR = r"(?:\d{0,3}(?:<<<|<<-?|<>|>>|>\||[<>]&|[<>](?!\())|&>>?)|;;&?|;&|&&|\|[|&]?|[;&()\n]"
+# A longer one comes before any that it begins with.
+_REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", "<", ">>", ">|", ">&", ">")
+_OPERATORS = (*_REDIRECTIONS, "&>>", "&>", "&&", "&", ";;&", ";;", ";&", ";", "||", "|&", "|", "(", ")", "\n")
 _PLAIN = r"[^ \t\r\n;&|()<>\\'\"`$]++"
 _PLAIN_IN_QUOTES = r"[^\\\"`$]++"
 _PLAIN_IN_BRACES = r"[^\\'\"`$}]++"
@@ -114,16 +115,34 @@ class _Scanner:
         self.position = match.end()
         return match[0]
 
+    def skip_gap(self) -> None:
+        """Blanks, continued lines and a comment."""
+        while self.at((" ", "\t", "\r", "\\\n")):
+            self.position += 2 if self.at("\\") else 1
+        if self.at("#"):
+            self.position += len(self.text[self.position :].partition("\n")[0])
+
+    def read_operator(self) -> str:
+        """A redirection comes without the number of its file descriptor."""
+        ahead = self.text[self.position : self.position + 6]
+        unnumbered = ahead.lstrip("0123456789")
+        candidates = _OPERATORS if unnumbered == ahead else _REDIRECTIONS
+        if not unnumbered.startswith(candidates) or unnumbered.startswith(("<(", ">(")):
+            return ""
+        operator = next(each for each in candidates if unnumbered.startswith(each))
+        self.position += len(ahead) - len(unnumbered) + len(operator)
+        return operator
+
     def read_list(self, depth: int, *, nested: bool) -> None:
         command = Command()
         in_case_pattern = False
         while True:
-            self.take(_GAP)
+            self.skip_gap()
             if self.position >= len(self.text):
                 break
             if self.read_arithmetic(depth):
                 continue
-            operator = self.take(_OPERATOR)
+            operator = self.read_operator()
             if operator == "\n":
                 self.read_heredocs(depth, nested=nested)
             if not operator:
@@ -191,8 +210,7 @@ class _Scanner:
         return bool(expression)
 
     def read_redirect(self, operator: str, command: Command, depth: int) -> None:
-        operator = operator.lstrip("0123456789")
-        self.take(_GAP)
+        self.skip_gap()
         start = self.position
         target = self.read_word(depth)
         if operator in ("<<", "<<-"):
@@ -294,7 +312,7 @@ class _Scanner:
         self.position += 1
         words = []
         while depth < MAX_DEPTH:
-            self.take(_GAP)
+            self.skip_gap()
             start = self.position
             if not self.take("\n"):
                 words.append(self.read_word(depth + 1))
