@@ -153,7 +153,7 @@ def test_commands_are_judged_by_what_they_leave(wired):
 
 def test_the_hooks_quick_look_knows_every_settings_file():
     for path in settings_files():
-        assert off_limits._may_write_settings(f"rm {path}", "")
+        assert off_limits._may_write_settings(f"rm {path}", "/project", "/project")
 
 
 def test_check_fails_a_branch_that_removes_or_disables_the_hook(wired):

@@ -83,7 +83,7 @@ def wires(programs: Programs) -> list[Wire]:
     running = [name for name, action in TOOLS.items() if action in ("shell", "powershell")]
     matchers = {
         "PreToolUse": "|".join([*changing(TOOLS), "mcp__.*", f"{MCP_SERVER}-.*"]),  # The last is Copilot's.
-        "PostToolUse": "|".join([*TOOLS, "mcp__.*"]),
+        "PostToolUse": f"^({'|'.join(TOOLS)}|mcp__.*)$",
         "PostToolUseFailure": "|".join([*running, "mcp__.*"]),
     }
     hook = {"command": programs.hook_command(NAME), "timeout": TIMEOUT_SECONDS}

@@ -44,8 +44,7 @@ def off_limits(layout: Layout, event: Event) -> str | None:
 
 def _refusal_of_hook_removal(layout: Layout, event: Event) -> str | None:
     lines = [line[:MAX_COMMAND_CHARS] for line in event.commands]
-    folder = event.cwd.removeprefix(layout.root)
-    lines = [line for line in lines if _may_write_settings(line, folder)]
+    lines = [line for line in lines if _may_write_settings(line, event.cwd, layout.root)]
     edited = (path for edit in event.edits for path in (edit.path, edit.target))
     if not lines and not any(map(_could_be_settings, edited)):
         return None
@@ -54,8 +53,9 @@ def _refusal_of_hook_removal(layout: Layout, event: Event) -> str | None:
     return refusal(layout, event, lines)
 
 
-def _may_write_settings(line: str, folder: str) -> bool:
-    words = f"{folder} {line}".lower()
+def _may_write_settings(line: str, cwd: str, root: str) -> bool:
+    # Neither of these is settings, and both are common. A worktree often lies under `.claude`.
+    words = f"{cwd}/ {line}".replace(f"{root}/", "").replace(".github/workflows", "").lower()
     if not any(name in words for name in _CLIENT_FOLDERS):
         return False
     from hardwon.core.shell import written_paths
