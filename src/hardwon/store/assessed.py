@@ -27,7 +27,7 @@ _TABLES = {
     "attempts": "attempt PRIMARY KEY, started, ended, dependent",
     "turns": "attempt, worktree, started, ended, delegated",
     # It has a row for every edit, so its attempts and paths are numbers from `names`.
-    "written": ", ".join(Written._fields),
+    "written": "attempt INTEGER, worktree, path INTEGER, lines, at, event, since",
     "names": "id INTEGER PRIMARY KEY, name UNIQUE",
     "hits": "attempt, lesson, path, hash, denied",
     "findings": "id PRIMARY KEY, at, kind, attempt, lesson, version, data",
