@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import sqlite3
 import subprocess
@@ -54,10 +55,11 @@ def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
 
 
 def ledger_sizes(root: Path, env: dict[str, str]) -> tuple[int, int, int]:
-    """Events, bytes of spool and bytes of the ledger's pages, indexes and all."""
+    """Events, bytes of spool before packing, and bytes of the ledger's pages, indexes and all."""
     hardwon(root, env, "receipt", "list", "--limit", "1")  # Folds the spools in.
-    spools = sum(file.stat().st_size for file in (root / ".git/hardwon/spool").iterdir())
-    sql = "SELECT (SELECT count(*) FROM events), sum(pgsize - unused) FROM dbstat"
+    spools = sum(file.stat().st_size for file in (root / ".git/hardwon/spool").glob("*.jsonl"))
+    spools += sum(len(gzip.decompress(it.read_bytes())) for it in root.glob(".git/hardwon/spool/packed/*.gz"))
+    sql = "SELECT (SELECT total(events) FROM counts), sum(pgsize - unused) FROM dbstat"
     with closing(sqlite3.connect(root / ".git/hardwon/ledger.db")) as ledger:
         events, used = ledger.execute(sql).fetchone()
     return events, spools, used

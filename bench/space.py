@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from bench.generated import build, hardwon
-from bench.session import added_by_session
+from bench.session import EDITS_ONLY, MIXED, Turn, added_by_session
 from bench.timing import print_table, scratch_environment
 from hardwon.core.conduct import stamp
 from hardwon.core.text import digest
@@ -115,15 +115,12 @@ def weighed(state: str, stores: Path) -> list[str]:
     return [state, *(f"{size:.1f} MB" for size in sizes), target]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--attempts", type=int, default=2000)
-    attempts = parser.parse_args().attempts
+def measure(name: str, each_turn: Turn, attempts: int) -> list[list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         root, env = Path(scratch, "project").resolve(), scratch_environment(Path(scratch))
         stores = root / ".git/hardwon"
         build(root, env, 1000)
-        added_by_session(root, env)
+        added_by_session(root, env, each_turn)
         told_once = hardwon(root, env, "status")["receipts"]["delivered"]
         (stores / "ledger.db").unlink()
         copies = Copies(stores, hardwon(root, env, "list")["lessons"])
@@ -131,13 +128,21 @@ def main() -> None:
             copies.add_attempt()
             if number % _PACKED_EVERY == 0:
                 subprocess.run([sys.executable, "-m", "hardwon.store.packing"], cwd=root, env=env, check=True)
-        rows = [weighed("Only hooks have run", stores)]
+        rows = [weighed(f"{name}, only hooks have run", stores)]
         copies.add_exposures()
         hardwon(root, env, "report")
-        rows.append(weighed("After a report", stores))
+        rows.append(weighed(f"{name}, after a report", stores))
         counted = hardwon(root, env, "status")["receipts"]
     if (counted["delivered"], counted["exposed"]) != (told_once + copies.delivered, copies.delivered):
         sys.exit(f"It counted {counted}, of {told_once + copies.delivered} deliveries.")
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--attempts", type=int, default=2000)
+    attempts = parser.parse_args().attempts
+    rows = measure("Mixed", MIXED, attempts) + measure("100 edits", EDITS_ONLY, attempts)
     print_table((f"{attempts:,} attempts", *_PARTS, "Target"), rows)
 
 
