@@ -68,6 +68,7 @@ def test_a_refused_device_keeps_its_receipts_and_sends_them_when_there_is_room(t
     assert refusal["code"] == "over_quota" and "1 MB" in refusal["problem"]
     assert id not in column(team.node, receipts.c.id) and repo.json("team", "status")["unsent"]
     assert assessed(team.api())["over_quota"]
+    assert "reached their quota" in team.browser().get("/evidence").text
 
     arrived_long_ago(team)
     assert run_expiry(team) == 3300
@@ -124,6 +125,7 @@ def test_the_report_counts_only_what_is_kept_and_says_since_when(team, repo):
     report = assessed(story.member)
     assert counts(report) == counts(own)
     assert report["receipts_since"] == retention.first_month_kept(files.now(), 13) + "-01"
+    assert f"arrived from {report['receipts_since']} to" in team.browser().get("/evidence").text
 
     arrived_long_ago(team)
     run_expiry(team)

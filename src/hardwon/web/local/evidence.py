@@ -35,7 +35,15 @@ class Data(Local, EvidenceData):
             over_time = kept(self.workspace, "days", report.assessed_at, lambda: report.over_time)
         days = {each["day"]: each["outcomes"] for each in over_time}
         return Figures(
-            report.assessed_at, lesson, report.cells, report.lessons, report.unchecked, report.untraced, days
+            report.assessed_at,
+            lesson,
+            report.cells,
+            report.lessons,
+            report.unchecked,
+            report.untraced,
+            days,
+            receipts_since=report.receipts_since,
+            over_quota=report.over_quota,
         )
 
     def events(self, ids: Sequence[str]) -> list[EventInWords]:

@@ -52,6 +52,8 @@ class Figures:
     unchecked: Sequence[Mapping[str, Any]]
     untraced: Sequence[Mapping[str, Any]]
     days: Mapping[str, Mapping[str, int]]
+    receipts_since: str | None = None
+    over_quota: bool = False
 
 
 class EvidenceData(Protocol):
