@@ -306,3 +306,17 @@ def test_a_push_of_an_earlier_pull_does_not_undo_an_edit_on_the_server(team, rep
     team.decide(id)
     pull(repo)
     assert in_force(repo, "Parse input")
+
+
+def test_deleting_what_was_published_does_not_undo_a_rollback(team, repo):
+    team.decide(pushed(team, repo))
+    pull(repo)
+    admit(team, "Indent with tabs.")
+    decide(team, 2, "rollback").raise_for_status()
+    team.api("admin").delete(f"{SHOP}/published").raise_for_status()
+    admit(team, "Something else.")
+    pull(repo)
+    assert "dates in UTC" in told(repo) and "tabs" not in told(repo)
+    decide(team, newest(team), "promote").raise_for_status()
+    pull(repo)
+    assert "tabs" in told(repo)

@@ -47,7 +47,7 @@ def delete_published(node: Node, caller: Caller, project: Project) -> Deleted:
             delete_vectors(db, project.id)
             db.execute(projects.update().where(projects.c.id == project.id).values(commit=None))
             audit_log.note(db, caller, "published.delete", project.name, project.id, **deleted)
-        # Unless something else was waiting, what is left has gone to all before, and needs no staging.
+        # A lesson that is back at the server's text needs no staging, unless something else was waiting.
         catch_up(node.database, project, at_once=bool(live) and live[0].state == versions.RELEASED)
         change.copy.catch_up()
     if node.database.is_sqlite:

@@ -88,14 +88,38 @@ def cut(
     else:
         wanted = {item.lesson.id: name for name, item in items.items()}
     share, reason = first_share(db, project, rollout, live, wanted)
-    _store_items(db, project, number, {name: (items or {})[name] for name in after - before}, before - after)
-    state = {"state": RELEASED, "share": 100} if share is None else {"state": STAGED, "share": share}
-    counts = {"size": len(after), "added": len(after - before), "removed": len(before - after)}
-    about = {"project": project.id, "number": number, "created": now(), "target": rollout.target.to_dict()}
-    db.execute(package_versions.insert().values(reason=reason, **about, **state, **counts))
-    by = Itself(project.workspace, "the server")
-    audit_log.note(db, by, "package.cut", f"version {number}", project.id, **state, **counts)
+    added = {name: (items or {})[name] for name in after - before}
+    rows = [
+        {"digest": name, "lesson": it.lesson.id, "version": it.lesson.version, "body": it.encode()}
+        for name, it in added.items()
+    ]
+    state, share = (RELEASED, 100) if share is None else (STAGED, share)
+    removed = before - after
+    new = Version(number, now(), rollout.target, len(after), len(rows), len(removed), state, share, reason)
+    _store(db, project, new, rows, removed)
     return number
+
+
+def cut_copy(db: sa.Connection, project: Project, original: Version) -> None:
+    """A new version with what is left of that one's items, and with its target, state and share."""
+    newest = versions.versions_of(db, project, live=True)[0].number
+    before = versions.digests_of(db, project, newest)
+    columns = package_items.c["digest", "lesson", "version", "body"]
+    held = db.execute(sa.select(*columns).where(*versions.held_by(project, original.number))).all()
+    rows = [row._asdict() for row in held if row.digest not in before]
+    removed = before - {row.digest for row in held}
+    counts = {"size": len(held), "added": len(rows), "removed": len(removed)}
+    reason = f"It is version {original.number} without what was deleted."
+    copy = Version(
+        newest + 1,
+        now(),
+        original.target,
+        state=original.state,
+        share=original.share,
+        reason=reason,
+        **counts,
+    )
+    _store(db, project, copy, rows, removed)
 
 
 def first_share(
@@ -121,19 +145,25 @@ def first_share(
     return rollout.staging, None
 
 
-def _store_items(
-    db: sa.Connection, project: Project, number: int, added: Mapping[str, Item], removed: set[str]
+def _store(
+    db: sa.Connection,
+    project: Project,
+    version: Version,
+    added: Sequence[Mapping[str, str]],
+    removed: set[str],
 ) -> None:
-    column = package_items.c
+    """`added` are rows of `package_items`, and `removed` the digests that the version before had."""
+    column, number = package_items.c, version.number
     if removed:
         one = (column.project == project.id, column.until.is_(None), column.digest == sa.bindparam("name"))
         db.execute(package_items.update().where(*one).values(until=number), [{"name": it} for it in removed])
     if added:
-        rows = [
-            {"digest": name, "lesson": it.lesson.id, "version": it.lesson.version, "body": it.encode()}
-            for name, it in added.items()
-        ]
-        db.execute(package_items.insert().values(project=project.id, since=number), rows)
+        db.execute(package_items.insert().values(project=project.id, since=number), added)
+    logged = {name: getattr(version, name) for name in ("state", "share", "size", "added", "removed")}
+    about = {"project": project.id, "number": number, "created": version.created, "reason": version.reason}
+    db.execute(package_versions.insert().values(target=version.target.to_dict(), **about, **logged))
+    by = Itself(project.workspace, "the server")
+    audit_log.note(db, by, "package.cut", f"version {number}", project.id, **logged)
 
 
 def admitted(rows: Iterable[sa.Row[Any] | ReviewRecord]) -> dict[str, Item]:
