@@ -22,6 +22,7 @@ from hardwon.core.shell import commands, written_paths
         ),
         ("@'\ngit push\n'@ | a", ["echo git push", "a"]),
         ("iex 'a; b'", ["iex a; b", "a", "b"]),
+        ("a `\r b", ["a b"]),
         (
             "Start-Process git -ArgumentList 'push','-f' -Wait",
             ["Start-Process git -ArgumentList push,-f -Wait", "git push -f"],

@@ -14,7 +14,7 @@ import re
 
 from hardwon.core.shell_syntax import MAX_DEPTH, SUBSTITUTED
 
-_GAP = r"(?:[ \t\r]|`\r?\n|<#[\s\S]*?(?:#>|\Z))*+"
+_GAP = r"(?:[ \t\r]|`\r?\n|`\r|<#[\s\S]*?(?:#>|\Z))*+"
 _SEPARATOR = r"&&|\|\||[;|&\n]"
 _REDIRECTION = r"[1-6*]?>>?(?:&[12])?"
 _HERE_STRING = r"@(['\"])[ \t]*\r?\n([\s\S]*?)(?:\r?\n\1@|\Z)"
