@@ -38,11 +38,21 @@ def test_an_inadmissible_lesson_is_refused_and_the_page_says_why(repo, page):
     assert status_of(repo, lesson) == "proposed"
 
 
+def test_verifying_the_remedy_saves_the_cause_that_was_typed_above_it(repo, page):
+    case = repo.json("case", "open", "It hung")["id"]
+    page.goto(f"/case?id={case}&tab=cause")
+    page.get_by_label("Why it went wrong").fill("No timeout.")
+    page.get_by_label("What fixes it").fill("Pass one.")
+    button(page, "Save and verify").click()
+    expect(page.get_by_role("status")).to_contain_text("saved as a guess. The remedy is saved as verified.")
+    assert repo.json("case", "show", case)["cause"]["text"] == "No timeout."
+
+
 def test_a_recurrence_is_decided_on_its_case(repo, page):
     case, lesson, _ = come_back(repo)
     page.goto(f"/case?id={case}")
     button(page, "Compare with the history").click()
-    expect(page.get_by_role("status")).to_contain_text("It came back")
+    expect(page.get_by_role("status")).to_contain_text("Came back")
     assert repo.json("case", "show", case)["state"] == "investigating"
     assert "needs revision" in repo.json("show", lesson)["labels"]
 

@@ -168,3 +168,12 @@ def test_after_a_slow_audit_the_findings_left_are_those_of_a_new_one(repo, lesso
         listed == [it["id"] for it in repo.json("audit", "--all")["findings"]] != [it["id"] for it in found]
     )
     assert not any("may no longer hold" in site.get(f"{SETTLE}?id={each}").text for each in listed)
+
+
+def test_a_duplicate_shows_both_texts_wherever_it_is_listed(repo, site):
+    texts = ["Always give every request a timeout.", "Always give each request a timeout."]
+    for text in texts:
+        repo.admit(text)
+    address = finding(repo, site, "duplicate")
+    for said in (words(site.get("/health")), words(site.get(address)), repo.run("audit", "--all").stdout):
+        assert all(text in said for text in texts)

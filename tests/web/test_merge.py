@@ -96,7 +96,7 @@ def test_a_merge_that_would_take_the_rule_from_anyone_is_refused(repo, site, tar
     else:
         into = repo.admit(RULE, "--scope", "user")
     address = preview(repo, site, gone, into)
-    assert 'name="previewed"' not in site.get(address).text
+    assert 'name="seen_merge"' not in site.get(address).text
     forged = form_on(site, address, SETTLE, choice="keep") | {"choice": "merge", "into": into, "accept": "1"}
 
     assert site.post(SETTLE, data=forged).status_code == 409

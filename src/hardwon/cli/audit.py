@@ -14,6 +14,7 @@ from hardwon.cli.layout import line, style
 from hardwon.cli.options import format_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.findings import annotation, sarif
+from hardwon.core.text import shorten
 from hardwon.hygiene.audit.flags import KINDS
 from hardwon.hygiene.audit.report import Report
 from hardwon.hygiene.audit.run import audit
@@ -77,7 +78,7 @@ def audit_command(
     elif format == "github" and not console.as_json:
         console.say(*(annotation(each) for each in report.for_ci() if not each.waiver))
     else:
-        _print(console, report)
+        _print(console, workspace, report)
         if report.lessons and not noisy:
             console.say(style("--noisy also checks the wording of instruction files.", dim=True))
         console.result(report.to_json())
@@ -109,7 +110,7 @@ def _record(
     console.result({"dismissed": [each.id for each in findings], "baseline": path, "changed": changed})
 
 
-def _print(console: Console, report: Report) -> None:
+def _print(console: Console, workspace: Workspace, report: Report) -> None:
     for _, findings in groupby(report.findings, lambda each: each.source_path):
         for each in findings:
             flag = style(each.flag, "cyan" if each.kind.level == "note" else "yellow")
@@ -123,6 +124,9 @@ def _print(console: Console, report: Report) -> None:
                     style(f"[{each.id}]", dim=True),
                 )
             )
+            if each.lesson and each.other:
+                for id in (each.lesson, each.other):
+                    console.say(f"    {id}: {shorten(workspace.find(id).lesson.text, 200)}")
         console.say("")
     if raised := {each.flag for each in report.findings}:
         console.say(

@@ -161,9 +161,11 @@ def rescope(workspace: Workspace, actor: Actor, id: str) -> Outcome:
     moved = decisions.rescope(workspace, actor, id, "user", {}).lesson.id
     if before.status == "admitted" and not before.pending:
         decisions.decide(workspace, actor, "admit", [moved], reason="audit")
-    notice = f"Moved {_named(before.lesson)} to your user scope, as {moved}."
+    named = _named(before.lesson)
     if workspace.find(moved).status != "admitted":
-        notice += " Your agents get it once you admit it."
+        notice = f"Proposed {named} in your user scope, as {moved}. The move is complete once you admit that."
+        return Outcome("rescope", before.lesson.id, f"proposed in the user scope, as {moved}", notice)
+    notice = f"Moved {named} to your user scope, as {moved}."
     return Outcome("rescope", before.lesson.id, f"to the user scope, as {moved}", notice)
 
 

@@ -14,7 +14,7 @@ from hardwon import __version__
 from hardwon.core import front_matter
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
-from hardwon.core.text import digest
+from hardwon.core.text import digest, shorten
 from hardwon.git.status import status
 from hardwon.hygiene.audit.flags import Flagged
 from hardwon.hygiene.audit.report import Report
@@ -26,6 +26,7 @@ from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.web.local.place import Local
 from hardwon.web.pages.health import Disposition, HealthData, MergePreview
 
+_OPENING_CHARS = 200
 _QUICK_SECONDS = 3.0  # After a slower audit, a disposition is followed by one of its own lessons alone.
 
 
@@ -54,7 +55,14 @@ class Data(Local, HealthData):
         shown, seen = report.to_json(), cache(self._seen)
         for each in shown["findings"]:
             each["seen"] = earlier.get(each["id"]) or seen(each["lesson"], each["other"])
+        opening = cache(self._opening)
+        for each in (*shown["findings"], *shown["dismissed"]):
+            each["texts"] = [text for id in (each["lesson"], each["other"]) if id and (text := opening(id))]
         return shown
+
+    def _opening(self, id: str) -> str | None:
+        found = self._lesson(id)
+        return shorten(found[0].text, _OPENING_CHARS) if found else None
 
     def finding(self, id: str, into: str) -> dict[str, Any]:
         kept, found = self._find(id)
@@ -116,7 +124,7 @@ class Data(Local, HealthData):
 
     def _merge_as_previewed(self, id: str, decided: Disposition) -> Merge:
         plan = plan_merge(self.workspace, id, decided.into)
-        if plan.digest != decided.previewed:
+        if plan.digest != decided.seen_merge:
             raise RefusedError(
                 "Nothing was merged: the result is not the one that this page showed.",
                 "Reload the page, and read it again.",

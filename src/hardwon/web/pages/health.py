@@ -26,7 +26,7 @@ class Disposition:
     text: str  # With `header`, the lesson's file as it is rewritten. In a merge, the result's wording.
     header: str
     into: str
-    previewed: str  # The digest of the merge that the page showed.
+    seen_merge: str  # The digest of the merge that the page showed.
     accept: str  # Set if the person accepted the merge's costs.
 
 
