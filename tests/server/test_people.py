@@ -166,3 +166,86 @@ def test_a_sign_in_clears_away_sessions_and_links_that_ended_long_ago(team):
         left = db.scalars(sa.select(tokens.c.kind).where(tokens.c.member == team.member("viewer")))
         assert sorted(left) == ["device", "link"]
     assert "has expired" in team.client().get("/signin", params={"token": recent}).text
+
+
+def test_an_invitation_that_is_sent_twice_still_gives_a_link_that_works(team):
+    admin, invitation = team.browser("admin"), {"name": "new", "role": "member", "reach": "all"}
+    with ThreadPoolExecutor() as pool:
+        answers = list(pool.map(lambda _: admin.post("/members/invite", data=invitation), range(2)))
+
+    assert admin.post("/members/invite", data=invitation | {"role": "admin"}).status_code == 409
+    assert team.browser("owner").post("/members/invite", data=invitation).status_code == 409
+    assert [sign_in(team, secret_in(answer))[1] for answer in answers] == [303, 303]
+    assert [it["name"] for it in admin.get(f"{API}/members").json()["members"]].count("new") == 1
+    assert admin.post("/members/invite", data=invitation).status_code == 409
+
+
+def test_what_is_done_through_an_admins_link_names_both_and_the_member_sees_it(team):
+    own, id = team.browser("member"), team.member("member")
+    first, _ = sign_in(team, secret_in(team.browser("admin").post("/members/link", data={"id": id})))
+    second, _ = sign_in(team, secret_in(first.post("/members/link", data={"id": id})))
+    token = secret_in(second.post("/tokens/new", data={"name": "ci", "scopes": SCOPES[:4], "days": "7"}))
+
+    lesson = with_token(team, token).post("/api/lessons", json={"text": "Use cents."}).json()
+    seen = re.findall(r'name="seen" value="([^"]*)"', second.get(f"/inbox?id={lesson['id']}").text)
+    second.post("/inbox/decide", data={"id": lesson["id"], "decision": "admit", "seen": seen})
+
+    both = "member (through a link from admin)"
+    assert lesson["author"] == both
+    assert both in words(own.get(f"/lesson?id={lesson['id']}")).partition("Added by")[0]
+    assert f"{both} review.admit {lesson['id']}" in words(own.get("/tokens"))
+    assert "admin member.link member" in words(own.get("/tokens"))
+    assert own.post("/api/lessons", json={"text": "Tag from main."}).json()["author"] == "member"
+
+
+def test_a_new_link_and_a_new_role_say_which_unused_links_they_end(team):
+    owner, admin, id = team.browser("owner"), team.browser("admin"), team.member("viewer")
+    first = admin.post("/members/link", data={"id": id})
+    second = admin.post("/members/link", data={"id": id})
+    assert "This ended" not in words(first) and "ended 1 unused link: for viewer" in words(second)
+    assert sign_in(team, secret_in(first))[1] == 401
+
+    change = {"id": team.member("admin"), "role": "member", "reach": "all"}
+    said = words(owner.post("/members/change", data=change, follow_redirects=True))
+    assert "ended 1 unused link: for viewer" in said and sign_in(team, secret_in(second))[1] == 401
+    assert "Nothing changed" in words(owner.post("/members/change", data=change, follow_redirects=True))
+
+
+def test_a_member_who_spent_the_invitation_on_a_device_can_reach_the_pages(team, repo, tmp_path):
+    invited = team.api("admin").post(f"{API}/members", json={"name": "new", "role": "member"}).json()
+
+    link = repo.json("team", "login", invited["link"])["browser_link"]
+
+    secret = link.partition("token=")[2]
+    assert not any(secret.encode() in file.read_bytes() for file in (tmp_path / "home").rglob("*.json"))
+    browser, status = sign_in(team, secret)
+    assert status == 303 and "review" in browser.get(f"{API}/me").json()["scopes"]
+    again = secret_in(browser.post("/members/link", data={"id": invited["id"]}))
+    assert repo.json("team", "login", f"{team.url}/signin?token={again}")["browser_link"] is None
+
+
+def test_a_page_that_answers_a_plain_form_stays_with_its_project(team):
+    team.add_project("blog")  # It sorts first.
+    browser = team.browser("admin")
+    browser.headers["Accept"] = "text/html"
+
+    invitation = {"name": "new", "role": "member", "reach": "all"}
+    shown = browser.post("/members/invite", data=invitation, follow_redirects=True)
+    secret_in(shown)
+    after = browser.get("/rollout", headers={"Referer": str(shown.url)}, follow_redirects=True)
+
+    assert after.url.params["project"] == "shop"
+
+
+def test_a_pushed_case_event_shows_who_sent_it(team, repo):
+    team.join(repo)
+    repo.git("config", "user.name", "owner")
+    id = repo.json("case", "open", "Refunds are rounded")["id"]
+    repo.run("case", "cause", id, "Floats.", "--confirm")
+    repo.commit()
+    repo.run("team", "push")
+
+    case = team.api("viewer").get(f"/api/cases/{id}").raise_for_status().json()
+    names = [case["opened_by"], case["cause"]["by"], *(event["by"] for event in case["timeline"])]
+    assert all(name.startswith("owner") and name.endswith("(pushed by member)") for name in names)
+    assert "(pushed by member)" in words(team.browser("viewer").get(f"/case?id={id}"))

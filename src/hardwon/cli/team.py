@@ -54,7 +54,10 @@ def login(console: Console, url: str, name: str | None) -> None:
         if logged_in.replaced
         else "In a repository, run `hardwon team bind`.",
     )
-    console.result({key: value for key, value in asdict(new).items() if key != "token"} | {"scopes": scopes})
+    if logged_in.browser_link:
+        console.say(f"To reach the pages, open this in your browser. It works once: {logged_in.browser_link}")
+    shown = {key: value for key, value in asdict(new).items() if key != "token"}
+    console.result(shown | {"scopes": scopes, "browser_link": logged_in.browser_link})
 
 
 @team_command.command("logout")

@@ -16,6 +16,7 @@ READ, INGEST, RECEIPTS, REVIEW, ADMIN = SCOPES = (
 )
 ROLES = {"owner": SCOPES, "admin": SCOPES, "member": (READ, INGEST, RECEIPTS, REVIEW), "viewer": (READ,)}
 DEVICE_SCOPES = (READ, INGEST, RECEIPTS)  # An agent can read its device's token, so that never reviews.
+THROUGH_A_LINK = " (through a link from "
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +33,13 @@ class Caller:
     token_kind: str
     token_name: str
     token_scopes: tuple[str, ...]
+    link_maker: str | None = None  # An admin who made the link that the token goes back to.
 
     @property
     def actor(self) -> Actor:
+        """Whoever made a link could have used it, so what is done through it names both."""
+        if self.link_maker:
+            return Actor(f"{self.name}{THROUGH_A_LINK}{self.link_maker})")
         return Actor(self.name)
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from hardwon.core.actor import Actor
-from hardwon.server.access import Caller
+from hardwon.server.access import THROUGH_A_LINK, Caller
 from hardwon.server.tables.people import audit_log
 from hardwon.store.files import now
 
@@ -44,7 +44,7 @@ def note(
     project: str | None = None,
     **details: Any,
 ) -> None:
-    who = {"workspace": by.workspace, "actor": by.name, "token": by.token}
+    who = {"workspace": by.workspace, "actor": by.actor.name, "token": by.token}
     what = {"action": action, "subject": subject, "project": project, "details": details}
     db.execute(audit_log.insert().values(at=now(), **who, **what))
 
@@ -57,7 +57,7 @@ def entries(
     if wanted.project:
         conditions.append(audit_log.c.project == wanted.project)
     if wanted.actor:
-        conditions.append(audit_log.c.actor == wanted.actor)
+        conditions.append(sa.or_(audit_log.c.actor == wanted.actor, _through_a_link(wanted.actor)))
     if wanted.action:  # `review` stands for `review.admit` and the rest.
         family = audit_log.c.action.startswith(f"{wanted.action}.", autoescape=True)
         conditions.append(sa.or_(audit_log.c.action == wanted.action, family))
@@ -67,6 +67,20 @@ def entries(
     shown = audit_log.c["number", "at", "actor", "token", "action", "subject", "project", "details"]
     query = sa.select(*shown).where(*conditions).order_by(audit_log.c.number.desc())
     return [dict(row) for row in db.execute(query.offset(offset).limit(limit)).mappings()], total
+
+
+def in_the_name_of(db: sa.Connection, caller: Caller, limit: int) -> list[sa.Row[Any]]:
+    """Links that others made for the caller, and what was done through them. Newest first."""
+    own = sa.or_(audit_log.c.actor == caller.name, _through_a_link(caller.name))
+    made = sa.and_(audit_log.c.action == "member.link", audit_log.c.subject == caller.name, ~own)
+    query = sa.select(*audit_log.c["at", "actor", "action", "subject"]).where(
+        audit_log.c.workspace == caller.workspace, sa.or_(made, _through_a_link(caller.name))
+    )
+    return list(db.execute(query.order_by(audit_log.c.number.desc()).limit(limit)))
+
+
+def _through_a_link(member: str) -> sa.ColumnElement[bool]:
+    return audit_log.c.actor.startswith(member + THROUGH_A_LINK, autoescape=True)
 
 
 def values_of(db: sa.Connection, caller: Caller, column: str) -> list[str]:

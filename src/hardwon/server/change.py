@@ -121,7 +121,8 @@ class Change:
         for key, body in changed.items():
             row = {"workspace": self.by.workspace, "shelf": key[0], "path": key[1], "revision": revision}
             if key in self._upstream:
-                taken.append(row | {"body": body, "source": self._source, "upstream": self._upstream[key]})
+                came = {"source": self._source, "sender": self.by.actor.name}
+                taken.append(row | came | {"body": body, "upstream": self._upstream[key]})
             else:
                 own.append(row | {"body": body, "source": "server", "written": self._written(db, key, body)})
         for rows in filter(None, (own, taken)):

@@ -32,6 +32,7 @@ class Token:
     created: str
     expires: str
     last_used: str | None
+    link_maker: str | None
 
 
 def live_tokens(db: sa.Connection, caller: Caller) -> list[Token]:
@@ -47,8 +48,20 @@ def live_tokens(db: sa.Connection, caller: Caller) -> list[Token]:
     for row in db.execute(query.order_by(rows.c.created.desc(), rows.c.id)):
         if row.member in roles:
             scopes = [scope for scope in row.scopes if scope in ROLES[roles[row.member]]]
-            times = (row.created, row.expires, row.last_used)
-            found.append(Token(row.id, row.kind, row.name, row.member, row.member_name, scopes, *times))
+            found.append(
+                Token(
+                    id=row.id,
+                    kind=row.kind,
+                    name=row.name,
+                    member=row.member,
+                    member_name=row.member_name,
+                    scopes=scopes,
+                    created=row.created,
+                    expires=row.expires,
+                    last_used=row.last_used,
+                    link_maker=row.link_maker,
+                )
+            )
     return found
 
 
@@ -71,7 +84,7 @@ def make_personal(
     if caller.token_kind == "personal":
         ends = db.execute(sa.select(rows.c.expires).where(rows.c.id == caller.token)).scalar_one()
         lifetime = min(lifetime, datetime.fromisoformat(ends) - datetime.now(UTC) - timedelta(seconds=1))
-    new = tokens.issue(db, caller.member, "personal", name, scopes, lifetime, parent=caller.token)
+    new = tokens.issue(db, caller.member, "personal", name, scopes, lifetime, caller.token, caller.link_maker)
     audit_log.note(db, caller, "token.create", name, token_id=new.id, scopes=new.scopes, expires=new.expires)
     return new
 

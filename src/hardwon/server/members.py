@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -19,6 +20,8 @@ from hardwon.server.tables.people import tokens as token_rows
 from hardwon.server.workspaces import OPERATOR
 from hardwon.store.files import now, random_id
 
+_SENT_AGAIN_WITHIN = timedelta(minutes=1)
+
 
 @dataclass(frozen=True, slots=True)
 class Member:
@@ -33,6 +36,20 @@ class Member:
         seen = self.projects and [id for id in self.projects if caller.sees(id)]
         about = {"id": self.id, "name": self.name, "role": self.role, "projects": seen}
         return about | {"created": self.created, "last_seen": self.last_seen}
+
+
+@dataclass(frozen=True, slots=True)
+class NewLink:
+    member: Member
+    link: tokens.Issued
+    ended: Sequence[tokens.EndedLink] = ()  # The unused links whose place it takes.
+
+
+@dataclass(frozen=True, slots=True)
+class RoleChange:
+    member: Member
+    changed: bool
+    ended: Sequence[tokens.EndedLink] = ()
 
 
 def visible_members(db: sa.Connection, caller: Caller) -> list[Member]:
@@ -75,7 +92,7 @@ def why_not_manage(caller: Caller, member: Member) -> str | None:
 
 def invite(
     db: sa.Connection, caller: Caller, name: str, role: str, projects: Sequence[str] | None
-) -> tuple[Member, tokens.Issued]:
+) -> NewLink:
     """Someone who was removed comes back under their old id, with none of their old tokens."""
     _take_turns(db, caller)
     name = names.label(name, "member")
@@ -91,49 +108,76 @@ def invite(
     else:
         db.execute(members.insert().values(id=member.id, workspace=caller.workspace, **values))
     _note_role(db, caller, "member.invite", member)
-    return member, tokens.issue(db, member.id, "link", "invitation", parent=caller.token)
+    # Earlier decisions bear the name of someone who comes back, so their link is like any made for a member.
+    maker = caller.actor.name if namesakes else None
+    return NewLink(
+        member, tokens.issue(db, member.id, "link", "invitation", parent=caller.token, link_maker=maker)
+    )
+
+
+def invite_once(
+    db: sa.Connection, caller: Caller, name: str, role: str, projects: Sequence[str] | None
+) -> NewLink:
+    """A form that is sent twice shows only its second answer, so that one must hold a link too."""
+    _take_turns(db, caller)
+    just_made = sa.select(token_rows.c.member, token_rows.c.link_maker).where(
+        token_rows.c.parent == caller.token,
+        token_rows.c.name == "invitation",
+        token_rows.c.created > tokens.from_now(-_SENT_AGAIN_WITHIN),
+        *tokens.is_live(),
+    )
+    makers = dict(db.execute(just_made).all())
+    for member in visible_members(db, caller):
+        is_just_invited = member.id in makers and member.name == names.label(name, "member")
+        if is_just_invited and _granted(db, caller, member, role, projects) == member:
+            maker = makers[member.id]
+            link = tokens.issue(db, member.id, "link", "invitation", parent=caller.token, link_maker=maker)
+            return NewLink(member, link)
+    return invite(db, caller, name, role, projects)
 
 
 def change_role(
     db: sa.Connection, caller: Caller, id: str, role: str, projects: Sequence[str] | None
-) -> Member:
+) -> RoleChange:
     _take_turns(db, caller)
     before = _managed(db, caller, id)
     after = _granted(db, caller, before, role, projects)
     if after == before:
-        return after
+        return RoleChange(after, changed=False)
     if role != "owner":
         _keep_an_owner(db, caller, before)
     db.execute(members.update().where(members.c.id == id).values(role=role, projects=after.projects))
-    _withdraw_links_made_by(db, id)
+    ended = _withdraw_links_made_by(db, id)
     if role == "owner":  # An admin may hold one.
-        tokens.revoke_where(db, token_rows.c.member == id, token_rows.c.kind == "link")
+        ended += tokens.end_links(db, token_rows.c.member == id)
     _note_role(db, caller, "member.change", after, was=before.role)
-    return after
+    return RoleChange(after, changed=True, ended=ended)
 
 
-def remove(db: sa.Connection, caller: Caller, id: str) -> Member:
+def remove(db: sa.Connection, caller: Caller, id: str) -> RoleChange:
     """What they decided and published stays."""
     _take_turns(db, caller)
     member = _managed(db, caller, id)
     _keep_an_owner(db, caller, member)
     db.execute(members.update().where(members.c.id == id).values(removed=now()))
     tokens.revoke_where(db, token_rows.c.member == id)
-    _withdraw_links_made_by(db, id)
+    ended = _withdraw_links_made_by(db, id)
     audit_log.note(db, caller, "member.remove", member.name)
-    return member
+    return RoleChange(member, changed=True, ended=ended)
 
 
-def new_link(db: sa.Connection, caller: Caller, id: str) -> tuple[Member, tokens.Issued]:
+def new_link(db: sa.Connection, caller: Caller, id: str) -> NewLink:
     """Whoever holds it is that member, so it takes an admin, or the member's own browser."""
     _take_turns(db, caller)
     member = find_member(db, caller, id)
     if id != caller.member or caller.token_kind != "session":
         _managed(db, caller, id)
     _require_all_of(caller, member.role)
-    tokens.revoke_where(db, token_rows.c.member == id, token_rows.c.kind == "link")
+    ended = tokens.end_links(db, token_rows.c.member == id)
     audit_log.note(db, caller, "member.link", member.name)
-    return member, tokens.issue(db, id, "link", "sign-in link", parent=caller.token)
+    maker = caller.link_maker if id == caller.member else caller.actor.name
+    link = tokens.issue(db, id, "link", "sign-in link", parent=caller.token, link_maker=maker)
+    return NewLink(member, link, ended)
 
 
 def _take_turns(db: sa.Connection, caller: Caller) -> None:
@@ -182,11 +226,11 @@ def _keep_an_owner(db: sa.Connection, caller: Caller, leaving: Member) -> None:
         raise RefusedError(f"{leaving.name} is the last owner.", "Make someone else an owner first.")
 
 
-def _withdraw_links_made_by(db: sa.Connection, member: str) -> None:
+def _withdraw_links_made_by(db: sa.Connection, member: str) -> list[tokens.EndedLink]:
     """They were given on the strength of a role that has ended."""
     theirs = token_rows.alias()
     made = token_rows.c.parent.in_(sa.select(theirs.c.id).where(theirs.c.member == member))
-    tokens.revoke_where(db, token_rows.c.kind == "link", made)
+    return tokens.end_links(db, made)
 
 
 def _note_role(db: sa.Connection, caller: Caller, action: str, member: Member, **more: str) -> None:

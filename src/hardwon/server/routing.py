@@ -142,12 +142,15 @@ def _choose(
     if request.scope["path"].startswith("/api"):
         return only, projects
     by_name, last = {each.name: each for each in projects}, _project_of_last_page(request)
-    if request.method == "POST":  # A change is never made to a project that was guessed.
-        return by_name.get(last) if last else only, projects
-    chosen = by_name.get(last) or next(iter(projects), None)
+    posting = request.method == "POST"
+    if posting:  # A change is never made to a project that was guessed.
+        chosen = by_name.get(last) if last else only
+    else:
+        chosen = by_name.get(last) or next(iter(projects), None)
+    # A post may be answered with a page too, whose address must name the project for the next click.
     if chosen and "text/html" in request.headers.get("accept", ""):
         query = "&".join(filter(None, (request.url.query, f"project={chosen.name}")))
-        raise HTTPException(303, headers={"Location": f"{request.scope['path']}?{query}"})
+        raise HTTPException(307 if posting else 303, headers={"Location": f"{request.scope['path']}?{query}"})
     return chosen, projects
 
 

@@ -105,7 +105,7 @@ def cancel(db: sa.Connection, caller: Caller, project: Project, id: str) -> str:
     if run["state"] not in ACTIVE:
         raise RefusedError(f"Run {id} has already ended: {run['state']}.", "Reload the page.")
     ends = run["state"] == "queued" or is_silent(run)
-    _set(db, id, cancelled_by=caller.name, **({"state": "cancelled", "ended": now()} if ends else {}))
+    _set(db, id, cancelled_by=caller.actor.name, **({"state": "cancelled", "ended": now()} if ends else {}))
     audit_log.note(db, caller, "run.cancel", id, project.id)
     return "cancelled" if ends else "running"
 

@@ -37,6 +37,12 @@ class Issued:
     expires: str
 
 
+@dataclass(frozen=True, slots=True)
+class EndedLink:
+    member: str  # The name of whom it was for.
+    created: str
+
+
 def from_now(span: timedelta) -> str:
     return stamp(datetime.now(UTC) + span)
 
@@ -49,12 +55,15 @@ def issue(
     scopes: Sequence[str] = SCOPES,
     lifetime: timedelta | None = None,
     parent: str | None = None,
+    link_maker: str | None = None,
 ) -> Issued:
+    """A token that comes from another takes over its `link_maker`, or the second name could be shed."""
     kept = [scope for scope in (DEVICE_SCOPES if kind == "device" else SCOPES) if scope in scopes]
     expires = from_now(LIFETIMES[kind] if lifetime is None else lifetime)
     new = Issued(random_id(), f"hwt_{secrets.token_urlsafe(32)}", kept, expires)
-    about = {"member": member, "kind": kind, "name": name, "scopes": kept, "created": now(), "parent": parent}
-    db.execute(tokens.insert().values(id=new.id, hash=_hashed(new.secret), expires=new.expires, **about))
+    about = {"member": member, "kind": kind, "name": name, "scopes": kept, "created": now()}
+    made = {"parent": parent, "link_maker": link_maker, "expires": new.expires}
+    db.execute(tokens.insert().values(id=new.id, hash=_hashed(new.secret), **about, **made))
     return new
 
 
@@ -82,6 +91,20 @@ def is_live() -> tuple[sa.ColumnElement[bool], ...]:
 
 def revoke_where(db: sa.Connection, *which: sa.ColumnElement[bool]) -> None:
     db.execute(tokens.update().where(tokens.c.revoked.is_(None), *which).values(revoked=now()))
+
+
+def end_links(db: sa.Connection, *which: sa.ColumnElement[bool]) -> list[EndedLink]:
+    """Returns those that still worked."""
+    query = sa.select(members.c.name, tokens.c.created).select_from(tokens.join(members))
+    unused = db.execute(query.where(tokens.c.kind == "link", *is_live(), *which).order_by(tokens.c.created))
+    ended = [EndedLink(*row) for row in unused]
+    revoke_where(db, tokens.c.kind == "link", *which)
+    return ended
+
+
+def has_session(db: sa.Connection, member: str) -> bool:
+    theirs = sa.select(tokens.c.id).where(tokens.c.member == member, tokens.c.kind == "session", *is_live())
+    return db.execute(theirs.limit(1)).first() is not None
 
 
 def forget_old(db: sa.Connection) -> None:
@@ -125,6 +148,7 @@ def _caller(row: sa.Row[Any]) -> Caller:
         token_kind=row.kind,
         token_name=row.name,
         token_scopes=tuple(row.scopes),
+        link_maker=row.link_maker,
     )
 
 

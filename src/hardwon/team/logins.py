@@ -34,6 +34,7 @@ class LoggedIn:
     login: Login
     scopes: list[str]
     replaced: bool  # Whether the server revoked this device's earlier token.
+    browser_link: str | None  # Works once. It is shown and never stored: it can review.
 
 
 def log_in(server: str, secret: str, device: str) -> LoggedIn:
@@ -44,7 +45,7 @@ def log_in(server: str, secret: str, device: str) -> LoggedIn:
         answer = connection.call("POST", "/login", {"secret": secret, "device": device, "replaces": earlier})
     login = _login(answer | {"server": server})
     save_logins([login, *(it for it in others if (it.server, it.workspace) != (server, login.workspace))])
-    return LoggedIn(login, answer["scopes"], bool(answer.get("replaced")))
+    return LoggedIn(login, answer["scopes"], bool(answer.get("replaced")), answer.get("browser_link"))
 
 
 def log_out(login: Login) -> bool:

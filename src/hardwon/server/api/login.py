@@ -5,6 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Annotated, Any
 
+import sqlalchemy as sa
+from fastapi import Request
 from pydantic import BaseModel, Field
 
 from hardwon.server import audit_log, names, tokens
@@ -27,7 +29,7 @@ class Login(BaseModel):
 
 
 @router.post("/login", status_code=201)
-def log_in(node: ThisNode, login: Login) -> dict[str, Any]:
+def log_in(request: Request, node: ThisNode, login: Login) -> dict[str, Any]:
     """The new token has no scope that the given one lacks, and never `review` or `admin`."""
     name = names.label(login.device, "device")
     caller = tokens.caller_with(node.database, login.secret, ("personal", "link"))
@@ -36,7 +38,10 @@ def log_in(node: ThisNode, login: Login) -> dict[str, Any]:
     with node.database.writing() as db:
         if caller.token_kind == "link":
             tokens.spend_link(db, login.secret)
-        new = tokens.issue(db, caller.member, "device", name, caller.token_scopes)
+        new = tokens.issue(
+            db, caller.member, "device", name, caller.token_scopes, link_maker=caller.link_maker
+        )
+        for_browser = _link_for_a_browser(db, caller)
         audit_log.note(db, caller, "device.login", name, device=new.id)
         if earlier:
             tokens.revoke_where(db, token_table.c.id == earlier.token)
@@ -46,7 +51,18 @@ def log_in(node: ThisNode, login: Login) -> dict[str, Any]:
             manifests.hand_over(db, earlier.token, new.id)
     scopes = [scope for scope in caller.scopes if scope in new.scopes]
     issued = {"device": new.id, "token": new.secret, "scopes": scopes, "expires": new.expires}
-    return _whose(caller) | issued | {"replaced": earlier and earlier.token}
+    link = for_browser and node.settings.sign_in_link(for_browser.secret, str(request.base_url))
+    return _whose(caller) | issued | {"replaced": earlier and earlier.token, "browser_link": link}
+
+
+def _link_for_a_browser(db: sa.Connection, caller: Caller) -> tokens.Issued | None:
+    """A device's token never opens the pages, so a member who spent their only link on one would be shut out."""
+    if caller.token_kind != "link" or tokens.has_session(db, caller.member):
+        return None
+    scopes, maker = caller.token_scopes, caller.link_maker
+    return tokens.issue(
+        db, caller.member, "link", "sign-in link", scopes, parent=caller.token, link_maker=maker
+    )
 
 
 @router.get("/me")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Request
@@ -38,28 +39,30 @@ def list_members(node: ThisNode, caller: Reader) -> dict[str, Any]:
 def invite_member(request: Request, node: ThisNode, caller: Admin, given: Invitation) -> dict[str, Any]:
     """The link works once, and is shown only here."""
     with node.database.writing() as db:
-        member, link = members.invite(db, caller, given.name, given.role, given.projects)
-    return member.shown_to(caller) | _address(request, node, link)
+        made = members.invite(db, caller, given.name, given.role, given.projects)
+    return made.member.shown_to(caller) | _address(request, node, made.link)
 
 
 @router.put("/members/{member}")
 def change_member(node: ThisNode, caller: Admin, member: str, given: Role) -> dict[str, Any]:
     with node.database.writing() as db:
-        return members.change_role(db, caller, member, given.role, given.projects).shown_to(caller)
+        change = members.change_role(db, caller, member, given.role, given.projects)
+    return change.member.shown_to(caller) | {"ended_links": list(map(asdict, change.ended))}
 
 
 @router.delete("/members/{member}")
 def remove_member(node: ThisNode, caller: Admin, member: str) -> dict[str, Any]:
     with node.database.writing() as db:
-        return {"removed": members.remove(db, caller, member).id}
+        return {"removed": members.remove(db, caller, member).member.id}
 
 
 @router.post("/members/{member}/link", status_code=201)
 def make_link(request: Request, node: ThisNode, caller: Admin, member: str) -> dict[str, Any]:
     """It takes the place of the member's unused links."""
     with node.database.writing() as db:
-        found, link = members.new_link(db, caller, member)
-    return found.shown_to(caller) | _address(request, node, link)
+        made = members.new_link(db, caller, member)
+    ended = {"ended_links": list(map(asdict, made.ended))}
+    return made.member.shown_to(caller) | _address(request, node, made.link) | ended
 
 
 def _address(request: Request, node: ThisNode, link: Issued) -> dict[str, str]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from fastapi import Request, Response
 
+from hardwon.core.text import counted
 from hardwon.server import members
 from hardwon.server.access import ADMIN, ROLES, Caller
-from hardwon.server.members import Member
 from hardwon.server.node import Node
 from hardwon.server.projects import visible_projects
 from hardwon.server.routing import Admin, Reader, ThisNode, team_pages
-from hardwon.server.tokens import Issued
+from hardwon.server.tokens import EndedLink
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.render import done, page
 
@@ -42,37 +44,49 @@ def show_member(request: Request, node: ThisNode, caller: Admin, id: str = "") -
 @router.post("/members/invite")
 def invite(request: Request, node: ThisNode, caller: Admin, form: Posted) -> Response:
     with node.database.writing() as db:
-        member, link = members.invite(db, caller, form.text("name"), form.text("role"), _limits(form))
-    return _link_page(request, node, member, link)
+        made = members.invite_once(db, caller, form.text("name"), form.text("role"), _limits(form))
+    return _link_page(request, node, made)
 
 
 @router.post("/members/change")
 def change(request: Request, node: ThisNode, caller: Admin, form: Posted) -> Response:
     with node.database.writing() as db:
-        member = members.change_role(db, caller, form.text("id"), form.text("role"), _limits(form))
-    return done(request, "/members", f"{member.name} now has the role {member.role}.")
+        made = members.change_role(db, caller, form.text("id"), form.text("role"), _limits(form))
+    member = made.member
+    reach = "all projects" if member.projects is None else counted(len(member.projects), "project")
+    if not made.changed:
+        return done(request, "/members", f"{member.name} already has that role. Nothing changed.")
+    note = f"{member.name} now has the role {member.role}, in {reach}. {_ended_in_words(made.ended)}"
+    return done(request, "/members", note.strip())
 
 
 @router.post("/members/remove")
 def remove(request: Request, node: ThisNode, caller: Admin, form: Posted) -> Response:
     with node.database.writing() as db:
-        member = members.remove(db, caller, form.text("id"))
-    return done(
-        request, "/members", f"Removed {member.name}. Their tokens, devices and sessions no longer work."
-    )
+        made = members.remove(db, caller, form.text("id"))
+    note = f"Removed {made.member.name}. Their tokens, devices and sessions no longer work."
+    return done(request, "/members", f"{note} {_ended_in_words(made.ended)}".strip())
 
 
 @router.post("/members/link")
 def make_link(request: Request, node: ThisNode, caller: Reader, form: Posted) -> Response:
     with node.database.writing() as db:
-        member, link = members.new_link(db, caller, form.text("id"))
-    return _link_page(request, node, member, link)
+        made = members.new_link(db, caller, form.text("id"))
+    return _link_page(request, node, made)
 
 
-def _link_page(request: Request, node: Node, member: Member, link: Issued) -> Response:
+def _link_page(request: Request, node: Node, made: members.NewLink) -> Response:
     """The answer to the post itself, so that the secret is in no cookie, address or history."""
-    address = node.settings.sign_in_link(link.secret, str(request.base_url))
-    return page(request, "team/link.html", member=member, link=address, expires=link.expires, read_only=None)
+    address = node.settings.sign_in_link(made.link.secret, str(request.base_url))
+    values = {"member": made.member, "link": address, "expires": made.link.expires}
+    return page(request, "team/link.html", ended=_ended_in_words(made.ended), read_only=None, **values)
+
+
+def _ended_in_words(ended: Sequence[EndedLink]) -> str:
+    if not ended:
+        return ""
+    named = "; ".join(f"for {link.member}, made on {link.created[:10]}" for link in ended)
+    return f"This ended {counted(len(ended), 'unused link')}: {named}."
 
 
 def _roles(caller: Caller) -> list[str]:

@@ -25,7 +25,9 @@ def offer(request: Request, node: ThisNode, token: str = "") -> Response:
 def sign_in(request: Request, node: ThisNode, form: Posted) -> Response:
     with node.database.writing() as db:
         caller = tokens.spend_link(db, form.text("token"))
-        session = tokens.issue(db, caller.member, "session", "browser", caller.token_scopes)
+        session = tokens.issue(
+            db, caller.member, "session", "browser", caller.token_scopes, link_maker=caller.link_maker
+        )
         audit_log.note(db, caller, "session.start", caller.name, session=session.id)
         tokens.forget_old(db)
     response = done(request, "/")

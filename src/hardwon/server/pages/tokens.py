@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fastapi import Request, Response
 
-from hardwon.server import held_tokens
+from hardwon.server import audit_log, held_tokens
 from hardwon.server.routing import Reader, ThisNode, team_pages
 from hardwon.web.forms import PageNumber, Posted, paged
 from hardwon.web.render import done, page, url
@@ -18,10 +18,10 @@ def list_tokens(
 ) -> Response:
     with node.database.reading() as db:
         found = [it for it in held_tokens.live_tokens(db, caller) if everyone or it.member == caller.member]
+        in_my_name = [] if everyone else audit_log.in_the_name_of(db, caller, limit=20)
+    values = {"found": paged(found, number), "everyone": everyone, "in_my_name": in_my_name}
     # A viewer's own tokens are theirs to change.
-    return page(
-        request, "team/tokens.html", me=caller, found=paged(found, number), everyone=everyone, read_only=None
-    )
+    return page(request, "team/tokens.html", me=caller, read_only=None, **values)
 
 
 @router.post("/tokens/new")

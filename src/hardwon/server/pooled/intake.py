@@ -93,7 +93,7 @@ def _as_from(clone: str, caller: Caller, event: dict[str, Any]) -> dict[str, Any
     if "worktree" in event:
         event["worktree"] = f"{clone}/{event['worktree']}"
     if kind in _JUDGEMENTS:
-        event["by"] = f"{caller.name}'s device"
+        event["by"] = f"{caller.actor.name}'s device"
     return event
 
 

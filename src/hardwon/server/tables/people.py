@@ -40,6 +40,7 @@ tokens = sa.Table(
     sa.Column("revoked", Text),
     sa.Column("last_used", Text),
     sa.Column("parent", Text),  # The token that made this one.
+    sa.Column("link_maker", Text),  # Someone other than its member who made the link that it goes back to.
 )
 
 audit_log = sa.Table(

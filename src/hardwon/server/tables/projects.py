@@ -26,6 +26,7 @@ records = sa.Table(
     sa.Column("path", Text, primary_key=True),
     sa.Column("body", Text),  # Null once deleted, so that nodes learn of it.
     required("source"),  # What wrote this body: `server`, `push` or `index`.
+    sa.Column("sender", Text),  # Of a pushed body: the member whose token sent it.
     sa.Column("upstream", Text),  # The digest of what the repository last had here.
     required("revision", sa.BigInteger),
     # Of a file that began on the server, the texts that were written here, oldest first. Null for any other.
