@@ -118,6 +118,14 @@ def test_a_section_that_reaches_as_far_stands_for_the_lesson_once_the_loss_is_ac
     assert RULE in repo.json("preview", "--path", "src/made/a.py")["text"]
 
 
+def test_a_merge_puts_no_stale_words_back_in_force_unasked(repo, site):
+    kept, gone = repo.admit("Close every session."), flagged(repo, "--watch", "src/a.py")
+    repo.write("src/a.py", "x = 1\n")
+    repo.commit()
+    assert "is stale" in words(merge(repo, site, gone, kept))
+    assert RULE not in Agent(repo).start()
+
+
 def test_a_merge_is_refused_if_the_other_lesson_changed_after_the_preview(repo, site):
     kept, gone = repo.admit("Close every session."), flagged(repo)
     form = form_on(site, preview(repo, site, gone, kept), SETTLE, choice="merge")

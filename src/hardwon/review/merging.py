@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, replace
 
-from hardwon.capture.authoring import checked, written_lesson
+from hardwon.capture.authoring import checked
 from hardwon.capture.pieces import IMPORTED
 from hardwon.core import reach
 from hardwon.core.entry import Entry
@@ -17,6 +17,7 @@ from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest
 from hardwon.recall.similar import says_the_same
+from hardwon.review.decisions import under_review
 from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace
 
@@ -57,6 +58,8 @@ def plan_merge(workspace: Workspace, id: str, into: str) -> Merge:
     if kept.status == "synced":
         _check_section(workspace, gone.lesson, kept.lesson)
         return Merge(gone, kept, kept.lesson, costs + _lost_in_section(gone.lesson, kept.lesson))
+    if gone.stale:
+        costs.append(f"{gone.lesson.id} is stale, and the merge counts it as checked: {gone.stale}")
     result = _merged(workspace, gone, kept)
     return Merge(gone, kept, result, costs + _guard_growth(gone.lesson, kept.lesson, result))
 
@@ -138,8 +141,8 @@ def _lost_in_section(gone: Lesson, section: Lesson) -> list[str]:
 
 
 def _merged(workspace: Workspace, gone_entry: Entry, kept_entry: Entry) -> Lesson:
-    gone = written_lesson(workspace, gone_entry) or gone_entry.lesson
-    kept = written_lesson(workspace, kept_entry) or kept_entry.lesson
+    gone = under_review(workspace, gone_entry)
+    kept = under_review(workspace, kept_entry)
     refs: tuple[str, ...] = ()
     if gone.refs or kept.refs:  # A list in the file displaces those that the index takes from the text.
         refs = (*kept_entry.lesson.refs, *gone_entry.lesson.refs)

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from hardwon.core.conduct import Fact
 from hardwon.core.errors import NotFoundError, StoreError
+from hardwon.core.text import counted
 from hardwon.evidence.assessment import assess, assess_into
 from hardwon.evidence.export import records, write_records
 from hardwon.evidence.hit_lines import HitLines
@@ -16,6 +17,7 @@ from hardwon.evidence.report import events_named, report_from
 from hardwon.review.judgements import judge_hit
 from hardwon.review.sweep import run_sweep
 from hardwon.store.assessed import open_assessed
+from hardwon.store.entries import entries_starting
 from hardwon.store.ledger import open_ledger
 from hardwon.web.event_words import EventInWords, in_words
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
@@ -56,14 +58,21 @@ class Data(Local, EvidenceData):
             total = ledger.count((kind,), lesson=lesson)
             number = max(1, min(number, -(-total // PAGE_SIZE)))
             newest = ledger.events((kind,), lesson=lesson, newest=offset(number + 1))
-        return Paged([asdict(event) for event in newest[offset(number) :]], number, total)
+        rows = [asdict(event) | {"title": self._title(event.lesson)} for event in newest[offset(number) :]]
+        return Paged(rows, number, total)
+
+    def _title(self, id: str | None) -> str | None:
+        entries = entries_starting(self.workspace.index, id) if id else []
+        return next((entry.lesson.title for entry in entries if entry.lesson.id == id), None)
 
     def assess(self) -> list[str]:
         assess(self.workspace)
-        warnings = run_sweep(self.workspace).warnings
+        swept = run_sweep(self.workspace)
         if not kept_report(self.workspace).assessed_at:
             raise StoreError("The assessment cannot be kept, as .git is read-only.", "Run `hardwon report`.")
-        return warnings
+        if drafted := len(swept.proposed) + len(swept.revised):
+            return [f"The sweep put {counted(drafted, 'item')} in the inbox.", *swept.warnings]
+        return swept.warnings
 
     def judge(self, sighting: str, *, false: bool) -> str:
         judged = judge_hit(self.workspace, self.actor, sighting, false=false)

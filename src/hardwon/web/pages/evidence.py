@@ -66,7 +66,7 @@ class EvidenceData(Protocol):
         """Newest first."""
 
     def assess(self) -> list[str]:
-        """Returns the warnings."""
+        """Returns what else it changed, and the warnings."""
 
     def judge(self, sighting: str, *, false: bool) -> str:
         """Says what changed."""
