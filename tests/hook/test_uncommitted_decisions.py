@@ -58,15 +58,23 @@ def test_an_interrupted_command_and_a_repository_that_never_committed_its_settin
     assert "hardwon-hook" in (repo.root / ".claude/settings.json").read_text()
 
 
-def test_a_stash_can_be_popped_and_another_attempt_does_not_get_in_its_way(agent, repo, lesson):
-    repo.write("pay/refund.py", "LIMIT = 2\n")
+@pytest.mark.parametrize("line", ["git stash -u", "git stash", "git add -A && git stash"])
+@pytest.mark.parametrize("with_work", [True, False])
+def test_the_agents_stash_can_still_be_popped(agent, repo, lesson, line, with_work):
+    if with_work:
+        repo.write("pay/refund.py", "LIMIT = 2\n")
+        repo.write("new.txt", "New.\n")
     before = repo.snapshot()
-    runs(agent, "git stash -u")
-    runs(agent, "git stash pop")
+    runs(agent, line)
+    assert in_force(agent) == (True, True)
+    repo.git("stash", "pop", "--index")
+    assert (repo.snapshot(), repo.git("stash", "list")) == (before, "")
+
+
+def test_another_attempt_does_not_get_in_the_way_of_a_command_that_is_running(agent, repo, lesson):
     runs(agent, "git stash -u", ends=False)
     Agent(repo, "another").read("AGENTS.md")
-    assert shell(repo, "git stash pop").returncode == 0
-    assert (repo.snapshot(), repo.git("stash", "list")) == (before, "")
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_another_commits_settings_stay_and_gain_the_protection(agent, repo, lesson):

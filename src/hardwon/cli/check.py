@@ -107,7 +107,7 @@ def _summary(report: CheckReport, changed: int) -> str:
         return "No guard is in force. See `hardwon add --help`, then `hardwon review`."
     if not report.files and not report.weakened:
         if changed:
-            return f"Nothing was checked: no guard applies to the {counted(changed, 'file')}."
+            return f"Nothing was checked: {counted(changed, 'file')}, which no guard applies to."
         return "Nothing was checked: no file was added or edited."
     counts = {
         "waived": len(report.waived),

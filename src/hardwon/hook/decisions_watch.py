@@ -20,6 +20,7 @@ from hardwon.store.layout import FOLDER
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from hardwon.agents.event import Answer, Event
     from hardwon.store.layout import Layout
@@ -52,10 +53,6 @@ def _before_command(layout: Layout, event: Event) -> None:
             _copy_if_moved(layout)
             if uncommitted.has_copies(layout):
                 files.write_state(_running_path(layout), {"attempt": event.attempt, "at": time.time()})
-        if uncommitted.has_copies(layout) and any("stash" in line for line in event.commands):
-            from hardwon.hook.put_back import make_way_for_stash
-
-            make_way_for_stash(layout, event.commands)
     except (HardwonError, OSError):
         pass  # It must not change the hook's answer.
 
@@ -63,14 +60,16 @@ def _before_command(layout: Layout, event: Event) -> None:
 def _after_command(layout: Layout, event: Event) -> list[str]:
     """For every event, since a command that is interrupted has none of its own. Returns what was put back."""
     try:
-        if not _command_is_over(layout, event):
+        running = files.read_state(_running_path(layout))
+        if not _command_is_over(layout, event, running):
             return []
         restored = []
         seen = files.read_state(_seen_path(layout))
         if _has_moved(layout, seen):
             from hardwon.hook.put_back import put_back
 
-            restored = put_back(layout, seen.get("head"))
+            began = running.get("at", time.time() - _LONGEST_COMMAND_SECONDS)
+            restored = put_back(layout, seen.get("head"), began)
             _copy_if_moved(layout)
         files.remove(_running_path(layout))
     except (HardwonError, OSError):
@@ -78,9 +77,8 @@ def _after_command(layout: Layout, event: Event) -> list[str]:
     return restored
 
 
-def _command_is_over(layout: Layout, event: Event) -> bool:
+def _command_is_over(layout: Layout, event: Event, running: dict[str, Any]) -> bool:
     """Another attempt may be halfway through `git stash && make test && git stash pop`."""
-    running = files.read_state(_running_path(layout))
     if not running:
         return event.name == "after_tool" and bool(event.commands) and uncommitted.has_copies(layout)
     if running.get("attempt") == event.attempt or (event.name == "start" and not event.parent):

@@ -23,7 +23,6 @@ _CONFIG = f"{FOLDER}/config.toml"
 _WRITTEN = (f"{FOLDER}/lessons/", f"{FOLDER}/skills/")
 _REVIEWS = f"{FOLDER}/reviews/"
 _MAX_BYTES = 1024 * 1024
-_MOST_STASHES = 10
 
 
 def wiring_of(layout: Layout) -> dict[str, str]:
@@ -53,17 +52,19 @@ def take_copies(layout: Layout, wiring: Mapping[str, str]) -> str | None:
     return head
 
 
-def put_back(layout: Layout, head: str | None) -> list[str]:
-    """A file that was edited, and not just removed or reset, is left as it is. So is one that a branch holds."""
+def put_back(layout: Layout, head: str | None, began: float) -> list[str]:
+    """A file that was edited, and not just removed or reset, is left as it is. So is one that a branch holds.
+
+    `began` is the time at which the command did.
+    """
     copies = uncommitted.read_copies(layout)
     moved = {path: copy for path, copy in copies.items() if _read(layout, path) != _bytes(copy)}
     if not moved:
         return []
-    committed, stashed = _committed_since(layout, head, moved), _stashed(layout, moved)
+    committed = _committed_since(layout, head, moved)
     wanted: dict[str, bytes] = {}
     for path, copy in moved.items():
-        # Settings would have to go again for `git stash pop`, and then no hook would bring them back.
-        if path in committed or (path in stashed and not path.startswith(f"{FOLDER}/")):
+        if path in committed:
             continue
         file = os.path.join(layout.root, path)
         if os.path.realpath(file) != os.path.normpath(file):
@@ -75,32 +76,9 @@ def put_back(layout: Layout, head: str | None) -> list[str]:
             wanted[path] = merged
     if wanted:
         _write(layout, wanted)
+        whole = {path: moved[path] for path, data in wanted.items() if data == _bytes(moved[path])}
+        _unstash(layout, whole, began)
     return sorted(wanted)
-
-
-def make_way_for_stash(layout: Layout, lines: Sequence[str]) -> None:
-    """Git refuses to unstash a file that is there. If the command does not bring it, it is put back again."""
-    from hardwon.core.shell import commands
-    from hardwon.hook.paths import MAX_COMMAND_CHARS
-
-    for command in (each for line in lines for each in commands(line[:MAX_COMMAND_CHARS])):
-        words = command.argv
-        if words[:1] == ["git"] and "stash" in words and {"pop", "apply", "branch"} & set(words):
-            break
-    else:
-        return
-    copies = {
-        path: copy
-        for path, copy in uncommitted.read_copies(layout).items()
-        if path.startswith(f"{FOLDER}/") and _read(layout, path) == _bytes(copy)
-    }
-    _, bases = _differing(layout, [FOLDER])
-    for path in _stashed(layout, copies) & bases.keys():
-        file = os.path.join(layout.root, path)
-        if bases[path] is None:
-            files.remove(file)
-        else:
-            files.write_atomically(file, git(layout.root, "cat-file", "--filters", f"HEAD:{path}"))
 
 
 def _differing(layout: Layout, within: Sequence[str]) -> tuple[str | None, dict[str, str | None]]:
@@ -145,16 +123,23 @@ def _committed_since(layout: Layout, head: str | None, copies: Mapping[str, Copy
     return _held(copies, found) | {path for path, _ in found if path.startswith(_WRITTEN)}
 
 
-def _stashed(layout: Layout, copies: Mapping[str, Copy]) -> set[str]:
+def _unstash(layout: Layout, restored: Mapping[str, Copy], began: float) -> None:
+    """Git refuses to pop a stash whose files are there, so one that the command made must let go of them."""
+    newest = ask(layout.root, "log", "-1", "--no-show-signature", "--format=%ct %H %P", "refs/stash", "--")
+    if not newest or not restored:
+        return
+    made, stash, _, _, *untracked = newest.split()
+    if int(made) < int(began):
+        return
     found = set()
-    listed = ask(layout.root, "rev-list", "--walk-reflogs", f"-{_MOST_STASHES}", "refs/stash", "--") or ""
-    for stash in listed.split() if copies else ():
-        untracked = ask(layout.root, "rev-parse", "--verify", "--quiet", f"{stash}^3")
-        for commit in filter(None, (stash, untracked)):
-            for row in split_paths(git(layout.root, "ls-tree", "-rz", commit, "--", *_tops(copies))):
-                about, _, path = row.partition("\t")
-                found.add((path, about.split()[2]))
-    return _held(copies, found)
+    for commit in (stash, *untracked):
+        for row in split_paths(git(layout.root, "ls-tree", "-rz", commit, "--", *_tops(restored))):
+            about, _, path = row.partition("\t")
+            found.add((path, about.split()[2]))
+    if held := _held(restored, found):
+        from hardwon.git.stash_editing import leave_out
+
+        leave_out(layout.root, stash, held)
 
 
 def _held(copies: Mapping[str, Copy], blobs: Collection[tuple[str, str]]) -> set[str]:
