@@ -69,7 +69,7 @@ def test_a_request_with_no_lesson_is_answered_once(repo, site):
     repo.run("profile", "protect", "migrations/**", env=IN_AN_AGENT, status=2)
     assert "asks to protect migrations/**" in words(site.get("/inbox"))
     fields = card(site)
-    assert "refused" in words(decide(site, fields, "reject"))
+    assert "Refused: " in words(decide(site, fields, "reject"))
     assert decide(site, fields, "admit").status_code == 404
 
 
@@ -86,3 +86,30 @@ def test_a_stale_lesson_is_reconfirmed_and_a_deleted_one_forgotten(repo, site):
 
     assert "Nothing waits" in words(decide(site, card(site, deleted), "forget"))
     assert [status_of(repo, id) for id in (stale, deleted)] == ["admitted", "expired"]
+
+
+def test_imports_wait_in_the_order_of_their_file(repo, site):
+    rules = [f"Keep rule {number} in mind." for number in range(12)]
+    repo.write("rules.md", "# Rules\n\n" + "".join(f"- {rule}\n" for rule in rules))
+    repo.run("import", "rules.md", "--yes")
+    assert [item["title"] for item in repo.json("review")["items"]] == rules
+
+
+def test_a_near_duplicate_shows_both_texts(repo, site):
+    repo.admit("Give every outgoing request a timeout, or it hangs.")
+    repo.run("add", "Give every outgoing request a timeout.")
+    assert "a timeout, or it hangs." in words(site.get("/inbox"))
+
+
+def test_a_possible_recurrence_shows_its_line(repo, site):
+    come_back(repo)
+    assert "requests.get(url)" in words(site.get("/inbox"))
+
+
+def test_a_card_whose_lesson_was_admitted_and_flagged_meanwhile_is_refused(repo, site):
+    id = repo.json("add", "Retry twice.")["id"]
+    read = card(site)
+    repo.run("review", "admit", id)
+    repo.run("review", "flag", id)
+    assert decide(site, read, "reject", reason="No.").status_code == 409
+    assert status_of(repo, id) == "admitted"

@@ -108,7 +108,7 @@ def test_saving_an_untouched_form_changes_nothing(repo, site):
     repo.run("review", "admit", id)
     before = repo.snapshot()
 
-    assert "It already says that." in words(site.post("/lesson/edit", data=edit_form(site, id)))
+    assert "nothing was changed" in words(site.post("/lesson/edit", data=edit_form(site, id)))
     assert repo.snapshot() == before
 
 
@@ -126,7 +126,9 @@ def test_an_edit_is_a_pending_revision_that_can_be_compared(repo, site):
 def test_another_scope_makes_it_a_new_proposal(repo, site):
     id = repo.admit("Mine.")
     site.post("/lesson/edit", data=edit_form(site, id) | {"scope": "user"})
-    assert [(it["scope"], it["status"]) for it in repo.json("list")["lessons"]] == [("user", "proposed")]
+    listed = {(it["scope"], it["status"]) for it in repo.json("list")["lessons"]}
+    assert listed == {("user", "proposed"), ("repo", "admitted")}
+    assert "Admitting it expires Mine. in the repo scope" in words(site.get("/inbox"))
 
 
 @pytest.mark.parametrize("meanwhile", [["Other words."], ["--tag", "new"]])
@@ -151,7 +153,7 @@ def test_flag_reconfirm_expire_propose_again_and_forget(repo, site):
     decide(site, id, "expire", "Fixed upstream")
     site.post("/lesson/repropose", data={"id": id})
     (again,) = repo.ids("list", "--status", "proposed")
-    assert f"It was proposed again, as {again}" in words(site.get(url("/lesson", id=id)))
+    assert again in linked(site.get(url("/lesson", id=id)), "/lesson")
     assert site.post("/lesson/repropose", data={"id": id}).status_code == 409
     decide(site, again, "forget")
     assert repo.ids("list") == []

@@ -38,7 +38,7 @@ class Written:
 def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope: str = "repo") -> Written:
     """`fields` are those of a lesson file, with paths from the repository's root."""
     lesson, redacted = checked({**provenance(workspace, actor), **fields}, files.random_id())
-    _check_name(workspace, lesson, scope)
+    check_name(workspace, lesson, scope)
     _check_watches(workspace, lesson.watch)
     similar = near_duplicates(workspace, lesson.text)
     save(workspace, [lesson], scope)
@@ -64,7 +64,7 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agen
     lesson, redacted = checked(merged, current.id)
     if (lesson.kind == "skill") != (current.kind == "skill"):
         raise RefusedError("A skill and a lesson cannot turn into each other.", "Add a new one.")
-    _check_name(workspace, lesson, current.scope)
+    check_name(workspace, lesson, current.scope)
     _check_watches(workspace, [each for each in lesson.watch if each not in current.watch])
     changed = stored_fields(lesson) != fields or entry.pending == "deleted"
     if by_agent and entry.status == "admitted" and lesson.version != current.version:
@@ -166,7 +166,7 @@ def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) ->
     return {**old, **new}
 
 
-def _check_name(workspace: Workspace, lesson: Lesson, scope: str) -> None:
+def check_name(workspace: Workspace, lesson: Lesson, scope: str) -> None:
     if scope == "workflow" and not lesson.workflow:
         raise HardwonError(
             "The workflow scope needs a workflow.",

@@ -90,14 +90,14 @@ def plan_import(
     names = {_name(it.lesson) for it in shelved_entries(workspace.index) if it.status in _HOLD_A_NAME}
     defaults = provenance(workspace, actor)
     new, redactions = [], 0
-    for each in incoming:
+    for each, new_id in zip(incoming, ids_in_order(len(incoming)), strict=True):
         fields = {
             name: value for name, value in each.fields.items() if name not in _DERIVED and value is not None
         }
         id = str(fields.get("id", ""))
         try:
             lesson, redacted = checked(
-                defaults | fields, id if ID.fullmatch(id) and id not in taken else files.random_id()
+                defaults | fields, id if ID.fullmatch(id) and id not in taken else new_id
             )
         except HardwonError as error:
             raise type(error)(f"{each.where}: {error.problem} Nothing was imported.", error.advice) from None
@@ -120,6 +120,11 @@ def plan_import(
             taken.add(lesson.id)
             redactions += redacted
     return ImportPlan(new, len(incoming) - len(new), redactions)
+
+
+def ids_in_order(count: int) -> list[str]:
+    """What one import makes has one time, so lists order it by id. These keep it in the order of its file."""
+    return sorted(files.random_id() for _ in range(count))
 
 
 def _name(lesson: Lesson) -> tuple[object, ...]:

@@ -8,14 +8,13 @@ from difflib import get_close_matches
 from typing import Any
 
 from hardwon.capture.authoring import checked, provenance, written_lesson
-from hardwon.capture.exchange import ImportPlan, Incoming
+from hardwon.capture.exchange import ImportPlan, Incoming, ids_in_order
 from hardwon.capture.pieces import IMPORTED
 from hardwon.capture.skill_names import free_slug
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
-from hardwon.store import files
 from hardwon.store.entries import shelved_entries
 from hardwon.store.shelf import stored_fields
 from hardwon.store.workspace import Workspace
@@ -41,7 +40,7 @@ def plan_drafts(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming]
     ]
     defaults = provenance(workspace, actor)
     plan = ImportPlan([], 0, 0)
-    for each in incoming:
+    for each, new_id in zip(incoming, ids_in_order(len(incoming)), strict=True):
         if each.fields[IMPORTED] in known:
             plan.known += 1
             continue
@@ -54,7 +53,7 @@ def plan_drafts(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming]
                 lesson, redacted = _revised(workspace, earlier, each.fields)
             else:
                 named = {"name": free_slug(fields["name"], names)} if "name" in fields else {}
-                lesson, redacted = checked(defaults | fields | named, files.random_id())
+                lesson, redacted = checked(defaults | fields | named, new_id)
         except HardwonError as error:
             plan.skipped.append(f"{each.where}: {error}")
             continue

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -117,21 +118,24 @@ def update_command(console: Console, id: str, scope: str | None, no_guard: bool,
     changes = _fields(console, options) | ({"guard": None} if no_guard else {})
     if not changes and not scope and console.workspace.find(id).status != "admitted":
         raise HardwonError("Nothing to change was given.", "Give new text or an option; see --help.")
-    before = console.workspace.find(id).lesson.id
+    before = console.workspace.find(id).lesson
     if scope:
         id = decisions.rescope(console.workspace, console.actor, id, scope, changes).lesson.id
     written, reconfirmed = decisions.revise(console.workspace, console.actor, id, changes)
+    written = replace(written, changed=written.changed or written.entry.lesson != before)  # Or it moved.
     id = written.entry.lesson.id
     if reconfirmed:
         console.say(f"{id} already says that, so it is reconfirmed.")
-    elif id != before:
-        console.say(f"Proposed {id} in the {scope} scope, in place of {before}.")
+    elif not written.changed:
+        console.say(f"{id} already says that, so nothing was changed.")
+    elif id != before.id:
+        console.say(f"Proposed {id} in the {scope} scope, in place of {before.id}.")
         if original := moves.original_of(console.workspace, written.entry.lesson):
             console.say(f"{original.lesson.id} stays in force until: hardwon review admit {id}")
     elif written.entry.pending:
         console.say(f"Revised {id}. The admitted version stays in force until: hardwon review admit {id}")
     else:
-        console.say(f"Updated {id}." if written.changed or scope else f"{id} already says that.")
+        console.say(f"Updated {id}.")
     _warn_of_empty_paths(console, written.entry.lesson, changes.get("paths") or ())
     report_written(console, written)
 
@@ -147,9 +151,12 @@ def forget_command(console: Console, id: str, reason: str | None, yes: bool) -> 
     if console.can_ask and not yes and not lesson.heading:
         console.say(lesson.text)
         console.confirm(f"Forget {lesson.id}?")
-    decisions.forget(console.workspace, console.actor, lesson.id, reason=reason)
-    console.say(f"Forgot {lesson.id}.")
-    console.result({"id": lesson.id})
+    forgotten = decisions.forget(console.workspace, console.actor, lesson.id, reason=reason)
+    if forgotten.changed:
+        console.say(f"Forgot {lesson.id}.")
+    else:
+        console.say(f"Only the reviews of {lesson.id} are left, so nothing was changed.")
+    console.result({"id": lesson.id, "changed": forgotten.changed})
 
 
 def report_written(console: Console, written: authoring.Written) -> None:
@@ -157,7 +164,8 @@ def report_written(console: Console, written: authoring.Written) -> None:
         console.warn_of(["something in it looked like a secret, and was stored as [REDACTED]."])
     console.warn_of([f"near-duplicate of {it.lesson.id}: {it.lesson.title}" for it in written.similar[:3]])
     similar = [each.lesson.id for each in written.similar]
-    console.result(written.entry.to_json() | {"near_duplicates": similar, "redacted": written.redacted})
+    more = {"near_duplicates": similar, "redacted": written.redacted, "changed": written.changed}
+    console.result(written.entry.to_json() | more)
 
 
 def _warn_of_empty_paths(console: Console, lesson: Lesson, globs: Sequence[str]) -> None:

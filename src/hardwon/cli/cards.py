@@ -14,6 +14,7 @@ from hardwon.core.text import counted, shorten, tokens
 if TYPE_CHECKING:
     from hardwon.guards.draft import Site
     from hardwon.review.guard_evidence import GuardEvidence
+    from hardwon.store.workspace import Workspace
 
 _SIBLINGS_SHOWN = 10
 _COLOURS = {"admitted": "green", "proposed": "yellow", "rejected": "red", "expired": "red"}
@@ -81,6 +82,30 @@ def card(entry: Entry, lesson: Lesson | None = None) -> list[str]:
         *table((style(name, dim=True), value) for name, value in facts.items() if value),
         *_guard(lesson),
     ]
+
+
+def replaced_lines(workspace: Workspace, lesson: Lesson) -> list[str]:
+    """What admitting it takes out of delivery: an instruction file's piece, or the original of a move."""
+    from hardwon.review.moves import original_of
+    from hardwon.review.replaced import replaced_by, stamp_to_quote  # Lists and searches parse no Markdown.
+
+    replaced = replaced_by(workspace, lesson)
+    lines = []
+    if original := original_of(workspace, lesson):
+        moved = (
+            f"It is a move. Admitting it expires {original.lesson.id} in the {original.lesson.scope} scope."
+        )
+        lines += ["", style(moved, "yellow")]
+    for piece in replaced:
+        place = f"{piece.section.source_path}:{piece.section.line}"
+        if piece.is_said_by(lesson):
+            lines += ["", f"It replaces the same words in {place}."]
+        else:
+            lines += ["", style(f"It replaces this, in {place}:", "yellow"), *indented(piece.text)]
+    stamp = stamp_to_quote(lesson, replaced)
+    if stamp != lesson.version:
+        lines.append(f"In a script, admit it with --version {stamp}")
+    return lines
 
 
 def _guard(lesson: Lesson) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hardwon.cli.cards import card, difference, evidence_lines, status_of, strength_of
+from hardwon.cli.cards import card, difference, evidence_lines, replaced_lines, status_of, strength_of
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.cli.options import filter_options
@@ -63,6 +63,7 @@ def show_command(console: Console, id: str) -> None:
             style("Pending revision, not in force", "yellow"),
             *difference(found.entry.lesson, found.revision),
         )
+    console.say(*replaced_lines(console.workspace, found.revision or found.entry.lesson))
     if found.reviews:
         rows = (
             ("", clock(it.at), it.decision, it.content.version, it.by, it.reason or "")

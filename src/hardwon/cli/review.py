@@ -11,11 +11,14 @@ from hardwon.cli.review_walk import item_card, walk
 from hardwon.cli.sweep_cards import about
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
-from hardwon.review.decisions import REPROPOSED_FROM, repropose
+from hardwon.review.decisions import REPROPOSED_FROM, repropose, under_review
 from hardwon.review.inbox import Waiting, inbox, is_lesson, settle
+from hardwon.review.rejections import rejected_content, undo_rejections
+from hardwon.review.replaced import replaced_by, stamp_of, stamp_to_quote
 from hardwon.review.sweep import run_sweep
 from hardwon.review.sweep_decisions import PARTS, topics_named
 from hardwon.review.tracking import commit_reminder
+from hardwon.store.workspace import Workspace
 
 _DECISIONS = {
     "admit": "Put lessons or revisions in force, or grant an agent's request.",
@@ -75,8 +78,17 @@ def _title(item: Waiting) -> str:
 @ignored_yes_option
 @with_console
 def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
-    """Propose expired lessons again, each as a new lesson that names the old one."""
-    proposals = repropose(console.workspace, console.actor, ids)
+    """Undo a rejection, or propose an expired lesson again, as a new one that names the old one."""
+    workspace = console.workspace
+    rejected = [id for id in ids if rejected_content(workspace, workspace.find(id))]
+    if rejected and len(rejected) < len(ids):
+        raise HardwonError("Only some of those are rejected.", "Name the rejected ones by themselves.")
+    if rejected:
+        waiting = undo_rejections(workspace, console.actor, rejected)
+        console.say(*(f"{entry.lesson.id} waits for review again." for entry in waiting))
+        console.result({"ids": [it.lesson.id for it in waiting], "lessons": [it.to_json() for it in waiting]})
+        return
+    proposals = repropose(workspace, console.actor, ids)
     for new in proposals:
         console.say(
             f"Proposed {new['id']} from {new[REPROPOSED_FROM]}. Agents get it after: hardwon review admit {new['id']}"
@@ -85,6 +97,16 @@ def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
             [f"`{each}` names nothing now, so it is not watched." for each in new["dropped_watches"]]
         )
     console.result({"ids": [new["id"] for new in proposals], "lessons": proposals})
+
+
+def _read_as(workspace: Workspace, id: str, version: str) -> dict[str, str]:
+    """A plain version also covers an import that replaces nothing but its own words."""
+    entry = workspace.find(id)
+    if entry.status != "synced" and entry.pending != "unreadable" and "+" not in version:
+        lesson = under_review(workspace, entry)
+        if stamp_to_quote(lesson, replaced_by(workspace, lesson)) == lesson.version:
+            version += stamp_of(lesson).removeprefix(lesson.version)
+    return {entry.lesson.id: version}
 
 
 def _add_decision(decision: str, summary: str) -> None:
@@ -108,7 +130,7 @@ def _add_decision(decision: str, summary: str) -> None:
         lessons = [id for id in ids if is_lesson(workspace, id)]
         if version and len(lessons) != 1:
             raise HardwonError("--version is about one lesson.", "Name just that one.")
-        seen = {workspace.find(lessons[0]).lesson.id: version} if version else {}
+        seen = _read_as(workspace, lessons[0], version) if version else {}
         if decision == "admit" and lessons and console.can_ask and not yes:
             entries = [entry for entry in map(workspace.find, lessons) if entry.status != "synced"]
             topics = topics_named(workspace, lessons)

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 import click
 
-from hardwon.cli.cards import card, difference, evidence_lines
+from hardwon.cli.cards import card, difference, evidence_lines, replaced_lines
 from hardwon.cli.console import Console
-from hardwon.cli.layout import style
+from hardwon.cli.layout import indented, style
 from hardwon.cli.sweep_cards import recurrence_lines, topic_lines
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.review import decisions
 from hardwon.review.guard_evidence import guard_evidence
 from hardwon.review.inbox import Waiting, settle
+from hardwon.review.replaced import stamp_of
 from hardwon.review.topics import Topic
 
 _NOTES = {
@@ -29,11 +30,11 @@ _OF_A_PAIR = {
 
 
 def review_card(console: Console, entry: Entry) -> str:
-    """Shows what a decision would cover, and returns its version."""
+    """Shows what a decision would cover, and returns its stamp."""
     lesson = (
         entry.lesson if entry.pending == "unreadable" else decisions.under_review(console.workspace, entry)
     )
-    console.say(*card(entry, lesson))
+    console.say(*card(entry, lesson), *replaced_lines(console.workspace, lesson))
     with console.working("Trying the guard"):
         evidence = guard_evidence(console.workspace, lesson, replay=True)
     console.say(*evidence_lines(lesson, evidence))
@@ -46,15 +47,17 @@ def review_card(console: Console, entry: Entry) -> str:
             "", style("Two branches decided differently. What they both started from is in force.", "yellow")
         )
     console.say("")
-    return lesson.version
+    return stamp_of(lesson)
 
 
 def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, str]:
-    """Returns the version of each lesson and skill that it showed."""
+    """Returns the stamp of each lesson and skill that it showed."""
     seen = {entry.lesson.id: review_card(console, entry)}
     if topic:
         console.say(*topic_lines(topic))
-        seen |= {it.lesson.id: it.lesson.version for it in (*topic.offered[1:], *topic.stands_for)}
+        for skill in topic.offered[1:]:
+            console.say(*replaced_lines(console.workspace, skill.lesson))
+        seen |= {it.lesson.id: stamp_of(it.lesson) for it in (*topic.offered[1:], *topic.stands_for)}
     return seen
 
 
@@ -63,6 +66,8 @@ def walk(console: Console, items: Sequence[Waiting]) -> None:
         console.say("", style(f"── {number} of {len(items)}: {item.kind} ".ljust(72, "─"), dim=True))
         if item.request:
             console.say(style(item.title, bold=True), "")
+        if item.request and item.request.get("text"):
+            console.say(*indented(item.request["text"]), "")
         if item.recurrence:
             console.say(*recurrence_lines(item.recurrence))
         seen = item_card(console, item.entry, item.topic) if item.entry else {}

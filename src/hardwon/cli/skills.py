@@ -94,10 +94,12 @@ def edit(console: Console, name: str, scope: str | None, workflow: str | None, *
         )
     changes = changes or {"text": _edited(console, lesson.text + "\n")}
     written = edit_skill(workspace, lesson, changes)
-    if written.entry.pending:
+    if not written.changed:
+        console.say(f"`{lesson.name}` already says that, so nothing was changed.")
+    elif written.entry.pending:
         console.say(f"Revised `{lesson.name}`. It takes effect after: hardwon review admit {lesson.id}")
     else:
-        console.say(f"Updated `{lesson.name}`." if written.changed else f"`{lesson.name}` already says that.")
+        console.say(f"Updated `{lesson.name}`.")
     report_written(console, written)
 
 
@@ -109,7 +111,11 @@ def list_skills(console: Console, workflow: str | None) -> None:
     found = skills.with_reach(console.workspace, skills.all_skills(console.workspace, _current(workflow)))
     console.say(*table(map(_row, found), ("skill", "scope", "state", "version", "reach", "description")))
     console.say(*(["", style(skills.HOW_REACH_IS_COUNTED, dim=True)] if found else []))
-    if not found:
+    retired = skills.retired_skills(console.workspace)
+    if retired:
+        rows = (("", style(it.lesson.name or "", "cyan"), it.status, it.lesson.id) for it in retired)
+        console.say("", "No longer given. `hardwon review repropose ID` brings one back.", *table(rows))
+    if not found and not retired:
         console.say("No skills yet. Write one with `hardwon skill new NAME`.")
     console.result({"skills": [it.to_json() for it in found], "reach_method": skills.HOW_REACH_IS_COUNTED})
 
@@ -152,13 +158,19 @@ def _add_switch(word: str, summary: str) -> None:
     @with_console
     def command(console: Console, name: str, scope: str | None, workflow: str | None) -> None:
         scope = scope or ("workflow" if workflow else None)
-        skill = skills.switch(console.workspace, console.actor, name, word == "on", scope, _current(workflow))
+        switched = skills.switch(
+            console.workspace, console.actor, name, word == "on", scope, _current(workflow)
+        )
+        skill = switched.skill
         slug = skill.entry.lesson.name
-        if skill.state in (word, "pending", "failed"):
+        as_asked = skill.state in (word, "pending", "failed")
+        if as_asked and not switched.changed:
+            console.say(f"`{slug}` is {word} already, so nothing was changed.")
+        elif as_asked:
             console.say(f"`{slug}` is {word}" + (f" in the {scope} scope." if scope else "."))
         else:
             console.say(f"`{slug}` is still {skill.state}, by another scope. See `hardwon skill list`.")
-        console.result(skill.to_json())
+        console.result(skill.to_json() | {"changed": switched.changed})
 
 
 _add_switch("on", "Switch a skill on again. With --scope, take away the switch that stands there.")

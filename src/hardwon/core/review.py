@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 
 from hardwon.core.lesson import Lesson
 
-DECISIONS = ("admit", "reject", "flag", "reconfirm", "expire", "off", "on", "move")
+DECISIONS = ("admit", "reject", "flag", "reconfirm", "expire", "off", "on", "move", "repropose")
 # `team pull` writes these when a rollout takes a server's reviews back, or brings them again. One names, in
 # `supersedes`, the earlier ones of its kind and all the reviews that do not count from then on.
 FROM_A_ROLLOUT = ("withdraw", "restore")
@@ -93,6 +93,8 @@ def _step(before: Standing, review: Review) -> Standing:
             return replace(before, conflict=False)
         case "reject":
             return Standing("rejected", review)
+        case "repropose" if before.status == "rejected":
+            return Standing()
         case "expire":
             return Standing("expired", review)
         case "flag":

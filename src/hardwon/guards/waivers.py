@@ -13,6 +13,7 @@ _MARK = "hardwon: allow "
 _OPENERS = ("#", "//", "/*", "<!--", "--", "{/*", "{#", ";", "%", "(*")
 _CLOSERS = ("*/}", "*/", "-->", "#}", "*)")
 _SHORTEST_ID = 4
+_MOST_SHOWN = 1000
 
 
 def waiver_at(lines: Sequence[str], line: int, active: ActiveGuard) -> str | None:
@@ -68,7 +69,10 @@ def hold_for_a_person(layout: Layout, hits: Sequence[Hit], *, by_agent: bool, at
         hit.waived, hit.request = False, id
         if state is None:
             where = {"subject": hit.active.lesson, "path": hit.path, "line": hit.line, "attempt": attempt}
+            text = redact(hit.text.strip())[
+                :_MOST_SHOWN
+            ]  # A refused line is in no file for a person to read.
             try:
-                requests.make_request(layout, id, "waiver", reason=redact(hit.waiver), **where)
+                requests.make_request(layout, id, "waiver", reason=redact(hit.waiver), text=text, **where)
             except OSError:
                 pass

@@ -20,6 +20,7 @@ from hardwon.mcp.searching import search_now
 from hardwon.mcp.tool import NUMBER, TEXT, TEXTS, Tool
 from hardwon.recall.near import near as lessons_near
 from hardwon.review import decisions
+from hardwon.store import requests
 
 _MOST_RESULTS = 20
 
@@ -66,12 +67,12 @@ def update(caller: Caller, id: str, **changes: Any) -> str:
         raise HardwonError("Nothing to change was given.", "Give new text or another field.")
     written = authoring.update(caller.workspace, id, _rooted(caller, changes), by_agent=True)
     id = written.entry.lesson.id
-    if written.entry.pending:
+    if not written.changed:
+        text = f"{id} already says that, so nothing was changed."
+    elif written.entry.pending:
         text = (
             f"Your revision of {id} waits in the inbox. The old version stays in force until {_admitted(id)}."
         )
-    elif not written.changed:
-        text = f"{id} already says that."
     else:
         text = f"Updated {id}. It is {written.entry.status}."
     return _with_warnings(written, text)
@@ -81,10 +82,13 @@ def forget(caller: Caller, id: str, reason: str | None = None) -> str:
     """Withdraw your proposal, or ask a person to remove a lesson."""
     id = caller.workspace.find(id).lesson.id
     try:
-        decisions.forget(caller.workspace, caller.actor, id, reason=reason)
+        forgotten = decisions.forget(caller.workspace, caller.actor, id, reason=reason)
     except NeedsPersonError:
+        request = requests.read_request(caller.workspace.layout, requests.request_id("forget", id))
+        if request.get("state") != "waiting":  # It could not be written.
+            raise
         return f"{id} is not removed: your request waits in the inbox until a person runs `hardwon review`."
-    return f"Forgot {id}."
+    return f"Forgot {id}." if forgotten.changed else f"{id} was forgotten before, so nothing was changed."
 
 
 def learn(caller: Caller, commit: str, **given: Any) -> str:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from hardwon.capture.authoring import Written, _check_name, add, checked, provenance, update, written_lesson
+from hardwon.capture.authoring import Written, add, check_name, checked, provenance, update, written_lesson
+from hardwon.capture.pieces import IMPORTED
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
+from hardwon.core.decided import Forgotten
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.lesson import Lesson
@@ -22,6 +25,7 @@ from hardwon.evidence.cases import check_admissible
 from hardwon.guards.proof import prove
 from hardwon.review import moves
 from hardwon.review.gate import pass_gate
+from hardwon.review.replaced import has_stamp
 from hardwon.review.tracking import keep_tracked
 from hardwon.store import files, requests
 from hardwon.store.entries import shelved_entries
@@ -52,7 +56,7 @@ def decide(
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
 ) -> list[Entry]:
-    """All or none. `seen` has the version of each lesson that the person read."""
+    """All or none. `seen` has the stamp (see `replaced`) of each lesson that the person read."""
     prepared = prepare(workspace, actor, decision, ids, reason=reason, seen=seen)
     with together(workspace.layout) as batch:
         stage(workspace, prepared, batch)
@@ -81,15 +85,8 @@ def prepare(
             f"To {decision} a lesson takes a reason.", NextAction("Give it with --reason.", page="Say why.")
         )
     for review in reviews:
-        id, version = review.content.id, review.content.version
-        if seen and id in seen and not version.startswith(seen[id]):
-            raise RefusedError(
-                f"{id} has changed since you read it, from {seen[id]} to {version}.",
-                NextAction(
-                    f"Read it with `hardwon show {id}`, then decide again.",
-                    page="Reload the page, and decide again.",
-                ),
-            )
+        if seen and review.content.id in seen:
+            _refuse_if_changed(review, seen[review.content.id])
     reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
@@ -176,7 +173,7 @@ def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[di
     return proposals
 
 
-def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Entry:
+def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Forgotten:
     """Deletes the lesson's file. One that was ever reviewed expires, and its reviews stay."""
     entry = workspace.find(id)
     lesson = entry.lesson
@@ -185,6 +182,9 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
         written_lesson(workspace, entry)
     shelf = workspace.shelf(lesson.scope)
     reviewed = bool(shelf.reviews(lesson.id)[0])
+    has_file = os.path.lexists(os.path.join(shelf.folder, shelf.path_of(lesson.id)))
+    if not has_file and entry.status in ("rejected", "expired"):
+        return Forgotten(lesson, changed=False)
     own_proposal = (
         not reviewed and actor.attempt and (lesson.author, lesson.attempt) == (actor.name, actor.attempt)
     )
@@ -198,7 +198,7 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
         shelf.delete(lesson.id, batch)
     _close_requests(workspace, [entry], "forget")
     refresh(workspace)
-    return entry
+    return Forgotten(lesson, changed=True)
 
 
 def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Mapping[str, Any]) -> Entry:
@@ -220,7 +220,7 @@ def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Ma
     if original:
         fields[moves.MOVED_FROM] = original.lesson.id
     moved, _ = checked({**provenance(workspace, actor), **fields}, files.random_id())
-    _check_name(workspace, moved, scope)
+    check_name(workspace, moved, scope)
     shelf = workspace.shelf(lesson.scope)
     with together(workspace.layout) as batch:
         if workspace.shelf(scope).write(moved, batch).scope in ("repo", "workflow"):
@@ -252,7 +252,19 @@ def _expire_originals(workspace: Workspace, actor: Actor, admitted: Sequence[Ent
 
 def under_review(workspace: Workspace, entry: Entry) -> Lesson:
     """The content that admitting or rejecting would cover."""
-    return written_lesson(workspace, entry) or entry.lesson
+    written = written_lesson(workspace, entry) or entry.lesson
+    if entry.status == "admitted" and not entry.pending:
+        return _with_admitted_key(workspace, written)
+    return written
+
+
+def _with_admitted_key(workspace: Workspace, lesson: Lesson) -> Lesson:
+    """A change of `imported` alone makes no revision, so it is on no card, and no decision may take it in."""
+    admitted = standing(workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided
+    extra = {name: value for name, value in lesson.extra.items() if name != IMPORTED}
+    if admitted and IMPORTED in admitted.content.extra:
+        extra[IMPORTED] = admitted.content.extra[IMPORTED]
+    return replace(lesson, extra=extra)
 
 
 def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reason: str | None) -> Review:
@@ -281,10 +293,21 @@ def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reas
                 f"See it with `hardwon show {lesson.id}`.", page="Open it under Lessons, as it now stands."
             ),
         )
-    if admitted := standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided:
-        # No page shows it, and `imported` there takes an instruction out of what agents get.
-        lesson = replace(lesson, extra=admitted.content.extra)
-    return _review(workspace, lesson, decision, actor, reason)
+    return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
+
+
+def _refuse_if_changed(review: Review, stamp: str) -> None:
+    lesson, version = review.content, stamp.partition("+")[0]
+    if not lesson.version.startswith(version):
+        problem = f"{lesson.id} has changed since you read it, from {version} to {lesson.version}."
+    elif review.decision == "admit" and not has_stamp(lesson, stamp):
+        problem = (
+            f"What {lesson.id} replaces in an instruction file is not covered by the version that you read."
+        )
+    else:
+        return
+    terminal = f"Read it with `hardwon show {lesson.id}`, then decide again."
+    raise RefusedError(problem, NextAction(terminal, page="Reload the page, and decide again."))
 
 
 def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
@@ -315,7 +338,7 @@ def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
             prove(lesson.guard)
         except HardwonError as error:
             raise type(error)(f"{id}: {error.problem}", error.advice) from None
-    return lesson
+    return under_review(workspace, entry)
 
 
 def _review(workspace: Workspace, lesson: Lesson, decision: str, actor: Actor, reason: str | None) -> Review:
@@ -348,6 +371,8 @@ def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Revi
 def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) -> None:
     settled = entry.status == "admitted" and not (entry.pending or entry.conflict or entry.stale)
     if review.decision == "admit" and settled:
+        return
+    if review.decision == "flag" and entry.needs_revision == (review.reason or "flagged"):
         return
     shelf = workspace.shelf(entry.lesson.scope)
     shelf.add_review(review, batch)

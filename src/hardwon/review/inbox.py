@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.core.actor import Actor
+from hardwon.core.decided import Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.redact import redact
@@ -90,8 +91,8 @@ def settle(
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
     only: str | None = None,
-) -> list[dict[str, str]]:
-    """Decide any items of the inbox. Returns each one's `id`, new `status`, and `outcome` in words."""
+) -> list[Settled]:
+    """Decide any items of the inbox."""
     asked = {id: request for id in ids if (request := find_request(workspace, id))}
     back = {id: possible for id in ids if (possible := find_recurrence(workspace, id))}
     if (asked or back) and decision not in ("admit", "reject"):
@@ -100,24 +101,22 @@ def settle(
             NextAction("Use `hardwon review admit|reject`.", page="Decide it on its card."),
         )
     lessons = [id for id in ids if id not in asked and id not in back]
+    before = {entry.lesson.id: entry for entry in map(workspace.find, lessons)}
     entries = (
         decide_whole(workspace, actor, decision, lessons, reason=reason, seen=seen, only=only)
         if lessons
         else []
     )
-    settled = [
-        {
-            "id": it.lesson.id,
-            "status": it.status,
-            "version": it.lesson.version,
-            "outcome": _outcome(it, decision),
-        }
-        for it in entries
-    ]
-    settled += [answer_recurrence(workspace, actor, it, decision == "admit", reason) for it in back.values()]
+    settled = [_settled_lesson(before.get(entry.lesson.id), entry, decision) for entry in entries]
+    for possible in back.values():
+        status, outcome = answer_recurrence(workspace, actor, possible, decision == "admit", reason)
+        id = recurrence_id(possible)
+        settled.append(Settled(id=id, title=possible.title, status=status, outcome=outcome, changed=True))
     if back or any(key_of(it.lesson) for it in entries):
         survey(workspace)  # For the count at an agent's start.
-    return settled + [_answer(workspace, actor, each, decision == "admit", reason) for each in asked.values()]
+    return settled + [
+        _answer(workspace, actor, each, decision == "admit", reason, seen) for each in asked.values()
+    ]
 
 
 def find_request(workspace: Workspace, prefix: str) -> dict[str, Any] | None:
@@ -130,10 +129,19 @@ def find_request(workspace: Workspace, prefix: str) -> dict[str, Any] | None:
 
 
 def _answer(
-    workspace: Workspace, actor: Actor, request: dict[str, Any], grant: bool, reason: str | None
-) -> dict[str, str]:
+    workspace: Workspace,
+    actor: Actor,
+    request: dict[str, Any],
+    grant: bool,
+    reason: str | None,
+    seen: Mapping[str, str] | None,
+) -> Settled:
     layout, action = workspace.layout, request["action"]
     pass_gate(layout, actor, "admit" if grant else "reject", [request["id"]])
+    id, title = request["id"], _request_item(workspace, request).title
+    state = "granted" if grant else "refused"
+    if request["state"] == state:
+        return Settled(id=id, title=title, status=state, outcome=_already(state), changed=False)
     why = request.get("reason") or reason or "an agent asked for it"
     if grant and action == "forget":
         decisions.forget(workspace, actor, request["subject"], reason=why)
@@ -144,8 +152,8 @@ def _answer(
     elif grant and action == repo_map.OPT_IN:
         repo_map.opt_in(workspace, actor)
     elif grant and action not in ("waiver", WRITE, WENT_AROUND):
-        decide_whole(workspace, actor, action, [request["subject"]], reason=why)
-    state = "granted" if grant else "refused"
+        read = seen if action in ("admit", "reject") else None  # The others are not about a revision.
+        decide_whole(workspace, actor, action, [request["subject"]], reason=why, seen=read)
     answer = {
         "state": state,
         "decided_by": actor.name,
@@ -153,8 +161,27 @@ def _answer(
         "answer": reason and redact(reason),
     }
     requests.save_request(layout, request | answer)
-    spool.record(layout, None, "request-decided", request=request | answer)
-    return {"id": request["id"], "status": state, "outcome": state}
+    without_code = {name: value for name, value in request.items() if name != "text"}
+    spool.record(layout, None, "request-decided", request=without_code | answer)
+    return Settled(id=id, title=title, status=state, outcome=state, changed=True)
+
+
+def _settled_lesson(before: Entry | None, after: Entry, decision: str) -> Settled:
+    """A reconfirm always records what the lesson watches as it is now, though its entry may read the same."""
+    changed = after != before or decision == "reconfirm"
+    outcome = _outcome(after, decision)
+    return Settled(
+        id=after.lesson.id,
+        title=after.lesson.title,
+        status=after.status,
+        version=after.lesson.version,
+        outcome=outcome if changed else _already(outcome),
+        changed=changed,
+    )
+
+
+def _already(outcome: str) -> str:
+    return f"already {outcome}, so nothing was changed"
 
 
 def _outcome(entry: Entry, decision: str) -> str:
@@ -183,9 +210,12 @@ def _request_item(workspace: Workspace, request: dict[str, Any]) -> Waiting:
         entry = workspace.find(request["subject"])
     except HardwonError:
         entry = None
+    subject = f"“{entry.lesson.title}”" if entry else request["subject"]
     if request["action"] == "waiver":
-        kind, title = "allowance", f"Waive {request['subject']} at {request['path']}:{request['line']}"
+        kind, title = "allowance", f"Waive {subject} at {request['path']}:{request['line']}"
+    elif request["action"] == "trust":  # Its subject is a digest.
+        kind, title = "request", "An agent asks to trust these commands"
     else:
-        kind, title = "request", f"An agent asks to {request['action']} {request['subject']}"
+        kind, title = "request", f"An agent asks to {request['action']} {subject}"
     because = f": {request['reason']}" if request.get("reason") else ""
     return Waiting(request["id"], kind, title + because, entry, request)

@@ -114,6 +114,13 @@ def all_skills(workspace: Workspace, workflow: str | None = None) -> list[Skill]
     return sorted(skills, key=lambda it: (it.entry.lesson.name or "", -SCOPES.index(it.entry.lesson.scope)))
 
 
+def retired_skills(workspace: Workspace) -> list[Entry]:
+    """The rejected and expired ones, by name. A switch that was taken away is no skill to look for."""
+    retired = [entry for entry in skill_entries(workspace.index) if entry.status in ("rejected", "expired")]
+    written = [entry for entry in retired if entry.lesson.text != OFF_SWITCH]
+    return sorted(written, key=lambda entry: entry.lesson.name or "")
+
+
 def _native(pages: Iterable[list[Entry]]) -> list[Skill]:
     """One for each SKILL.md, and one for copies of it in several clients' folders."""
     copies: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
@@ -195,6 +202,12 @@ def page_of(workspace: Workspace, skill: Skill) -> str:
     return redact(read_header(text)[1].strip("\n"))
 
 
+@dataclass(frozen=True, slots=True)
+class Switched:
+    skill: Skill  # As it now stands.
+    changed: bool
+
+
 def switch(
     workspace: Workspace,
     actor: Actor,
@@ -202,8 +215,21 @@ def switch(
     on: bool,
     scope: str | None = None,
     workflow: str | None = None,
+) -> Switched:
+    """Without a scope, it switches the one that has the name now."""
+    before = skill_entries(workspace.index)
+    skill = _switch(workspace, actor, name, on, scope, workflow)
+    return Switched(skill, changed=skill_entries(workspace.index) != before)
+
+
+def _switch(
+    workspace: Workspace,
+    actor: Actor,
+    name: str,
+    on: bool,
+    scope: str | None,
+    workflow: str | None,
 ) -> Skill:
-    """Returns the skill as it then stands. Without a scope, it switches the one that has the name now."""
     if scope == "workflow" and not workflow:
         raise HardwonError(
             "The workflow scope needs a workflow.",
@@ -267,11 +293,25 @@ def _named(workspace: Workspace, name: str, workflow: str | None) -> list[Skill]
         return found
     found = [it for it in skills if name and it.entry.lesson.id.startswith(name)]
     if len(found) != 1:
+        _refuse_if_retired(workspace, name)
         raise NotFoundError(
             f"No skill has the name or id `{shorten(name, 80)}`.",
             NextAction("See `hardwon skill list`.", page="See Skills."),
         )
     return found
+
+
+def _refuse_if_retired(workspace: Workspace, name: str) -> None:
+    for entry in retired_skills(workspace):
+        lesson = entry.lesson
+        if name == lesson.id or ascii_slug(name) == lesson.name:
+            raise NotFoundError(
+                f"The skill `{lesson.name}` is {entry.status}.",
+                NextAction(
+                    f"Read it with `hardwon show {lesson.id}`, or run `hardwon review repropose {lesson.id}`.",
+                    page=f"Find it under Skills, {entry.status.capitalize()}.",
+                ),
+            )
 
 
 def _is_elsewhere(skill: Skill, workflow: str | None) -> bool:

@@ -17,6 +17,7 @@ from hardwon.git.run import ask
 from hardwon.review import decisions
 from hardwon.review.cases import decide_recurrence
 from hardwon.review.gate import pass_gate
+from hardwon.review.replaced import stamp_of
 from hardwon.review.sweep import readable_sightings
 from hardwon.review.sweep_plan import COUNT, HEAD
 from hardwon.review.topics import Topic, find_topics, part_of
@@ -92,7 +93,7 @@ def _as_read(entries: Sequence[Entry], seen: Mapping[str, str] | None) -> Sequen
     """If the person was shown them, one that has come or changed since stays in the inbox."""
     if not seen or not any(it.lesson.id in seen for it in entries):
         return entries
-    return [it for it in entries if seen.get(it.lesson.id) == it.lesson.version]
+    return [it for it in entries if seen.get(it.lesson.id) == stamp_of(it.lesson)]
 
 
 def _note_decision(workspace: Workspace, topic: Topic, review: Review, batch: Batch) -> None:
@@ -123,7 +124,8 @@ def find_recurrence(workspace: Workspace, prefix: str) -> Possible | None:
 
 def answer_recurrence(
     workspace: Workspace, actor: Actor, possible: Possible, agree: bool, reason: str | None
-) -> dict[str, str]:
+) -> tuple[str, str]:
+    """The decision that the case now has, and its outcome in words."""
     case = possible.case.id
     if not (agree or (reason or "").strip()):
         raise HardwonError(
@@ -137,4 +139,4 @@ def answer_recurrence(
         "link-new": f"case {data.get('linked')} is opened, and linked to {case}",
         "no-match": f"no recurrence: {data['reason']}",
     }
-    return {"id": recurrence_id(possible), "status": data["decision"], "outcome": outcomes[data["decision"]]}
+    return data["decision"], outcomes[data["decision"]]

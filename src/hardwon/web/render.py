@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -28,6 +29,7 @@ TEAM_NAVIGATION = (
     (("/projects", "Projects", "j"), ("/members", "Members", "u"), ("/audit-log", "Audit log", "a")),
 )
 _NOTE = "hardwon-note"
+_UNDO = "hardwon-undo"
 
 
 def url(path: str, /, **query: Any) -> str:
@@ -66,11 +68,14 @@ def page(request: Request, template: str, /, **values: Any) -> Response:
     frame = {
         "waiting": place.waiting(),
         "problems": place.problems(),
+        "rejected": unquote(request.cookies.get(_UNDO, "")).split(),
         "note": unquote(request.cookies.get(_NOTE, "")),
     }
     response = HTMLResponse(_render(request, template, frame | values))
     if frame["note"]:
         response.delete_cookie(_NOTE)
+    if frame["rejected"]:
+        response.delete_cookie(_UNDO)
     return response
 
 
@@ -98,6 +103,13 @@ def done(request: Request, destination: str, note: str = "") -> Response:
         response.set_cookie(
             _NOTE, quote(shorten(note, 300), errors="replace"), 30, httponly=True, samesite="strict"
         )
+    return response
+
+
+def offer_undo(response: Response, rejected: Sequence[str]) -> Response:
+    """The next page's notice can take back the rejection of these lessons."""
+    if rejected:
+        response.set_cookie(_UNDO, quote(" ".join(rejected)), 30, httponly=True, samesite="strict")
     return response
 
 

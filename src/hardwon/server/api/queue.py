@@ -48,23 +48,30 @@ def decide(node: ThisNode, found: InPath, caller: Reviewer, given: QueueDecision
         card = data.card(given.id, whole=False)
         if given.version != _version(card):
             raise RefusedError("This has changed since you read it.", "List the queue, and decide again.")
+        settled = data.decide([card], given.decision, given.reason, None)
         return {
             "id": given.id,
-            "outcome": data.decide(given.id, given.decision, given.reason, card.seen, None),
+            "outcome": " ".join(f"{each['id']}: {each['outcome']}." for each in settled),
             "waits": waiting_notice(change),
         }
 
 
 def _listed(card: Card) -> dict[str, Any]:
-    lessons = (*([card.lesson.lesson] if card.lesson else []), *card.skills, *card.stands_for)
+    offered = [each for each in (card.lesson, *card.skills) if each]
+    lessons = [*(each.lesson for each in offered), *card.stands_for]
     return {name: getattr(card.item, name) for name in ("id", "kind", "title")} | {
         "version": _version(card),
         "lessons": [each.to_dict() | {"version": each.version} for each in lessons],
+        "replaces": [
+            {"lesson": each.lesson.id, "path": piece.section.source_path, "text": piece.text}
+            for each in offered
+            for piece in each.replaced
+        ],
         "obstacle": card.lesson and card.lesson.obstacle,
     }
 
 
 def _version(card: Card) -> str:
-    """A lesson's own, or else a digest of all that the item covers."""
+    """A lesson's stamp, or else a digest of all that the item covers."""
     versions = sorted(card.seen.values())
     return versions[0] if len(versions) == 1 else digest(" ".join((card.item.id, *versions)))

@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from hardwon.core.errors import NotFoundError, RefusedError
+from hardwon.core.decided import Settled
+from hardwon.core.entry import Entry
+from hardwon.core.errors import NotFoundError
+from hardwon.core.lesson import Lesson
+from hardwon.evidence.hit_lines import HitLines
 from hardwon.guards.replay import replay_lesson
+from hardwon.recall.similar import near_duplicates
 from hardwon.review.decisions import forget
 from hardwon.review.dossier import latest_content
 from hardwon.review.inbox import Waiting, inbox, settle
+from hardwon.review.rejections import rejected_content, undo_rejections
+from hardwon.review.replaced import stamp_of
 from hardwon.review.sweep import run_sweep, survey
+from hardwon.review.topics import EVIDENCE_SHOWN
+from hardwon.review.tracking import commit_reminder
 from hardwon.store import files
 from hardwon.store.requests import requests_folder
 from hardwon.web.local.kept import kept, sweep_state
 from hardwon.web.local.lesson_card import lesson_card
 from hardwon.web.local.place import Local
-from hardwon.web.pages.inbox import Card, InboxData, Item
+from hardwon.web.pages.inbox import Card, InboxData, Item, LessonCard
 
 
 class Data(Local, InboxData):
     def items(self) -> tuple[Sequence[Item], Sequence[str]]:
         waiting, warnings = self._waiting()
-        return [Item(it.id, it.kind, it.title) for it in waiting], warnings
+        return [_item(it) for it in waiting], warnings
 
     def card(self, id: str, *, whole: bool) -> Card:
         item = next((it for it in self._waiting()[0] if it.id == id), None)
@@ -29,31 +38,58 @@ class Data(Local, InboxData):
             raise NotFoundError("This no longer waits in the inbox.", "Reload the page.")
         shown = lesson_card(self.workspace, self.actor, item.entry, whole=whole) if item.entry else None
         topic = item.topic
-        skills = [it.lesson for it in topic.offered[1:]] if topic else []
+        offered = topic.offered[1:] if topic else []
+        skills = [lesson_card(self.workspace, self.actor, entry, whole=False) for entry in offered]
         others = [it.lesson for it in topic.stands_for] if topic else []
+        lessons = [card.lesson for card in (shown, *skills) if card] + others
         return Card(
-            Item(item.id, item.kind, item.title),
+            _item(item),
             shown,
-            {it.id: it.version for it in (*([shown.lesson] if shown else []), *skills, *others)},
+            {lesson.id: stamp_of(lesson) for lesson in lessons},
             item.request,
             item.recurrence.to_json() if item.recurrence else None,
             topic.to_json() | {"summary": topic.summary} if topic else None,
             skills,
             others,
+            self._code_of(item),
         )
 
-    def decide(self, id: str, decision: str, reason: str, seen: Mapping[str, str], only: str | None) -> str:
-        if self.card(id, whole=False).seen != seen:  # `settle` checks lessons, but not a request's.
-            raise RefusedError("This has changed since you read it.", "Reload the page, and decide again.")
-        if decision == "forget":
-            return f"{forget(self.workspace, self.actor, id).lesson.id}: forgotten."
-        settled = settle(
-            self.workspace, self.actor, decision, [id], reason=reason or None, seen=seen, only=only
-        )
-        return " ".join(f"{each['id']}: {each['outcome']}." for each in settled)
+    def similar(self, card: LessonCard) -> Sequence[Lesson]:
+        shown = {card.lesson.id, *(piece.section.id for piece in card.replaced)}
+        found = near_duplicates(self.workspace, card.lesson.text)
+        return [entry.lesson for entry in found if entry.lesson.id not in shown]
+
+    def decide(self, cards: Sequence[Card], decision: str, reason: str, only: str | None) -> list[Settled]:
+        ids = [card.item.id for card in cards]
+        if decision == "forget" and len(ids) == 1:
+            gone = forget(self.workspace, self.actor, ids[0])
+            id, title = gone.lesson.id, gone.lesson.title
+            return [
+                Settled(id=id, title=title, status="forgotten", outcome="forgotten", changed=gone.changed)
+            ]
+        seen = {id: stamp for card in cards for id, stamp in card.seen.items()}
+        return settle(self.workspace, self.actor, decision, ids, reason=reason or None, seen=seen, only=only)
+
+    def reminders(self) -> Sequence[str]:
+        return commit_reminder(self.workspace.layout)
+
+    def undoable(self, ids: Sequence[str]) -> list[str]:
+        return [id for id in ids if rejected_content(self.workspace, self.workspace.find(id))]
+
+    def undo(self, ids: Sequence[str]) -> Sequence[Entry]:
+        return undo_rejections(self.workspace, self.actor, ids)
 
     def replay(self, lesson: str) -> None:
         replay_lesson(self.workspace.layout, latest_content(self.workspace, lesson))
+
+    def _code_of(self, item: Waiting) -> dict[str, str]:
+        if item.request:
+            return {item.id: item.request.get("text", "")}
+        sightings = {item.id: item.recurrence.sighting} if item.recurrence else {}
+        if item.topic:
+            sightings |= {it.id: it.sighting for it in item.topic.seen[-EVIDENCE_SHOWN:] if it.sighting}
+        lines = HitLines(self.workspace.layout)
+        return {id: lines.line(it.path, it.hash, commit=it.commit) or "" for id, it in sightings.items()}
 
     def _waiting(self) -> tuple[list[Waiting], list[str]]:
         workspace = self.workspace
@@ -69,3 +105,13 @@ class Data(Local, InboxData):
 
         state = sweep_state(workspace), files.stamp(requests_folder(workspace.layout)), self._place.read_only
         return kept(workspace, "inbox", state, read)
+
+
+def _item(waiting: Waiting) -> Item:
+    return Item(waiting.id, waiting.kind, waiting.title, _together(waiting))
+
+
+def _together(waiting: Waiting) -> str | None:
+    if waiting.entry is None or waiting.topic or waiting.entry.pending in ("deleted", "unreadable"):
+        return None
+    return {"proposal": "admit", "revision": "admit", "stale": "reconfirm"}.get(waiting.kind)

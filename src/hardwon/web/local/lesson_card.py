@@ -2,23 +2,53 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from hardwon.core.actor import Actor
+from hardwon.core.decided import Replaced
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
+from hardwon.core.redact import redact
 from hardwon.evidence.cases import check_admissible
+from hardwon.git.blame import text_at
 from hardwon.guards.replay_records import FATES
 from hardwon.review.decisions import under_review
 from hardwon.review.guard_evidence import MOST_SIBLINGS, guard_evidence
+from hardwon.review.moves import original_of
+from hardwon.review.replaced import imported_key, pieces_by_key, stamp_of
 from hardwon.store.workspace import Workspace
+from hardwon.web.local.kept import kept, lessons_state
 from hardwon.web.pages.inbox import LessonCard
 
 
 def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool) -> LessonCard:
     lesson = covered(workspace, entry)
     found = guard_evidence(workspace, lesson) if whole else None
+    if found and found.replay:
+        found.replay = _with_lines(workspace, found.replay)
     evidence = found.to_json() | {"fates": FATES, "most_siblings": MOST_SIBLINGS} if found else None
-    return LessonCard(entry, lesson, _obstacle(workspace, actor, entry, lesson), evidence)
+    obstacle = _obstacle(workspace, actor, entry, lesson)
+    replaced, original = kept_replaced(workspace, lesson), original_of(workspace, lesson)
+    moved_from = original.lesson if original else None
+    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp_of(lesson), moved_from)
+
+
+def kept_replaced(workspace: Workspace, lesson: Lesson) -> list[Replaced]:
+    key = imported_key(lesson)
+    if key is None:
+        return []
+    return kept(workspace, "pieces", lessons_state(workspace), lambda: pieces_by_key(workspace)).get(key, [])
+
+
+def _with_lines(workspace: Workspace, replay: dict[str, Any]) -> dict[str, Any]:
+    """The ledger keeps no code, so each example's line is read from its commit."""
+    examples = []
+    for example in replay.get("examples", ()):
+        lines = text_at(workspace.layout.root, example["commit"], example["path"]).split("\n")
+        text = lines[example["line"] - 1] if example["line"] <= len(lines) else ""
+        examples.append(example | {"text": redact(text.strip())})
+    return replay | {"examples": examples}
 
 
 def covered(workspace: Workspace, entry: Entry) -> Lesson:

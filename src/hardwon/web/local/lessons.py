@@ -8,19 +8,24 @@ from dataclasses import replace
 from typing import Any
 
 from hardwon.capture import authoring
+from hardwon.core.decided import Forgotten, Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import StoreError
 from hardwon.core.lesson import KINDS, Lesson
 from hardwon.core.lesson_query import Branch, LessonQuery
+from hardwon.core.review import standing
 from hardwon.evidence.catalogue import find_lesson, list_lessons
 from hardwon.review import decisions
+from hardwon.review.inbox import settle
 from hardwon.store import lesson_pages
 from hardwon.store.entries import Filters, entries_at
 from hardwon.store.ledger import open_ledger
 from hardwon.store.workspace import Workspace
 from hardwon.web.forms import PAGE_SIZE, Paged, paged
 from hardwon.web.local.kept import kept, lessons_state
+from hardwon.web.local.lesson_card import kept_replaced
 from hardwon.web.local.place import Local
+from hardwon.web.notices import quoted
 from hardwon.web.pages.lessons import LessonData, Record, Saved, Use
 
 
@@ -81,17 +86,17 @@ class Data(Local, LessonData):
         moved = decisions.rescope(workspace, self.actor, current.id, scope, fields)
         return replace(saved(authoring.update(workspace, moved.lesson.id, fields)), changed=True)
 
-    def decide(self, lesson: Lesson, decision: str, reason: str) -> None:
+    def decide(self, lesson: Lesson, decision: str, reason: str) -> Settled:
         seen = {lesson.id: lesson.version}
-        decisions.decide(self.workspace, self.actor, decision, [lesson.id], reason=reason, seen=seen)
+        return settle(self.workspace, self.actor, decision, [lesson.id], reason=reason, seen=seen)[0]
 
     def repropose(self, id: str) -> Saved:
         (new,) = decisions.repropose(self.workspace, self.actor, [id])
         dropped = [f"`{each}` names nothing now, so it is not watched." for each in new["dropped_watches"]]
         return Saved(self.workspace.find(new["id"]), warnings=dropped)
 
-    def forget(self, id: str, reason: str) -> None:
-        decisions.forget(self.workspace, self.actor, id, reason=reason or None)
+    def forget(self, id: str, reason: str) -> Forgotten:
+        return decisions.forget(self.workspace, self.actor, id, reason=reason or None)
 
     def _is_there(self, path: str) -> bool:
         return self.workspace.exists(path) or lesson_pages.placed_within(self.workspace.index, path)
@@ -109,7 +114,9 @@ def record_of(workspace: Workspace, entry: Entry) -> Record:
         again = lesson_pages.successor(workspace.index, decisions.REPROPOSED_FROM, lesson.id)
     latest = lesson if entry.pending == "unreadable" else decisions.under_review(workspace, entry)
     reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
-    return Record(entry, latest, reviews, again.lesson.id if again else None)
+    admitted = standing(reviews).decided if entry.status == "admitted" else None
+    replaced = kept_replaced(workspace, admitted.content) if admitted else []
+    return Record(entry, latest, reviews, again.lesson if again else None, replaced)
 
 
 def rooted(workspace: Workspace, fields: Mapping[str, Any], current: Lesson | None = None) -> dict[str, Any]:
@@ -124,7 +131,7 @@ def rooted(workspace: Workspace, fields: Mapping[str, Any], current: Lesson | No
 
 def saved(written: authoring.Written) -> Saved:
     warnings = ["Something in it looked like a secret, and was stored as [REDACTED]."] * written.redacted
-    warnings += [f"It is a near-duplicate of `{it.lesson.id}`." for it in written.similar[:2]]
+    warnings += [f"It is a near-duplicate of {quoted([it.lesson.title])}." for it in written.similar[:2]]
     return Saved(written.entry, written.changed, warnings)
 
 

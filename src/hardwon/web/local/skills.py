@@ -9,6 +9,7 @@ from typing import Any
 
 from hardwon.capture import exchange, fluree, rules_import
 from hardwon.capture.reimport import plan_drafts
+from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError, StoreError
 from hardwon.core.lesson import Lesson
 from hardwon.playbooks.repo_map import build_now
@@ -31,6 +32,9 @@ class Data(Local, SkillData):
     def skills(self) -> Sequence[SkillRow]:
         return self._with_reach(skills.all_skills(self.workspace))
 
+    def retired(self) -> Sequence[Entry]:
+        return skills.retired_skills(self.workspace)
+
     def skill(self, id: str) -> tuple[SkillRow, Record, str]:
         found = skills.find_skill(self.workspace, id)
         entry = found.entry
@@ -50,14 +54,13 @@ class Data(Local, SkillData):
     def update(self, current: Lesson, fields: Mapping[str, Any]) -> Saved:
         return saved(edit_skill(self.workspace, current, rooted(self.workspace, fields, current)))
 
-    def switch(self, id: str, on: bool) -> SkillRow:
+    def switch(self, id: str, on: bool) -> tuple[SkillRow, bool]:
         found = skills.find_skill(self.workspace, id)
         lesson = found.entry.lesson
         scope = None if found.is_generated else lesson.scope
         # By name: the id of a switch is gone once it is taken away.
-        return self._row(
-            skills.switch(self.workspace, self.actor, lesson.name or id, on, scope, lesson.workflow)
-        )
+        switched = skills.switch(self.workspace, self.actor, lesson.name or id, on, scope, lesson.workflow)
+        return self._row(switched.skill), switched.changed
 
     def build_map(self) -> str:
         return build_now(self.workspace, self.actor).text

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Protocol
 from fastapi import APIRouter, Query, Request, Response
 
 from hardwon.core.comparison import changed_lines
+from hardwon.core.decided import Forgotten, Replaced, Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.guard import MODES, TYPES
@@ -18,17 +19,12 @@ from hardwon.core.manifest import SCOPES
 from hardwon.core.review import Review
 from hardwon.core.text import digest, tokens
 from hardwon.web.forms import Form, Paged, PageNumber, Posted
+from hardwon.web.notices import quoted
 from hardwon.web.place import Here, area
 from hardwon.web.render import done, page, url
 
 router = APIRouter()
 _CHOICES = {"kinds": KINDS, "severities": SEVERITIES, "guard_types": TYPES, "modes": MODES}
-_DECIDED = {
-    "flag": "Flagged for revision. It stays in force until a changed version is admitted.",
-    "expire": "Expired. Agents no longer get it.",
-    "reconfirm": "Reconfirmed, with what it watches as it is now.",
-}
-_RECONFIRMED_UNSEEN = "Reconfirmed. The server cannot see what it watches, so where it is stale, it stays so."
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +40,25 @@ class Record:
     entry: Entry
     latest: Lesson  # What an edit starts from: the pending revision, if there is one.
     reviews: Sequence[Review] = ()
-    successor: str | None = None  # Of an expired one that was proposed again.
+    successor: Lesson | None = None  # Of an expired one that was proposed again.
+    replaced: Sequence[Replaced] = ()  # By the admitted version.
 
     @property
     def stamp(self) -> str:
         """A form carries it back, to show that nothing has changed since."""
         entry = self.entry
-        return digest(ascii((self.latest, entry.lesson.version, entry.status, entry.stale, entry.off)))
+        return digest(
+            ascii(
+                (
+                    self.latest,
+                    entry.lesson.version,
+                    entry.status,
+                    entry.stale,
+                    entry.off,
+                    entry.needs_revision,
+                )
+            )
+        )
 
     def unchanged_since(self, form: Form) -> Record:
         if form.text("seen") != self.stamp:
@@ -87,7 +95,7 @@ class Saved:
     @property
     def note(self) -> str:
         if not self.changed:
-            outcome = "It already says that."
+            outcome = "It already says that, so nothing was changed."
         elif self.entry.pending:
             outcome = "Revised. The admitted version stays in force until this one is admitted."
         else:
@@ -105,9 +113,9 @@ class LessonData(Protocol):
     def scopes(self) -> Sequence[str]: ...
     def add(self, fields: Mapping[str, Any], scope: str) -> Saved: ...
     def update(self, current: Lesson, fields: Mapping[str, Any], scope: str) -> Saved: ...
-    def decide(self, lesson: Lesson, decision: str, reason: str) -> None: ...
+    def decide(self, lesson: Lesson, decision: str, reason: str) -> Settled: ...
     def repropose(self, id: str) -> Saved: ...
-    def forget(self, id: str, reason: str) -> None: ...
+    def forget(self, id: str, reason: str) -> Forgotten: ...
 
 
 Data = Annotated[LessonData, area("lessons")]
@@ -189,7 +197,8 @@ def edit_form(request: Request, data: Data, id: str) -> Response:
 @router.post("/lesson/edit")
 def edit(request: Request, data: Data, form: Posted) -> Response:
     current = data.record(form.text("id")).unchanged_since(form).latest
-    saved = data.update(current, _fields(form), form.text("scope") or current.scope)
+    fields = _fields(form, had_guard=current.guard is not None)
+    saved = data.update(current, fields, form.text("scope") or current.scope)
     return done(request, address(saved.entry.lesson), saved.note)
 
 
@@ -201,24 +210,46 @@ def repropose(request: Request, data: Data, form: Posted) -> Response:
 
 @router.post("/lesson/forget")
 def forget(request: Request, data: Data, form: Posted) -> Response:
-    gone = data.record(form.text("id")).unchanged_since(form).latest
-    data.forget(gone.id, form.text("reason"))
-    return done(request, "/skills" if gone.kind == "skill" else "/lessons", f"Forgot `{gone.id}`.")
+    lesson = data.record(form.text("id")).unchanged_since(form).latest
+    forgotten = data.forget(lesson.id, form.text("reason"))
+    title = quoted([lesson.title])
+    note = (
+        f"Forgot {title}"
+        if forgotten.changed
+        else f"Only the reviews of {title} are left, so nothing was changed."
+    )
+    return done(request, "/skills" if lesson.kind == "skill" else "/lessons", note)
 
 
 @router.post("/lesson/decide/{decision}")
 def decide(
     request: Request, place: Here, data: Data, form: Posted, decision: Literal["flag", "expire", "reconfirm"]
 ) -> Response:
-    in_force = data.record(form.text("id")).unchanged_since(form).entry.lesson
+    record = data.record(form.text("id")).unchanged_since(form)
+    in_force = record.entry.lesson
     if decision == "expire" and not form.text("reason"):
         raise HardwonError("To expire it takes a reason.", "Say why it no longer holds.")
-    data.decide(in_force, decision, form.text("reason"))
-    note = _RECONFIRMED_UNSEEN if place.team and decision == "reconfirm" else _DECIDED[decision]
+    settled = data.decide(in_force, decision, form.text("reason"))
+    note = _decided(record, settled, decision, on_server=bool(place.team))
     return done(request, url("/lesson", id=in_force.id), note)
 
 
-def _fields(form: Form) -> dict[str, Any]:
+def _decided(record: Record, settled: Settled, decision: str, *, on_server: bool) -> str:
+    if not settled["changed"]:
+        return "It is flagged for that reason already, so nothing was changed."
+    if decision == "flag":
+        return "Flagged for revision. It stays in force until a changed version is admitted."
+    if decision == "reconfirm" and on_server:
+        return "Reconfirmed. The server cannot see what it watches, so where it is stale, it stays so."
+    if decision == "reconfirm":
+        return "Reconfirmed, with what it watches as it is now."
+    if record.replaced:
+        file = record.replaced[0].section.source_path
+        return f"Expired. The rule that it replaced is still in {file}, and applies again."
+    return "Expired. Agents no longer get it."
+
+
+def _fields(form: Form, *, had_guard: bool = False) -> dict[str, Any]:
     fields: dict[str, Any] = {"text": form.raw("text"), "guard": None}
     fields |= {it: form.text(it) for it in ("kind", "severity", "rationale", "name", "workflow", "source")}
     fields |= {it: form.lines(it) for it in ("paths", "watch", "refs", "tags", "alternatives")}
@@ -226,6 +257,8 @@ def _fields(form: Form) -> dict[str, Any]:
     if type := form.text("guard"):
         fields["guard"] = {type: form.raw("pattern")}
         fields["guard"] |= {it: form.raw(it) for it in ("language", "bad", "good", "mode")}
-    elif form.text("pattern") and not form.text("id"):
-        raise HardwonError("The guard has a pattern, but no type.", "Choose its type, or clear the pattern.")
+    elif not had_guard and any(form.text(name) for name in ("pattern", "language", "bad", "good")):
+        raise HardwonError(
+            "The guard is filled in, but has no type.", "Choose its type, or clear its fields."
+        )
     return fields

@@ -65,6 +65,7 @@ class SkillData(Protocol):
     @property
     def reach_method(self) -> str: ...
     def skills(self) -> Sequence[SkillRow]: ...
+    def retired(self) -> Sequence[Entry]: ...
     def skill(self, id: str) -> tuple[SkillRow, Record, str]:
         """With the whole text of its page."""
 
@@ -72,7 +73,9 @@ class SkillData(Protocol):
     def scopes(self) -> Sequence[str]: ...
     def add(self, name: str, fields: Mapping[str, Any], scope: str) -> Saved: ...
     def update(self, current: Lesson, fields: Mapping[str, Any]) -> Saved: ...
-    def switch(self, id: str, on: bool) -> SkillRow: ...
+    def switch(self, id: str, on: bool) -> tuple[SkillRow, bool]:
+        """As it then stands, and whether anything changed."""
+
     def build_map(self) -> str: ...
     def instruction_files(self) -> Sequence[str]: ...
     def plan(self, source: Source) -> Planned: ...
@@ -97,7 +100,13 @@ def skills(
     sort: Literal["skill", "scope", "state", "reach", "updated"] = "skill",
     descending: bool = False,
     scope: str = "",
+    status: Literal["", "rejected", "expired"] = "",
 ) -> Response:
+    retired = data.retired()
+    tabs = {"status": status, "retired": Counter(entry.status for entry in retired)}
+    if status:
+        found = paged([entry for entry in retired if entry.status == status], number)
+        return page(request, "skills/retired.html", found=found, **tabs)
     rows = data.skills()
     chosen = [row for row in rows if scope in ("", row.entry.lesson.scope)]
     counts = Counter(row.entry.lesson.scope for row in rows)
@@ -113,11 +122,14 @@ def skills(
         descending=descending,
         scope=scope,
         reach_method=data.reach_method,
+        **tabs,
     )
 
 
 @router.get("/skill")
 def skill(request: Request, data: Data, id: str, old: str = "", new: str = "") -> Response:
+    if any(entry.lesson.id == id for entry in data.retired()):
+        return done(request, url("/lesson", id=id))
     row, record, text = data.skill(id)
     values = {"row": row, "record": record, "text": text, "tokens": tokens(text)}
     return page(request, "skills/skill.html", **values, compared=record.comparison(old, new))
@@ -150,11 +162,14 @@ def edit(request: Request, data: Data, form: Posted) -> Response:
 @router.post("/skill/switch")
 def switch(request: Request, data: Data, form: Posted) -> Response:
     wanted = "on" if form.flag("on") else "off"
-    row = data.switch(form.text("id"), wanted == "on")
-    state = (
-        wanted if row.state in (wanted, "pending", "failed") else f"{row.state}, whatever this switch says"
-    )
-    return done(request, form.text("back") or "/skills", f"`{row.entry.lesson.name}` is {state}.")
+    row, changed = data.switch(form.text("id"), wanted == "on")
+    name, state = row.entry.lesson.name, row.state
+    note = f"`{name}` is {wanted}."
+    if state not in (wanted, "pending", "failed"):
+        note = f"`{name}` is {state}, whatever this switch says."
+    if not changed:
+        note += " Nothing was changed."
+    return done(request, form.text("back") or "/skills", note)
 
 
 @router.post("/skills/map")

@@ -8,7 +8,8 @@ function showError(form, text) {
   text.split("`").forEach((part, at) => {
     notice.append(at % 2 ? Object.assign(document.createElement("code"), { textContent: part }) : part)
   })
-  form.append(notice)
+  const place = form.querySelector("[data-errors]") ?? form
+  place.append(notice)
   notice.scrollIntoView({ block: "nearest" })
 }
 

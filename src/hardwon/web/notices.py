@@ -1,0 +1,28 @@
+"""What a page says after a decision, made from what the decision did. It names a lesson by its words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from hardwon.core.decided import Settled
+from hardwon.core.text import shorten
+
+_NAMED = 2
+
+
+def quoted(titles: Sequence[str]) -> str:
+    named = ", ".join(f"“{shorten(title, 70)}”" for title in titles[:_NAMED])
+    more = len(titles) - _NAMED
+    return f"{named} and {more:,} more" if more > 0 else named
+
+
+def decided(settled: Sequence[Settled], decision: str) -> str:
+    """Such as: Admitted: “Retry twice.”"""
+    titles = defaultdict(list)
+    for each in settled:
+        outcome = each["outcome"]
+        if decision == "reconfirm" and outcome == "admitted":
+            outcome = "reconfirmed"
+        titles[outcome[0].upper() + outcome[1:]].append(each["title"])
+    return " · ".join(f"{outcome}: {quoted(named)}" for outcome, named in titles.items())
