@@ -5,7 +5,7 @@ import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -144,6 +144,26 @@ class Agent:
             self.repo.write(path, content)
             self.send("PostToolUse", tool_name="Write", tool_input=given)
         return reason
+
+    @contextmanager
+    def shell(self, line="./generate"):
+        """A shell call. What the block does happens while it runs."""
+        call = {"tool_name": "Bash", "tool_input": {"command": line}}
+        self.send("PreToolUse", **call)
+        yield
+        self.send("PostToolUse", **call)
+
+    def runs(self, line):
+        """Really runs a shell line, which may fail."""
+        with self.shell(line):
+            subprocess.run(
+                ["bash", "-c", line], cwd=self.fields["cwd"], env=self.repo.env, capture_output=True
+            )
+
+    def generates(self, path, content):
+        """Writes through a script, so that only the stop can see it."""
+        with self.shell():
+            return self.repo.write(path, content)
 
     def edit(self, path, old, new, **more):
         """Only asks. Returns the reason for a deny."""

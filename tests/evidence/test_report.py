@@ -46,7 +46,7 @@ def test_a_scripted_history_gives_exactly_the_expected_cells(repo, lesson, tmp_p
 
     attempt(repo, "denied", ("src/a.py", BAD), ("src/a.py", BAD), ("src/a.py", GOOD))
     shell = started(repo, "shell")
-    repo.write("src/b.py", BAD)
+    shell.generates("src/b.py", BAD)
     assert shell.send("Stop")["decision"] == "block"
     shell.send("Stop", stop_hook_active=True)
     attempt(repo, "missed", ("src/c.py", BAD), ("src/c.py", SLY))
@@ -156,7 +156,8 @@ def test_what_was_written_before_the_guard_is_no_opportunity(repo):
 
 def test_a_change_that_two_live_attempts_could_have_made_is_neithers(repo, lesson):
     one, two = started(repo, "one"), started(repo, "two")
-    repo.write("src/a.py", BAD)
+    with one.shell(), two.shell():
+        repo.write("src/a.py", BAD)
     one.send("Stop")
     assert outcomes(repo, lesson) == {"one": "unavailable"}
     two.send("Stop")

@@ -27,7 +27,7 @@ def answers_rightly(repo, session):
     assert "Never refund an invoice twice." in agent.read("pay/refund.py")
     assert agent.read("pay/refund.py") == ""
     assert "Never evaluate input." in agent.write("pay/a.py", BAD)
-    around = repo.write("pay/around.py", "y = eval(z)\n")
+    around = agent.generates("pay/around.py", "y = eval(z)\n")
     assert "Never evaluate input." in agent.send("Stop")["reason"]
     around.unlink()
 

@@ -104,7 +104,7 @@ def test_the_whole_loop(seeded, tmp_path, shape):
     agent.start()
     assert "Measure in" in agent.read(f"{FOLDER}/ü.py")
     assert lesson in agent.write(f"{FOLDER}/é.py", "requests.get(url)\n")
-    behind_its_back = repo.write(f"{FOLDER}/ß.py", "requests.get(url)\n")
+    behind_its_back = agent.generates(f"{FOLDER}/ß.py", "requests.get(url)\n")
     assert f"{FOLDER}/ß.py" in agent.send("Stop")["reason"]
     assert [hit["path"] for hit in process(repo, "check", status=1)["hits"]] == [f"{FOLDER}/ß.py"]
     behind_its_back.unlink()

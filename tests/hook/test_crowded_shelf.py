@@ -103,13 +103,14 @@ def test_without_a_command_a_detached_check_finds_it(agent, repo, lesson, occasi
 def test_a_stop_still_finds_shell_writes_and_changes_to_a_protected_shelf(agent, repo, lesson):
     repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD)
     agent.start()
-    repo.write("pay/new.py", "requests.get(url)\n")
+    agent.generates("pay/new.py", "requests.get(url)\n")
     assert "pay/new.py" in agent.send("Stop")["reason"]
 
     repo.write(".hardwon/config.toml", '[protect]\npaths = ["*.md"]\n')
     edit_in_place(repo.root / ".hardwon/lessons/other-0.md", "Other", "Before the turn")
     second = Agent(repo, "second")
     second.start()
-    edit_in_place(repo.root / f".hardwon/lessons/{lesson}.md", "down", "up")
+    with second.shell():
+        edit_in_place(repo.root / f".hardwon/lessons/{lesson}.md", "down", "up")
     reason = second.send("Stop")["reason"]
     assert f"{lesson}.md" in reason and "other-0" not in reason

@@ -110,11 +110,11 @@ def test_a_call_that_is_denied_for_another_reason_uses_no_allowance(agent, repo)
 
 def test_a_write_around_the_hook_is_reported_once_to_the_agent_the_inbox_and_the_ledger(agent, repo):
     agent.start()
-    repo.write(FIRST, "up = 2\n")
-    repo.write("db/notes.txt", "Free\n")
+    agent.generates(FIRST, "up = 2\n")
+    agent.generates("db/notes.txt", "Free\n")
     reason = stop(agent)
     assert FIRST in reason and "notes" not in reason
-    repo.write(FIRST, "up = 3\n")
+    agent.generates(FIRST, "up = 3\n")
     assert stop(agent) == ""
     [report] = waiting(repo, "report")
     with open_ledger(find_layout(str(repo.root))) as ledger:
@@ -129,22 +129,47 @@ def test_a_write_around_the_hook_is_reported_once_to_the_agent_the_inbox_and_the
 def test_deleting_committing_and_discarding_are_writes_too(agent, repo, how):
     repo.write(FIRST, "up = 'a person is at work'\n")
     agent.start()
-    if how == "delete":
-        (repo.root / FIRST).unlink()
-    elif how == "commit":
-        repo.write(FIRST, "up = 2\n")
-        repo.commit()
-    else:
-        repo.git("restore", FIRST)
+    with agent.shell():
+        if how == "delete":
+            (repo.root / FIRST).unlink()
+        elif how == "commit":
+            repo.write(FIRST, "up = 2\n")
+            repo.commit()
+        else:
+            repo.git("restore", FIRST)
     assert FIRST in stop(agent)
 
 
 def test_a_persons_earlier_edit_is_not_reported(agent, repo):
     repo.write(FIRST, "up = 2\n")
     agent.start()
-    repo.git("stash")
-    repo.git("stash", "pop")
+    agent.runs("git stash")
+    agent.runs("git stash pop")
     assert stop(agent) == "" and waiting(repo, "report") == []
+
+
+@pytest.mark.parametrize(
+    "line", ["git merge theirs", "git merge --squash theirs && git commit -m Squash", "git stash pop", "make"]
+)
+def test_what_git_brought_or_a_person_wrote_is_not_reported_but_a_further_write_is(agent, repo, line):
+    middle = "".join(f"step = {number}\n" for number in range(9))
+    repo.write(FIRST, middle)
+    repo.commit()
+    repo.git("checkout", "-b", "theirs")
+    repo.write(FIRST, "theirs = 1\n" + middle)
+    repo.write("a.lock", "1\n")
+    repo.commit()
+    repo.git("checkout", "main")
+    repo.write(FIRST, middle + "ours = 1\n")
+    repo.commit()
+    repo.write(FIRST, "stashed = 1\n")
+    repo.git("stash")
+    agent.start()
+    agent.runs(line)
+    repo.write("persons.pem", "1\n")
+    assert stop(agent) == "" and waiting(repo, "report") == []
+    agent.generates(FIRST, (repo.root / FIRST).read_text() + "own = 1\n")
+    assert FIRST in stop(agent)
 
 
 def test_an_allowed_write_is_not_reported_but_a_second_one_is(agent, repo):
@@ -154,7 +179,7 @@ def test_an_allowed_write_is_not_reported_but_a_second_one_is(agent, repo):
     allow(repo)
     assert child.write(FIRST, "up = 2\n") is None
     assert stop(agent) == "" and waiting(repo, "report") == []
-    repo.write(FIRST, "up = 3\n")
+    agent.generates(FIRST, "up = 3\n")
     assert FIRST in stop(agent)
 
 
@@ -183,4 +208,4 @@ def test_protection_loads_nothing_heavy_and_nothing_at_all_where_there_is_none(a
 
     assert loaded() & {*HEAVY, "hardwon.hook.protected"} == {"hardwon.hook.protected"}
     repo.run("profile", "unprotect", "db/migrations/**", "*.{lock,pem}")
-    assert not loaded() & {"hardwon.hook.protected", "hardwon.store.allowances", "hardwon.core.shell"}
+    assert not loaded() & {"hardwon.hook.protected", "hardwon.store.allowances"}

@@ -23,16 +23,16 @@ def events(repo, kind):
 @pytest.mark.parametrize("committed", [False, True])
 def test_a_write_through_the_shell_sends_the_agent_back_once(agent, repo, lesson, committed):
     agent.start()
-    repo.write("pay/new file.py", "import requests\n" + BAD)
+    agent.generates("pay/new file.py", "import requests\n" + BAD)
     if committed:
-        repo.commit()
+        agent.runs("git add -A && git commit -m New")
     index = (repo.root / ".git/index").read_bytes()
 
     answer = agent.send("Stop")
 
     assert answer["decision"] == "block"
     assert TIMEOUT_LESSON in answer["reason"] and "pay/new file.py:2" in answer["reason"]
-    repo.write("pay/other.py", "x = 1\n")
+    agent.generates("pay/other.py", "x = 1\n")
     assert agent.send("Stop") == {}
     assert (repo.root / ".git/index").read_bytes() == index
     assert [each["path"] for each in events(repo, "found")] == ["pay/new file.py", "pay/other.py"]
@@ -40,10 +40,10 @@ def test_a_write_through_the_shell_sends_the_agent_back_once(agent, repo, lesson
 
 def test_the_last_scan_tells_mended_from_left_standing(agent, repo, lesson):
     agent.start()
-    repo.write("a.py", BAD)
-    repo.write("b.py", BAD)
+    agent.generates("a.py", BAD)
+    agent.generates("b.py", BAD)
     agent.send("Stop")
-    (repo.root / "a.py").unlink()
+    agent.runs("rm a.py")
     assert agent.send("Stop", stop_hook_active=True) == {}
     assert [key[:2] for key in events(repo, "scan")[-1]["standing"]] == [[lesson, "b.py"]]
 
@@ -51,13 +51,13 @@ def test_the_last_scan_tells_mended_from_left_standing(agent, repo, lesson):
 def test_what_the_person_wrote_before_or_between_turns_is_not_blamed_on_the_agent(agent, repo, lesson):
     repo.write("dirty.py", BAD)
     agent.start()
-    repo.write("dirty.py", BAD + "x = 1\n")
-    (repo.root / "old.py").rename(repo.root / "pay/old.py")
+    agent.generates("dirty.py", BAD + "x = 1\n")
+    agent.runs("mv old.py pay/old.py")
     assert agent.send("Stop") == {}
 
     repo.write("between.py", BAD)
     agent.prompt("carry on")
-    repo.write("dirty.py", BAD + "requests.get(new)\n")
+    agent.generates("dirty.py", BAD + "requests.get(new)\n")
 
     reason = agent.send("Stop")["reason"]
     assert "Found at: dirty.py:2\n" in reason
@@ -69,7 +69,7 @@ def test_what_a_merge_brought_is_not_the_agents_work(agent, repo, lesson):
     repo.commit()
     repo.git("checkout", "main")
     agent.start()
-    repo.git("merge", "theirs")
+    agent.runs("git merge theirs")
     assert agent.send("Stop") == {}
 
 
@@ -98,9 +98,8 @@ def test_its_own_commit_is_still_its_own_after_a_rebase_or_merge(agent, repo, le
     repo.commit()
     repo.git("checkout", "main")
     agent.start()
-    repo.write("both.py", middle + BAD)
-    repo.commit()
-    repo.git(verb, "theirs")
+    agent.generates("both.py", middle + BAD)
+    agent.runs(f"git commit -am Own && git {verb} theirs")
     assert "Found at: both.py:11\n" in agent.send("Stop")["reason"]
 
 
@@ -109,5 +108,5 @@ def test_a_file_moved_into_a_guards_paths_is_found(agent, repo):
     repo.write("tool.py", BAD)
     repo.commit()
     agent.start()
-    repo.git("mv", "tool.py", "pay/tool.py")
+    agent.runs("git mv tool.py pay/tool.py")
     assert "pay/tool.py:1" in agent.send("Stop")["reason"]

@@ -48,7 +48,12 @@ def added_hashes(before: str, after: str) -> list[str]:
 
 
 def new_matches(before: str, old: Sequence[Match], after: str, new: Sequence[Match]) -> list[Match]:
-    """The matches that a change adds. One that moved, was indented or had its line edited is not new."""
+    """The matches that a change adds.
+
+    One is not new if it moved, was formatted, had its line edited, or had a name in it changed where it stands.
+    """
+    from hardwon.core.fingerprints import shape, unformatted
+
     old_lines, new_lines = before.split("\n"), after.split("\n")
     start, end = unchanged_ends(old_lines, new_lines)
 
@@ -59,17 +64,37 @@ def new_matches(before: str, old: Sequence[Match], after: str, new: Sequence[Mat
     def same_lines(match: Match, lines: list[str]) -> object:
         return squeezed(match[2]), squeezed(lines[match[0]][:2000])
 
+    def same_but_for_format(match: Match, lines: list[str]) -> object:
+        return unformatted(match[2]), unformatted("".join(lines[match[0] : match[1] + 1]))
+
     def same_opening(match: Match, lines: list[str]) -> object:
         return squeezed(lines[match[0]][:2000]) if match[1] > match[0] else object()
 
     old, new = touched(old, old_lines), touched(new, new_lines)
-    for key in (same_lines, same_opening):
+    for key in (same_lines, same_but_for_format, same_opening):
         old, new = _drop_pairs(old, [key(m, old_lines) for m in old], new, [key(m, new_lines) for m in new])
     if old and new:
         old_hunk, new_hunk = _hunks(old_lines, new_lines, start, end)
-        old_keys = [(old_hunk(match[0]), squeezed(match[2])) for match in old]
-        old, new = _drop_pairs(old, old_keys, new, [(new_hunk(m[0]), squeezed(m[2])) for m in new])
+        for form in (unformatted, shape):
+            old_keys = [(old_hunk(match[0]), form(match[2])) for match in old]
+            new_keys = [(new_hunk(match[0]), form(match[2])) for match in new]
+            old, new = _drop_pairs(old, old_keys, new, new_keys)
     return sorted(new)
+
+
+def replaced_text(before: str, after: str, margin: int = 0) -> str:
+    """The lines of `before` from the first that changed to the last, and `margin` more below."""
+    old_lines = before.split("\n")
+    start, end = unchanged_ends(old_lines, after.split("\n"))
+    return "\n".join(old_lines[start : len(old_lines) - end + margin])
+
+
+def without_conflict_marks(text: str) -> str:
+    """Both sides of each conflict, line for line, so that a parser can read them."""
+    if "<<<<<<< " not in text:
+        return text
+    marks = ("<<<<<<< ", "||||||| ", "=======", ">>>>>>> ")
+    return "\n".join("" if line.startswith(marks) else line for line in text.split("\n"))
 
 
 def unchanged_ends(old: list[str], new: list[str]) -> tuple[int, int]:

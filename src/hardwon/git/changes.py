@@ -84,6 +84,14 @@ def touched_under(root: str, git_dir: str, span: Span, *folders: str) -> list[st
         return split_paths(git(root, "diff", *options, input=b"", GIT_INDEX_FILE=index))
 
 
+def deleted_in(root: str, git_dir: str, span: Span) -> dict[str, str | None]:
+    """The last blob of each file that is gone, also of one that was renamed."""
+    with private_index(git_dir) as index:
+        options = ("--no-renames", "--diff-filter=D", *span.arguments)
+        gone = _diff(root, "diff", *options, deleted=True, GIT_INDEX_FILE=index)
+    return {change.path: change.before for change in gone}
+
+
 def blobs_under(root: str, git_dir: str, side: str, *folders: str) -> dict[str, str]:
     """The blob of each file in a commit, or of each that is staged."""
     if side != STAGED:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from hardwon.git.run import begin, begin_untracked, split_paths
 
 TYPE_CHECKING = False
@@ -49,26 +47,3 @@ def _parsed(records: list[str]) -> Status:
             blob = fields[8 if record[0] == "u" else 6]
             dirty[fields[-1]] = blob if blob.strip("0") else None
     return head, dirty
-
-
-def reflog_size(git_dir: str) -> int:
-    try:
-        return os.path.getsize(os.path.join(git_dir, "logs", "HEAD"))
-    except OSError:
-        return 0
-
-
-def moves_of_head(git_dir: str, offset: int) -> list[tuple[str, str, bool]]:
-    """Since that size of the reflog: from, to, and whether it was a commit rather than a pull or checkout."""
-    try:
-        with open(os.path.join(git_dir, "logs", "HEAD"), "rb") as file:
-            file.seek(offset)
-            entries = [line.partition("\t") for line in file.read().decode(errors="replace").split("\n")]
-    except OSError:
-        return []
-    moves = []
-    for commits, _, action in entries:
-        old, new = [*commits.split(" "), ""][:2]
-        if old != new and len(old) == len(new) >= 40 and (old + new).isalnum():
-            moves.append((old, new, action.startswith(("commit:", "commit (amend)", "commit (initial)"))))
-    return moves

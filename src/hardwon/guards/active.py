@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from hardwon.core.changes import Match
     from hardwon.store.index import Index
 
 
@@ -53,7 +54,7 @@ class ActiveGuard:
 
 
 class Hit:
-    __slots__ = ("active", "path", "line", "text", "waiver", "waived", "request")
+    __slots__ = ("active", "path", "line", "text", "waiver", "waived", "request", "matches", "file_lines")
 
     def __init__(self, active: ActiveGuard, path: str, line: int, text: str, waiver: str | None) -> None:
         self.active = active
@@ -63,6 +64,14 @@ class Hit:
         self.waiver = waiver  # The reason that an allow comment gives.
         self.waived = waiver is not None
         self.request: str | None = None  # The inbox item that the waiver waits in.
+        self.matches: list[Match] = []  # The new ones that begin on the line. A command or a test has none.
+        self.file_lines: list[str] = []
+
+    @property
+    def fingerprints(self) -> list[str]:
+        from hardwon.core.fingerprints import fingerprint
+
+        return [fingerprint(self.file_lines, match) for match in self.matches]
 
 
 class Verdict:

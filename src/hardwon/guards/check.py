@@ -8,19 +8,21 @@ from dataclasses import dataclass, field
 
 from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.text import source_text
-from hardwon.git import changes
+from hardwon.git import changes, held
 from hardwon.git.blobs import Blobs
-from hardwon.git.changes import Change
+from hardwon.git.changes import Change, Span
 from hardwon.git.run import listed_files
 from hardwon.guards.active import ActiveGuard, Hit, Verdict, guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
 from hardwon.guards.lost_hooks import lost_hooks
+from hardwon.guards.origins import Origins, blob_text, file_text
 from hardwon.guards.proof import activate
 from hardwon.guards.receipts import guard_ran
 from hardwon.guards.testing import run_tests
 from hardwon.guards.waivers import hold_for_a_person
 from hardwon.guards.weakening import Weakening, disabled_tests, weakenings
 from hardwon.store import files
+from hardwon.store.layout import Layout
 from hardwon.store.spool import Spool
 from hardwon.store.workspace import Workspace
 
@@ -65,6 +67,8 @@ def check(
     else:
         changed = changes.changes_in(layout.root, layout.git_dir, span)
     checked = judge_changes(layout.root, guards, changed)
+    if not everything:
+        _keep_new(layout, span, changed, checked, is_uncommitted=base is None)
     checked.changed = len(changed)
     tests = [active for active in guards if active.guard.type == "test"]
     # A deletion adds no match, but it can break a test.
@@ -75,8 +79,10 @@ def check(
     if by_agent:  # Only what is not committed yet is taken to be the agent's.
         uncommitted = checked
         if base or everything:
-            recent = changes.changes_in(layout.root, layout.git_dir, changes.span_of(layout.root))
+            from_head = changes.span_of(layout.root)
+            recent = changes.changes_in(layout.root, layout.git_dir, from_head)
             uncommitted = judge_changes(layout.root, guards, recent)
+            _keep_new(layout, from_head, recent, uncommitted, is_uncommitted=True)
         hold_for_a_person(layout, uncommitted.hits, by_agent=True, attempt=None)
     hold_for_a_person(layout, checked.hits, by_agent=False, attempt=None)
     if not lessons:
@@ -112,6 +118,35 @@ def judge_changes(root: str, guards: Sequence[ActiveGuard], changed: Sequence[Ch
             if covering and (verdict := _judge(root, blobs, covering, change)):
                 checked.verdicts[change.path] = verdict
     return checked
+
+
+def _keep_new(
+    layout: Layout, span: Span, changed: Sequence[Change], checked: Checked, *, is_uncommitted: bool
+) -> None:
+    """Drops the hits that only moved and, from uncommitted work, those that another commit holds already."""
+    with_hits = {path: verdict for path, verdict in checked.verdicts.items() if verdict.hits}
+    if not with_hits:
+        return
+    root = layout.root
+    deleted = changes.deleted_in(root, layout.git_dir, span)
+    renamed = {change.moved_from for change in changed}
+    before = {path: blob for path, blob in deleted.items() if path not in renamed}
+    before |= {change.path: change.before for change in changed}
+    after = {change.path: change.after for change in changed}
+    with Blobs(root) as blobs:
+
+        def now(path: str) -> str:
+            if path not in after:
+                return ""
+            return blob_text(blobs, after[path]) if after[path] else file_text(os.path.join(root, path))
+
+        origins = Origins(blobs, before, now)
+        if is_uncommitted:
+            origins.taken_in = held.versions_in(root, held.MERGING, "HEAD")
+            origins.elsewhere = held.versions_in(root, (*held.PICKING, *held.ALL_BRANCHES), "HEAD", with_hits)
+            merged = {version.commit for version in origins.taken_in}
+            origins.elsewhere = [version for version in origins.elsewhere if version.commit not in merged]
+        origins.keep_new(with_hits.values())
 
 
 def _judge(root: str, blobs: Blobs, guards: list[ActiveGuard], change: Change) -> Verdict | None:

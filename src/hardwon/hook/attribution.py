@@ -45,6 +45,11 @@ def attribute(layout: Layout, event: Event) -> str:
     return f"{event.session}_unattributed_{begun}"
 
 
+def turn_owners(event: Event) -> list[str]:
+    """The attempts that answer for a call at their stops. A parent does for its subagents, told apart or not."""
+    return [owner for owner in (event.attempt or event.session, event.parent) if owner]
+
+
 def open_spool(layout: Layout, event: Event, name: str, **options: float) -> Spool:
     if event.attempt:
         return Spool(layout, name, **options)

@@ -1,61 +1,110 @@
-"""What the work tree held when a turn began, so that its stop can tell what the turn changed."""
+"""What others have left uncommitted, noted before an attempt's call could change it."""
 
 from __future__ import annotations
 
-import json
 import os
+import time
 
 from hardwon.core.changes import line_hashes
-from hardwon.core.errors import HardwonError
-from hardwon.core.text import digest, source_text
-from hardwon.git.status import reflog_size
-from hardwon.store import files
-from hardwon.store.spool import keep_text, kept_text
+from hardwon.core.fingerprints import UNCHANGED, unpaired
+from hardwon.core.outline import outline
+from hardwon.git.blobs import Blobs
+from hardwon.guards.coverage import Coverage
+from hardwon.guards.judge import judge
+from hardwon.guards.origins import blob_text, by_lesson, file_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+    from collections.abc import Collection, Mapping, Sequence
 
-    from hardwon.git.status import Status
+    from hardwon.hook.turn import Turn
+    from hardwon.store.index import Index
     from hardwon.store.layout import Layout
-    from hardwon.store.spool import Spool
+    from hardwon.store.turn_log import Looked
 
-_MOST_BYTES = 1024 * 1024  # Of all dirty files together. Past it only their stamps are kept.
-
-
-def take_baseline(layout: Layout, spool: Spool, status: Callable[[], Status], without_records: bool) -> None:
-    """HEAD, and for each dirty file its stamp and the hashes of its lines."""
-    try:
-        head, dirty = status()
-    except HardwonError:
-        return
-    room, kept = _MOST_BYTES, {}
-    for path in dirty:
-        file = os.path.join(layout.root, path)
-        stamp, lines = files.stamp(file), None
-        try:
-            data = files.read_bytes(file, room // 2)
-            room -= len(data)
-            lines = line_hashes(source_text(data) or "")
-        except (HardwonError, OSError):
-            lines = None if stamp else ""
-        kept[path] = [stamp, lines]
-    text = json.dumps(kept)
-    if kept:
-        keep_text(layout, digest(text), text)
-    spool.append(
-        "baseline",
-        head=head,
-        reflog=reflog_size(layout.git_dir),
-        dirty=digest(text) if kept else None,
-        without_records=without_records or None,
-    )
+LOOK_SECONDS = 2.0
+# These bound what a turn stores.
+_MOST_MATCHES = 100
+_MOST_LINES = 600
+_MOST_PROTECTED = 100
+_MOST_HASHED_FILES = 20
 
 
-def dirty_at(layout: Layout, baseline: dict[str, Any]) -> dict[str, Any] | None:
-    """Stamp and line hashes by path, or None if the record is lost."""
-    if "dirty" not in baseline:
+def look(
+    layout: Layout, index: Index, turn: Turn, dirty: Mapping[str, str | None], named: Collection[str], at: int
+) -> Looked:
+    """At the files that changed since the last look, and not by the attempt's calls."""
+    since = turn.looks[-1]["at"] if turn.looks else 0
+    wanted = {path for path in named if not turn.looks or turn.had_unknown_matches(path)}
+    moments = {path: turn.changed_at(path) for path in dirty}
+    paths = [
+        path
+        for path, moment in moments.items()
+        if (moment >= since or path in wanted) and not any(it.could_write(path, moment) for it in turn.calls)
+    ]
+    # What the call names, and then what was worked on last, is likeliest to be written next.
+    paths.sort(key=lambda path: (path not in named, dirty[path] is None, -moments[path]))
+    note: Looked = {
+        "kind": "looked",
+        "at": at,
+        "matches": {},
+        "lines": _lines(layout, paths),
+        "protected": _protected(layout, index, paths),
+        "dirty": outline(paths),
+        "unread": [],
+        "named": [],
+    }
+    coverage = Coverage(index)
+    covered = [path for path in paths if coverage.scopes(path)]
+    room = _MOST_MATCHES
+    give_up = time.monotonic() + LOOK_SECONDS
+    with Blobs(layout.root) as blobs:
+        for done, path in enumerate(covered):
+            if path not in named and (room <= 0 or time.monotonic() > give_up):
+                note["unread"] = outline(covered[done:])
+                break
+            if matches := _matches(turn, coverage, blobs, path, dirty[path]):
+                note["matches"][path] = matches
+                room -= sum(map(len, matches.values()))
+    if note["unread"] or turn.looks:
+        note["named"] = sorted(wanted)
+    return note
+
+
+def _matches(
+    turn: Turn, coverage: Coverage, blobs: Blobs, path: str, blob: str | None
+) -> dict[str, list[str]]:
+    """Those that HEAD does not have, that the attempt did not write, and that no earlier look saw."""
+    text = file_text(os.path.join(turn.root, path))
+    guards = coverage.guards(path, text)
+    if not guards:
         return {}
-    text = kept_text(layout, baseline["dirty"])
-    return json.loads(text) if text and digest(text) == baseline["dirty"] else None
+    hits = judge(guards, path, lambda: blob_text(blobs, blob), text).hits
+    seen = turn.uncommitted.get(path, {})
+    matches = {}
+    for lesson, found in by_lesson(hit for hit in hits if not turn.wrote_match(path, hit.text)).items():
+        if unseen := unpaired(found, seen.get(lesson, ()), UNCHANGED)[0]:
+            matches[lesson] = unseen
+    return matches
+
+
+def _lines(layout: Layout, paths: Sequence[str]) -> dict[str, str]:
+    kept = {}
+    room = _MOST_LINES
+    for path in paths[:_MOST_HASHED_FILES]:
+        text = file_text(os.path.join(layout.root, path))
+        if text.count("\n") < room:
+            room -= text.count("\n") + 1
+            kept[path] = line_hashes(text)
+    return kept
+
+
+def _protected(layout: Layout, index: Index, paths: Sequence[str]) -> dict[str, str]:
+    globs = index.settings.get("protect.globs")
+    if not globs:
+        return {}
+    from hardwon.hook.protected import is_protected
+    from hardwon.store.allowances import fingerprint
+
+    protected = [path for path in paths if is_protected(globs, path)]
+    return {path: fingerprint(layout, path) for path in protected[:_MOST_PROTECTED]}

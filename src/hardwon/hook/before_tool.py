@@ -6,7 +6,7 @@ import os
 
 from hardwon.agents.event import Answer
 from hardwon.capture.freshness import QUICK
-from hardwon.core.changes import added_hashes
+from hardwon.core.changes import added_hashes, replaced_text
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import source_text
 from hardwon.guards.active import Verdict, guards_of_type, guards_on
@@ -15,6 +15,7 @@ from hardwon.guards.receipts import guard_ran
 from hardwon.guards.waivers import hold_for_a_person
 from hardwon.hook.catch_up import current_index
 from hardwon.hook.corrections import note_waivers
+from hardwon.hook.edits import MOST_HASHES, JudgedEdit, note_edit
 from hardwon.hook.off_limits import off_limits
 from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
 from hardwon.hook.repositories import answers_for
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
     from hardwon.store.spool import Spool
-
-_MOST_HASHES = 2000
 
 
 def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
@@ -42,7 +41,12 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     if not edits and not event.commands:
         return Answer()
     index = current_index(layout, event, [path for path, _ in edits], QUICK)
-    judged = [(path, *_judge(layout, index, event, path, edit)) for path, edit in edits]
+    judged_edits = [_judge(layout, index, event, path, edit) for path, edit in edits]
+    if any(edit.verdict and edit.verdict.hits for edit in judged_edits):
+        from hardwon.hook.moves import drop_moved
+
+        drop_moved(layout, event, judged_edits)
+    judged = [(edit.path, edit.verdict, edit.hashes) for edit in judged_edits]
     judged += [("", *_judge_command(layout, index, event, line)) for line in event.commands]
     hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
     hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
@@ -62,7 +66,9 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
             places = None if path else detail
             spool.append("guard-ran", **fields, places=places, denied=denied or None, model=event.model)
         if path and not denied:
-            spool.append("write", path=path, lines="".join(detail[:_MOST_HASHES]))
+            spool.append("write", path=path, lines="".join(detail[:MOST_HASHES]))
+    for judged_edit in () if denied else judged_edits:
+        note_edit(layout, event, judged_edit)
     if not standing:
         return Answer()
 
@@ -79,22 +85,24 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     return Answer(deny=manifest.text) if denied else Answer(context=manifest.text)
 
 
-def _judge(
-    layout: Layout, index: Index, event: Event, path: str, edit: Edit
-) -> tuple[Verdict | None, list[str]]:
-    """The verdict, or None where no guard covers the path, and hashes of the lines that the edit adds."""
+def _judge(layout: Layout, index: Index, event: Event, path: str, edit: Edit) -> JudgedEdit:
     try:
         on_disk = source_text(files.read_bytes(os.path.join(event.cwd, edit.path), MAX_FILE_BYTES)) or ""
     except (OSError, ValueError):
         on_disk = ""
     except HardwonError:
         covering, guards = guards_on(index, path, None)
-        return unjudged(guards, TOO_LARGE) if covering else None, []
+        return JudgedEdit(path, unjudged(guards, TOO_LARGE) if covering else None)
     before, after = edit.sides(on_disk)
-    covering, armed = guards_on(index, path, after)
-    hashes = added_hashes(before, after) if len(after) <= MAX_FILE_BYTES else []
+    replaced = replaced_text(before, after).casefold()
+    covering, armed = guards_on(index, path, f"{after}\n{replaced}")
     moved_from = None if edit.target == edit.path else "".join(inside(layout, event, [edit.path]))
-    return judge(armed, path, before, after, moved_from) if covering else None, hashes
+    judged = JudgedEdit(
+        path, judge(armed, path, before, after, moved_from) if covering else None, before, after
+    )
+    judged.hashes = added_hashes(before, after) if len(after) <= MAX_FILE_BYTES else []
+    judged.could_remove = [active for active in armed if replaced and active.could_match(replaced)]
+    return judged
 
 
 def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> tuple[Verdict | None, list[str]]:

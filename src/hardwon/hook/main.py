@@ -104,6 +104,8 @@ def _answer(call: _Call, args: list[str]) -> str:
             start_packing(layout)
         if earlier and earlier.context:
             answer.context = f"{earlier.context}\n\n{answer.context}".strip()
+        if earlier and earlier.send_back:
+            answer.send_back = f"{earlier.send_back}\n\n{answer.send_back}".strip()
     output = answer and client.render(event, answer, payload)
     return json.dumps(output) if output else ""
 

@@ -33,6 +33,11 @@ def by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
     for line in event.commands:
         for layout in _reached_by(line[:MAX_COMMAND_CHARS], event.cwd, home):
             groups.setdefault(layout.root, (layout, []))
+    if event.name == "stop":
+        from hardwon.store.turn_log import visited_roots
+
+        for layout in filter(None, map(in_use, visited_roots(event.attempt))):
+            groups.setdefault(layout.root, (layout, []))
     return list(groups.values())
 
 

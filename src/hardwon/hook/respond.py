@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from hardwon.agents.event import Answer
 from hardwon.capture.freshness import QUICK, SHELVES, SOURCES, last_seen
+from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.hook.attribution import attribute, open_spool
 from hardwon.hook.paths import inside, touched_paths
@@ -41,8 +42,8 @@ def respond(layout: Layout, event: Event) -> Answer:
         from hardwon.hook.team_upkeep import keep_up, note_package
 
         keep_up(layout, event, starts)
-    # Git walks the tree while the index is checked. Whether it had to is settled under the lock.
-    begins = _turn_begins(Spool(layout, name), event)
+    # Git walks the tree while the index is checked.
+    begins = _person_speaks(layout, event)
     without_records = begins and "without_records" in last_seen(layout)
     status = _begin_status(layout, without_records) if begins else None
     index = None
@@ -54,22 +55,24 @@ def respond(layout: Layout, event: Event) -> Answer:
             status, without_records = None, not without_records
     with open_spool(layout, event, name) as spool:
         _note_attempt(layout, spool, event)
-        if _turn_begins(spool, event):
-            from hardwon.hook.baseline import take_baseline
-
-            take_baseline(layout, spool, status or _begin_status(layout, without_records), without_records)
+        if begins:
+            _begin_turn(
+                layout, spool, event, status or _begin_status(layout, without_records), without_records
+            )
+        if event.name == "stop" and event.sent_back_ever and spool.events("stop", since="baseline"):
+            event.sent_back = True  # Cursor counts follow-ups over the whole conversation.
         _note_event(layout, spool, event)
+        if event.name == "after_tool" and event.may_write:
+            _after_writing(layout, spool, event)
         if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
             from hardwon.hook.protected import after_allowed
 
             after_allowed(layout, spool, event)
         if event.name == "stop":
-            baseline = (spool.events("baseline") or [{}])[-1]
-            status = _begin_status(layout, baseline.get("without_records", False))
             from hardwon.hook.stop import at_stop
             from hardwon.store.index import open_index
 
-            answer = at_stop(layout, spool, event, status)
+            answer = at_stop(layout, spool, event)
             _check_shelf(layout, open_index(layout.index))
             return answer
         if index and event.name == "loaded":
@@ -97,11 +100,32 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         answer = Answer()
         answer.arguments = event.mcp_arguments | {"_attempt": event.attempt}
         return answer
-    if not event.edits and not event.commands:
-        return Answer()
-    from hardwon.hook.before_tool import before_tool
+    answer = Answer()
+    if event.edits or event.commands:
+        from hardwon.hook.before_tool import before_tool
 
-    return before_tool(layout, spool, event)
+        answer = before_tool(layout, spool, event)
+    if _could_write_anything(event) and not answer.deny:
+        from hardwon.hook.calls import before_call
+
+        before_call(layout, spool, event)
+    return answer
+
+
+def _after_writing(layout: Layout, spool: Spool, event: Event) -> None:
+    if _could_write_anything(event):
+        from hardwon.hook.calls import after_call
+
+        after_call(layout, event)
+    elif not event.failed:
+        from hardwon.hook.edits import note_unjudged
+
+        note_unjudged(layout, spool, event)
+
+
+def _could_write_anything(event: Event) -> bool:
+    """Unlike an edit, which says what it writes."""
+    return bool(event.commands) or (event.may_write and not event.edits)
 
 
 def _begin_status(layout: Layout, without_records: bool) -> Callable[[], Status]:
@@ -117,7 +141,7 @@ def _get_ready(event: Event, index: Index) -> None:
         from hardwon.recall.prompt import rank_prompt
 
         rank_prompt(index, event.prompt)
-    for module in ("baseline", "tell"):
+    for module in ("turn", "tell"):
         __import__(f"hardwon.hook.{module}")
 
 
@@ -128,12 +152,34 @@ def _check_shelf(layout: Layout, index: Index | None) -> None:
         check_when_due(layout)
 
 
-def _turn_begins(spool: Spool, event: Event) -> bool:
-    """Between a stop and their next prompt, a person may have edited files of their own."""
+def _person_speaks(layout: Layout, event: Event) -> bool:
+    """Before it, they may have edited files of their own. An attempt's first event counts as well."""
     if event.name not in ("start", "prompt") or not event.attempt:
         return False
-    by_a_person = event.typed if event.name == "prompt" else not event.context_lost
-    return not spool.events("baseline") or (by_a_person and bool(spool.events("stop", since="baseline")))
+    if event.typed if event.name == "prompt" else not event.context_lost:
+        return True
+    from hardwon.store.turn_log import TurnLog
+
+    return not os.path.exists(TurnLog(layout, event.attempt).path)
+
+
+def _begin_turn(
+    layout: Layout, spool: Spool, event: Event, status: Callable[[], Status], without_records: bool
+) -> None:
+    """A turn that was interrupted, or that a stop could not finish judging, goes on instead."""
+    from hardwon.hook.turn import Turn, begin_turn, note_baseline
+    from hardwon.store.turn_log import TurnLog
+
+    log = TurnLog(layout, event.attempt)
+    if Turn(layout.root, log.read()).unjudged:
+        log.add({"kind": "prompted", "at": log.now()})
+        return
+    try:
+        begun = begin_turn(log, status(), without_records=without_records, prompted=True)
+    except HardwonError:
+        log.remove()
+        return
+    note_baseline(spool, begun)
 
 
 def _start_is_owed(spool: Spool, event: Event) -> bool:

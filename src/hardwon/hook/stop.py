@@ -1,158 +1,168 @@
-"""At a stop, guards run on all that the turn changed, so a write made through the shell is found."""
+"""At a stop, guards run on what the turn's calls wrote, so a write made through the shell is found."""
 
 from __future__ import annotations
 
 import json
-import time
 
 from hardwon.agents.event import Answer
 from hardwon.capture.freshness import SOURCES
-from hardwon.core.changes import added_hashes, line_hash
-from hardwon.core.errors import HardwonError
-from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.text import digest
-from hardwon.guards.active import Verdict, guards_of_type, guards_on
-from hardwon.guards.judge import judge, unjudged
-from hardwon.guards.receipts import guard_ran
-from hardwon.guards.waivers import hold_for_a_person
-from hardwon.hook.baseline import dirty_at
+from hardwon.git.status import begin_status
 from hardwon.hook.catch_up import current_index
 from hardwon.hook.turn import Turn
-from hardwon.store import files
+from hardwon.store.layout import RECORDS
+from hardwon.store.turn_log import TurnLog, visited_roots
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from hardwon.agents.event import Event
     from hardwon.git.status import Status
-    from hardwon.guards.active import Hit
+    from hardwon.guards.active import Hit, Verdict
+    from hardwon.hook.scan import Key, Scan
+    from hardwon.hook.turn_work import Work
     from hardwon.store.index import Index
     from hardwon.store.layout import Layout
     from hardwon.store.spool import Spool
 
-SCAN_SECONDS = 5.0
 TEST_SECONDS = 45.0
-_MOST_LISTED = 200
-_MOST_HASHES = 2000
-
-Key = tuple[str, str, str]  # Lesson, path and line hash.
+_MOST_LISTED = 40
 
 
-def at_stop(layout: Layout, spool: Spool, event: Event, status: Callable[[], Status]) -> Answer:
-    baseline = next(reversed(spool.events("baseline")), None)
-    dirty = baseline and dirty_at(layout, baseline)
-    if baseline is None or dirty is None:
-        spool.append("scan", unavailable="the work tree was not seen at the turn's start")
+def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
+    log = TurnLog(layout, event.attempt)
+    notes = log.read()
+    if not notes:
+        if not visited_roots(event.attempt):  # Otherwise it only stands here, and worked elsewhere.
+            spool.append("scan", unavailable="the work tree was not seen at the turn's start")
         return Answer()
-    turn = Turn(layout, baseline, dirty, status())
-    undone = _undone(layout, turn, dirty)
-    state = digest(json.dumps([baseline["id"], turn.changed, undone]))
-    if any(scan.get("state") == state for scan in spool.events("scan")[-1:]):
-        return Answer()  # Nothing has changed since the last stop.
-    runs = [run for run in spool.events("guard-ran") if "fired" in run]
-    fired = {(hit["lesson"], run.get("path", ""), hit["hash"]) for run in runs for hit in run["fired"]}
-    # Where a guard fired earlier is looked at again, to tell mended from left standing.
-    paths = list(dict.fromkeys([*turn.changed, *sorted(path for _, path, _ in fired if turn.differs(path))]))
-    scanned = {"state": state, "since": baseline["at"], "head": turn.head, "files": len(turn.changed)}
-    if not paths and not undone:
-        spool.append("scan", **scanned)
-        return Answer()
-
-    index = current_index(layout, event, paths[:20], SOURCES, status)
-    verdicts, unreached = _scan(layout, index, spool, turn, paths, fired)
-    for path, verdict in _tests(layout, index, event, list(turn.changed)).items():
-        verdicts.setdefault(path, Verdict()).add(verdict)
-    hits = [hit for verdict in verdicts.values() for hit in verdict.hits]
-    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
-    for path, verdict in verdicts.items():
-        spool.append("guard-ran", **guard_ran(index, "stop", path, verdict), model=event.model)
-    standing = [hit for hit in hits if not hit.waived]
-    # A warning that the agent has read is its own to weigh, and it is sent back once for any one hit.
-    known = {tuple(key) for scan in spool.events("scan") for key in scan.get("sent_back", ())}
-    known |= {key for hit in standing if (key := _key(hit)) in fired and hit.active.guard.mode == "warn"}
-    news = (
-        []
-        if event.sent_back or not event.takes_send_back
-        else [hit for hit in standing if _key(hit) not in known]
-    )
-    spool.append(
-        "scan",
-        **scanned,
-        standing=[_key(hit) for hit in standing[:_MOST_LISTED]],
-        sent_back=[_key(hit) for hit in news],
-        unreached=unreached[:_MOST_LISTED],
-        unavailable=f"{len(unreached)} files were not reached in time" if unreached[_MOST_LISTED:] else None,
-    )
+    turn = Turn(layout.root, notes)
+    at = log.now()
     answer = Answer()
-    if news:
-        from hardwon.deliver.objection import SENT_BACK, objection
-        from hardwon.deliver.telling import record_told
-
-        manifest = objection(index, sorted(news, key=lambda hit: hit.active.guard.mode != "block"), SENT_BACK)
-        record_told(layout, spool, manifest, "stop", event.model)
-        answer.send_back = manifest.text
-    if protected := index.settings.get("protect.globs"):
-        from hardwon.hook.went_around import report
-
-        around = report(layout, spool, event, protected, [*turn.changed, *undone], baseline["at"], dirty)
-        answer.send_back = "\n\n".join(filter(None, (answer.send_back, around)))
+    carried: dict[str, str] = {}
+    if turn.calls or turn.writes:
+        answer, carried = _Stop(layout, spool, event, log, turn).judge()
+    elif not spool.events("scan", since="baseline"):
+        spool.append("scan", since=turn.begun["since"], head=turn.begun["head"], files=0)
+    log.add({"kind": "stopped", "at": at, "carried": carried, "sent_back": bool(answer.send_back)})
     return answer
 
 
-def _undone(layout: Layout, turn: Turn, dirty: dict[str, Any]) -> list[str]:
-    """Files whose uncommitted changes the turn threw away."""
-    clean = (path for path in dirty if not turn.differs(path))
-    return [path for path in clean if files.stamp(f"{layout.root}/{path}") != dirty[path][0]]
+class _Stop:
+    def __init__(self, layout: Layout, spool: Spool, event: Event, log: TurnLog, turn: Turn) -> None:
+        self.layout = layout
+        self.spool = spool
+        self.event = event
+        self.log = log
+        self.turn = turn
 
+    def judge(self) -> tuple[Answer, dict[str, str]]:
+        """The answer, and what is carried to the next stop."""
+        waiting = begin_status(self.layout.root, RECORDS if self.turn.begun["without_records"] else ())
+        from hardwon.git.blobs import Blobs
+        from hardwon.hook.calls import see_git
+        from hardwon.hook.turn_work import in_the_tree, on_other_branches
 
-def _scan(
-    layout: Layout, index: Index, spool: Spool, turn: Turn, paths: list[str], fired: set[Key]
-) -> tuple[dict[str, Verdict], list[str]]:
-    """Verdicts by path, and the paths that the deadline left no time for."""
-    from hardwon.git.blobs import Blobs
+        if self.turn.calls:
+            see_git(self.layout, self.log, self.turn, own=any(call.is_running for call in self.turn.calls))
+        status = waiting()
+        with Blobs(self.layout.root) as blobs:
+            tree = in_the_tree(self.turn, blobs, status)
+            return self._judge([tree, *on_other_branches(tree, blobs)], lambda: status)
 
-    recorded: dict[str, set[str]] = {}
-    for write in spool.events("write") + spool.events("found"):
-        recorded.setdefault(write["path"], set()).update(split_hashes(write.get("lines", "")))
-    verdicts: dict[str, Verdict] = {}
-    give_up = time.monotonic() + SCAN_SECONDS
-    with Blobs(layout.root) as blobs:
-        for number, path in enumerate(paths):
-            if time.monotonic() > give_up:
-                return verdicts, paths[number:]
-            try:
-                sides = None if path.startswith(".hardwon/") else turn.sides(blobs, path)
-            except (HardwonError, OSError) as error:
-                if guards := guards_on(index, path, None)[1]:
-                    verdicts[path] = unjudged(guards, getattr(error, "problem", "the file cannot be read"))
-                continue
-            if sides is None:
-                continue
-            earlier = turn.earlier_lines(path)
-            explained = earlier | recorded.get(path, set())
-            if around := [each for each in added_hashes(*sides) if each not in explained]:
-                # No edit of this attempt's explains these. Whether it wrote them is for the assessment to say.
-                spool.append("found", path=path, lines="".join(around[:_MOST_HASHES]))
-            covering, armed = guards_on(index, path, sides[1])
-            if covering:
-                verdict = verdicts[path] = judge(armed, path, *sides, turn.moved_from(path))
-                verdict.hits = [
-                    hit for hit in verdict.hits if _key(hit)[2] not in earlier or _key(hit) in fired
-                ]
-    return verdicts, []
+    def _judge(self, works: list[Work], status: Callable[[], Status]) -> tuple[Answer, dict[str, str]]:
+        from hardwon.guards.waivers import hold_for_a_person
+        from hardwon.hook.scan import Scan, key_of
+        from hardwon.hook.scan_receipts import record_scan
 
+        turn, tree, spool = self.turn, works[0], self.spool
+        state = self._state(works)
+        carrying = turn.last_stop is not None and bool(turn.last_stop["carried"])
+        if not carrying and any(scan.get("state") == state for scan in spool.events("scan")[-1:]):
+            return Answer(), {}  # Nothing has changed since the last stop.
+        runs = [run for run in spool.events("guard-ran") if "fired" in run]
+        fired = {(hit["lesson"], run.get("path", ""), hit["hash"]) for run in runs for hit in run["fired"]}
+        let_through = {
+            (hit["lesson"], run.get("path", ""), hit["hash"])
+            for run in runs
+            for hit in run["fired"]
+            if not run.get("denied")
+        }
+        index = current_index(self.layout, self.event, tree.touched[:20], SOURCES, status)
+        others = [Turn(turn.root, notes) for notes in self.log.of_others(turn.begun["at"]) if notes]
+        scan = Scan(index, turn, others, let_through)
+        for work in works:
+            scan.judge(work)
+        for path, verdict in self._tests(index, scan.changed(tree)).items():
+            scan.add(path, verdict)
+        hold_for_a_person(self.layout, scan.hits, by_agent=True, attempt=self.event.attempt or None)
+        standing = [hit for hit in scan.hits if not hit.waived]
+        news = self._news(standing, fired)[:_MOST_LISTED]
+        recorded = record_scan(spool, index, scan, news, self.event.model)
+        listed = [key for key in map(key_of, standing) if key in fired or key[1] in recorded]
+        spool.append(
+            "scan",
+            state=state,
+            since=turn.begun["since"],
+            head=tree.tip,
+            files=len(tree.touched),
+            standing=listed[: 5 * _MOST_LISTED],
+            sent_back=[key_of(hit) for hit in news],
+            unreached=scan.one_of_each_scope(scan.unreached)[:_MOST_LISTED],
+        )
+        reasons = [self._objection(index, scan, news), self._protected(index, works)]
+        return Answer(send_back="\n\n".join(filter(None, reasons))), scan.carried()
 
-def _tests(layout: Layout, index: Index, event: Event, changed: list[str]) -> dict[str, Verdict]:
-    guards = guards_of_type(index, "test")
-    if not guards:
-        return {}
-    from hardwon.guards.testing import run_tests
+    def _state(self, works: list[Work]) -> str:
+        """Changes when there is anything new to judge."""
+        watched = [*works[0].touched, *(path for look in self.turn.looks for path in look["protected"])]
+        moments = [(path, self.turn.changed_at(path)) for path in watched]
+        return digest(json.dumps([self.turn.begun["at"], [work.tip for work in works], moments]))
 
-    # A client that cannot be sent back does not wait for us either.
-    return run_tests(layout, index, guards, changed, seconds=TEST_SECONDS if event.takes_send_back else 0)
+    def _news(self, standing: list[Hit], fired: set[Key]) -> list[Hit]:
+        """A warning that the agent has read is its own to weigh, and it is sent back once for any one hit."""
+        from hardwon.hook.scan import key_of
 
+        if self.event.sent_back or not self.event.takes_send_back:
+            return []
+        known = {tuple(key) for scan in self.spool.events("scan") for key in scan.get("sent_back", ())}
+        known |= {key_of(hit) for hit in standing if hit.active.guard.mode == "warn"} & fired
+        news = [hit for hit in standing if key_of(hit) not in known]
+        return sorted(news, key=lambda hit: hit.active.guard.mode != "block")
 
-def _key(hit: Hit) -> Key:
-    return hit.active.lesson, hit.path, line_hash(hit.text)
+    def _tests(self, index: Index, changed: list[str]) -> dict[str, Verdict]:
+        from hardwon.guards.active import guards_of_type
+
+        guards = guards_of_type(index, "test")
+        if not guards:
+            return {}
+        from hardwon.guards.testing import run_tests
+
+        # A client that cannot be sent back does not wait for us either.
+        seconds = TEST_SECONDS if self.event.takes_send_back else 0
+        return run_tests(self.layout, index, guards, changed, seconds=seconds)
+
+    def _objection(self, index: Index, scan: Scan, news: list[Hit]) -> str:
+        if not news:
+            return ""
+        from hardwon.core.fence import inert
+        from hardwon.deliver.objection import SENT_BACK, objection
+        from hardwon.deliver.telling import record_told
+
+        opening = SENT_BACK
+        if self.layout.relative(self.event.cwd, self.layout.root) is None:
+            opening += f" The paths are in {inert(self.layout.root)}."
+        if branches := sorted({scan.branch_of[hit] for hit in news if hit in scan.branch_of}):
+            opening += f" Look also at what you committed on {inert(', '.join(branches))}."
+        manifest = objection(index, news, opening)
+        record_told(self.layout, self.spool, manifest, "stop", self.event.model)
+        return manifest.text
+
+    def _protected(self, index: Index, works: list[Work]) -> str:
+        globs = index.settings.get("protect.globs")
+        if not globs:
+            return ""
+        from hardwon.hook.went_around import report
+
+        return report(self.layout, self.spool, self.event, globs, works)

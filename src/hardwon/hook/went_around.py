@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from hardwon.core import fence
-from hardwon.core.changes import line_hashes
-from hardwon.core.errors import HardwonError
+from hardwon.core.changes import without_conflict_marks
 from hardwon.core.paths import folders_above
-from hardwon.core.text import source_text
-from hardwon.guards.judge import MAX_FILE_BYTES
+from hardwon.deliver.telling import record_said
 from hardwon.hook.protected import is_protected, named
-from hardwon.store import allowances, files, requests
+from hardwon.store import allowances, requests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +15,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.event import Event
+    from hardwon.git.held import FileVersion
+    from hardwon.hook.turn_work import Work
     from hardwon.store.layout import Layout
     from hardwon.store.spool import Spool
 
@@ -26,24 +24,12 @@ _MOST_REPORTED = 200
 _MOST_IN_INBOX = 20
 
 
-def report(
-    layout: Layout,
-    spool: Spool,
-    event: Event,
-    globs: Sequence[str],
-    changed: Sequence[str],
-    since: str,
-    dirty: dict[str, Any],
-) -> str:
+def report(layout: Layout, spool: Spool, event: Event, globs: Sequence[str], works: Sequence[Work]) -> str:
     """Tells the ledger and the inbox. Returns what the agent is to read, if it can and has not yet."""
     allowed = allowances.allowed_writes(layout)
-    paths = [
-        path
-        for path in changed
-        if is_protected(globs, path)
-        and not _was_allowed(layout, allowed, path, since)
-        and not _is_as_it_was(layout, dirty, path)
-    ][:_MOST_REPORTED]
+    since = works[0].turn.begun["since"]
+    written = dict.fromkeys(path for work in works for path in _written(layout, work, globs))
+    paths = [path for path in written if not _was_allowed(layout, allowed, path, since)][:_MOST_REPORTED]
     earlier = spool.events("went-around", since="baseline")
     recorded = {path for each in earlier for path in each["paths"]}
     told = {path for each in earlier if each.get("told") for path in each["paths"]}
@@ -58,7 +44,11 @@ def report(
         f"Before you finish: these protected paths changed during your turn, and no person allowed it: {named(news)}. "
         "It has been reported. If the change is yours, say so in your answer, and why; if not, leave it as it is."
     )
-    return fence.fenced(text)[0] if can_tell else ""
+    if not can_tell:
+        return ""
+    said = fence.fenced(text)[0]
+    record_said(layout, spool, said, "protected")
+    return said
 
 
 def _was_allowed(layout: Layout, allowed: dict[str, Any], path: str, since: str) -> bool:
@@ -69,15 +59,41 @@ def _was_allowed(layout: Layout, allowed: dict[str, Any], path: str, since: str)
     return False
 
 
-def _is_as_it_was(layout: Layout, dirty: dict[str, Any], path: str) -> bool:
-    """`git stash` and `git stash pop` write a person's uncommitted file again, and change nothing."""
-    if path not in dirty:
+def _written(layout: Layout, work: Work, globs: Sequence[str]) -> list[str]:
+    """The protected files that one of its calls changed, to something that nobody else had written."""
+    turn = work.turn
+    uncommitted = {path: content for look in turn.looks for path, content in look["protected"].items()}
+    changed = [path for path in work.touched if is_protected(globs, path)][:_MOST_REPORTED]
+    # `git stash` and `git stash pop` write a person's uncommitted file again, and change nothing.
+    changed = [path for path in changed if allowances.fingerprint(layout, path) != uncommitted.get(path)]
+    versions = [*work.taken_in, *work.elsewhere(changed)] if changed else []
+    written = [
+        path for path in changed if not _is_gits(work, path, [it for it in versions if it.path == path])
+    ]
+    if work.branch:
+        return written
+    discarded = [path for path in uncommitted if path not in work.before and turn.calls_that_changed(path)]
+    return written + [path for path in discarded if allowances.fingerprint(layout, path) != uncommitted[path]]
+
+
+def _is_gits(work: Work, path: str, versions: Sequence[FileVersion]) -> bool:
+    """Whether the file is one of these versions, or no more than their merge."""
+    if not versions:
         return False
-    try:
-        text = source_text(files.read_bytes(os.path.join(layout.root, path), MAX_FILE_BYTES))
-    except (HardwonError, OSError):
+    blob = work.blob_of(path)
+    if any(version.blob == blob for version in versions):
+        return True
+    if not (text := work.text_or_nothing(path)):
         return False
-    return text is not None and bool(line_hashes(text) == dirty[path][1])
+    lines = set(without_conflict_marks(text).split("\n"))
+    old_lines = set(work.text_before(path).split("\n"))
+    added, removed = {""}, {""}
+    for version in versions:
+        theirs = set(work.text_of(version.blob).split("\n"))
+        parents = {line for parent in version.parents for line in work.text_of(parent).split("\n")}
+        added |= theirs - parents
+        removed |= parents - theirs
+    return lines != old_lines and lines - old_lines <= added and old_lines - lines <= removed
 
 
 def _tell_inbox(layout: Layout, event: Event, path: str) -> None:

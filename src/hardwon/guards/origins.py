@@ -1,0 +1,156 @@
+"""Takes out of a change's hits those that it did not write. The hook and `check` share this.
+
+A hit is new only if the match was nowhere before: not in a file that has since lost it, not in a commit or
+a stash, and not in somebody's uncommitted work. Each earlier match excuses one hit, so a copy is new.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+
+from hardwon.core.errors import GitError, HardwonError
+from hardwon.core.fingerprints import IN_A_RENAMED_FILE, IN_ITS_FILE, UNCHANGED, fingerprint, unpaired
+from hardwon.core.text import source_text
+from hardwon.guards.judge import MAX_FILE_BYTES, matches_in
+from hardwon.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+
+    from hardwon.git.blobs import Blobs
+    from hardwon.git.held import FileVersion
+    from hardwon.guards.active import ActiveGuard, Hit, Verdict
+
+    ByPath = dict[str, list[str]]  # Fingerprints.
+
+
+class Origins:
+    def __init__(self, blobs: Blobs, before: Mapping[str, str | None], now: Callable[[str], str]) -> None:
+        """`before` has the earlier blob of each file that the change touches, and `now` gives its text."""
+        self._blobs = blobs
+        self._before = before
+        self._now = now
+        self._found: dict[tuple[str, str], list[str]] = {}  # By lesson and blob.
+        self.taken_in: list[FileVersion] = []  # From commits that the change builds on.
+        self.elsewhere: list[FileVersion] = []  # From others, which it may have borrowed from.
+        self.uncommitted: Mapping[str, Mapping[str, Sequence[str]]] = {}  # Fingerprints, by path and lesson.
+        self.removed: Mapping[str, Mapping[str, Sequence[str]]] = {}  # Those that edits set out to remove.
+
+    def keep_new(self, verdicts: Iterable[Verdict]) -> None:
+        verdicts = list(verdicts)
+        by_guard: dict[str, list[Hit]] = defaultdict(list)
+        for verdict in verdicts:
+            for hit in verdict.hits:
+                by_guard[hit.active.lesson].append(hit)
+        new = {hit for hits in by_guard.values() for hit in self._new_among(hits)}
+        for verdict in verdicts:
+            verdict.hits = [hit for hit in verdict.hits if hit in new]
+
+    def _new_among(self, hits: list[Hit]) -> list[Hit]:
+        """The hits are one guard's."""
+        active = hits[0].active
+        left: ByPath = defaultdict(list)
+        for hit in hits:
+            left[hit.path] += hit.fingerprints
+        present = self._present(active)
+        borrowed = self._added_by(active, [each for each in self.elsewhere if each.path in left])
+        for path in left:
+            left[path], _ = unpaired(left[path], present[path], IN_ITS_FILE)
+            left[path], _ = unpaired(left[path], borrowed[path], UNCHANGED)
+        if any(left.values()):
+            self._pair_moves(active, left)
+        return hits_with(hits, left)
+
+    def lost(self, active: ActiveGuard) -> ByPath:
+        """The matches that each file had, and has no longer."""
+        present = self._present(active)
+        lost = {}
+        for path in dict.fromkeys([*self._before, *present, *self.removed]):
+            removed = self.removed.get(path, {}).get(active.lesson, ())
+            if not (self._before.get(path) or present.get(path) or removed) or not active.covers(path):
+                continue
+            had = self._in_blob(active, path, self._before.get(path)) + present.get(path, [])
+            had += unpaired(removed, had, UNCHANGED)[0]
+            if had:
+                _, lost[path] = unpaired(fingerprints_in(active, path, self._now(path)), had, IN_ITS_FILE)
+        return lost
+
+    def _present(self, active: ActiveGuard) -> ByPath:
+        """The matches that others have put in the files."""
+        present = self._added_by(active, self.taken_in)
+        for path, matches in self.uncommitted.items():
+            present[path] += matches.get(active.lesson, ())
+        return present
+
+    def _pair_moves(self, active: ActiveGuard, left: ByPath) -> None:
+        for source, lost in self.lost(active).items():
+            is_gone = bool(lost) and not self._now(source)
+            for path in left:
+                if not lost:
+                    break
+                if path != source:
+                    ways = IN_A_RENAMED_FILE if is_gone and not self._before.get(path) else UNCHANGED
+                    left[path], lost = unpaired(left[path], lost, ways)
+
+    def _added_by(self, active: ActiveGuard, versions: Sequence[FileVersion]) -> ByPath:
+        added: ByPath = defaultdict(list)
+        for version in versions:
+            if not active.covers(version.path):
+                continue
+            found = self._in_blob(active, version.path, version.blob)
+            for parent in version.parents:
+                if found:
+                    found, _ = unpaired(found, self._in_blob(active, version.path, parent), UNCHANGED)
+            added[version.path] += found
+        return added
+
+    def _in_blob(self, active: ActiveGuard, path: str, blob: str | None) -> list[str]:
+        if blob is None:
+            return []
+        if (active.lesson, blob) not in self._found:
+            self._found[active.lesson, blob] = fingerprints_in(active, path, blob_text(self._blobs, blob))
+        return self._found[active.lesson, blob]
+
+
+def fingerprints_in(active: ActiveGuard, path: str, text: str) -> list[str]:
+    lines = text.split("\n")
+    return [fingerprint(lines, match) for match in matches_in(active, path, text)]
+
+
+def by_lesson(hits: Iterable[Hit]) -> dict[str, list[str]]:
+    """The hits' fingerprints, as a turn's notes keep them."""
+    found: dict[str, list[str]] = {}
+    for hit in hits:
+        found.setdefault(hit.active.lesson, []).extend(hit.fingerprints)
+    return found
+
+
+def blob_text(blobs: Blobs, name: str | None) -> str:
+    """Empty for what is missing, binary or too large."""
+    if name is None:
+        return ""
+    try:
+        return source_text(blobs.read(name, 2 * MAX_FILE_BYTES) or b"") or ""
+    except GitError:
+        return ""
+
+
+def file_text(file: str) -> str:
+    """Empty for what is missing, binary or too large."""
+    try:
+        return source_text(files.read_bytes(file, MAX_FILE_BYTES)) or ""
+    except (HardwonError, OSError, ValueError):
+        return ""
+
+
+def hits_with(hits: list[Hit], left: ByPath) -> list[Hit]:
+    """The hits that have these fingerprints. Of equal matches, the last ones are taken for the new."""
+    unexplained = Counter((path, each) for path in left for each in left[path])
+    new = []
+    for hit in reversed(hits):
+        own = [(hit.path, each) for each in hit.fingerprints if unexplained[hit.path, each] > 0]
+        unexplained.subtract(own)
+        if own:
+            new.append(hit)
+    return new[::-1]
