@@ -46,3 +46,9 @@ def test_a_killed_move_leaves_the_proposal_in_one_scope(repo, monkeypatch):
     monkeypatch.setenv("HARDWON_HOME", str(repo.root / ".git/user"))  # So that it is restored too.
     id = repo.json("add", "Use UTC.")["id"]
     old_or_new(12, restorer(repo), lambda: repo.run("update", id, "--scope", "user"), lambda: standing(repo))
+
+
+def test_a_users_own_lesson_does_not_keep_the_same_one_out_of_the_repository(repo):
+    repo.run("add", "Use UTC.", "--scope", "user")
+    repo.run("import", "-", input='{"text": "Use UTC."}\n')
+    assert standing(repo) == [("repo", "proposed"), ("user", "proposed")]

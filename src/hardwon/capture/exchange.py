@@ -86,7 +86,9 @@ def plan_import(
 ) -> ImportPlan:
     """Checks every lesson before any is written. What is here already, in any status, is not added again."""
     present = [entry.lesson for entry in shelved_entries(workspace.index)]
-    versions, taken = {lesson.version for lesson in present}, {lesson.id for lesson in present}
+    # A user's own lesson does nothing for their team, so it does not stand in for a shared one.
+    versions = {lesson.version for lesson in present if lesson.scope != "user" or scope == "user"}
+    taken = {lesson.id for lesson in present}
     names = {_name(it.lesson) for it in shelved_entries(workspace.index) if it.status in _HOLD_A_NAME}
     defaults = provenance(workspace, actor)
     new, redactions = [], 0
