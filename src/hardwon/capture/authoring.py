@@ -39,7 +39,7 @@ def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope:
     """`fields` are those of a lesson file, with paths from the repository's root."""
     lesson, redacted = checked({**provenance(workspace, actor), **fields}, files.random_id())
     check_name(workspace, lesson, scope)
-    _check_watches(workspace, lesson.watch)
+    check_watches(workspace, lesson.watch)
     similar = near_duplicates(workspace, lesson.text)
     save(workspace, [lesson], scope)
     return Written(workspace.find(lesson.id), redacted, similar)
@@ -65,7 +65,7 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agen
     if (lesson.kind == "skill") != (current.kind == "skill"):
         raise RefusedError("A skill and a lesson cannot turn into each other.", "Add a new one.")
     check_name(workspace, lesson, current.scope)
-    _check_watches(workspace, [each for each in lesson.watch if each not in current.watch])
+    check_watches(workspace, [each for each in lesson.watch if each not in current.watch])
     changed = stored_fields(lesson) != fields or entry.pending == "deleted"
     if by_agent and entry.status == "admitted" and lesson.version != current.version:
         _note_agents_revision(workspace, entry, current, lesson)
@@ -139,7 +139,7 @@ def rooted_watches(workspace: Workspace, watches: Iterable[str]) -> list[str]:
     return found
 
 
-def _check_watches(workspace: Workspace, watches: Sequence[str]) -> None:
+def check_watches(workspace: Workspace, watches: Sequence[str]) -> None:
     if watches:
         from hardwon.hygiene.watches import unresolved
 

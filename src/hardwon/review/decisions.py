@@ -8,7 +8,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from hardwon.capture.authoring import Written, add, check_name, checked, provenance, update, written_lesson
+from hardwon.capture.authoring import (
+    Written,
+    add,
+    check_name,
+    check_watches,
+    checked,
+    provenance,
+    update,
+    written_lesson,
+)
 from hardwon.capture.pieces import IMPORTED
 from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
@@ -221,6 +230,7 @@ def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Ma
         fields[moves.MOVED_FROM] = original.lesson.id
     moved, _ = checked({**provenance(workspace, actor), **fields}, files.random_id())
     check_name(workspace, moved, scope)
+    check_watches(workspace, [each for each in moved.watch if each not in lesson.watch])
     shelf = workspace.shelf(lesson.scope)
     with together(workspace.layout) as batch:
         if workspace.shelf(scope).write(moved, batch).scope in ("repo", "workflow"):
