@@ -82,7 +82,7 @@ class _Reader:
         return match[0]
 
     def read_block(self, closing: str) -> str:
-        output = []
+        output: list[str] = []
         statement = _Statement()
         while True:
             self.take(_GAP)

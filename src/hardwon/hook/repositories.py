@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import pairwise
 
 from hardwon.core.text import well_formed
 from hardwon.hook.paths import MAX_COMMAND_CHARS
@@ -14,8 +15,19 @@ if TYPE_CHECKING:
     from hardwon.store.layout import Layout
 
 _MOST_FOLDERS = 50
-# Without one of these, a line neither changes its folder nor names a path outside it.
-_WAYS_OUT = ("cd ", "pushd ", "-C", "dir", "-Location", "sl ", "..", " /", ">/", "=/", '"/', "'/", ":/", "~")
+_BETWEEN_WORDS = str.maketrans(dict.fromkeys("'\";&|()<>=", " "))
+_MOVES = (
+    "cd",
+    "pushd",
+    "-C",
+    "-chdir",
+    "--chdir",
+    "--cwd",
+    "--dir",
+    "--directory",
+    "--prefix",
+    "--work-tree",
+)
 
 
 def by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
@@ -64,19 +76,31 @@ def _layout_of_file(event: Event, path: str | None) -> Layout | None:
 
 
 def _reached_by(line: str, cwd: str, home: str | None) -> list[Layout]:
-    """The repositories in which a line runs a command or writes a file."""
-    if home and not _may_leave(line, home):
-        return []  # Most lines are spared the parser.
+    """The repositories in which a line runs a command, or names a file."""
+    line = well_formed(line)
+    if home and not _may_leave(line, cwd, home):
+        return []
     from hardwon.core import shell
 
-    line = well_formed(line)
     folders = [command.folder or "" for command in shell.commands(line)]
-    folders += [os.path.dirname(path) for path in shell.written_paths(line)]
+    folders += [os.path.dirname(path) for path in (*shell.written_paths(line), *shell.named_paths(line))]
     distinct = [folder for folder in dict.fromkeys(folders) if folder and could_be_path(folder)]
     found = (in_use(os.path.join(cwd, folder)) for folder in distinct[:_MOST_FOLDERS])
     return [layout for layout in found if layout]
 
 
-def _may_leave(line: str, root: str) -> bool:
-    line = line.replace(f"{root}/", "").replace("/dev/null", "")
-    return any(sign in line for sign in _WAYS_OUT)
+def _may_leave(line: str, cwd: str, root: str) -> bool:
+    """A rough look at the words, which costs less than loading the parser."""
+    words = line.translate(_BETWEEN_WORDS).split()
+    entered = [word for earlier, word in pairwise(words) if earlier in _MOVES]
+    if len(entered) > 1 or (entered and ".." in line) or "~/" in line or "HOME" in line:
+        return True
+    if any(_root_around(cwd, folder) != root for folder in entered):
+        return True
+    far = {word for word in words if os.path.isabs(word) or word.startswith("..")}
+    return len(far) > _MOST_FOLDERS or any(_root_around(cwd, path) not in (root, None) for path in far)
+
+
+def _root_around(cwd: str, path: str) -> str | None:
+    layout = in_use(os.path.join(cwd, path)) if could_be_path(path) else None
+    return layout.root if layout else None
