@@ -219,6 +219,7 @@ def cursor_turn(repo, path, **stop):
 def test_cursor_is_sent_back_once_in_each_turn_of_a_conversation(guarded):
     follow_up = cursor_turn(guarded, "billing/a.py", loop_count=0)
     assert "billing/a.py" in follow_up
+    assert not cursor_turn(guarded, "billing/b.py", loop_count=1, prompt=follow_up)
     assert "billing/c.py" in cursor_turn(guarded, "billing/c.py", loop_count=1)
 
 
