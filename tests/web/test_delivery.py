@@ -60,6 +60,20 @@ def test_an_attempt_shows_its_steps_its_text_and_its_child(repo, site):
     assert site.get("/delivery/attempt?id=nobody").status_code == 404
 
 
+def test_an_attempts_exact_text_holds_the_refusals_that_name_no_lesson(repo, site):
+    repo.write("migrations/1.sql", "")
+    repo.run("profile", "protect", "migrations")
+    repo.commit()
+    agent = Agent(repo)
+    agent.start()
+    said = [agent.write(path, "x") for path in ("migrations/1.sql", ".hardwon/config.toml")]
+
+    shown = html.unescape(site.get(url("/delivery/attempt", id="session-1")).text)
+
+    assert all(reason and reason in shown for reason in said)
+    assert repo.json("preview", "--attempt", "session-1")["text"] == "\n\n".join(said)
+
+
 def test_channels_show_drift_conflicts_and_expiry(repo, site):
     repo.run("init", "--agent", "codex")
     repo.write("app.py", "x = 1\n")

@@ -36,7 +36,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         drop(spool, event)
     if reason := off_limits(layout, event):
         spool.append("refused", cause="off limits")
-        return Answer(deny=reason)
+        return _refused(layout, spool, reason, "off limits")
     edits = [(path, edit) for edit in event.edits for path in inside(layout, event, [edit.target])]
     if not edits and not event.commands:
         return Answer()
@@ -59,7 +59,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         from hardwon.hook.protected import refusal
 
         if reason := refusal(layout, spool, event, protected, spend=not denied):
-            return Answer(deny=reason)
+            return _refused(layout, spool, reason, "protected")
     for path, verdict, detail in judged:  # An edit's line hashes, or a command's places.
         if verdict:
             fields = guard_ran(index, "edit", path or None, verdict)
@@ -83,6 +83,13 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         return Answer()
     record_told(layout, spool, manifest, "guard", event.model)
     return Answer(deny=manifest.text) if denied else Answer(context=manifest.text)
+
+
+def _refused(layout: Layout, spool: Spool, reason: str, occasion: str) -> Answer:
+    from hardwon.deliver.telling import record_said
+
+    record_said(layout, spool, reason, occasion)
+    return Answer(deny=reason)
 
 
 def _judge(layout: Layout, index: Index, event: Event, path: str, edit: Edit) -> JudgedEdit:
