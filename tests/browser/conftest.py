@@ -54,7 +54,8 @@ def _first_object(stream):
 @pytest.fixture
 def page(browser, link):
     """Blank at first: `page.goto("/lessons")`. A console error or an outside request fails the test."""
-    origin = link.partition("/?")[0]
+    pages = link.partition("/?")[0]  # They lie under a random path.
+    origin = pages.rpartition("/")[0]
     faults = []
 
     def refuse(route):
@@ -71,7 +72,12 @@ def page(browser, link):
         context.on("console", heard)
         context.on("weberror", lambda event: faults.append(str(event.error)))
         assert context.request.get(link, max_redirects=0).status == 303
-        yield context.new_page()
+        opened = context.new_page()
+        goto = opened.goto
+        opened.goto = lambda path, **options: goto(
+            path if path.startswith((origin, pages.removeprefix(origin))) else pages + path, **options
+        )
+        yield opened
     assert faults == []
 
 

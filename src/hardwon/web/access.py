@@ -18,14 +18,15 @@ class LocalAccess:
         self.api_token = secrets.token_urlsafe(32)
         self.origin = f"http://127.0.0.1:{port}"
         self._hosts = {f"{host}:{port}" for host in _LOOPBACK} | (set(_LOOPBACK) if port == 80 else set())
-        self._cookie = f"hardwon-{port}"  # Browsers do not keep cookies apart by port.
+        self.path = ""  # Under which the pages are served.
+        self._cookie = f"hardwon-{port}"
         self._session = secrets.token_urlsafe(32)
         self._link_token = secrets.token_urlsafe(32)
         self._on_new_link = on_new_link
 
     @property
     def link(self) -> str:
-        return f"{self.origin}/?token={self._link_token}"
+        return f"{self.origin}{self.path}/?token={self._link_token}"
 
     def __call__(self, request: Request) -> Response | None:
         """The answer to a request that must not go further."""

@@ -20,6 +20,7 @@ from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
 from hardwon.web.local.kept import kept_report
 from hardwon.web.local.place import LocalPlace
+from hardwon.web.private_path import PrivatePath
 
 
 class LocalServer:
@@ -36,7 +37,8 @@ class LocalServer:
         self.stopped = threading.Event()
         self._root = layout.root
         self._sweep = survey if actor.is_agent else run_sweep  # An agent's pages are read-only.
-        app = create_app(lambda _: LocalPlace(layout, actor), self.access)
+        app = PrivatePath(create_app(lambda _: LocalPlace(layout, actor), self.access))
+        self.access.path = app.prefix
         # No access log: the first address holds the token.
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, proxy_headers=False, server_header=False

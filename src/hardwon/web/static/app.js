@@ -115,7 +115,7 @@ document.addEventListener("keydown", (event) => {
 const poll = setInterval(async () => {
   if (document.hidden) return
   try {
-    const { waiting } = await (await fetch("/waiting")).json()
+    const { waiting } = await (await fetch(new URL("waiting", document.querySelector(".brand").href))).json()
     for (const count of all("[data-waiting]")) Object.assign(count, { textContent: waiting, hidden: !waiting })
   } catch {
     clearInterval(poll) // The server has stopped.
