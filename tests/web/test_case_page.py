@@ -35,6 +35,13 @@ def test_a_review_of_a_version_that_has_changed_or_of_none_is_refused(repo, site
     assert status_of(repo, lesson) == "proposed"
 
 
+def test_admitting_twice_says_that_nothing_changed(repo, site):
+    case, _ = drafted(repo)
+    form = form_on(site, f"/case?id={case}", "/case/review", decision="admit")
+    first, second = (words(site.post("/case/review", data=form)).lower() for _ in range(2))
+    assert "already" in second and "already" not in first
+
+
 def test_flagging_covers_the_version_in_force_while_a_revision_waits(repo, site):
     case, lesson = drafted(repo)
     repo.run("review", "admit", lesson)

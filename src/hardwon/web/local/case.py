@@ -10,6 +10,7 @@ from typing import Any
 from hardwon.capture.authoring import rooted
 from hardwon.capture.case_lesson import draft_lesson
 from hardwon.core.case_change import CaseChange, Explanation
+from hardwon.core.decided import Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import StoreError
 from hardwon.core.opportunity import OUTCOMES
@@ -103,11 +104,9 @@ class Data(Local, CaseData):
         written = draft_lesson(self.workspace, self.actor, id, trigger=trigger, guard=guard)
         return written.entry.lesson.id, written.changed
 
-    def review(self, lesson: str, decision: str, seen: str, reason: str) -> str:
+    def review(self, lesson: str, decision: str, seen: str, reason: str) -> list[Settled]:
         id = self.workspace.find(lesson).lesson.id
-        return settle(self.workspace, self.actor, decision, [id], reason=reason, seen={id: seen})[0][
-            "outcome"
-        ]
+        return settle(self.workspace, self.actor, decision, [id], reason=reason, seen={id: seen})
 
     def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> str:
         return add_outcome(self.workspace, self.actor, lesson, outcome, **given).notice

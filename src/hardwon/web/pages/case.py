@@ -10,12 +10,14 @@ from fastapi import APIRouter, Request, Response
 
 from hardwon.core.case import SEVERITIES, Case, unfinished
 from hardwon.core.case_change import CaseChange, Explanation
+from hardwon.core.decided import Settled
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.opportunity import OUTCOMES, Opportunity
 from hardwon.core.recurrence import settled_by
 from hardwon.core.review import Review
 from hardwon.core.sighting import Sighting
+from hardwon.web import notices
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.pages.inbox import LessonCard
 from hardwon.web.pages.memory import came_back
@@ -65,8 +67,7 @@ class CaseData(Protocol):
     def draft(self, id: str, trigger: str, guard: Mapping[str, str]) -> tuple[str, bool]:
         """The lesson's id, and whether it changed."""
 
-    def review(self, lesson: str, decision: str, seen: str, reason: str) -> str:
-        """The outcome, in words."""
+    def review(self, lesson: str, decision: str, seen: str, reason: str) -> list[Settled]: ...
 
     def add_outcome(self, lesson: str, outcome: str, given: Mapping[str, str | None]) -> str:
         """Like the two below, it says what changed."""
@@ -168,7 +169,8 @@ def review(request: Request, data: Data, form: Posted) -> Response:
     lesson, decision, seen = form.text("lesson"), form.text("decision"), form.text("seen")
     if decision not in ("admit", "reject", "flag") or not seen:
         raise HardwonError("A review takes a decision, and the version that you read.", "Reload the page.")
-    return _back(request, form, f"{lesson}: {data.review(lesson, decision, seen, form.text('reason'))}.")
+    settled = data.review(lesson, decision, seen, form.text("reason"))
+    return _back(request, form, notices.decided(settled, decision))
 
 
 @router.post("/case/receipt")
