@@ -21,7 +21,7 @@ def leave_out(root: str, stash: str, paths: Collection[str]) -> None:
         options = [word for parent in parents for word in ("-p", parent)]
         tree = _tree_with(root, commit, entries)
         return (
-            git(root, "commit-tree", "--no-gpg-sign", "-m", subject, *options, tree, **identity)
+            git(root, "commit-tree", "--no-gpg-sign", "-m", subject, *options, tree, input=b"", **identity)
             .decode()
             .strip()
         )
@@ -33,7 +33,16 @@ def leave_out(root: str, stash: str, paths: Collection[str]) -> None:
     new_parents = [head, rewritten(staged, as_at_head, [head])]
     new_parents += [rewritten(commit, removed, []) for commit in untracked]
     # The new one comes first, so that a kill loses nothing.
-    git(root, "stash", "store", "-m", subject, rewritten(stash, as_at_head, new_parents), **identity)
+    git(
+        root,
+        "stash",
+        "store",
+        "-m",
+        subject,
+        rewritten(stash, as_at_head, new_parents),
+        input=b"",
+        **identity,
+    )
     if ask(root, "rev-parse", "--verify", "--quiet", "stash@{1}") == stash:
         git(root, "stash", "drop", "stash@{1}")
 
