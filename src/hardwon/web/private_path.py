@@ -26,11 +26,11 @@ class PrivatePath:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
         elif self._is_private(scope["path"]):
-            inner = scope | {"path": scope["path"].removeprefix(self.prefix) or "/", "raw_path": None}
+            inner = dict(scope) | {"path": scope["path"].removeprefix(self.prefix) or "/", "raw_path": None}
             await self._app(inner, receive, self._prefixing(send))
         else:  # Only a script's token counts here.
             headers = [(name, value) for name, value in scope["headers"] if name != b"cookie"]
-            await self._app(scope | {"headers": headers}, receive, _without_cookies(send))
+            await self._app(dict(scope) | {"headers": headers}, receive, _without_cookies(send))
 
     def _is_private(self, path: str) -> bool:
         first = "/" + path.lstrip("/").partition("/")[0]
