@@ -61,6 +61,7 @@ def import_command(console: Console, names: tuple[str, ...]) -> None:
     """Read sightings from SARIF or JUnit XML reports. FILE `-` reads standard input."""
     read = read_reports(console.workspace, {name: console.read(name, MAX_REPORT_BYTES) for name in names})
     survey(console.workspace)
+    console.warn_of(read.warnings)
     if read.outside:
         console.warn_of([f"left out {counted(read.outside, 'finding')} in files outside this repository."])
     console.say(f"Read {counted(read.found, 'finding')}, and added {counted(len(read.added), 'sighting')}.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
@@ -9,27 +11,47 @@ from defusedxml.ElementTree import fromstring
 
 from hardwon.core.case import Signature
 from hardwon.core.errors import HardwonError
-from hardwon.evidence.reported import Reported
+from hardwon.evidence.reported import Reported, ToolReport
 
 _AGAIN = "Have the test runner write JUnit XML again."
+# Test runners copy a program's output into the report, whether or not XML allows its characters.
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REFERENCE = re.compile(r"&#(?:x(?P<hex>[0-9a-fA-F]{1,8})|(?P<decimal>[0-9]{1,8}));")
+# The escape character is written as itself, as a reference, or as pytest spells it: `#x1B`.
+_COLOUR = re.compile(r"(?:\x1b|&#0*27;|&#x0*1[bB];|#x1B)(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 
 
-def read_junit(text: str) -> list[Reported]:
+def read_junit(text: str) -> ToolReport:
     try:
-        root = fromstring(text.lstrip())
+        root = fromstring(_legal_xml(text).lstrip())
     except DefusedXmlException:
         raise HardwonError("It declares XML entities, which are not read.", _AGAIN) from None
     except ParseError as error:
         raise HardwonError(f"It is not valid XML: {error}.", _AGAIN) from None
     if _tag(root) not in ("testsuites", "testsuite"):
         raise HardwonError("It is XML, but not a JUnit report.", _AGAIN)
-    return [
+    findings = [
         _finding(suite, test, failure)
         for suite in root.iter()
         for test in suite
         if _tag(test) == "testcase"
         for failure in [each for each in test if _tag(each) in ("failure", "error")][:1]
     ]
+    return ToolReport(findings)
+
+
+def _legal_xml(text: str) -> str:
+    """Without colour codes, and with U+FFFD for each other character that XML forbids."""
+    text = _COLOUR.sub("", text)
+    text = _REFERENCE.sub(_legal_reference, text)
+    return _FORBIDDEN.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _legal_reference(reference: re.Match[str]) -> str:
+    code = int(reference["hex"], 16) if reference["hex"] else int(reference["decimal"])
+    if code > sys.maxunicode or _FORBIDDEN.match(chr(code)):
+        return "\N{REPLACEMENT CHARACTER}"
+    return reference[0]
 
 
 def _finding(suite: Element, test: Element, failure: Element) -> Reported:

@@ -15,3 +15,9 @@ class Reported:
     path: str | None = None  # As the tool wrote it.
     line: int | None = None
     run: str | None = None  # Tells this run from another that found the same.
+
+
+@dataclass(frozen=True, slots=True)
+class ToolReport:
+    findings: list[Reported]
+    failed_runs: tuple[str, ...] = ()  # For each, a sentence with the tool's name and its reason.

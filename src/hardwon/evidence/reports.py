@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.core.errors import HardwonError
+from hardwon.core.redact import redact
 from hardwon.core.sighting import Sighting
-from hardwon.core.text import digest, well_formed
+from hardwon.core.text import digest, shorten, well_formed
 from hardwon.evidence.junit import read_junit
-from hardwon.evidence.reported import Reported
+from hardwon.evidence.reported import ToolReport
 from hardwon.evidence.sarif import read_sarif
 from hardwon.evidence.sightings import WorkTree, described, identified, store_sightings
 from hardwon.store import spool
@@ -22,6 +23,7 @@ from hardwon.store.workspace import Workspace
 MAX_REPORT_BYTES = 32 * 1024 * 1024
 MAX_FINDINGS = 20_000
 _MAX_PATH_CHARS = 1024
+_MAX_REASON_CHARS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +31,21 @@ class Read:
     found: int
     outside: int  # Findings in files that are not this repository's. They are left out.
     added: list[Sighting]
+    warnings: list[str]
 
     def to_json(self) -> dict[str, Any]:
         counts = {"found": self.found, "outside": self.outside, "added": len(self.added)}
-        return counts | {"sightings": [sighting.to_json() for sighting in self.added]}
+        return counts | {"sightings": [each.to_json() for each in self.added], "warnings": self.warnings}
 
 
 def read_reports(workspace: Workspace, reports: Mapping[str, str]) -> Read:
     """All or none. `reports` has each one's decoded text by its name."""
-    findings = {digest(text.strip(), 16): _findings(name, text) for name, text in reports.items()}
+    findings = {}
+    warnings = []
+    for name, text in reports.items():
+        report = _parsed(name, text)
+        findings[digest(text.strip(), 16)] = report.findings
+        warnings += [f"{name}: {_sentence(run)} Findings may be missing." for run in report.failed_runs]
     with open_ledger(workspace.layout) as ledger:
         # A sighting's id covers its line's hash, so an old report must not be placed on today's lines.
         read_before = {event.id for event in ledger.events(("report-read",))}
@@ -56,20 +64,29 @@ def read_reports(workspace: Workspace, reports: Mapping[str, str]) -> Read:
     added = store_sightings(workspace, sightings)
     for id in unread:
         spool.record(workspace.layout, None, "report-read", id=id, findings=len(findings[id]))
-    return Read(sum(map(len, findings.values())), outside, added)
+    return Read(sum(map(len, findings.values())), outside, added, warnings)
 
 
-def _findings(name: str, text: str) -> list[Reported]:
+def _parsed(name: str, text: str) -> ToolReport:
     reader = {"{": read_sarif, "<": read_junit}.get(text.lstrip()[:1])
     try:
         if reader is None:
             raise HardwonError("It is neither SARIF nor JUnit XML.", "Name a report in one of those formats.")
-        findings = reader(text)
-        if len(findings) > MAX_FINDINGS:
+        report = reader(text)
+        if report.failed_runs and not report.findings:
+            # "No findings" would pass for a clean result.
+            raise HardwonError(_sentence(report.failed_runs[0]), "Fix that, and run the tool again.")
+        if len(report.findings) > MAX_FINDINGS:
             raise HardwonError(f"It has more than {MAX_FINDINGS:,} findings.", "Report fewer rules or files.")
     except HardwonError as error:
         raise HardwonError(f"{name}: {error.problem}", error.advice) from None
-    return findings
+    return report
+
+
+def _sentence(failure: str) -> str:
+    """A tool's reason may be a whole stack trace, and may quote its credentials."""
+    one_line = " ".join(redact(well_formed(failure[: 50 * _MAX_REASON_CHARS])).split())
+    return shorten(one_line, _MAX_REASON_CHARS).rstrip(".") + "."
 
 
 def _located(workspace: Workspace, written: str) -> str | None:
