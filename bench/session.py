@@ -21,7 +21,7 @@ class Turn(NamedTuple):
     edits: int
 
 
-MIXED, EDITS_ONLY = Turn(reads=8, commands=4, edits=3), Turn(reads=0, commands=0, edits=20)
+MIXED, EDITS_ONLY = Turn(reads=8, commands=4, edits=3), Turn(reads=0, commands=0, edits=9)
 
 
 def added_by_session(root: Path, env: dict[str, str], each_turn: Turn = MIXED) -> tuple[str, list[float]]:

@@ -142,7 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--attempts", type=int, default=2000)
     attempts = parser.parse_args().attempts
-    rows = measure("Mixed", MIXED, attempts) + measure("100 edits", EDITS_ONLY, attempts)
+    rows = measure("Mixed", MIXED, attempts) + measure("Edits", EDITS_ONLY, attempts)
     print_table((f"{attempts:,} attempts", *_PARTS, "Target"), rows)
 
 
