@@ -40,7 +40,6 @@ class Copies:
         self._stores, self._lessons = stores, lessons
         [recorded] = (stores / "spool").glob("*-*.jsonl")
         self._session = recorded.read_text()
-        self._texts = {file.name: file.read_text() for file in (stores / "texts").iterdir()}
         self._random = random.Random(0)
         self._now = datetime.now(UTC)
         self._exposures: dict[str, list[dict[str, Any]]] = {}
@@ -67,10 +66,6 @@ class Copies:
             event.update({name: self._hex(len(event[name])) for name in ("head", "state") if name in event})
             if "lines" in event:
                 event["lines"] = self._hex(8 * self._random.randint(1, 20))
-            if "dirty" in event:
-                event["dirty"] = self._keep(
-                    f"{self._texts[event['dirty']]}{' ' * self._random.randrange(99)}"
-                )
         manifests = [event for event in events if event["kind"] == "manifest"]
         deliveries = [event for event in events if event["kind"] == "delivered"]
         for manifest, delivery in zip(manifests, deliveries, strict=True):
