@@ -29,7 +29,7 @@ PREPARE = """(form, [fields, typed]) => {
 }"""
 
 
-def pages_with_forms(client, start):
+def pages_with_forms(client, start, within=("",)):
     """Follows links, to one page of each shape of address. Returns those that offer a form not met before."""
     queue, found = list(start), []
     visited, shapes, actions = set(), set(), set()
@@ -46,7 +46,8 @@ def pages_with_forms(client, start):
         if "html" not in response.headers.get("content-type", ""):
             continue
         html = response.text()
-        queue += map(unescape, re.findall(r'<a [^>]*href="(/[^"]*)"', html))
+        links = re.findall(r'<a [^>]*href="(/[^"]*)"', html)
+        queue += [unescape(link) for link in links if link.startswith(within)]
         offered = set(re.findall(r'<form method="post" action="([^"]*)"', html.partition("<main")[2]))
         if offered - actions:
             found.append(address)
@@ -124,14 +125,16 @@ class Walk:
             assert set(values_of(form)) == {TYPED}, form.get_attribute("action")
 
 
-def test_every_form_of_a_device(repo, page):
+def test_every_form_of_a_device(repo, page, link):
     repo.write("AGENTS.md", "# Build\n\nRun `scripts/gone.sh` first.\n")
     case, lesson, _ = come_back(repo)
     proposed = [repo.json("add", text, *TIMEOUT_GUARD)["id"] for text in ("Apples.", "Boats.")]
     skill = repo.json("skill", "new", "releasing", "--text", "Tag it.")["id"]
     repo.run("review", "admit", skill)
     start = ["/", f"/inbox?id={proposed[0]}", f"/inbox/several?id={proposed[0]}", f"/lesson?id={lesson}"]
-    addresses = pages_with_forms(page.request, [*start, f"/case?id={case}", f"/skill?id={skill}"])
+    start += [f"/case?id={case}", f"/skill?id={skill}"]
+    private_path = urlsplit(link).path.rstrip("/")
+    addresses = pages_with_forms(page.request, [private_path + each for each in start])
     before = repo.snapshot()
 
     walk = Walk(page)
@@ -139,7 +142,7 @@ def test_every_form_of_a_device(repo, page):
         walk.through(address)
 
     assert len(walk.walked) >= 18
-    assert walk.refused_as_stale >= {
+    assert {action.removeprefix(private_path) for action in walk.refused_as_stale} >= {
         "/inbox/decide",
         "/inbox/several",
         "/lesson/edit",
@@ -163,11 +166,7 @@ def test_every_form_that_only_a_server_has(browser, team, repo):
         page.get_by_role("button", name="Sign in").click()
         expect(page.locator("form.who")).to_contain_text("owner")
         start = ["/members", "/projects", "/rollout", "/tokens"]
-        own = [
-            it
-            for it in pages_with_forms(page.request, start)
-            if it.startswith(("/member", "/project", *start))
-        ]
+        own = pages_with_forms(page.request, start, within=("/member", "/project", "/rollout"))
 
         walk = Walk(page)
         for address in own:

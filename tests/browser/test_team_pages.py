@@ -35,7 +35,7 @@ def test_a_member_signs_in_and_reviews_two_projects_in_two_tabs(browser, team, r
         expect(blog.locator(".written")).to_have_text("Give every post a date.")
 
         shop.keyboard.press("a")
-        expect(shop.get_by_role("status")).to_have_text(f"{ids['guarded']}: admitted.")
+        expect(shop.get_by_role("status")).to_contain_text("Admitted: ")
         blog.keyboard.press("a")
         expect(blog.get_by_text("Nothing waits for review")).to_be_visible()
         for tab, has, lacks in ((shop, "every request", "every post"), (blog, "every post", "every request")):

@@ -82,7 +82,7 @@ def test_a_change_to_an_admitted_lesson_waits_for_a_person(repo, ask):
     text = ask("get", id=lesson)
     assert "Freeze the clock" in text and "real clock" not in text
     inbox = repo.run("review").stdout
-    assert "revision" in inbox and f"asks to forget {lesson}: outdated" in inbox
+    assert "revision" in inbox and "asks to forget “Freeze the clock in tests.”: outdated" in inbox
 
 
 def test_only_its_author_withdraws_a_proposal_at_once(repo, ask):

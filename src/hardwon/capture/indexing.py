@@ -107,7 +107,7 @@ def index_shelved(
         as_written = shelf.read(id)
         written = as_written and without_secrets(as_written)
     except GuardError as error:
-        problems.append(HardwonError(f"{id}: {error.problem}", error.next_action))
+        problems.append(HardwonError(f"{id}: {error.problem}", error.advice))
         unreadable = True
     except HardwonError as error:
         problems.append(error)
@@ -167,7 +167,8 @@ def index_guards(builder: IndexBuilder) -> tuple[str, str, list[str]]:
         try:
             active = activate(entry.lesson)
         except HardwonError as error:
-            problems.append(f"The guard of {entry.lesson.id} cannot run. {error}")
+            # Every door shows the index's problems, so they name no option.
+            problems.append(f"The guard of {entry.lesson.id} cannot run. {error.on_page}")
             continue
         rows.append((row, replace(entry.lesson, guard=active.guard), active.literals, active.to_dict()))
         scope = {"type": active.guard.type, "language": active.guard.language, "globs": active.globs}

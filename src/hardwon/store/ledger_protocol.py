@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from hardwon.core.conduct import Fact
-from hardwon.core.errors import HardwonError, NotFoundError
+from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 
 AFTER_ALL = chr(0x10FFFF)
 
@@ -107,7 +107,10 @@ class Ledger(Protocol):
 def only_attempt(prefix: str, found: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
     """Of those whose ids start so."""
     if not (prefix and found):
-        raise NotFoundError(f"No attempt has the id `{prefix}`.", "See `hardwon receipt list`.")
+        raise NotFoundError(
+            f"No attempt has the id `{prefix}`.",
+            NextAction("See `hardwon receipt list`.", page="See the attempts under Delivery."),
+        )
     if prefix not in found and len(found) > 1:
         raise HardwonError(f"`{prefix}` starts {len(found)} attempts' ids.", "Give more of the id.")
     return found.get(prefix) or next(iter(found.values()))

@@ -20,6 +20,7 @@ from hardwon.web.place import area
 from hardwon.web.render import done, offer_undo, page, url
 
 router = APIRouter()
+_MOST_SIMILAR = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,7 +188,7 @@ def _to_read(data: InboxData, id: str, *, whole: bool) -> Card:
     if card.lesson is None or card.item.kind not in ("proposal", "revision"):
         return card
     others = [lesson for lesson in data.similar(card.lesson) if lesson.id not in card.seen]
-    return replace(card, similar=others)
+    return replace(card, similar=others[:_MOST_SIMILAR])
 
 
 def _changed(card: Card) -> RefusedError:
