@@ -28,7 +28,7 @@ _NEEDS = {
         GET /api/manifests /api/manifests/{attempt} /api/assessment /api/report
         GET /members /tokens /audit-log /projects /project
         GET /rollout /rollout/versions /rollout/compare /rollout/settings /rollout/keys /devices
-        GET /search ~/search ~/near /delivery/team /inbox/elsewhere ~p/queue ~p/runs ~p/index
+        GET /search ~/search ~/near /delivery/team /inbox/elsewhere /inbox/several ~p/queue ~p/runs ~p/index
         GET ~/members ~/tokens ~/audit-log ~/projects ~/keys ~p ~p/decisions ~p/rollout
         POST /members/link /tokens/new /tokens/revoke ~/tokens ~p/package
         PUT ~p/manifest
@@ -37,6 +37,7 @@ _NEEDS = {
     "receipts:write": "POST ~p/receipts ~p/runs/{run}/claim ~p/runs/{run}/report",
     "review": """
         POST /inbox/decide /inbox/replay /library/review /skill/switch /api/assessment ~p/queue/decide
+        POST /inbox/several /inbox/undo
         POST /lessons/new /lesson/edit /lesson/repropose /lesson/forget /lesson/decide/{decision}
         POST /case/save /case/cause /case/remedy /case/resolve /case/draft /case/review /case/receipt
         POST /case/sighting /case/compare /evidence/assess /evidence/judge
