@@ -67,6 +67,7 @@ def test_a_message_given_by_id_is_looked_up(result, driver, extensions):
     [
         ({"text": "{0} and {1}", "arguments": ["{1}"]}, "{1} and {1}"),
         ({"text": "Use {{ name }}, not {0}"}, "Use {{ name }}, not {0}"),
+        ({"text": "\x1b[31mBad\x1b[0m"}, "Bad"),
         (BY_ID, "unset total add"),
     ],
 )

@@ -11,14 +11,12 @@ from defusedxml.ElementTree import fromstring
 
 from hardwon.core.case import Signature
 from hardwon.core.errors import HardwonError
-from hardwon.evidence.reported import Reported, ToolReport
+from hardwon.evidence.reported import Reported, ToolReport, without_colours
 
 _AGAIN = "Have the test runner write JUnit XML again."
 # Test runners copy a program's output into the report, whether or not XML allows its characters.
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#(?:x(?P<hex>[0-9a-fA-F]{1,8})|(?P<decimal>[0-9]{1,8}));")
-# The escape character is written as itself, as a reference, or as pytest spells it: `#x1B`.
-_COLOUR = re.compile(r"(?:\x1b|&#0*27;|&#x0*1[bB];|#x1B)(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 
 
 def read_junit(text: str) -> ToolReport:
@@ -42,7 +40,7 @@ def read_junit(text: str) -> ToolReport:
 
 def _legal_xml(text: str) -> str:
     """Without colour codes, and with U+FFFD for each other character that XML forbids."""
-    text = _COLOUR.sub("", text)
+    text = without_colours(text)
     text = _REFERENCE.sub(_legal_reference, text)
     return _FORBIDDEN.sub("\N{REPLACEMENT CHARACTER}", text)
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from hardwon.core.case import Signature
+
+# The escape character is written as itself, as an XML reference, or as pytest spells it: `#x1B`.
+_COLOUR = re.compile(r"(?:\x1b|&#0*27;|&#x0*1[bB];|#x1B)(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +25,7 @@ class Reported:
 class ToolReport:
     findings: list[Reported]
     failed_runs: tuple[str, ...] = ()  # For each, a sentence with the tool's name and its reason.
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text)

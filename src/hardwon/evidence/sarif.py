@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from hardwon.core.case import Signature
 from hardwon.core.errors import HardwonError
-from hardwon.evidence.reported import Reported, ToolReport
+from hardwon.evidence.reported import Reported, ToolReport, without_colours
 
 _AGAIN = "Have the tool write SARIF 2.1.0 again."
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([0-9]{1,6})\}")
@@ -47,7 +47,7 @@ def _failure(run: dict[str, Any]) -> str | None:
         descriptor = _described(driver.get("notifications"), notice.get("descriptor") or {})
         reason = _message(notice, descriptor, driver) or invocation.get("exitCodeDescription")
         if reason:
-            return f"{driver['name']} says that its run failed: {reason}"
+            return f"{driver['name']} says that its run failed: {without_colours(reason)}"
         return f"{driver['name']} says that its run failed"
     return None
 
@@ -75,7 +75,7 @@ def _finding(run: dict[str, Any], result: dict[str, Any]) -> Reported:
         "sarif",
         # Our own `check` names a rule by its lesson, as a guard's hit does.
         Signature("guard" if tool == "hardwon" else tool, str(target)),
-        _message(result, rule, component),
+        without_colours(_message(result, rule, component)),
         _path(run, artifact),
         line or None,
     )
