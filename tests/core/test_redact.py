@@ -156,6 +156,36 @@ def test_no_surroundings_hide_a_token(before, token, after):
     assert token not in redact(f"{before} {token} {after}")
 
 
+@pytest.mark.parametrize("place", ["DB_PASSWORD={}", "SECRET_KEY = '{}'", "the password is {}, I think"])
+def test_generated_values_with_signs_go_whole(place):
+    chance = random.Random(2)
+    alphabet = string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)"
+    values = ["".join(chance.choices(alphabet, k=50)) for _ in range(200)]
+    left = [value for value in values if redact(place.format(value)) != place.format(REDACTED)]
+    assert len(left) <= 10
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "mysql \\\n  -u root \\\n  -p{} shop",
+        "curl \\\r\n  -u admin:{} host",
+        'smtp.login("bob@example.com", "{}")',
+        "keytool -list -storepass {}",
+        "https://example.com/?token={}&page=2&v=3",
+    ],
+)
+def test_only_the_secret_goes_from_a_longer_command(place):
+    assert redact(place.format(SHORT)) == place.format(REDACTED)
+
+
+@pytest.mark.parametrize(
+    "text", ["key=(x1*31+y1)%(2**32)", "PASSWORD=$DB_PW_V2_EU1_RO", "password=%(db1_pw_v2_eu)s", "token=(a)"]
+)
+def test_code_with_signs_stays(text):
+    assert redact(text) == text
+
+
 @pytest.mark.parametrize("alphabet", [string.ascii_letters + string.digits, "0123456789abcdef"])
 @pytest.mark.parametrize("place", ["SERVICE_KEY={}", "the token is {}", "run --secret {}"])
 def test_generated_values_go_whatever_chance_makes_of_them(alphabet, place):

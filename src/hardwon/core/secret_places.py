@@ -9,7 +9,15 @@ from __future__ import annotations
 import re
 
 from hardwon.core.secret_tokens import joined_spans
-from hardwon.core.secret_values import is_code, is_hex, looks_chosen, looks_random, stands_in
+from hardwon.core.secret_values import (
+    WITH_SIGNS,
+    is_code,
+    is_hex,
+    looks_chosen,
+    looks_random,
+    looks_random_with_signs,
+    stands_in,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +25,7 @@ if TYPE_CHECKING:
 
     from hardwon.core.secret_tokens import Span
 
-_PASSWORD = r"pass(?:word|wd|wort|phrase|code)|(?<![a-z])(?:pass|pw)|pwd|密码"
+_PASSWORD = r"pass(?:word|wd|wort|phrase|code)|(?:(?<![a-z])|(?<=store)|(?<=key))(?:pass|pw)|pwd|密码"
 _KEY = r"secret|token|cred(?:ential)?s?|key|auth|salt|sig(?:nature)?|session(?:_?id)?|sid|(?<![a-z])pat"
 _NAME = rf"(?:(?P<password>{_PASSWORD})|{_KEY})"
 _QUOTED = r"\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote)).){1,500}+)\\?(?P=quote)"
@@ -35,14 +43,14 @@ _AUTHORIZATION = (
 _ASSIGNMENT = (
     rf"(?i){_NAME}(?:_(?:[a-z]{{1,10}}+|\d++))?"  # DB_PASSWORD_PROD
     r"(?P<sign>\\?[\"'`]?\]?\*{0,2}[ \t]*+(?::[ ]?\w++[ ]=[ ]|:=|=>|[:：](?!:)\*{0,2}|=(?!=)|>(?=\S{1,200}</))[ \t]*+)"
-    rf"(?={_VALUE})"  # Looked at, not consumed: in `token=get(password=x)` the value holds the next name.
+    rf"(?={_VALUE}|[&()])"  # Looked at, not consumed: in `token=get(password=x)` the value holds the next name.
 )
 # In a sentence, a long option, SQL or a call: "the password for staging is x", `--password x`.
 _STATEMENT = (
     rf"(?i)(?P<option>--[a-z-]{{0,20}})?(?:{_NAME}|(?P<sql>identified by))\b"
     r"(?:(?: (?:for|of|to|on|in)(?: [\w./@'-]{1,40}+){1,4}?)?"
     r" (?P<verb>(?:is|was|to)(?: now| still)?:?|=|:)|(?<=\w)\(|[ ]?\|)?"
-    rf"(?:[ \t]++|(?<=\())(?={_VALUE})"
+    rf"(?:[ \t]++|(?<=\())(?={_VALUE}|[&()])"
 )
 # Each program's own option for a password. Elsewhere `-p` is as often a port or a path.
 _PASSWORD_OPTIONS = (
@@ -54,15 +62,16 @@ _PASSWORD_OPTIONS = (
     r"htpasswd -\w*b\w* (?:\S+ )?\S+ ",
     r"(?:curl|http|wget)\b{words} (?:-[ua]|--user|--auth)[ =]?[\"']?[^\s:\"']{{0,100}}:",
 )
-_WORDS = r"(?: [^\s;|&]{1,200}+){0,12}?"
+_WORDS = r"(?: ++[^\s;|&]{1,200}+){0,12}? {0,40}"  # A continued line is indented.
 _COMMAND = rf"\b(?:{'|'.join(_PASSWORD_OPTIONS).format(words=_WORDS)})(?!-){_VALUE}"
 _PIPED = (
     rf"\b(?:echo|printf)(?: -n)? {_VALUE} ?\| ?(?:sudo -S|[^|\n]{{0,200}}--(?:password-stdin|with-token))"
 )
 _SIGN_IN = (
     r"(?i)(?:\b(?:(?:log|sign)[ -]?in|cred(?:ential)?s)\b[^.\n]{0,60}?\w(?: / |[:/])"
-    rf"|auth\w{{0,10}}=?\([\"'][^\"'\n]{{1,60}}[\"'], ?){_VALUE}"
+    rf"|(?:auth\w{{0,10}}=?|login)\([\"'][^\"'\n]{{1,60}}[\"'], ?){_VALUE}"
 )
+_WHOLE_VALUE = rf"({WITH_SIGNS}{{14,200}}+)(?=[.,;]?(?:[\s\"'`]|$))"
 _ANY_NAME = rf"(?i)(?:{_PASSWORD}|secret|token|cred(?:ential)?|key|cookie)s?(?![a-z])"
 _LOOSE_VALUE = r"(?<![\w!@#$%^*+/.\\-])[A-Za-z0-9][A-Za-z0-9!@#$%^*+_-]{11,}+(?![/(]|\.\w)"
 _ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
@@ -70,7 +79,8 @@ _REACH = 60  # Characters between a name and a random value that it may be about
 
 
 def placed_secrets(text: str) -> Iterator[Span]:
-    # Only ASCII is lowered, so that each character keeps its place.
+    # Lines are joined and only ASCII is lowered, so that each character keeps its place.
+    text = text.replace(" \\\r\n", "    ").replace(" \\\n", "   ")
     lower = text.translate(_ASCII_LOWER)
     for find, signs in _FINDERS:
         for start, end in _lines_with(signs, lower):
@@ -112,10 +122,21 @@ def _in_headers(text: str) -> Iterator[Span]:
 
 def _in_assignments(text: str) -> Iterator[Span]:
     for match in re.finditer(_ASSIGNMENT, text):
+        yield from _whole_with_signs(match)
         value, span = _value_of(match)
         is_secret = _is_assigned_password if match["password"] else _is_assigned_key
         if value and is_secret(value, match):
             yield span
+
+
+def _whole_with_signs(name: re.Match[str]) -> Iterator[Span]:
+    """A generated value after a name. Its `&` or `(` does not end it, as it would end any other."""
+    if not name["password"] and _is_plain_key(name):
+        return
+    start = name.start("quoted") if name["quoted"] else name.end()
+    value = re.compile(_WHOLE_VALUE).match(name.string, start)
+    if value and looks_random_with_signs(value[1]):
+        yield value.span(1)
 
 
 def _is_assigned_password(value: str, match: re.Match[str]) -> bool:
@@ -156,6 +177,7 @@ def _is_plain_key(match: re.Match[str]) -> bool:
 
 def _in_statements(text: str) -> Iterator[Span]:
     for match in re.finditer(_STATEMENT, text):
+        yield from _whole_with_signs(match)
         value, span = _value_of(match)
         is_password = match["password"] or match["sql"]
         is_verb = not match["option"] and not match["verb"] and match[0].lower().startswith("pass ")
@@ -216,6 +238,8 @@ def _is_unlike_an_id(value: str) -> bool:
 
 def _value_of(match: re.Match[str]) -> tuple[str, Span]:
     """The value is empty where code or a placeholder stands."""
+    if not match["quoted"] and not match["bare"]:
+        return "", match.span()
     group = "quoted" if match["quoted"] else "bare"
     value = match[group] if match["quoted"] else match[group].rstrip(".:?")
     if len(value) < 6 or match["goes_on"] is not None or stands_in(value):

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 
+WITH_SIGNS = r"[A-Za-z0-9!@#$%^&*()_=+-]"  # What generators of passwords draw from.
+
 _PLACEHOLDER = (
     r"(?i)redacted|your|placeholder|change[_-]?me|xxxx|\*\*\*|\.\.\.|…|\$[{(]|\{[\w{]|%[(s]|^<|^%\w+%$"
     r"|^(?-i:\$[A-Z_][A-Z0-9_]*|\$[a-z_:]+|[A-Z]+(?:_[A-Z]+\d?)+)$"
@@ -14,6 +16,7 @@ _PLACEHOLDER = (
     r"(?:pass(?:word)?|pwd?|secret|token|key|string|true|false|none|null|required|optional)$"
 )
 _REGEX_SIGNS = r"\\[dsSwWb]|\[\^|-[zZ9]\]|\.[*+]|\(\?"
+_SHELL_VALUE = r"\$\(.*\)|(?:\$[A-Z0-9_]+[@-]?)+|%\w+%|%\(\w+\)s"
 _CODE = (
     r"[A-Za-z_]\w{0,30}(?:[?!]?\.[A-Za-z_]\w{0,30})+!?"  # settings.db2.password
     r"|_?[a-z]+\d{0,3}(?:_[a-z]+\d{0,3})+"  # sha256_digest
@@ -86,6 +89,15 @@ def _share_in_words(stretch: str) -> float:
     return len("".join(words)) / len(stretch.replace(" ", ""))
 
 
+def looks_random_with_signs(value: str) -> bool:
+    """As password managers and Django make them. By chance these hold what looks like code: `%s`, `f(x)`."""
+    if re.fullmatch(_SHELL_VALUE, value):
+        return False
+    outside_a_query = re.sub(r"&\w+=|%[0-9A-F]{2}", "", value)
+    has_signs = bool(re.search("[!@#$%^&*]", outside_a_query))
+    return has_signs and _is_jumbled(re.sub("[^A-Za-z0-9]", "", value))
+
+
 def looks_chosen(value: str) -> bool:
     """As people make up passwords: a word with digits or signs in it, or a long number."""
     if len(value) < 6 or not value.isascii() or " " in value or "://" in value or is_code(value):
@@ -101,5 +113,7 @@ def looks_real(secret: str) -> bool:
         return False
     if secret.startswith("-----BEGIN"):
         return any(map(looks_random, re.findall("[A-Za-z0-9+/]{16,}", secret)))
+    if len(secret) >= 14 and re.fullmatch(WITH_SIGNS + "+", secret) and looks_random_with_signs(secret):
+        return True
     # A short one is a common password in disguise: P@ssw0rd.
     return len(secret) >= 10 and looks_random(secret)
