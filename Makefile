@@ -57,6 +57,7 @@ docs: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m bench.calls
+	$(BIN)/python -m bench.new_files
 	$(BIN)/python -m bench.sync
 	$(BIN)/python -m bench.assess
 	$(BIN)/python -m bench.space

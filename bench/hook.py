@@ -30,10 +30,25 @@ def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
         change = {"file_path": file, "old_string": "    total = order.amount * 50\n", "new_string": new}
         return event("PreToolUse", attempt, tool_name="Edit", tool_input=change)
 
+    def shell(name: str, attempt: str) -> Callable[[int], bytes]:
+        return event(name, attempt, tool_name="Bash", tool_input={"command": "make generate"})
+
+    def send(*payloads: bytes) -> None:
+        for payload in payloads:
+            subprocess.run(HOOK, input=payload, env=env, capture_output=True)
+
+    def begin_a_turn(number: int) -> None:
+        send(event("SessionStart", "first")(number))
+
+    def run_a_command(number: int) -> None:
+        send(event("SessionStart", "later")(number))
+        send(shell("PreToolUse", "later")(number), shell("PostToolUse", "later")(number))
+
     def work_a_turn(number: int) -> None:
-        subprocess.run(HOOK, input=event("SessionStart", "stop")(number), env=env, capture_output=True)
+        send(event("SessionStart", "stop")(number), shell("PreToolUse", "stop")(number))
         for at in range(10):
             (root / f"src/changed{at}.py").write_text(module(at) + f"send_11(order, timeout={number})\n")
+        send(shell("PostToolUse", "stop")(number))
 
     file, section = str(root / FILE), a_section(root, env)
     read = event("PostToolUse", "read", tool_name="Read", tool_input={"file_path": file})
@@ -50,6 +65,8 @@ def cases(root: Path, env: dict[str, str], run: str) -> list[Case]:
         Case("Prompt that matches", HOOK, short, TOLD, targets={1000: 3.5, 10_000: 4}),
         Case("Prompt of 10,000 characters", HOOK, long, b"", targets={1000: 3.5, 10_000: 4}),
         Case("Start", HOOK, start, TOLD, targets={1000: 6, 10_000: 6}),
+        Case("A turn's first shell call", HOOK, shell("PreToolUse", "first"), prepare=begin_a_turn),
+        Case("A later shell call", HOOK, shell("PreToolUse", "later"), prepare=run_a_command),
         Case("Stop, 10 files changed", HOOK, stop, prepare=work_a_turn, targets={1000: 9, 10_000: 12}),
     ]
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MOST_MOVES = 300
 _MOST_TIPS = 10
+_MOST_STASHES = 30
 _MARK_MOVES = 3  # One move can be repeated within a second.
 
 
@@ -34,7 +35,7 @@ class Refs:
     def __init__(self, root: str) -> None:
         log = ("log", "--walk-reflogs", "--no-show-signature", "--date=unix", f"-{_MOST_MOVES}")
         moves = begin(root, *log, "--format=%H%x00%gd%x00%gs%x00%s", "HEAD", "--")
-        stashes = begin(root, "stash", "list", "--no-show-signature", "--format=%H", f"-{_MOST_TIPS}")
+        stashes = begin(root, "stash", "list", "--no-show-signature", "--format=%H", f"-{_MOST_STASHES}")
         newest = ("--sort=-committerdate", f"--count={_MOST_TIPS}")
         branches = begin(root, "for-each-ref", *newest, "--format=%(objectname)", "refs/heads")
         self._moves = [Move(line) for line in _lines(moves) if line.count("\0") >= 3]  # The newest first.

@@ -9,7 +9,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 
 from hardwon.core.errors import GitError, HardwonError
-from hardwon.core.fingerprints import IN_A_RENAMED_FILE, IN_ITS_FILE, UNCHANGED, fingerprint, unpaired
+from hardwon.core.fingerprints import (
+    IN_A_RENAMED_FILE,
+    IN_ITS_FILE,
+    UNCHANGED,
+    fingerprint,
+    same_text,
+    unpaired,
+)
 from hardwon.core.text import source_text
 from hardwon.guards.judge import MAX_FILE_BYTES, matches_in
 from hardwon.store import files
@@ -36,6 +43,7 @@ class Origins:
         self.elsewhere: list[FileVersion] = []  # From others, which it may have borrowed from.
         self.uncommitted: Mapping[str, Mapping[str, Sequence[str]]] = {}  # Fingerprints, by path and lesson.
         self.removed: Mapping[str, Mapping[str, Sequence[str]]] = {}  # Those that edits set out to remove.
+        self.shelved: Mapping[str, Sequence[str]] = {}  # By path: those that git took out, as a stash does.
 
     def keep_new(self, verdicts: Iterable[Verdict]) -> None:
         verdicts = list(verdicts)
@@ -56,8 +64,10 @@ class Origins:
         present = self._present(active)
         borrowed = self._added_by(active, [each for each in self.elsewhere if each.path in left])
         for path in left:
-            left[path], _ = unpaired(left[path], present[path], IN_ITS_FILE)
+            left[path], spare = unpaired(left[path], present[path], UNCHANGED)
             left[path], _ = unpaired(left[path], borrowed[path], UNCHANGED)
+            if left[path] and spare:
+                left[path], _ = unpaired(left[path], self._vanished(active, path, spare), IN_ITS_FILE)
         if any(left.values()):
             self._pair_moves(active, left)
         return hits_with(hits, left)
@@ -76,6 +86,12 @@ class Origins:
                 _, lost[path] = unpaired(fingerprints_in(active, path, self._now(path)), had, IN_ITS_FILE)
         return lost
 
+    def _vanished(self, active: ActiveGuard, path: str, matches: list[str]) -> list[str]:
+        """Those that may live on under another name: the file lacks them, and git did not take them out."""
+        accounted_for = [*fingerprints_in(active, path, self._now(path)), *self.shelved.get(path, ())]
+        texts = set(map(same_text, accounted_for))
+        return [each for each in matches if same_text(each) not in texts]
+
     def _present(self, active: ActiveGuard) -> ByPath:
         """The matches that others have put in the files."""
         present = self._added_by(active, self.taken_in)
@@ -85,7 +101,7 @@ class Origins:
 
     def _pair_moves(self, active: ActiveGuard, left: ByPath) -> None:
         for source, lost in self.lost(active).items():
-            is_gone = bool(lost) and not self._now(source)
+            is_gone = bool(lost) and not self._now(source) and not self.shelved.get(source)
             for path in left:
                 if not lost:
                     break

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 LOOK_SECONDS = 2.0
 # These bound what a turn stores.
-_MOST_MATCHES = 100
-_MOST_LINES = 600
+_MOST_MATCHES = 60
+_MOST_LINES = 400
 _MOST_PROTECTED = 100
 _MOST_HASHED_FILES = 20
 
@@ -37,11 +37,10 @@ def look(
     since = turn.looks[-1]["at"] if turn.looks else 0
     wanted = {path for path in named if not turn.looks or turn.had_unknown_matches(path)}
     moments = {path: turn.changed_at(path) for path in dirty}
-    paths = [
-        path
-        for path, moment in moments.items()
-        if (moment >= since or path in wanted) and not any(it.could_write(path, moment) for it in turn.calls)
-    ]
+    own = {path for path in dirty if any(call.could_write(path, moments[path]) for call in turn.calls)}
+    paths = [path for path in dirty if path not in own and (moments[path] >= since or path in wanted)]
+    scripts = [call for call in turn.calls if call.git != "only" and call.end >= since]
+    scripted = [path for path in own if any(call.could_write(path, moments[path]) for call in scripts)]
     # What the call names, and then what was worked on last, is likeliest to be written next.
     paths.sort(key=lambda path: (path not in named, dirty[path] is None, -moments[path]))
     note: Looked = {
@@ -53,6 +52,7 @@ def look(
         "dirty": outline(paths),
         "unread": [],
         "named": [],
+        "scripted": outline(scripted),
     }
     coverage = Coverage(index)
     covered = [path for path in paths if coverage.scopes(path)]

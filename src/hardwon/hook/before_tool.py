@@ -12,9 +12,7 @@ from hardwon.core.text import source_text
 from hardwon.guards.active import Verdict, guards_of_type, guards_on
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
 from hardwon.guards.receipts import guard_ran
-from hardwon.guards.waivers import hold_for_a_person
 from hardwon.hook.catch_up import current_index
-from hardwon.hook.corrections import note_waivers
 from hardwon.hook.edits import MOST_HASHES, JudgedEdit, note_edit
 from hardwon.hook.off_limits import off_limits
 from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
@@ -49,8 +47,12 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     judged = [(edit.path, edit.verdict, edit.hashes) for edit in judged_edits]
     judged += [("", *_judge_command(layout, index, event, line)) for line in event.commands]
     hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
-    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
-    note_waivers(layout, event, hits)
+    if any(hit.waiver is not None for hit in hits):
+        from hardwon.guards.waivers import hold_for_a_person
+        from hardwon.hook.corrections import note_waivers
+
+        hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
+        note_waivers(layout, event, hits)
     standing = sorted(
         (hit for hit in hits if not hit.waived), key=lambda hit: hit.active.guard.mode != "block"
     )

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
     from hardwon.agents.event import Event
+    from hardwon.guards.active import Hit
     from hardwon.store.layout import Layout
     from hardwon.store.spool import Spool
     from hardwon.store.turn_log import GitSeen
@@ -120,24 +121,38 @@ def _close_call(layout: Layout, event: Event, log: TurnLog, turn: Turn) -> None:
         )
     log.add({"kind": "returned", "at": log.now(), "call": id})
     see_git(layout, log, turn, own=True)
-    if call is None or call.git == "only":
+    if call is None:
+        return
+    if call.git == "only":
+        for path in turn.uncommitted:
+            # What `git mv` and `git rm` name is moved or removed, as by any other program.
+            if turn.changed_at(path) >= call.start and not call.names(path):
+                _note_shelved(layout, event, log, turn, path)
         return
     for path in call.named:
-        file = os.path.join(layout.root, path)
-        if changed_at(file) >= call.start and os.path.isfile(file):
-            hits = _matching_lines(layout, event, path)
+        if turn.changed_at(path) >= call.start and os.path.isfile(os.path.join(layout.root, path)):
+            # These stay the attempt's, even if somebody else changes the file before the stop.
+            hits = "".join({line_hash(hit.text) for hit in _all_hits(layout, event, path)})
             log.add({"kind": "wrote", "path": path, "was": 0, "lines": "", "hits": hits})
 
 
-def _matching_lines(layout: Layout, event: Event, path: str) -> str:
-    """These stay the attempt's, even if somebody else changes the file before the stop."""
+def _note_shelved(layout: Layout, event: Event, log: TurnLog, turn: Turn, path: str) -> None:
+    """A match that later appears where a stashed one stood is not that one under a new name."""
+    from hardwon.core.fingerprints import UNCHANGED, unpaired
+
+    had = [each for matches in turn.uncommitted[path].values() for each in matches]
+    has = [each for hit in _all_hits(layout, event, path) for each in hit.fingerprints]
+    log.add({"kind": "shelved", "path": path, "matches": unpaired(has, had, UNCHANGED)[1]})
+
+
+def _all_hits(layout: Layout, event: Event, path: str) -> list[Hit]:
     from hardwon.guards.active import guards_on
     from hardwon.guards.judge import judge
     from hardwon.guards.origins import file_text
 
     text = file_text(os.path.join(layout.root, path))
     _, guards = guards_on(current_index(layout, event, [], QUICK), path, text)
-    return "".join({line_hash(hit.text) for hit in judge(guards, path, "", text).hits})
+    return judge(guards, path, "", text).hits
 
 
 def _visit_is_over(turn: Turn) -> bool:

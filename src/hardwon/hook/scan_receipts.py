@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hardwon.store.index import Index
     from hardwon.store.spool import Spool
 
-_ROOM_BYTES = 9000
+_ROOM_BYTES = 7000
 _EVENT_BYTES = 130  # What every event has: its kind, id, time and attempt.
 _MOST_FILES = 60
 _MOST_HASHES = 200

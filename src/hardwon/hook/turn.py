@@ -57,10 +57,13 @@ class Turn:
         self.git: list[GitSeen] = []
         self.uncommitted: dict[str, dict[str, list[str]]] = {}  # Others' matches, by path and lesson.
         self.removed: dict[str, dict[str, list[str]]] = {}  # Those that its edits took out, likewise.
+        self.shelved: dict[str, list[str]] = {}  # Others' matches that git took out, by path.
         self.last_stop: Stopped | None = None
         self.unjudged = False  # It has done something that no stop has looked at.
         self.look_is_due = True  # A person has had the tree to themselves since the last look.
         self.last_moment = 0
+        self._changed_at: dict[str, int] = {}
+        self._missing: set[str] = set()
         self._renamed_at: dict[str, int] = {"": 0}
         for note in notes:
             self.take_in(note)
@@ -88,6 +91,8 @@ class Turn:
         elif note["kind"] == "removed":
             for lesson, matches in note["matches"].items():
                 self.removed.setdefault(note["path"], {}).setdefault(lesson, []).extend(matches)
+        elif note["kind"] == "shelved":
+            self.shelved[note["path"]] = note["matches"]
         elif note["kind"] == "looked":
             self.looks.append(note)
             self.look_is_due = False
@@ -123,11 +128,15 @@ class Turn:
 
     def changed_at(self, path: str) -> int:
         """When the file last changed, was moved along with its folder, or at the latest went missing."""
-        try:
-            own = change_time(os.lstat(f"{self.root}/{path}"))
-        except (OSError, ValueError):
-            return self.changed_at(path.rpartition("/")[0]) if path else 0
-        return max(own, self._folder_moved_at(path.rpartition("/")[0]))
+        if path not in self._changed_at:
+            folder = path.rpartition("/")[0]
+            try:
+                moment = max(change_time(os.lstat(f"{self.root}/{path}")), self._folder_moved_at(folder))
+            except (OSError, ValueError):
+                self._missing.add(path)
+                moment = self.changed_at(folder) if path else 0
+            self._changed_at[path] = moment
+        return self._changed_at[path]
 
     def _folder_moved_at(self, folder: str) -> int:
         if folder not in self._renamed_at:
@@ -146,7 +155,7 @@ class Turn:
             return []
         moments = [self.changed_at(path), *(write["was"] for write in self.writes.get(path, ()))]
         # Every file that comes or goes moves the time of a missing file's folder.
-        missing = not os.path.lexists(f"{self.root}/{path}")
+        missing = path in self._missing
         return [
             call
             for call in self.calls

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
+from hardwon.core.outline import is_outlined
 from hardwon.core.text import source_text, well_formed
 from hardwon.git import held
 from hardwon.git.run import ask
@@ -115,6 +116,7 @@ class Work:
         origins = Origins(self._blobs, self.before, self.text_or_nothing)
         origins.uncommitted = self.turn.uncommitted
         origins.removed = self.turn.removed
+        origins.shelved = self.turn.shelved
         if self.turn.calls:
             origins.taken_in = self.taken_in
             origins.elsewhere = self.elsewhere({path for path in paths if path in self.by_calls})
@@ -127,7 +129,9 @@ class Work:
         if self.branch or path in self.turn.writes:
             return False
         # Git rewrites a file at a stash or a checkout, which hides who wrote it before.
-        return all(call.git == "only" for call in self.turn.calls if call.start <= self.turn.changed_at(path))
+        if any(is_outlined(look["scripted"], path) for look in self.turn.looks):
+            return False
+        return all(call.git == "only" for call in self.turn.calls_that_changed(path))
 
 
 def in_the_tree(turn: Turn, blobs: Blobs, status: Status) -> Work:

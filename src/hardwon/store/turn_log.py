@@ -66,6 +66,13 @@ if TYPE_CHECKING:
         path: str
         matches: dict[str, list[str]]  # Fingerprints, by lesson.
 
+    class Shelved(TypedDict):
+        """Others' uncommitted matches that a file lacks after git has rewritten it."""
+
+        kind: Literal["shelved"]
+        path: str
+        matches: list[str]  # Fingerprints.
+
     class Looked(TypedDict):
         """Uncommitted work that is not the attempt's."""
 
@@ -77,6 +84,7 @@ if TYPE_CHECKING:
         dirty: list[str]  # An outline of all the files.
         unread: list[str]  # An outline of those whose matches are not known.
         named: list[str]  # Those that the next call names. Their matches are known, whatever the outline.
+        scripted: list[str]  # An outline of the attempt's own files that a program other than git wrote.
 
     class GitSeen(TypedDict):
         kind: Literal["git"]
@@ -92,7 +100,7 @@ if TYPE_CHECKING:
         carried: dict[str, str]  # By top folder: the first path that there was no time for.
         sent_back: bool
 
-    Note = Begun | Prompted | Called | Returned | Wrote | Removed | Looked | GitSeen | Stopped
+    Note = Begun | Prompted | Called | Returned | Wrote | Removed | Shelved | Looked | GitSeen | Stopped
 
 _MOST_KEPT = 100  # Attempts. Not every client says that one has ended.
 
