@@ -274,6 +274,25 @@ def test_edits_may_move_a_function_in_either_order(agent, repo, steps, committed
     assert blamed(agent) == (["src/shared.py:10"] if steps == "add" else [])
 
 
+@pytest.mark.parametrize("brings", ["git stash pop", "git merge --squash mate && git commit -m Squash"])
+@pytest.mark.parametrize("how", ["edit", "shell", "move"])
+def test_it_may_refactor_what_git_has_just_brought(agent, repo, brings, how):
+    repo.git("checkout", "-b", "mate")
+    repo.write("src/shared.py", FILLER + FUNCTION)
+    person(repo, "git stash" if "stash" in brings else "git commit -am Mate")
+    repo.git("checkout", "main")
+    agent.start()
+    agent.runs(brings)
+    if how == "edit":
+        assert agent.write("src/shared.py", FILLER + FUNCTION.replace("url", "address")) is None
+    else:
+        agent.runs(
+            "sed -i.b s/url/address/ src/shared.py" if how == "shell" else "mv src/shared.py src/new.py"
+        )
+    agent.generates("src/own.py", BAD)
+    assert blamed(agent) == ["src/own.py:1"]
+
+
 def test_one_patch_may_move_a_line(agent, repo):
     line = "    answer = requests.get(url)"
     body = f"*** Add File: src/new.py\n+if url:\n+{line}\n*** Update File: src/old.py\n@@\n-{line}\n+    answer = 1"

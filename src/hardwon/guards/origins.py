@@ -44,6 +44,7 @@ class Origins:
         self.uncommitted: Mapping[str, Mapping[str, Sequence[str]]] = {}  # Fingerprints, by path and lesson.
         self.removed: Mapping[str, Mapping[str, Sequence[str]]] = {}  # Those that edits set out to remove.
         self.shelved: Mapping[str, Sequence[str]] = {}  # By path: those that git took out, as a stash does.
+        self.arrived: Mapping[str, Sequence[str]] = {}  # By path: those that git was seen to leave there.
 
     def keep_new(self, verdicts: Iterable[Verdict]) -> None:
         verdicts = list(verdicts)
@@ -62,7 +63,7 @@ class Origins:
         for hit in hits:
             left[hit.path] += hit.fingerprints
         present = self._present(active)
-        borrowed = self._added_by(active, [each for each in self.elsewhere if each.path in left])
+        _, borrowed = self._borrowed(active)
         for path in left:
             left[path], spare = unpaired(left[path], present[path], UNCHANGED)
             left[path], _ = unpaired(left[path], borrowed[path], UNCHANGED)
@@ -95,9 +96,22 @@ class Origins:
     def _present(self, active: ActiveGuard) -> ByPath:
         """The matches that others have put in the files."""
         present = self._added_by(active, self.taken_in)
+        for path, arrived in self._borrowed(active)[0].items():
+            present[path] += arrived
         for path, matches in self.uncommitted.items():
             present[path] += matches.get(active.lesson, ())
         return present
+
+    def _borrowed(self, active: ActiveGuard) -> tuple[ByPath, ByPath]:
+        """The matches from elsewhere that are known to have reached their file, and those that may have."""
+        known: ByPath = defaultdict(list)
+        possible: ByPath = defaultdict(list)
+        for path, matches in self._added_by(active, self.elsewhere).items():
+            seen = set(map(same_text, self.arrived.get(path, ())))
+            held = set(map(same_text, matches))
+            known[path] = [each for each in self.arrived.get(path, ()) if same_text(each) in held]
+            possible[path] = [each for each in matches if same_text(each) not in seen]
+        return known, possible
 
     def _pair_moves(self, active: ActiveGuard, left: ByPath) -> None:
         for source, lost in self.lost(active).items():

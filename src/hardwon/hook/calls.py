@@ -79,6 +79,14 @@ def see_git(layout: Layout, log: TurnLog, turn: Turn, *, own: bool) -> None:
     turn.take_in(note)
 
 
+def note_arrived(layout: Layout, event: Event, log: TurnLog, turn: Turn, path: str) -> None:
+    """Before a write. A match that a squash or a stash has just brought may then be renamed or moved."""
+    if any(call.git != "no" and call.could_write(path, turn.changed_at(path)) for call in turn.calls):
+        matches = [each for hit in _all_hits(layout, event, path) for each in hit.fingerprints]
+        if matches:
+            log.add({"kind": "arrived", "path": path, "matches": matches})
+
+
 def _open_call(layout: Layout, spool: Spool, event: Event, owner: str) -> None:
     log = TurnLog(layout, owner)
     notes = log.read()
@@ -99,6 +107,8 @@ def _open_call(layout: Layout, spool: Spool, event: Event, owner: str) -> None:
         status = status or begin_status(layout.root, RECORDS if turn.begun["without_records"] else ())()
         log.add(look(layout, current_index(layout, event, [], QUICK), turn, status[1], named, at))
     see_git(layout, log, turn, own=any(call.is_running for call in turn.calls))
+    for path in named:
+        note_arrived(layout, event, log, turn, path)
     lasting = event.in_background or any(map(_starts_a_job, event.commands))
     log.add(
         {

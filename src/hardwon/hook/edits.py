@@ -49,6 +49,10 @@ def note_edit(layout: Layout, event: Event, edit: JudgedEdit) -> None:
             notes.append({"kind": "removed", "path": edit.path, "matches": matches})
     for owner in turn_owners(event):
         log = TurnLog(layout, owner)
+        if edit.could_remove:
+            from hardwon.hook.moves import note_what_git_brought
+
+            note_what_git_brought(layout, event, log, edit.path)
         for note in notes:
             log.add(note)
 

@@ -52,6 +52,15 @@ def removed_by(layout: Layout, event: Event, edit: JudgedEdit) -> dict[str, list
     return by_lesson(hit for hit in hits if not (turn and turn.made_match(edit.path, hit.text)))
 
 
+def note_what_git_brought(layout: Layout, event: Event, log: TurnLog, path: str) -> None:
+    notes = log.read()
+    if any(note["kind"] == "called" and note["git"] != "no" for note in notes):
+        from hardwon.hook.calls import note_arrived
+        from hardwon.hook.turn import Turn
+
+        note_arrived(layout, event, log, Turn(layout.root, notes), path)
+
+
 def _turn(layout: Layout, event: Event) -> Turn | None:
     """None unless the attempt has written something."""
     notes = [note for owner in turn_owners(event)[:1] for note in TurnLog(layout, owner).read()]

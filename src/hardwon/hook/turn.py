@@ -58,6 +58,7 @@ class Turn:
         self.uncommitted: dict[str, dict[str, list[str]]] = {}  # Others' matches, by path and lesson.
         self.removed: dict[str, dict[str, list[str]]] = {}  # Those that its edits took out, likewise.
         self.shelved: dict[str, list[str]] = {}  # Others' matches that git took out, by path.
+        self.arrived: dict[str, list[str]] = {}  # The matches that git left in a file, by path.
         self.last_stop: Stopped | None = None
         self.unjudged = False  # It has done something that no stop has looked at.
         self.look_is_due = True  # A person has had the tree to themselves since the last look.
@@ -93,6 +94,9 @@ class Turn:
                 self.removed.setdefault(note["path"], {}).setdefault(lesson, []).extend(matches)
         elif note["kind"] == "shelved":
             self.shelved[note["path"]] = note["matches"]
+        elif note["kind"] == "arrived":
+            earlier = self.arrived.setdefault(note["path"], [])
+            earlier += [each for each in note["matches"] if each not in earlier]
         elif note["kind"] == "looked":
             self.looks.append(note)
             self.look_is_due = False

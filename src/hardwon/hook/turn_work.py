@@ -117,9 +117,10 @@ class Work:
         origins.uncommitted = self.turn.uncommitted
         origins.removed = self.turn.removed
         origins.shelved = self.turn.shelved
+        origins.arrived = self.turn.arrived
         if self.turn.calls:
             origins.taken_in = self.taken_in
-            origins.elsewhere = self.elsewhere({path for path in paths if path in self.by_calls})
+            origins.elsewhere = self.elsewhere(self.by_calls.intersection(paths).union(self.turn.arrived))
         return origins
 
     def _of_others(self, versions: list[FileVersion]) -> list[FileVersion]:

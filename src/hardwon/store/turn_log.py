@@ -73,6 +73,13 @@ if TYPE_CHECKING:
         path: str
         matches: list[str]  # Fingerprints.
 
+    class Arrived(TypedDict):
+        """The matches of a file as git left it, before the attempt wrote to it."""
+
+        kind: Literal["arrived"]
+        path: str
+        matches: list[str]  # Fingerprints.
+
     class Looked(TypedDict):
         """Uncommitted work that is not the attempt's."""
 
@@ -100,7 +107,19 @@ if TYPE_CHECKING:
         carried: dict[str, str]  # By top folder: the first path that there was no time for.
         sent_back: bool
 
-    Note = Begun | Prompted | Called | Returned | Wrote | Removed | Shelved | Looked | GitSeen | Stopped
+    Note = (
+        Begun
+        | Prompted
+        | Called
+        | Returned
+        | Wrote
+        | Removed
+        | Shelved
+        | Arrived
+        | Looked
+        | GitSeen
+        | Stopped
+    )
 
 _MOST_KEPT = 100  # Attempts. Not every client says that one has ended.
 
