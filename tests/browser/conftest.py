@@ -74,9 +74,12 @@ def page(browser, link):
         assert context.request.get(link, max_redirects=0).status == 303
         opened = context.new_page()
         goto = opened.goto
-        opened.goto = lambda path, **options: goto(
-            path if path.startswith((origin, pages.removeprefix(origin))) else pages + path, **options
-        )
+
+        def goto_under_the_path(address, **options):
+            is_plain = address.startswith("/") and not address.startswith(pages.removeprefix(origin))
+            return goto(pages + address if is_plain else address, **options)
+
+        opened.goto = goto_under_the_path
         yield opened
     assert faults == []
 

@@ -115,7 +115,10 @@ def test_the_demo_opens_pages_that_can_be_written_and_are_accessible(repo, page,
             page.route(f"{origin}/**", lambda route: route.continue_())
             page.goto(link)
             expect(page.locator("main")).not_to_contain_text("The user's own.")
-            cases = [each.get_attribute("href") for each in page.locator("td.main > a").all()]
+            cases = [
+                each.evaluate("it => it.href").removeprefix(origin)
+                for each in page.locator("td.main > a").all()
+            ]
             evidence = ("", "?view=lessons", "/events", "/receipts?kind=delivered")
             for address in ("/", *cases, f"{cases[0]}&tab=cause", *(f"/evidence{it}" for it in evidence)):
                 page.goto(origin + address)

@@ -48,6 +48,8 @@ def test_a_lesson_moved_to_another_scope_is_proposed_there(repo):
     old = repo.admit("Answer briefly.")
     moved = repo.json("update", old, "--scope", "user")
     assert (moved["scope"], moved["status"]) == ("user", "proposed")
+    assert repo.ids("list", "--status", "admitted") == [old]
+    repo.run("review", "admit", moved["id"])
     assert repo.ids("list") == [moved["id"]]
 
 

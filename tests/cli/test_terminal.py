@@ -59,7 +59,8 @@ def test_ctrl_d_quits_the_walk(repo, monkeypatch):
     for name in ("can_ask", "has_screen"):
         monkeypatch.setattr(f"hardwon.cli.console.Console.{name}", True)
     monkeypatch.setattr("click.getchar", ctrl_d)
-    assert repo.run("review").stdout.endswith("quit\n")
+    assert "quit\n" in repo.run("review").stdout
+    assert len(repo.ids("list", "--status", "proposed")) == 1
 
 
 class Stderr(io.StringIO):

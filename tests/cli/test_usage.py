@@ -30,7 +30,7 @@ def commands(command=cli, words=()):
         ("check --stagd", "--staged"),
         ("playbook runs --follow", "Name one"),
         ("add Mind. --mode block", "--guard-regex"),
-        ("case compare a b --reason Mocked", "Add --dismiss"),
+        ("case compare a b --reason Mocked", "goes with --dismiss"),
     ],
 )
 def test_a_mistake_gets_one_line_with_the_next_action(repo, words, advice):
