@@ -18,7 +18,7 @@ from pathlib import Path
 from hardwon.core.errors import HardwonError
 from hardwon.git.commits import read_commit
 from hardwon.git.run import git
-from hardwon.guards.draft import draft_guards
+from hardwon.guards.draft.drafter import draft_guards
 from hardwon.guards.draft.lines import hunks
 from hardwon.guards.draft.site_proof import matches_in, ready
 

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardwon.core import fence
-from hardwon.core.manifest import MIN_BUDGET, OFF_SWITCH, SCOPES, Audience, Item, budget_for, build
+from hardwon.core.item import MIN_BUDGET, OFF_SWITCH, SCOPES, Item
+from hardwon.core.manifest import Audience, budget_for, build
 
 
 def item(id, body="Do it.", **values):

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from hardwon.core.errors import GuardError, HardwonError
 from hardwon.core.guard import Guard
 from hardwon.git.commits import read_commit
-from hardwon.guards.draft import draft_guards, edits_between, prove_on_fix
+from hardwon.guards.draft.compare import edits_between
+from hardwon.guards.draft.drafter import draft_guards
 from hardwon.guards.draft.lines import hunks, region
-from hardwon.guards.draft.site_proof import ready
+from hardwon.guards.draft.site_proof import prove_on_fix, ready
 from hardwon.guards.proof import prove
 from hardwon.guards.siblings import hits_in_tree
 

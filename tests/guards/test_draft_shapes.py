@@ -5,7 +5,7 @@
 import pytest
 
 from hardwon.git.commits import read_commit
-from hardwon.guards.draft import draft_guards
+from hardwon.guards.draft.drafter import draft_guards
 from hardwon.guards.proof import fires, prove
 
 FRAMES = {

@@ -20,8 +20,8 @@ from hardwon.core import front_matter, globs
 from hardwon.core.entry import Entry, entry_of
 from hardwon.core.errors import GitError, GuardError, HardwonError
 from hardwon.core.fields import ID
+from hardwon.core.item import OFF_SWITCH
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import OFF_SWITCH
 from hardwon.core.mentions import mentions
 from hardwon.core.redact import redact, secrets_in
 from hardwon.core.review import Standing, standing

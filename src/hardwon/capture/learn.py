@@ -26,7 +26,9 @@ from hardwon.evidence.sightings import record_sighting
 from hardwon.git.commits import Commit, read_commit
 from hardwon.git.history import Progress
 from hardwon.guards import testing
-from hardwon.guards.draft import Candidate, Drafted, draft_guards, prove_on_fix
+from hardwon.guards.draft.drafter import draft_guards
+from hardwon.guards.draft.records import Candidate, Drafted
+from hardwon.guards.draft.site_proof import prove_on_fix
 from hardwon.guards.proof import activate
 from hardwon.guards.replay import judges_files, replay, replay_lesson
 from hardwon.guards.replay_records import Replay

@@ -7,7 +7,7 @@ import re
 from hardwon.core.guard import Guard
 from hardwon.core.text import shorten
 from hardwon.git.commits import Commit
-from hardwon.guards.draft import Candidate
+from hardwon.guards.draft.records import Candidate
 
 _NOT_PROSE = re.compile(
     r"(?i)[\w]+(?:-\w+)+: |(?:cc|refs?|fix(?:e[sd])?|close[sd]?|resolve[sd]?|see):? +(?:\S*#\d|gh-\d|https?:)\S*$"

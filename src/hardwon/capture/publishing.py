@@ -16,6 +16,7 @@ from hardwon.capture.sources import INSTRUCTIONS, source_rank
 from hardwon.capture.sync import refresh
 from hardwon.core import manifest
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.item import Item
 from hardwon.core.text import counted, decode, digest
 from hardwon.deliver import channels
 from hardwon.deliver.install import FileChange
@@ -83,7 +84,7 @@ class Publication:
         if len(after) > _CODEX_LIMIT and path.endswith("AGENTS.md") and not self.remove:
             self.notices.append(f"{path} is over 32 KB, and by default Codex reads no further.")
 
-    def add_skills(self, folder: str, channel: str = "skill-folder") -> dict[str, manifest.Item]:
+    def add_skills(self, folder: str, channel: str = "skill-folder") -> dict[str, Item]:
         """Returns the skills that it holds afterwards, by file."""
         wanted = {item.name: item for item in self._items(channel) if item.kind == "skill" and item.name}
         held = {}
@@ -146,10 +147,10 @@ class Publication:
             files.write_state(plugin_memo(layout), files.read_state(plugin_memo(layout)) | self._plugin)
             record_installed(layout, self.workspace.index)
 
-    def _items(self, channel: str) -> list[manifest.Item]:
+    def _items(self, channel: str) -> list[Item]:
         return [] if self.remove else channels.shared_items(self.workspace.index, channel)
 
-    def _not_said_in(self, path: str, text: str) -> list[manifest.Item]:
+    def _not_said_in(self, path: str, text: str) -> list[Item]:
         """A rule that was imported from a file is not written back beside itself."""
         sections = read_instructions(path, text)
         said = [

@@ -10,7 +10,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.evidence.sightings import record_sighting
 from hardwon.git.commits import Commit
 from hardwon.guards.active import guards_in_force
-from hardwon.guards.draft import Candidate, Site
+from hardwon.guards.draft.records import Candidate, Site
 from hardwon.guards.judge import judge
 from hardwon.store.workspace import Workspace
 

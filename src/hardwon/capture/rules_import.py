@@ -11,8 +11,8 @@ from hardwon.capture.instructions import read_instructions
 from hardwon.capture.pieces import IMPORTED, key_of, split_pieces
 from hardwon.capture.skill_names import ascii_slug
 from hardwon.capture.sources import served_folder, source_rank
+from hardwon.core.item import MAX_DESCRIPTION
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import MAX_DESCRIPTION
 from hardwon.core.redact import redact
 from hardwon.core.text import digest, shorten
 

@@ -18,9 +18,8 @@ from hardwon.core.guard import Guard
 from hardwon.git.commits import Commit, read_commit
 from hardwon.git.history import Progress, newest_commits
 from hardwon.guards.active import ActiveGuard
-from hardwon.guards.draft import Candidate, Edit
 from hardwon.guards.draft.gates import Fix, Usage
-from hardwon.guards.draft.records import Reach
+from hardwon.guards.draft.records import Candidate, Edit, Reach
 from hardwon.guards.draft.site_proof import prove_at_sites, ready, sites_of
 from hardwon.guards.draft.vocabulary import GENERAL
 from hardwon.guards.siblings import TreeSearch

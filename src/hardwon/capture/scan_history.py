@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from hardwon.core.text import source_text
 from hardwon.git.blobs import Blobs
 from hardwon.git.history import FileChange, Logged, Progress, stream
-from hardwon.guards.draft import Edit
 from hardwon.guards.draft.compare import compare
 from hardwon.guards.draft.files import role_of
+from hardwon.guards.draft.records import Edit
 from hardwon.guards.draft.syntax import LANGUAGES
 from hardwon.guards.languages import ENDINGS
 

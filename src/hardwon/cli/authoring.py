@@ -15,8 +15,8 @@ from hardwon.cli.options import together, yes_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.globs import expand
 from hardwon.core.guard import MODES, TYPES
+from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
-from hardwon.core.manifest import SCOPES
 from hardwon.core.paths import applies
 from hardwon.git.run import listed_files
 from hardwon.review import decisions, moves

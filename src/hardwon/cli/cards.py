@@ -12,7 +12,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten, tokens
 
 if TYPE_CHECKING:
-    from hardwon.guards.draft import Site
+    from hardwon.guards.draft.records import Site
     from hardwon.review.guard_evidence import GuardEvidence
     from hardwon.store.workspace import Workspace
 

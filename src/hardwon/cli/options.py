@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, STATUSES
-from hardwon.core.manifest import SCOPES
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

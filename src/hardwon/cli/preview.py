@@ -12,7 +12,8 @@ from hardwon.agents import registry
 from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.core.errors import HardwonError
-from hardwon.core.manifest import Item, Manifest
+from hardwon.core.item import Item
+from hardwon.core.manifest import Manifest
 from hardwon.core.text import counted, shorten, tokens
 from hardwon.deliver.occasions import CONSUMERS
 from hardwon.deliver.preview import Preview, preview

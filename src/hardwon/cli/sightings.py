@@ -12,7 +12,7 @@ from hardwon.core.text import counted
 from hardwon.evidence.cases import parse_signature
 from hardwon.evidence.reports import MAX_REPORT_BYTES, read_reports
 from hardwon.evidence.sightings import list_sightings, note_by_hand
-from hardwon.review.cases import decide_recurrence
+from hardwon.review.recurrence_decision import decide_recurrence
 from hardwon.review.sweep import survey
 
 

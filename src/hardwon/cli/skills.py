@@ -16,7 +16,7 @@ from hardwon.cli.console import Console, with_console
 from hardwon.cli.layout import clock, style, table
 from hardwon.cli.options import together
 from hardwon.core.errors import HardwonError, RefusedError
-from hardwon.core.manifest import SCOPES
+from hardwon.core.item import SCOPES
 from hardwon.core.text import shorten
 from hardwon.review import skills
 from hardwon.review.skill_writing import draft_skill, edit_skill

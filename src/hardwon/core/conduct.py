@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from hardwon.core.joined_hashes import split_hashes
-from hardwon.core.text import digest
+from hardwon.store.ledger_events import Fact
 
 # One hook call can record several events in a millisecond, in this order.
 KINDS = (
@@ -26,18 +26,6 @@ KINDS = (
 )
 _RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 LINGER = timedelta(minutes=10)  # After its last event, a turn with no stop may still be running a command.
-
-
-class Fact(NamedTuple):
-    """One event, wherever it was stored."""
-
-    id: str
-    at: str
-    kind: str
-    attempt: str | None
-    lesson: str | None
-    version: str | None
-    data: dict[str, Any]
 
 
 class Written(NamedTuple):
@@ -179,8 +167,3 @@ def _landed(conduct: Conduct, fact: Fact, waiting: dict[str, Fact], turn: Turn) 
 def stamp(moment: datetime) -> str:
     """A time in UTC, written as events write it, so that the two compare as text."""
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def hit_id(event: str, number: int) -> str:
-    """The id of the sighting that one hit of a `guard-ran` receipt is."""
-    return digest(f"{event}.{number}", 16)

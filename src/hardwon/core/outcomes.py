@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from hardwon.core.authorship import TWO_LIVE, Record, Trace, by_others, is_shared
-from hardwon.core.conduct import Conduct, Fact, Run, Turn, Written, hit_id
+from hardwon.core.conduct import Conduct, Run, Turn, Written
 from hardwon.core.joined_hashes import split_hashes
 from hardwon.core.opportunity import (
     CAUGHT,
@@ -23,6 +23,7 @@ from hardwon.core.opportunity import (
     Version,
 )
 from hardwon.core.similarity import is_eligible
+from hardwon.store.ledger_events import Fact, hit_id
 
 Line = tuple[str, str, str]  # Lesson, path and line hash.
 FALSE, GRANTED = "a person judged the hit false", "a person waived the hit"

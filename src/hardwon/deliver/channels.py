@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 from hardwon.core import front_matter, manifest
 from hardwon.core.entry import Entry
+from hardwon.core.item import MAX_DESCRIPTION, Item
 from hardwon.core.lesson import canonical
-from hardwon.core.manifest import MAX_DESCRIPTION, Audience, Item
+from hardwon.core.manifest import Audience
 from hardwon.core.text import shorten
 from hardwon.store.entries import shelved_entries
 from hardwon.store.index import Index

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from hardwon.core.manifest import Item
+from hardwon.core.item import Item
 from hardwon.core.text import digest
 from hardwon.deliver.install import detected_agents
 from hardwon.deliver.loaded import in_plugins

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from hardwon.core import manifest
-from hardwon.core.manifest import Audience, Item, Manifest
+from hardwon.core.item import MIN_BUDGET, Item
+from hardwon.core.manifest import Audience, Manifest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def audience_for(
     budget = int(index.settings["deliver.max_chars"])
     if consumer == "estimator":  # A third, or what the required lessons need.
         required = manifest.budget_for(item for item in index.required_items() if item.kind != "skill")
-        budget = min(budget, max(budget // 3, manifest.MIN_BUDGET, required))
+        budget = min(budget, max(budget // 3, MIN_BUDGET, required))
     workflow = (os.environ.get("HARDWON_WORKFLOW") if workflow is None else workflow) or None
     targeted = not index.without_package
     if targeted and index.summary["package"]:

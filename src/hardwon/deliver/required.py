@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import NextAction, RefusedError
+from hardwon.core.item import Item
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import Item, budget_for, closest_by_name
+from hardwon.core.manifest import budget_for, closest_by_name
 from hardwon.store.index_builder import item_of
 from hardwon.store.workspace import Workspace
 

@@ -12,7 +12,6 @@ from dataclasses import fields
 
 from hardwon.core.case import Case
 from hardwon.core.changes import added_hashes
-from hardwon.core.conduct import Fact
 from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.sighting import Sighting
@@ -32,6 +31,7 @@ from hardwon.store.assessed import Assessed, open_assessed
 from hardwon.store.entries import all_entries
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.ledger import Ledger, open_ledger
+from hardwon.store.ledger_events import Fact
 from hardwon.store.spool import Spool, kept_text
 from hardwon.store.workspace import Workspace
 

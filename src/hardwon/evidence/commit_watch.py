@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from hardwon.core.changes import line_hash
-from hardwon.core.conduct import Fact, stamp
+from hardwon.core.conduct import stamp
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest, well_formed
@@ -19,6 +19,7 @@ from hardwon.git.history import stream
 from hardwon.git.run import ask, git
 from hardwon.guards.active import ActiveGuard
 from hardwon.store.layout import FOLDER
+from hardwon.store.ledger_events import Fact
 
 Watched = tuple[Term, Lesson]
 

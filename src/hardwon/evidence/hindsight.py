@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hardwon.core.authorship import Trace, writers
-from hardwon.core.conduct import Fact, Written, hit_id
+from hardwon.core.conduct import Written
 from hardwon.core.outcomes import FALSE, GRANTED, Hindsight, Line
 from hardwon.store.assessed import Assessed
+from hardwon.store.ledger_events import Fact, hit_id
 from hardwon.store.requests import request_id
 
 KINDS = ("sighting", "hit-judged", "request-decided")  # And the hits that belong to no attempt.

@@ -11,7 +11,6 @@ from typing import Any
 
 from hardwon.core.case import Case, Signature
 from hardwon.core.changes import line_hash
-from hardwon.core.conduct import hit_id
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError, StoreError
 from hardwon.core.sighting import Sighting
 from hardwon.core.text import digest, shorten, source_text
@@ -23,6 +22,7 @@ from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.store import files
 from hardwon.store.layout import FOLDER
 from hardwon.store.ledger import Ledger, Recorded, open_ledger
+from hardwon.store.ledger_events import hit_id
 from hardwon.store.spool import Spool
 from hardwon.store.workspace import Workspace
 

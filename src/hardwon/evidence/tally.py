@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from hardwon.core import conduct
-from hardwon.core.conduct import Conduct, Fact, conduct_of
+from hardwon.core.conduct import Conduct, conduct_of
 from hardwon.core.errors import StoreError
 from hardwon.core.outcomes import Hindsight, depends_on_others, opportunities
 from hardwon.core.text import digest
@@ -13,6 +13,7 @@ from hardwon.evidence import hindsight
 from hardwon.evidence.guard_book import FOREVER, GuardBook
 from hardwon.evidence.hindsight import Suspects, look_back
 from hardwon.store.assessed import Assessed
+from hardwon.store.ledger_events import Fact
 from hardwon.store.ledger_protocol import Feed
 
 TALLIED = ("delivered", "exposed", "retrieved", "used")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hardwon.core import fence
-from hardwon.core.manifest import MIN_BUDGET
+from hardwon.core.item import MIN_BUDGET
 from hardwon.deliver import occasions
 from hardwon.deliver.telling import already_told, record_told
 

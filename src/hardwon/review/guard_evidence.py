@@ -13,7 +13,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.secrets import redacted
 from hardwon.evidence.cases import find_case
 from hardwon.git.commits import read_commit
-from hardwon.guards.draft import Candidate, Site
+from hardwon.guards.draft.records import Candidate, Site
 from hardwon.guards.draft.site_proof import prove_at_sites, sites_of
 from hardwon.guards.proof import activate
 from hardwon.guards.replay import judges_files, replay_lesson

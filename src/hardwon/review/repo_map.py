@@ -6,8 +6,8 @@ from hardwon.capture.sync import refresh
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import NextAction, NotFoundError
+from hardwon.core.item import Item
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import Item
 from hardwon.deliver.shelf_setup import ensure_config
 from hardwon.review.gate import pass_gate
 from hardwon.store.config import set_config

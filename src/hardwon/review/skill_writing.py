@@ -9,8 +9,8 @@ from typing import Any
 from hardwon.capture import authoring
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
+from hardwon.core.item import MAX_DESCRIPTION
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import MAX_DESCRIPTION
 from hardwon.deliver.required import check_decision
 from hardwon.review.skills import slug_of
 from hardwon.store.shelf import stored_fields

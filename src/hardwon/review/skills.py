@@ -14,8 +14,9 @@ from hardwon.capture.skill_names import ascii_slug
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
+from hardwon.core.item import OFF_SWITCH, SCOPES
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import OFF_SWITCH, SCOPES, Audience, closest_by_name, reason_to_withhold
+from hardwon.core.manifest import Audience, closest_by_name, reason_to_withhold
 from hardwon.core.redact import redact
 from hardwon.core.review import Review
 from hardwon.core.text import shorten

@@ -15,8 +15,8 @@ from hardwon.core.text import digest
 from hardwon.evidence.recurrence import Possible, possible_recurrences
 from hardwon.git.run import ask
 from hardwon.review import decisions
-from hardwon.review.cases import decide_recurrence
 from hardwon.review.gate import pass_gate
+from hardwon.review.recurrence_decision import decide_recurrence
 from hardwon.review.replaced import stamp_of
 from hardwon.review.sweep import readable_sightings
 from hardwon.review.sweep_plan import COUNT, HEAD

@@ -8,7 +8,8 @@ from hardwon.agents import registry
 from hardwon.core import globs, manifest
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
-from hardwon.core.manifest import Audience, Item
+from hardwon.core.item import Item
+from hardwon.core.manifest import Audience
 from hardwon.core.text import shorten
 from hardwon.deliver.preview import Preview, preview
 from hardwon.deliver.recorded import Told

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 from hardwon import __version__
-from hardwon.core.conduct import Conduct, Fact, Written
+from hardwon.core.conduct import Conduct, Written
 from hardwon.core.errors import StoreError
 from hardwon.core.opportunity import CLEAN, Opportunity
 from hardwon.core.similarity import SIMILARITY
@@ -18,6 +18,7 @@ from hardwon.core.text import digest
 from hardwon.store import damage, files
 from hardwon.store.layout import Layout
 from hardwon.store.ledger import connect
+from hardwon.store.ledger_events import Fact
 
 _FORMAT = f"3/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
 _CACHE_KB = 48 * 1024

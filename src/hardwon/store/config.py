@@ -10,7 +10,7 @@ from typing import Any
 
 from hardwon.core import toml
 from hardwon.core.errors import HardwonError, StoreError
-from hardwon.core.manifest import MIN_BUDGET
+from hardwon.core.item import MIN_BUDGET
 from hardwon.core.text import shorten
 from hardwon.store import files
 from hardwon.store.layout import FOLDER, Layout, user_folder

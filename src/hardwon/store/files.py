@@ -10,7 +10,7 @@ import time
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import decode
-from hardwon.store.layout import layouts_above
+from hardwon.store.work_trees import work_trees_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,10 +73,15 @@ def _aside_from_git(path: str) -> str | None:
     """What a kill leaves beside a file of the work tree, `git add` would pick up."""
     if f"{os.sep}.git{os.sep}hardwon{os.sep}" in path:  # Most writes, and all of the hook's.
         return None
-    for layout in layouts_above(os.path.dirname(path))[:1]:
-        if os.access(layout.local, os.W_OK):
-            return name_aside(os.path.join(layout.local, os.path.basename(path)))
+    folder = _our_folder_in_git(os.path.dirname(path))
+    if folder and os.access(folder, os.W_OK):
+        return name_aside(os.path.join(folder, os.path.basename(path)))
     return None
+
+
+def _our_folder_in_git(start: str) -> str | None:
+    work_trees = work_trees_above(start)
+    return os.path.join(work_trees[0].git_dir, "hardwon") if work_trees else None
 
 
 def _write_through(aside: str, path: str, data: bytes, durable: bool, mode: int | None) -> None:
@@ -109,7 +114,7 @@ def remove_left_aside(path: str) -> None:
     from glob import escape, glob
 
     beside, name = os.path.split(os.path.realpath(path))
-    for folder in (beside, *(layout.local for layout in layouts_above(beside)[:1])):
+    for folder in filter(None, (beside, _our_folder_in_git(beside))):
         for left in glob(os.path.join(escape(folder), f".{escape(name)}.????????.tmp")):
             remove(left)
 

@@ -10,7 +10,7 @@ import json
 import sys
 
 from hardwon import __version__
-from hardwon.core.manifest import Item
+from hardwon.core.item import Item
 from hardwon.core.paths import applies, folders_above
 
 TYPE_CHECKING = False

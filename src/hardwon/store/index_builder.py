@@ -9,8 +9,8 @@ from typing import Any
 
 from hardwon.core import globs
 from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.item import Item
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import Item
 from hardwon.core.paths import fixed_prefix, is_literal
 from hardwon.store import files, words
 from hardwon.store.entries import decode_entry, encode_entry

@@ -8,6 +8,7 @@ from os.path import join
 
 from hardwon.core.errors import NotARepositoryError
 from hardwon.core.text import digest
+from hardwon.store.work_trees import work_trees_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,14 +89,7 @@ def could_be_path(path: str) -> bool:
 
 def layouts_above(start: str) -> list[Layout]:
     """The repositories that hold a path, innermost first."""
-    found = []
-    folder = os.path.realpath(start)
-    while True:
-        if layout := _layout_at(folder):
-            found.append(layout)
-        folder, name = os.path.split(folder)
-        if not name:
-            return found
+    return [Layout(it.root, it.git_dir, it.common_dir) for it in work_trees_above(start)]
 
 
 def find_layout(start: str) -> Layout:
@@ -107,24 +101,6 @@ def find_layout(start: str) -> Layout:
         f"{os.path.abspath(start)} is not in a git repository.",
         "Go to one, name one with -C DIR, or run `git init`.",
     )
-
-
-def _layout_at(folder: str) -> Layout | None:
-    git_dir = join(folder, ".git")
-    if os.path.isfile(git_dir):  # A linked worktree or a submodule.
-        git_dir = os.path.realpath(join(folder, _pointer(git_dir).removeprefix("gitdir: ")))
-    if not os.path.isfile(join(git_dir, "HEAD")):
-        return None
-    common = _pointer(join(git_dir, "commondir"))
-    return Layout(folder, git_dir, os.path.realpath(join(git_dir, common)) if common else git_dir)
-
-
-def _pointer(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.readline(4096).strip())
-    except OSError:
-        return ""
 
 
 def user_folder() -> str:

@@ -7,8 +7,8 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from hardwon.core.conduct import Fact
 from hardwon.store.ledger_bundles import Bundles, Line, tokens_of
+from hardwon.store.ledger_events import Fact
 from hardwon.store.ledger_fold import FIRED, last_seq, with_data
 
 _FACT = "SELECT id, at, kind, attempt, lesson, version, data FROM events"

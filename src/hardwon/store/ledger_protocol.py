@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from hardwon.core.conduct import Fact
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
+from hardwon.store.ledger_events import Fact
 
 AFTER_ALL = chr(0x10FFFF)
 

@@ -6,7 +6,7 @@ import os
 import time
 
 from hardwon.core.errors import HardwonError
-from hardwon.core.manifest import Item
+from hardwon.core.item import Item
 from hardwon.core.text import digest
 from hardwon.store import files
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from hardwon.core.conduct import Fact
 from hardwon.server.pooled.queries import FIRED, Condition, Queries
 from hardwon.server.tables.receipts import receipts
+from hardwon.store.ledger_events import Fact
 from hardwon.store.ledger_protocol import Recorded
 
 

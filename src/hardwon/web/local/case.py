@@ -25,6 +25,7 @@ from hardwon.hygiene.library import pages_naming
 from hardwon.review import cases as decisions
 from hardwon.review.inbox import settle
 from hardwon.review.judgements import add_outcome
+from hardwon.review.recurrence_decision import decide_recurrence
 from hardwon.store.cases import read_case
 from hardwon.store.ledger import open_ledger
 from hardwon.web.local.kept import kept, kept_report, kept_shelved
@@ -117,6 +118,4 @@ class Data(Local, CaseData):
 
     def compare(self, id: str, sighting: str, *, dismiss: str | None, vouch: str | None) -> str:
         workspace, actor = self.workspace, self.actor
-        return decisions.decide_recurrence(
-            workspace, actor, id, sighting, dismiss=dismiss, vouch=vouch
-        ).notice
+        return decide_recurrence(workspace, actor, id, sighting, dismiss=dismiss, vouch=vouch).notice

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TextIO
 
-from hardwon.core.conduct import Fact
 from hardwon.core.errors import NotFoundError, StoreError
 from hardwon.core.text import counted
 from hardwon.evidence.assessment import assess, assess_into
@@ -19,6 +18,7 @@ from hardwon.review.sweep import run_sweep
 from hardwon.store.assessed import open_assessed
 from hardwon.store.entries import entries_starting
 from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger_events import Fact
 from hardwon.web.event_words import EventInWords, in_words
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
 from hardwon.web.local.kept import kept, kept_report

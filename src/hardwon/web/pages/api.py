@@ -10,7 +10,7 @@ from fastapi.security import HTTPBearer
 
 from hardwon.core import case, cells, lesson
 from hardwon.core.errors import HardwonError
-from hardwon.core.manifest import SCOPES
+from hardwon.core.item import SCOPES
 from hardwon.web import api_models as models
 from hardwon.web.place import area
 

@@ -13,9 +13,9 @@ from hardwon.core.decided import Forgotten, Replaced, Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.guard import MODES, TYPES
+from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.lesson_query import FLAGS, Branch, LessonQuery
-from hardwon.core.manifest import SCOPES
 from hardwon.core.review import Review
 from hardwon.core.text import digest, tokens
 from hardwon.web.forms import Form, Paged, PageNumber, Posted

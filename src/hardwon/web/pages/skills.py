@@ -11,8 +11,8 @@ from fastapi import APIRouter, Request, Response
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
+from hardwon.core.item import SCOPES
 from hardwon.core.lesson import Lesson
-from hardwon.core.manifest import SCOPES
 from hardwon.core.text import counted, digest, tokens
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.pages.lessons import Record, Saved, address

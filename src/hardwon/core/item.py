@@ -1,0 +1,51 @@
+"""A lesson as the index holds it for delivery, and the limits on what is delivered. The hook imports this."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+SCOPES = ("org", "repo", "workflow", "user")  # Farthest first.
+MIN_BUDGET = 1000
+MAX_DESCRIPTION = 1024  # The limit of the Agent Skills format.
+# The whole text of a skill that stands in a closer scope only to switch its name off.
+OFF_SWITCH = "Switches off the farther skill of this name."
+
+
+class Item:
+    """A lesson or skill as delivery sees it. The names are columns of the index."""
+
+    __slots__ = (
+        "id", "version", "twin", "heading", "body", "kind", "severity", "status", "scope", "name",
+        "description", "workflow", "required", "off", "stale", "native", "guard_mode", "location", "package",
+    )  # fmt: skip
+
+    id: str
+    version: str
+    twin: str  # Equal for identical text.
+    heading: str | None
+    body: str  # Of a section, what no admitted import has replaced.
+    kind: str
+    severity: str | None
+    status: str
+    scope: str
+    name: str | None
+    description: str | None
+    workflow: str | None
+    required: bool
+    off: bool
+    stale: str | None
+    native: str  # The agents that load this text by themselves, separated by spaces.
+    guard_mode: str | None
+    location: str  # Where an agent can read the whole of it.
+    package: str | None
+
+    def __init__(self, values: Iterable[Any]) -> None:
+        for name, value in zip(self.__slots__, values, strict=True):
+            setattr(self, name, value)
+
+    @property
+    def is_switch(self) -> bool:
+        return self.kind == "skill" and self.body == OFF_SWITCH
