@@ -15,7 +15,7 @@ from typing import Any
 
 from bench.generated import build, hardwon
 from bench.timing import BIN, Case, print_table, scratch_environment
-from hardwon.core.conduct import stamp
+from hardwon.evidence.counting.attempt_record import stamp
 
 PER_ATTEMPT = 100  # Receipts: 35 delivered, 35 exposed, 20 runs at an edit and 10 at the stop.
 

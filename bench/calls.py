@@ -12,7 +12,7 @@ from bench.assess import PER_ATTEMPT, History
 from bench.generated import build, hardwon
 from bench.session import added_by_session
 from bench.timing import Case, measure, print_table, scratch_environment
-from hardwon.store.files import random_id
+from hardwon.system.files import random_id
 
 _PARTS = ("hook", "commands", "meaning", "ledger")
 _SIZES = {"sections": [100, 1000, 10_000], "files": [1000, 10_000]}

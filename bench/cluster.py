@@ -17,9 +17,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bench.generated import hardwon
 from bench.timing import BIN
-from hardwon.server import tokens
 from hardwon.server.database import Database
-from hardwon.store.files import now
+from hardwon.server.people import tokens
+from hardwon.system.files import now
 from tests.postgres import Postgres, free_port
 
 _PATIENCE_SECONDS = 600  # Only so that a hang fails.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.generated import FILE, a_section, hardwon
 from bench.timing import BIN, Case
-from hardwon.recall.model_files import NoModelError, model_files
+from hardwon.search.model_files import NoModelError, model_files
 
 _HARDWON = BIN / "hardwon"
 

@@ -16,11 +16,11 @@ from collections import Counter
 from pathlib import Path
 
 from hardwon.core.errors import HardwonError
-from hardwon.git.commits import read_commit
-from hardwon.git.run import git
-from hardwon.guards.draft.drafter import draft_guards
-from hardwon.guards.draft.lines import hunks
-from hardwon.guards.draft.site_proof import matches_in, ready
+from hardwon.guards.replay.hunks import hunks
+from hardwon.learn.drafter.draft import draft_guards
+from hardwon.learn.drafter.site_proof import matches_in, ready
+from hardwon.system.git.commits import read_commit
+from hardwon.system.git.run import git
 
 MAX_HITS = 10
 LISTED_SIBLINGS = 8

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bench.assess import History
-from hardwon.store.ledger_fold import spooled_events
+from hardwon.store.ledger.fold import spooled_events
 from hardwon.team.connection import Connection, UnreachableError
 from hardwon.team.contact import next_retry
-from hardwon.team.receipt_shapes import MOST_EVENTS, shaped
+from hardwon.team.receipts.shapes import MOST_EVENTS, shaped
 
 _HASTE = 600  # Ten minutes of a device's wait after a failure take a second here.
 

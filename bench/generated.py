@@ -10,13 +10,13 @@ from typing import Any
 from unittest.mock import patch
 
 from bench.timing import BIN
-from hardwon.core.fields import lesson_from
+from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.review import Review
 from hardwon.core.text import digest
-from hardwon.store.files import now
 from hardwon.store.journal import together
 from hardwon.store.layout import FOLDER, find_layout
 from hardwon.store.shelf import Shelf
+from hardwon.system.files import now
 
 FILE = "src/area3/part3/orders.py"  # In a repository of any size.
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]

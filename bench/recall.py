@@ -13,11 +13,11 @@ from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
-from hardwon.capture.sync import open_workspace
-from hardwon.recall.embedding import embed_missing
-from hardwon.recall.prompt import rank_prompt
-from hardwon.recall.search import search
-from hardwon.store.entries import all_entries, entries_at, without_twins
+from hardwon.search.embedding import embed_missing
+from hardwon.search.prompt import rank_prompt
+from hardwon.search.ranking import search
+from hardwon.store.index.entries import all_entries, entries_at, without_twins
+from hardwon.sync.run import open_workspace
 
 
 def fused(workspace, query):

@@ -21,8 +21,8 @@ from typing import Any
 from bench.generated import build, hardwon
 from bench.session import EDITS_ONLY, MIXED, Turn, added_by_session
 from bench.timing import print_table, scratch_environment
-from hardwon.core.conduct import stamp
 from hardwon.core.text import digest
+from hardwon.evidence.counting.attempt_record import stamp
 
 _TARGET_MB = 80
 _PACKED_EVERY = 50  # Attempts. Hooks start it about as often.
@@ -122,7 +122,9 @@ def measure(name: str, each_turn: Turn, attempts: int) -> list[list[str]]:
         for number in range(1, attempts):
             copies.add_attempt()
             if number % _PACKED_EVERY == 0:
-                subprocess.run([sys.executable, "-m", "hardwon.store.packing"], cwd=root, env=env, check=True)
+                subprocess.run(
+                    [sys.executable, "-m", "hardwon.store.spool.packing"], cwd=root, env=env, check=True
+                )
         rows = [weighed(f"{name}, only hooks have run", stores)]
         copies.add_exposures()
         hardwon(root, env, "report")

@@ -17,11 +17,11 @@ import warnings
 from collections import Counter
 
 from hardwon.core.lesson import Lesson
-from hardwon.git.run import git
-from hardwon.git.snapshots import Snapshots
-from hardwon.hygiene.staleness import Watcher
-from hardwon.hygiene.watches import ABSENT
+from hardwon.staleness.judge import Watcher
+from hardwon.staleness.watches import ABSENT
 from hardwon.store.layout import find_layout
+from hardwon.system.git.run import git
+from hardwon.system.git.snapshots import Snapshots
 
 
 def functions(text: str) -> dict[str, list[str]]:

@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from hardwon.cli import progress
-from hardwon.recall.model_files import model_files
+from hardwon.cli.terminal import progress
+from hardwon.search.model_files import model_files
 from tests.support import Repo, clean_environment
 
 settings.register_profile(

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 import httpx2
 
-from hardwon.server import tokens
-from hardwon.server.access import SCOPES
 from hardwon.server.node import Node
+from hardwon.server.people import tokens
+from hardwon.server.people.access import SCOPES
+from hardwon.server.people.workspaces import create_workspace
 from hardwon.server.serve import Server
 from hardwon.server.tables.people import members
-from hardwon.server.workspaces import create_workspace
-from hardwon.store.files import now, random_id
+from hardwon.system.files import now, random_id
 from tests.support import Repo, clean_environment
 
 ORIGIN = "https://git.example.org/team/shop.git"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from hardwon.agents import registry
-from hardwon.agents.hook_removal import hook_removal, settings_files
-from hardwon.hook import off_limits
+from hardwon.agents.settings.hook_removal import hook_removal, settings_files
+from hardwon.hook.protection import off_limits
 from tests.agents.test_tools import call
 
 ALL = [f"--agent={name}" for name in registry.NAMES]

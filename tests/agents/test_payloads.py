@@ -289,8 +289,8 @@ def test_a_read_loads_no_other_client_and_no_guard_code(repo, agent):
     command = [sys.executable, "-v", BIN / "hardwon-hook", agent, event]
     done = subprocess.run(command, input=json.dumps(given), env=repo.env, capture_output=True, text=True)
     loaded = {line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")}
-    clients = {f"hardwon.agents.{each.replace('-', '_')}": each for each in registry.NAMES}
+    clients = {f"hardwon.agents.clients.{each.replace('-', '_')}": each for each in registry.NAMES}
     assert EVERYWHERE in done.stdout or agent in ("claude-code", "codex")
     assert [clients[module] for module in loaded & set(clients)] == [agent]
-    assert not {"hardwon.guards", "hardwon.agents.wiring", "dataclasses", "typing"} & loaded
-    assert "hardwon.core.shell" not in loaded or agent == "codex"  # It reads through its shell.
+    assert not {"hardwon.guards", "hardwon.agents.settings.wiring", "dataclasses", "typing"} & loaded
+    assert "hardwon.core.shell.commands" not in loaded or agent == "codex"  # It reads through its shell.

@@ -8,8 +8,8 @@ import pytest
 
 from hardwon.agents import registry
 from hardwon.agents.event import Answer
+from hardwon.agents.settings.wiring import Programs
 from hardwon.agents.tools import changing
-from hardwon.agents.wiring import Programs
 from tests.agents.captured import Captured, payload
 from tests.agents.lessons import add_guard
 from tests.support import Repo

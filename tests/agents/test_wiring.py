@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from hardwon.agents import registry, switches
-from hardwon.agents.obstacles import obstacles
-from hardwon.store import files, spool
+from hardwon.agents import registry
+from hardwon.agents.settings import switches
+from hardwon.agents.settings.obstacles import obstacles
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
+from hardwon.system import files
 from tests.support import Repo
 
 ALL = [f"--agent={name}" for name in registry.NAMES]
@@ -189,9 +191,9 @@ def test_doctor_sees_trust_and_disabled_hooks_in_the_users_settings(repo):
 def test_doctor_names_a_client_gone_quiet_and_recent_errors(repo, monkeypatch):
     repo.run("init", "--agent", "cline")
     layout = find_layout(str(repo.root))
-    spool.record(layout, None, "hook-error", agent="cline", message="No answer in time.")
+    events.record(layout, None, "hook-error", agent="cline", message="No answer in time.")
     monkeypatch.setattr(files, "now", lambda: "2020-01-02T00:00:00.000Z")
-    spool.record(layout, "old", "attempt", agent="cline")
+    events.record(layout, "old", "attempt", agent="cline")
     found = problems(repo, "cline")
     assert "gone quiet: its last hook call was on 2020-01-02" in found and "No answer in time." in found
 

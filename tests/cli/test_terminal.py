@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import pytest
 
-from hardwon.cli import progress
-from hardwon.cli.progress import Progress
+from hardwon.cli.terminal import progress
+from hardwon.cli.terminal.progress import Progress
 from tests.support import BIN
 
 pty = pytest.importorskip("pty")
@@ -57,7 +57,7 @@ def test_ctrl_d_quits_the_walk(repo, monkeypatch):
 
     repo.run("add", "Use UTC.")
     for name in ("can_ask", "has_screen"):
-        monkeypatch.setattr(f"hardwon.cli.console.Console.{name}", True)
+        monkeypatch.setattr(f"hardwon.cli.terminal.console.Console.{name}", True)
     monkeypatch.setattr("click.getchar", ctrl_d)
     assert "quit\n" in repo.run("review").stdout
     assert len(repo.ids("list", "--status", "proposed")) == 1

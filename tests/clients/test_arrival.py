@@ -2,7 +2,7 @@
 
 from hardwon.agents.transcripts import typed_prompts
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from tests.clients.harness import Call, Child, Compact, Read, Say, Write, only, script
 
 GUARD = ("--guard-regex", r"sleep\(", "--bad", "sleep(1)", "--good", "wait()", "--mode", "block")

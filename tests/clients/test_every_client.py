@@ -5,7 +5,7 @@ import os
 import pytest
 
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from tests.agents.lessons import EVERYWHERE, ON_BILLING, ON_SHIPPING, REFUSAL, WARNING, teach
 from tests.clients.harness import Call, Child, Compact, Mcp, Read, Shell, Write, only
 

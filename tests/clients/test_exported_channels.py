@@ -1,7 +1,7 @@
 """What `export` writes reaches the model of the real client, with no hook of ours."""
 
 from tests.clients.harness import only
-from tests.deliver.skill_support import publish
+from tests.lessons.skill_support import publish
 
 
 @only("claude-code")

@@ -6,7 +6,7 @@ from collections import Counter
 
 from ast_grep_py import SgNode, SgRoot
 
-from hardwon.core.shell_syntax import Command, scan
+from hardwon.core.shell.syntax import Command, scan
 
 Commands = Counter[tuple[str, ...]]
 UNKNOWN = "?"  # A word with an expansion in it.

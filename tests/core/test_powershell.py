@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.core.powershell import as_posix
-from hardwon.core.shell import commands, written_paths
+from hardwon.core.shell.commands import commands, written_paths
+from hardwon.core.shell.powershell import as_posix
 
 
 @pytest.mark.parametrize(

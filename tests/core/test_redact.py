@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.core.redact import REDACTED, redact
+from hardwon.core.secrets.redact import REDACTED, redact
 
 RANDOM = "q7Zk2" + "Lm9Xw4Rt8Bv1" + "Nc6Hs3Jd5Fg0" + "PyAe7Uo"
 SHORT = "Zq81" + "xLm0Vt72Kd"

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pathspec import GitIgnoreSpec
 
 from hardwon.core import globs
-from hardwon.core.fields import lesson_from
 from hardwon.core.lesson import Lesson
+from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.paths import applies, fixed_prefix, folders_above
 from hardwon.core.review import Review, standing
 from hardwon.store.shelf import format_lesson, parse_lesson

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.core.shell import commands, named_paths, written_paths
+from hardwon.core.shell.commands import commands, named_paths, written_paths
 
 
 @pytest.mark.parametrize(

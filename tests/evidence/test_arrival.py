@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 
 from hardwon.agents import transcripts
 from hardwon.agents.transcripts import passage
-from hardwon.capture.sync import open_workspace
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.citations import candidates
-from hardwon.store import files, spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
+from hardwon.sync.run import open_workspace
+from hardwon.system import files
 from tests.support import Agent
 
 TEXT = "Keep commits small. " + "A reviewer reads each of them alone. " * 8
@@ -47,7 +48,7 @@ class Session:
             file.writelines(json.dumps({"timestamp": files.now()} | each) + "\n" for each in records)
 
     def becomes(self, agent):
-        spool.record(find_layout(self.repo.root), "session-1", "attempt", agent=agent)
+        events.record(find_layout(self.repo.root), "session-1", "attempt", agent=agent)
 
     def steps(self):
         return self.repo.json("receipt", "show", "--lesson", self.lesson)["lessons"][0]

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from hardwon.evidence.junit import read_junit
-from hardwon.evidence.sarif import read_sarif
+from hardwon.cases.tool_output.junit import read_junit
+from hardwon.cases.tool_output.sarif import read_sarif
 from tests.support import BIN
 
 STRINGS = {"unset": {"text": "{1} never sets {{{0}}}."}}

@@ -1,15 +1,15 @@
 from hardwon.core.changes import line_hash
 from hardwon.evidence.origins import Origins
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.spool import events
 
 
 def wrote(repo, attempt, *lines, landed=True, at="2020-01-01T10:00:00.000Z"):
     layout = find_layout(str(repo.root))
-    spool.record(layout, attempt, "write", path="a.py", lines="".join(map(line_hash, lines)), at=at)
+    events.record(layout, attempt, "write", path="a.py", lines="".join(map(line_hash, lines)), at=at)
     if landed:
-        spool.record(layout, attempt, "landed", paths=["a.py"], at=at)
+        events.record(layout, attempt, "landed", paths=["a.py"], at=at)
 
 
 def origin(repo, *lines, path="a.py", before=None):
@@ -44,7 +44,7 @@ def test_a_write_that_never_landed_is_no_origin(repo):
 
 def test_lines_from_a_shell_have_an_origin_unless_another_attempt_was_at_work(repo):
     def at(attempt, minute, kind, **fields):
-        spool.record(
+        events.record(
             find_layout(str(repo.root)), attempt, kind, at=f"2020-01-01T10:0{minute}:00.000Z", **fields
         )
 

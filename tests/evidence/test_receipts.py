@@ -1,5 +1,5 @@
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
 from tests.support import Agent
 
 
@@ -20,7 +20,7 @@ def test_an_attempts_receipts_do_not_drown_in_installed_ones(repo):
 
 def test_a_receipt_that_credits_nobody_says_why(repo):
     about = {"unattributed": "no hook named the caller", "lessons": [{"lesson": "abc", "version": "1"}]}
-    spool.record(find_layout(repo.root), None, "retrieved", channel="mcp", **about)
+    events.record(find_layout(repo.root), None, "retrieved", channel="mcp", **about)
     assert "nobody" in (printed := repo.run("receipt", "list").stdout)
     assert "mcp; no hook named the caller" in printed
 

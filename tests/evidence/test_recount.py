@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardwon.capture.sync import open_workspace
-from hardwon.core.cells import wilson
-from hardwon.core.conduct import stamp
-from hardwon.core.opportunity import OUTCOMES
-from hardwon.evidence.assessment import assess
+from hardwon.evidence.cells import wilson
+from hardwon.evidence.counting.assessment import assess
+from hardwon.evidence.counting.attempt_record import stamp
+from hardwon.evidence.opportunity import OUTCOMES
+from hardwon.sync.run import open_workspace
 from tests.evidence.recounting import comparable, recounted
 
 HASHES = st.sampled_from(["0000000a", "0000000b", "0000000c"])

@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
-from hardwon.capture.sync import open_workspace
-from hardwon.evidence.assessment import assess_hourly
+from hardwon.evidence.counting.assessment import assess_hourly
 from hardwon.evidence.report import events_named, report
+from hardwon.sync.run import open_workspace
 from tests.evidence.histories import (
     BAD,
     GOOD,

@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
 from tests.evidence.histories import (
     BAD,
     GOOD,
@@ -114,7 +114,7 @@ def test_a_command_is_an_opportunity_only_for_the_guards_of_its_place(repo):
 
 
 def test_the_repo_map_is_not_said_to_be_gone(repo, lesson):
-    spool.record(find_layout(str(repo.root)), "one", "delivered", lesson="repo-map", version="1", tokens=9)
+    events.record(find_layout(str(repo.root)), "one", "delivered", lesson="repo-map", version="1", tokens=9)
     printed = repo.run("report").stdout
     assert "generated map" in printed and "no longer here" not in printed
 

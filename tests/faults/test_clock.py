@@ -7,14 +7,14 @@ from datetime import timedelta
 import pytest
 
 from hardwon.core.errors import StoreError
-from hardwon.hook import team_upkeep
+from hardwon.hook.upkeep import team
 from hardwon.server import scheduler
+from hardwon.server.people.tokens import from_now
 from hardwon.server.settings import Settings
 from hardwon.server.tables import all_tables
-from hardwon.server.tokens import from_now
-from hardwon.store import files
 from hardwon.store.layout import find_layout
-from hardwon.store.locks import Locked
+from hardwon.system import files
+from hardwon.system.locks import Locked
 from tests.faults.stores import BAD, answers_rightly, counted, furnish
 from tests.support import Agent
 from tests.team_support import Team, running
@@ -90,11 +90,11 @@ def test_a_held_lock_is_not_broken_and_the_wait_for_it_ends(tmp_path, set_clock,
 @both_ways
 def test_the_team_is_tried_once_after_a_jump(repo, set_clock, monkeypatch, seconds):
     layout, started = find_layout(str(repo.root)), []
-    monkeypatch.setattr(team_upkeep, "start_detached", lambda *given: started.append(given))
+    monkeypatch.setattr(team, "start_detached", lambda *given: started.append(given))
     files.write_state(layout.due, {"at": time.time()})
     for shift, runs in ((0, 0), (seconds, 1), (seconds + 3600, 1), (seconds + 7 * 3600, 2)):
         set_clock(shift)
-        team_upkeep.keep_up(layout, None, starts=False)
+        team.keep_up(layout, None, starts=False)
         assert len(started) == runs
 
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from tests.faults.stores import BAD, counted, furnish
 from tests.support import BIN, Agent
 

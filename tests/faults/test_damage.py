@@ -6,10 +6,10 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from hardwon.capture.freshness import note_seen
 from hardwon.cli.main import cli
-from hardwon.store import files
 from hardwon.store.layout import find_layout
+from hardwon.sync.freshness import note_seen
+from hardwon.system import files
 from tests.faults.stores import BAD, answers_rightly, counted, furnish
 from tests.support import Agent
 

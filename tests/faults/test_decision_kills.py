@@ -2,13 +2,13 @@
 
 import pytest
 
-from hardwon.capture.sync import open_workspace
+from hardwon.audit import dispositions
+from hardwon.audit.merging import plan_merge
 from hardwon.core.actor import Actor
-from hardwon.review import dispositions
-from hardwon.review.merging import plan_merge
+from hardwon.sync.run import open_workspace
 from tests.faults.killing import old_or_new
 from tests.faults.test_kills import lessons, restorer
-from tests.review.sweep_support import items, report
+from tests.learn.sweep_support import items, report
 from tests.web.front_pages import come_back
 
 pytestmark = pytest.mark.fault

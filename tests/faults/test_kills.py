@@ -11,10 +11,11 @@ import sqlalchemy as sa
 from hardwon.server.database import Database
 from hardwon.server.node import open_database
 from hardwon.server.settings import Settings
-from hardwon.store import ledger_fold, spool
-from hardwon.store.index import open_index
+from hardwon.store.index.reader import open_index
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import ledger_path, open_ledger
+from hardwon.store.ledger import fold
+from hardwon.store.ledger.database import ledger_path, open_ledger
+from hardwon.store.spool import events
 from tests.faults import killing
 from tests.faults.killing import old_or_new
 from tests.faults.stores import furnish, write_import
@@ -84,9 +85,9 @@ def test_import(repo, tmp_path):
 def test_the_ledgers_migration(repo):
     layout = find_layout(str(repo.root))
     for number in range(40):
-        spool.record(layout, f"attempt-{number % 4}", "manifest", tokens=1)
+        events.record(layout, f"attempt-{number % 4}", "manifest", tokens=1)
     with closing(sqlite3.connect(ledger_path(layout))) as db, db:
-        for statement in (*ledger_fold.MIGRATIONS[0], "PRAGMA user_version = 1"):
+        for statement in (*fold.MIGRATIONS[0], "PRAGMA user_version = 1"):
             db.execute(statement)
         db.execute(
             """INSERT INTO events VALUES (1, 'a', '1', 'manifest', NULL, NULL, NULL, '{"tokens":7}')"""

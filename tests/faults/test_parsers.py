@@ -6,15 +6,15 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardwon.capture.header import read_header
-from hardwon.capture.sections import split_sections
+from hardwon.agents.patch import parse_patch
+from hardwon.audit.references.dead import dead_references, references_in
 from hardwon.core import front_matter, toml
 from hardwon.core.errors import HardwonError
 from hardwon.core.markdown import without_code_blocks
-from hardwon.core.patch import parse_patch
-from hardwon.core.shell import commands, written_paths
+from hardwon.core.shell.commands import commands, written_paths
 from hardwon.core.text import decode, source_text
-from hardwon.hygiene.references import dead_references, references_in
+from hardwon.sync.instructions.header import read_header
+from hardwon.sync.instructions.sections import split_sections
 
 names = st.text("abcé部", min_size=1, max_size=5)
 paths = st.lists(names, min_size=2, max_size=3).map(lambda parts: "/".join(parts) + ".py")

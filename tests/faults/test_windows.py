@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from hardwon.agents import registry
-from hardwon.agents.wiring import Programs
-from hardwon.store.index import open_index
+from hardwon.agents.settings.wiring import Programs
+from hardwon.store.index.reader import open_index
 from hardwon.store.layout import find_layout
-from hardwon.store.systems import words_of
+from hardwon.system.programs import words_of
 
 HOOK = "C:/Users/An O'Other/Local Programs/hardwon-hook.exe"
 

@@ -1,9 +1,9 @@
 import pytest
 
-from hardwon.git.history import newest_commits, stream
-from hardwon.guards.replay_sieve import hunks_of
+from hardwon.guards.replay.sieve import hunks_of
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
+from hardwon.system.git.history import newest_commits, stream
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON, Repo
 
 BAD, GOOD = "page = requests.get(url)\n", "page = requests.get(url, timeout=9)\n"
@@ -37,7 +37,7 @@ def test_each_added_match_gets_its_fate(repo, monkeypatch):
         added["stands"]: ("still_stands", "stands.py:31"),
     }
     assert found["flagged"][-1]["ended_by"] == fix
-    monkeypatch.setattr("hardwon.cli.progress.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("hardwon.cli.terminal.progress.PATIENCE_SECONDS", 0)
     printed = repo.run("replay", found["lesson"])
     assert "1 later fixed the same way" in printed.stdout
     assert "recurr" not in printed.output

@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from hardwon.capture.sync import open_workspace
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import Guard
-from hardwon.core.outcome_of_test import outcome_of_test
-from hardwon.git.commits import read_commit
-from hardwon.guards.testing import prove_on_fix
+from hardwon.guards.test_guards import prove_on_fix
+from hardwon.guards.test_output import outcome_of_test
+from hardwon.sync.run import open_workspace
+from hardwon.system.git.commits import read_commit
 from tests.support import IN_AN_AGENT, Agent, Repo
 
 TARGET = "tests/test_pay.py::test_cents"

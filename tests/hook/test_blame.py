@@ -9,7 +9,7 @@ import time
 import pytest
 
 from hardwon.core.changes import line_hash
-from hardwon.hook import baseline, scan
+from hardwon.hook.turn import baseline, scan
 from tests.evidence.histories import BAD, GOOD, hook_in_this_process, outcomes
 from tests.hook.test_stop import events
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON, Agent

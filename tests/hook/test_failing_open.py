@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from hardwon.store.locks import Locked
+from hardwon.system.locks import Locked
 from tests.support import BIN, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent, Repo
 
 BAD = "requests.get(url)\n"

@@ -20,7 +20,16 @@ HEAVY = {
         "logging",
         "difflib",
     ),
-    *("yaml", "click", "tomllib", "markdown_it", "numpy", "ast_grep_py", "re2", "hardwon.store.ledger"),
+    *(
+        "yaml",
+        "click",
+        "tomllib",
+        "markdown_it",
+        "numpy",
+        "ast_grep_py",
+        "re2",
+        "hardwon.store.ledger.database",
+    ),
 }
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from tests.hook.test_imports import HEAVY, imported
 from tests.support import BIN, IN_AN_AGENT, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
 
@@ -206,6 +206,6 @@ def test_protection_loads_nothing_heavy_and_nothing_at_all_where_there_is_none(a
         modules = imported(repo, BIN / "hardwon-hook", "claude-code", given=given)[0]
         return modules - imported(repo, "-c", "pass")[0]
 
-    assert loaded() & {*HEAVY, "hardwon.hook.protected"} == {"hardwon.hook.protected"}
+    assert loaded() & {*HEAVY, "hardwon.hook.protection.paths"} == {"hardwon.hook.protection.paths"}
     repo.run("profile", "unprotect", "db/migrations/**", "*.{lock,pem}")
-    assert not loaded() & {"hardwon.hook.protected", "hardwon.store.allowances"}
+    assert not loaded() & {"hardwon.hook.protection.paths", "hardwon.guards.allowances"}

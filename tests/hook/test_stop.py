@@ -1,7 +1,7 @@
 import pytest
 
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON
 
 BAD = "requests.get(url)\n"

@@ -8,8 +8,8 @@ import subprocess
 import pytest
 from mcp import Client, StdioServerParameters
 
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
 from tests.support import BIN
 
 
@@ -26,7 +26,7 @@ def talk(repo, conversation, *, cwd=None, env=None, **options):
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 def test_an_agent_adds_a_lesson_and_finds_it_labelled(repo, mode):
-    spool.record(find_layout(repo.root), "run-1", "attempt", agent="claude-code")
+    events.record(find_layout(repo.root), "run-1", "attempt", agent="claude-code")
 
     async def conversation(client):
         added = await client.call_tool("add", {"text": "Freeze the clock in tests.", "_attempt": "run-1"})

@@ -8,8 +8,8 @@ from hardwon.core import fence
 from hardwon.mcp.answers import MAX_CHARS
 from hardwon.mcp.calls import call
 from hardwon.mcp.tools import TOOLS
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
 
 GUARD = {"regex": r"sleep\(", "bad": "sleep(1)", "good": "wait()", "mode": "block"}
 
@@ -17,8 +17,8 @@ GUARD = {"regex": r"sleep\(", "bad": "sleep(1)", "good": "wait()", "mode": "bloc
 @pytest.fixture
 def ask(repo):
     layout = find_layout(repo.root)
-    spool.record(layout, "parent", "attempt", agent="claude-code")
-    spool.record(layout, "child@parent", "attempt", agent="claude-code", parent="parent")
+    events.record(layout, "parent", "attempt", agent="claude-code")
+    events.record(layout, "child@parent", "attempt", agent="claude-code", parent="parent")
 
     def ask(tool, *, fails=False, meta=None, **arguments):
         text, is_error = call(str(repo.root), tool, arguments, meta or {})

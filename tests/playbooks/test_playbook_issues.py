@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.core.issue import Issue, issues_from
-from hardwon.core.playbook import Playbook, Workflow
+from hardwon.playbooks.issue import Issue, issues_from
+from hardwon.playbooks.records import Playbook, Workflow
 from tests.playbooks import stand_in
 from tests.playbooks.stand_in import issues_file, write_playbook
 

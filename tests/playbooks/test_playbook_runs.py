@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hardwon.playbooks import launch
+from hardwon.playbooks.runs import launch
 from tests.playbooks import stand_in
 from tests.playbooks.stand_in import add_skill, has_ended, issues_file, seen_by, until, write_playbook
 from tests.support import BIN, IN_AN_AGENT, TIMEOUT_LESSON

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from hardwon.core.text import tokens
-from hardwon.playbooks import repo_map
+from hardwon.playbooks.profile import repo_map
 from hardwon.store.layout import find_layout
 from tests.support import IN_AN_AGENT, Agent
 

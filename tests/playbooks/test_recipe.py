@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from hardwon.capture.sync import open_workspace
-from hardwon.playbooks.recipe import run_setup
+from hardwon.playbooks.profile.recipe import run_setup
+from hardwon.sync.run import open_workspace
 from tests.support import IN_AN_AGENT
 
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from hardwon.server import tokens
+from hardwon.server.people import tokens
 from hardwon.server.settings import Settings
 from hardwon.server.tables.people import members
-from hardwon.store.files import now
 from hardwon.store.layout import user_folder
+from hardwon.system.files import now
 from tests.postgres import Postgres
 from tests.release import tour
 from tests.support import Repo, clean_environment

@@ -10,7 +10,7 @@ import pytest
 
 from hardwon.server.settings import Settings
 from hardwon.store.layout import user_folder
-from hardwon.team.package import Trusted, verify
+from hardwon.team.packages.format import Trusted, verify
 from tests.release import tour
 from tests.release.freezing import (
     SAMPLES,

@@ -1,10 +1,10 @@
 """Puts a repository's records and receipts on a server, and reads the pooled report."""
 
-from hardwon.server.audit_log import Itself
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.store.layout import find_layout
 from hardwon.team.binding import bound
-from hardwon.team.receipts import send_receipts
+from hardwon.team.receipts.send import send_receipts
 
 
 def project_of(team):

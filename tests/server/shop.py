@@ -2,11 +2,11 @@
 
 import json
 
-from hardwon.server.audit_log import Itself
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.store.layout import find_layout
-from hardwon.team.push_files import shared_in
-from hardwon.team.push_paths import PUSHED, TRUSTED
+from hardwon.team.push.files import shared_in
+from hardwon.team.push.paths import PUSHED, TRUSTED
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON
 
 ISSUES = json.dumps(

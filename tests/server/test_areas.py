@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 import sqlalchemy as sa
 
-from hardwon.server.audit_log import Itself
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.server.tables.projects import records
 from tests.server.shop import ISSUES, stock

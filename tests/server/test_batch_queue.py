@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import sqlalchemy as sa
 
 from hardwon.server.api import receipts as route
-from hardwon.server.batch_queue import MOST_HELD
+from hardwon.server.requests.batch_queue import MOST_HELD
 from hardwon.server.tables.receipts import receipt_positions, receipts
 
 

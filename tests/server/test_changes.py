@@ -7,10 +7,10 @@ import pytest
 import sqlalchemy as sa
 
 from hardwon.core.errors import HardwonError
-from hardwon.server.audit_log import Itself
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.server.tables.people import audit_log
-from hardwon.team.push_paths import checked_path
+from hardwon.team.push.paths import checked_path
 from tests.team_support import running
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, NeedsPersonError
-from hardwon.server.audit_log import Itself
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.store.config import set_config
 from hardwon.store.layout import find_layout

@@ -14,7 +14,7 @@ from hardwon.store.layout import find_layout, user_folder
 from hardwon.team import background
 from hardwon.team.binding import bound
 from hardwon.team.connection import Connection
-from hardwon.team.fetching import fetch
+from hardwon.team.packages.fetching import fetch
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
 from hardwon.web.local.place import LocalPlace

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from hardwon.server.access import DEVICE_SCOPES, ROLES, SCOPES
+from hardwon.server.people.access import DEVICE_SCOPES, ROLES, SCOPES
 from tests.server.routes import NEEDS, NOT_FOR_DEVICES, OPEN, SIGNED_IN, WHOLE_WORKSPACE, filled, routes_of
 from tests.web.shown_forms import words
 

@@ -3,10 +3,10 @@
 import json
 import re
 
-from hardwon.server import intake
 from hardwon.server.packages import cutting
+from hardwon.server.records import intake
 from hardwon.server.tables.packages import package_items
-from hardwon.team.package import Item
+from hardwon.team.packages.format import Item
 from tests.server.test_push import PUSH, RULES, held, payload
 
 AT = "2026-01-01T00:00:00.000Z"

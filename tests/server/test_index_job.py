@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from hardwon.core.errors import RefusedError
-from hardwon.server import fetching
+from hardwon.server import remote_fetch
 from hardwon.server.allowed_remotes import allowed_remote
 from hardwon.server.jobs.index import JOB
 from hardwon.server.projects import Project
@@ -103,7 +103,7 @@ def test_a_failure_is_shown_and_leaves_the_lessons(team, repo, remote, tmp_path,
     repo.write("large.bin", os.urandom(2 * 1024**2))
     publish(repo)
     assert "There is no instruction file" in failure()
-    monkeypatch.setattr(fetching, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(remote_fetch, "MOST_MEGABYTES", 1)
     assert "larger than 1 MB" in failure()
     for repository, branch, said in (
         (remote, "gone", "has no branch"),

@@ -3,13 +3,13 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from hardwon.recall import wording
-from hardwon.server import working_copy
-from hardwon.server.audit_log import Itself
-from hardwon.server.change import Change
+from hardwon.search import chat_model
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
-from hardwon.server.working_copy import WorkingCopy
-from hardwon.web.local import kept
+from hardwon.server.records import working_copy
+from hardwon.server.records.change import Change
+from hardwon.server.records.working_copy import WorkingCopy
+from hardwon.web.local import cache
 from tests.server.test_gate import push
 
 THREADS = 40  # Starlette's.
@@ -35,7 +35,7 @@ def test_readers_who_wait_for_a_change_leave_it_a_thread(team, monkeypatch):
 
 def test_a_deleted_project_leaves_nothing_in_memory(team):
     def slots():
-        return [slot for slot in (*kept._kept, *kept._locks) if team.project in slot[0]]
+        return [slot for slot in (*cache._kept, *cache._locks) if team.project in slot[0]]
 
     team.browser().get("/inbox").raise_for_status()
     assert slots()
@@ -45,7 +45,7 @@ def test_a_deleted_project_leaves_nothing_in_memory(team):
 
 def test_the_sweep_gives_the_operators_model_no_text(team, monkeypatch):
     asked = []
-    monkeypatch.setattr(wording, "complete", lambda *texts: asked.append(texts))
+    monkeypatch.setattr(chat_model, "complete", lambda *texts: asked.append(texts))
     push(team, {f".hardwon/lessons/{id}.md": f"Give every outgoing request a timeout, {id}." for id in "abc"})
 
     team.api().post("/api/assessment").raise_for_status()

@@ -11,9 +11,9 @@ from hardwon.server.packages import versions
 from hardwon.server.tables.packages import package_items, signing_keys
 from hardwon.server.tables.people import audit_log
 from hardwon.server.tables.projects import records
-from hardwon.store.files import now
-from hardwon.team.package import Trusted, verify
-from hardwon.team.package_errors import ForeignError, OlderError
+from hardwon.system.files import now
+from hardwon.team.packages.errors import ForeignError, OlderError
+from hardwon.team.packages.format import Trusted, verify
 from tests.team_support import ORIGIN
 
 SHOP = "/api/team/projects/shop"

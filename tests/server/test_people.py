@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from hardwon.core.redact import redact
-from hardwon.server.access import SCOPES
+from hardwon.core.secrets.redact import redact
+from hardwon.server.people.access import SCOPES
 from hardwon.server.tables import all_tables
 from hardwon.server.tables.people import tokens
 from tests.web.shown_forms import words

@@ -6,15 +6,15 @@ import re
 import pytest
 import sqlalchemy as sa
 
-from hardwon.evidence.catalogue import find_lesson
-from hardwon.evidence.sightings import record_sighting
-from hardwon.server.audit_log import Itself
+from hardwon.cases.sightings import record_sighting
+from hardwon.lessons.catalogue import find_lesson
 from hardwon.server.errors import ForbiddenError
 from hardwon.server.jobs.assess import JOB
+from hardwon.server.people.audit_log import Itself
+from hardwon.server.people.tokens import caller_with
 from hardwon.server.scheduler import last_run, run_due
 from hardwon.server.tables.people import audit_log
-from hardwon.server.tokens import caller_with
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from tests.evidence.histories import BAD, GOOD, attempt, blocking_lesson, hook_in_this_process, summary
 from tests.evidence.recounting import comparable, recounted
 from tests.server.pooling import assessed, project_of, publish, send

@@ -5,11 +5,11 @@ import random
 import shutil
 from collections import Counter
 
-from hardwon.core.opportunity import OUTCOMES
+from hardwon.evidence.opportunity import OUTCOMES
 from hardwon.server.pooled.rows import delete_receipts
 from hardwon.store.layout import find_layout
 from hardwon.team.binding import bound
-from hardwon.team.receipts import send_receipts
+from hardwon.team.receipts.send import send_receipts
 from tests.evidence.histories import regex
 from tests.evidence.test_recount import events_of
 from tests.server.pooling import assessed, publish

@@ -12,8 +12,9 @@ from hardwon.server.pooled.rows import delete_receipts
 from hardwon.server.scheduler import run_job
 from hardwon.server.settings import Settings
 from hardwon.server.tables.receipts import attempts, kept_texts, receipt_marks, receipt_months, receipts
-from hardwon.store import files, spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events as spool
+from hardwon.system import files
 from tests.release.freezing import SAMPLES, restore_database
 from tests.server.pooling import assessed, project_of, send
 from tests.server.test_pooled_report import Story, counts

@@ -7,12 +7,12 @@ import pytest
 import sqlalchemy as sa
 
 from hardwon.server.tables.receipts import attempts, kept_texts, receipts
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
-from hardwon.team import receipts as sending
+from hardwon.store.spool import events as spool
 from hardwon.team.binding import bound
 from hardwon.team.connection import Connection, UnreachableError
-from hardwon.team.receipts import count_unsent, send_receipts
+from hardwon.team.receipts import send as sending
+from hardwon.team.receipts.send import count_unsent, send_receipts
 from tests.evidence.histories import BAD, GOOD, blocking_lesson, hook_in_this_process, regex, started
 
 AT = "2026-01-01T10:00:00.000Z"

@@ -5,8 +5,8 @@ import json
 import pytest
 import sqlalchemy as sa
 
-from hardwon.server import tokens
 from hardwon.server.database import Database
+from hardwon.server.people import tokens
 from hardwon.server.settings import Settings
 from hardwon.server.tables.people import members
 from tests.release.freezing import SAMPLES, restore_database

@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 
 from hardwon.server.tables import all_tables
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
 from tests.server.test_device import admit, get_package
 from tests.server.test_receipts_up import stored
 
@@ -26,7 +26,7 @@ def restore(team, saved):
 def test_lost_receipts_go_again_but_not_deleted_ones_and_the_older_package_is_taken(team, repo):
     def push_after(*attempts, options=()):
         for attempt in attempts:
-            spool.record(find_layout(str(repo.root)), attempt, "stop")
+            events.record(find_layout(str(repo.root)), attempt, "stop")
         sent = repo.json("team", "push", *options)["receipts"]
         return (
             sent["repeated"],

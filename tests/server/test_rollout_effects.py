@@ -7,14 +7,14 @@ from urllib.parse import unquote
 import pytest
 import sqlalchemy as sa
 
-from hardwon.server.audit_log import Itself
-from hardwon.server.intake import take
 from hardwon.server.packages import versions
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
+from hardwon.server.records.intake import take
 from hardwon.server.tables.packages import package_items
 from hardwon.server.tables.projects import records
-from hardwon.team.push_files import shared_at
-from hardwon.team.push_paths import PUSHED, TRUSTED
+from hardwon.team.push.files import shared_at
+from hardwon.team.push.paths import PUSHED, TRUSTED
 from tests.server.test_device import GUARD, admit, aim, get_package
 from tests.server.test_packages import SHOP, decide, propose, review
 from tests.support import Agent, Repo

@@ -5,11 +5,11 @@ import re
 from urllib.parse import unquote
 
 from hardwon.server.tables.packages import device_manifests
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
+from hardwon.store.spool import events
 from hardwon.team.binding import bound
 from hardwon.team.logins import login_for, save_logins
-from hardwon.team.receipts import send_receipts
+from hardwon.team.receipts.send import send_receipts
 from tests.server.test_packages import SHOP, admit, decide, review
 
 
@@ -36,8 +36,8 @@ def test_each_agent_of_a_device_has_its_own_state_and_only_receipts_go_past_inst
         return rows(viewer, "/rollout")[-4:]
 
     def receipt(attempt, name, kind, version):
-        spool.record(layout, attempt, "attempt", agent=name)
-        spool.record(layout, attempt, kind, lessons=[{"lesson": id, "version": version}])
+        events.record(layout, attempt, "attempt", agent=name)
+        events.record(layout, attempt, kind, lessons=[{"lesson": id, "version": version}])
         send_receipts(layout, bound(layout))
         return reported(installed=2)[0]
 

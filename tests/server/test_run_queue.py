@@ -9,7 +9,7 @@ from hardwon.store.layout import find_layout
 from hardwon.team import runs as team_runs
 from hardwon.team.binding import bound
 from hardwon.team.connection import UnreachableError
-from hardwon.team.receipts import send_receipts
+from hardwon.team.receipts.send import send_receipts
 from tests.playbooks import stand_in
 from tests.server.shop import ISSUES
 from tests.support import IN_AN_AGENT

@@ -1,6 +1,6 @@
 """A decision on a server covers the card that was read, and a rejection there can be undone."""
 
-from hardwon.capture.pieces import key_of
+from hardwon.sync.instructions.pieces import key_of
 from tests.web.front_pages import status_of
 from tests.web.test_decision_effects import RULE, name_a_piece
 

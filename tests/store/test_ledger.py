@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from hardwon.core.errors import HardwonError, NotFoundError
-from hardwon.store import ledger_fold, spool
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import ledger_path, open_ledger
+from hardwon.store.ledger import fold
+from hardwon.store.ledger.database import ledger_path, open_ledger
+from hardwon.store.spool import events
 
 
 @pytest.fixture
@@ -20,17 +21,17 @@ def layout(repo):
 
 @pytest.mark.parametrize("odd", ["plain", ",0,", [1, 0, 2], "é\ud800\n"])
 def test_events_and_their_counts_survive_torn_lines_and_repeats(layout, monkeypatch, odd):
-    monkeypatch.setattr(ledger_fold, "_READ_BYTES", 5000)
+    monkeypatch.setattr(fold, "_READ_BYTES", 5000)
     for number in [*range(70), 3]:
-        spool.record(layout, "one", "manifest", id=f"m{number}", tokens=2, odd=odd)
-    file = Path(spool.spool_folder(layout), "one.jsonl")
+        events.record(layout, "one", "manifest", id=f"m{number}", tokens=2, odd=odd)
+    file = Path(events.spool_folder(layout), "one.jsonl")
     with file.open("a") as out:
         out.write('\n{"kind":"torn","id":["\n{"kind":"manifest","id":"late","at":"9",')
     with open_ledger(layout) as ledger:
         assert [event.data for event in ledger.events()] == [{"tokens": 2, "odd": odd}] * 70
     with file.open("a") as out:
         out.write('"tokens":5}\n')
-    spool.record(layout, "two", "delivered", lessons=[{"lesson": "a"}, {"lesson": "b"}])
+    events.record(layout, "two", "delivered", lessons=[{"lesson": "a"}, {"lesson": "b"}])
     with open_ledger(layout) as ledger:
         assert [ledger.count(kinds) for kinds in ((), ("manifest",), ("used",))] == [73, 71, 0]
         assert (ledger.tokens_injected(), ledger.count((), lesson="b")) == (145, 1)
@@ -39,7 +40,7 @@ def test_events_and_their_counts_survive_torn_lines_and_repeats(layout, monkeypa
 def test_a_ledger_of_the_first_format_keeps_its_events_and_gains_its_counts(layout):
     Path(layout.shared).mkdir(exist_ok=True)
     with closing(sqlite3.connect(ledger_path(layout))) as db, db:
-        for statement in (*ledger_fold.MIGRATIONS[0], "PRAGMA user_version = 1"):
+        for statement in (*fold.MIGRATIONS[0], "PRAGMA user_version = 1"):
             db.execute(statement)
         for kind, data in (("manifest", {"tokens": 7}), ("guard-ran", {"fired": [{"lesson": "a"}]})):
             text = json.dumps(data, separators=(",", ":"))
@@ -53,7 +54,7 @@ def test_a_ledger_of_the_first_format_keeps_its_events_and_gains_its_counts(layo
 
 def test_an_attempt_is_found_by_its_id_or_by_a_start_that_no_other_has(layout):
     for name in ("ab", "abc", "b%d"):
-        spool.record(layout, name, "attempt", agent="codex")
+        events.record(layout, name, "attempt", agent="codex")
     with open_ledger(layout) as ledger:
         assert [ledger.attempt(start)["id"] for start in ("ab", "abc", "b")] == ["ab", "abc", "b%d"]
         with pytest.raises(HardwonError, match="starts 2"):

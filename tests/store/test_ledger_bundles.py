@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from hardwon.store import ledger_bundles, ledger_fold, packing, spool
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import ledger_path, ledger_warnings, open_device_ledger
+from hardwon.store.ledger import bundles, fold
+from hardwon.store.ledger.database import ledger_path, ledger_warnings, open_device_ledger
+from hardwon.store.spool import events, packing
 from tests.release.freezing import SAMPLES, lay_out
 
 KINDS = ("delivered", "exposed", "used", "manifest", "guard-ran", "stop")
@@ -69,14 +70,14 @@ def check_queries(ledger, chance):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_every_query_equals_a_filter_of_the_events(layout, monkeypatch, seed):
-    monkeypatch.setattr(ledger_bundles, "_MOST_EVENTS", 7)
+    monkeypatch.setattr(bundles, "_MOST_EVENTS", 7)
     monkeypatch.setattr(packing, "_SPOOLS_LEFT", 1)
     chance, written = random.Random(seed), []
     for _ in range(8):
         new = [an_event(chance, len(written) + number) for number in range(20)]
         written += new
         for event in new + chance.sample(written, 3):
-            with spool.Spool(layout, event["attempt"]) as file:
+            with events.Spool(layout, event["attempt"]) as file:
                 file.append(**event)
             if chance.random() < 0.05:
                 packing.pack(layout, durable=False)
@@ -91,7 +92,7 @@ def test_every_query_equals_a_filter_of_the_events(layout, monkeypatch, seed):
 def test_the_released_ledger_keeps_each_event_and_its_number(repo, layout, with_spools):
     lay_out(min(SAMPLES.iterdir()), repo)
     if not with_spools:
-        shutil.rmtree(spool.spool_folder(layout))
+        shutil.rmtree(events.spool_folder(layout))
     with closing(sqlite3.connect(ledger_path(layout))) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (3,)
         then = [(*row[:-1], json.loads(row[-1])) for row in db.execute("SELECT * FROM events ORDER BY seq")]
@@ -107,7 +108,7 @@ def test_the_released_ledger_keeps_each_event_and_its_number(repo, layout, with_
 def test_a_migrated_ledger_gives_its_space_back(layout):
     Path(layout.shared).mkdir(exist_ok=True)
     with closing(sqlite3.connect(ledger_path(layout))) as db, db:
-        for statement in (*sum(ledger_fold.MIGRATIONS[:3], ()), "PRAGMA user_version = 3"):
+        for statement in (*sum(fold.MIGRATIONS[:3], ()), "PRAGMA user_version = 3"):
             db.execute(statement)
         rows = [
             (f"{n:016x}", f"attempt-{n // 200}", json.dumps({"path": "src/a.py" * 9})) for n in range(10_000)
@@ -121,7 +122,7 @@ def test_a_migrated_ledger_gives_its_space_back(layout):
 
 def test_a_damaged_bundle_is_found_and_made_again_from_packed_spools(layout, monkeypatch):
     monkeypatch.setattr(packing, "_SPOOLS_LEFT", 0)
-    id = spool.record(layout, "one", "stop")
+    id = events.record(layout, "one", "stop")
     packing.pack(layout)
     with open_device_ledger(layout) as ledger:
         ledger.db.execute("UPDATE bodies SET body = x'0102'")

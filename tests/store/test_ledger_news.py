@@ -1,8 +1,8 @@
 import os
 
-from hardwon.store import spool
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.spool import events
 
 
 def test_a_long_lived_reader_sees_an_old_spool_grow(repo):
@@ -12,8 +12,8 @@ def test_a_long_lived_reader_sees_an_old_spool_grow(repo):
         with open_ledger(layout) as ledger:
             return ledger.count(("stop",))
 
-    spool.record(layout, "resumed", "stop")
-    os.utime(spool.spool_folder(layout), (1, 1))
+    events.record(layout, "resumed", "stop")
+    os.utime(events.spool_folder(layout), (1, 1))
     assert [stops(), stops(), stops()] == [1, 1, 1]
-    spool.record(layout, "resumed", "stop")
+    events.record(layout, "resumed", "stop")
     assert stops() == 2

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from hardwon.store import packing, spool
 from hardwon.store.layout import find_layout
-from hardwon.store.ledger import ledger_path, open_ledger
-from hardwon.store.locks import Locked
+from hardwon.store.ledger.database import ledger_path, open_ledger
+from hardwon.store.spool import events, packing
+from hardwon.system.locks import Locked
 from tests.faults import killing
 from tests.support import Agent
 
@@ -24,7 +24,7 @@ def layout(repo, monkeypatch):
 
 
 def unpacked_spools(layout):
-    return list(Path(spool.spool_folder(layout)).glob("*.jsonl"))
+    return list(Path(events.spool_folder(layout)).glob("*.jsonl"))
 
 
 def in_ledger(layout):
@@ -33,7 +33,7 @@ def in_ledger(layout):
 
 
 def in_spool(layout, attempt):
-    return [event["id"] for event in spool.Spool(layout, attempt).events("stop")]
+    return [event["id"] for event in events.Spool(layout, attempt).events("stop")]
 
 
 def test_a_resumed_attempt_is_not_told_again_and_its_text_is_still_there(repo, layout):
@@ -42,17 +42,17 @@ def test_a_resumed_attempt_is_not_told_again_and_its_text_is_still_there(repo, l
     agent = Agent(repo, "resumed")
     told = agent.read("pay/refund.py")
     packing.pack(layout)
-    assert not unpacked_spools(layout) and not os.listdir(spool.texts_folder(layout))
-    assert spool.has_spool(layout, "resumed")
+    assert not unpacked_spools(layout) and not os.listdir(events.texts_folder(layout))
+    assert events.has_spool(layout, "resumed")
     assert not agent.read("pay/refund.py")
-    [manifest] = spool.Spool(layout, "resumed").events("manifest")
-    assert spool.kept_text(layout, manifest["digest"]) == told
+    [manifest] = events.Spool(layout, "resumed").events("manifest")
+    assert events.kept_text(layout, manifest["digest"]) == told
     assert repo.json("status")["receipts"]["delivered"] == 1
 
 
 def test_hooks_alone_get_spools_packed(repo, layout):
     repo.admit("Never refund twice.")
-    ids = [spool.record(layout, f"never-ended-{number}", "stop") for number in range(70)]
+    ids = [events.record(layout, f"never-ended-{number}", "stop") for number in range(70)]
     Path(ledger_path(layout)).unlink(missing_ok=True)
     Agent(repo).start()
     give_up = time.monotonic() + 60
@@ -64,11 +64,11 @@ def test_hooks_alone_get_spools_packed(repo, layout):
 
 
 def test_a_spool_in_use_stays_and_a_writer_without_the_lock_follows_the_move(layout):
-    with spool.Spool(layout, "one") as holder:
+    with events.Spool(layout, "one") as holder:
         ids = [holder.append("stop")]
         packing.pack(layout)
         assert unpacked_spools(layout)
-        late = spool.Spool(layout, "one", patience=0).__enter__()
+        late = events.Spool(layout, "one", patience=0).__enter__()
     packing.pack(layout)
     ids.append(late.append("stop"))
     late.__exit__()
@@ -76,11 +76,11 @@ def test_a_spool_in_use_stays_and_a_writer_without_the_lock_follows_the_move(lay
 
 
 def test_writers_a_packer_and_a_reader_at_once(layout):
-    ids = [spool.record(layout, "one", "stop")]
+    ids = [events.record(layout, "one", "stop")]
 
     def write(patience):
         for _ in range(150):
-            with spool.Spool(layout, "one", patience) as file:
+            with events.Spool(layout, "one", patience) as file:
                 ids.append(file.append("stop"))
             time.sleep(0.001)
 
@@ -98,31 +98,31 @@ def test_writers_a_packer_and_a_reader_at_once(layout):
 def test_a_kill_at_any_step_loses_and_doubles_nothing(layout):
     def prepare():
         shutil.rmtree(layout.shared, ignore_errors=True)
-        ids = [spool.record(layout, "one", "stop")]
+        ids = [events.record(layout, "one", "stop")]
         packing.pack(layout, durable=False)
-        spool.keep_text(layout, "name", "A\n\ntext\n")
-        return [*ids, spool.record(layout, "one", "stop")]
+        events.keep_text(layout, "name", "A\n\ntext\n")
+        return [*ids, events.record(layout, "one", "stop")]
 
     prepare()
     for step in range(killing.run(lambda: packing.pack(layout))):
         ids = prepare()
         killing.run(lambda: packing.pack(layout), step)
         for _ in range(2):
-            ids.append(spool.record(layout, "one", "stop"))
+            ids.append(events.record(layout, "one", "stop"))
             assert in_spool(layout, "one") == ids and in_ledger(layout) == sorted(ids)
-            assert spool.kept_text(layout, "name") == "A\n\ntext\n"
+            assert events.kept_text(layout, "name") == "A\n\ntext\n"
             packing.pack(layout, durable=False)
         assert not list(Path(layout.shared).glob("*packed*/**/*.tmp"))
 
 
 def test_a_damaged_pack_is_kept_and_stops_nothing(layout):
-    spool.record(layout, "one", "stop")
-    spool.keep_text(layout, "name", "Text")
+    events.record(layout, "one", "stop")
+    events.keep_text(layout, "name", "Text")
     packing.pack(layout)
     for file in [*Path(layout.shared).rglob("*.gz"), *Path(layout.shared).rglob("*.pack")]:
         file.write_bytes(file.read_bytes()[:-9])
-    id = spool.record(layout, "one", "stop")
+    id = events.record(layout, "one", "stop")
     packing.pack(layout)
     assert in_spool(layout, "one") == in_ledger(layout) == [id]
-    assert spool.kept_text(layout, "name") is None
+    assert events.kept_text(layout, "name") is None
     assert list(Path(layout.shared).rglob("*.damaged-*"))

@@ -12,9 +12,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.package_target import Target
-from hardwon.team.package import STATEMENT, Item, Statement, Trusted, item_digest, verify
-from hardwon.team.package_errors import PackageError
-from hardwon.team.package_signing import pre_authentication_encoding, public_key, rotation, seal
+from hardwon.team.packages.errors import PackageError
+from hardwon.team.packages.format import STATEMENT, Item, Statement, Trusted, item_digest, verify
+from hardwon.team.packages.signing import pre_authentication_encoding, public_key, rotation, seal
 
 FIRST, SECOND, THIRD = (Ed25519PrivateKey.from_private_bytes(bytes([n]) * 32) for n in range(3))
 NOW, LATER = "2026-01-02T00:00:00.000Z", "2026-02-01T00:00:00.000Z"

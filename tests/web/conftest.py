@@ -1,7 +1,7 @@
 import pytest
 from starlette.testclient import TestClient
 
-from hardwon.review.gate import current_actor
+from hardwon.gate.person import current_actor
 from hardwon.store.layout import find_layout
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app

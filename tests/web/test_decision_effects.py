@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from hardwon.capture.pieces import key_of
+from hardwon.sync.instructions.pieces import key_of
 from tests.support import IN_AN_AGENT, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
 from tests.web.front_pages import BAD, status_of
 from tests.web.reading import form_of, linked

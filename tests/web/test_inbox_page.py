@@ -1,7 +1,7 @@
 import html
 import re
 
-from tests.review.sweep_support import report
+from tests.learn.sweep_support import report
 from tests.support import IN_AN_AGENT
 from tests.web.front_pages import come_back, links, status_of
 from tests.web.shown_forms import words

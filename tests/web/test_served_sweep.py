@@ -5,10 +5,10 @@ import threading
 import pytest
 
 from hardwon.evidence.report import report as last_report
-from hardwon.review.gate import current_actor
+from hardwon.gate.person import current_actor
 from hardwon.store.layout import find_layout
 from hardwon.web.serve import LocalServer
-from tests.review.sweep_support import report
+from tests.learn.sweep_support import report
 from tests.web.shown_forms import words
 
 

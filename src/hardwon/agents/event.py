@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.agents.notebook import CellEdit
-    from hardwon.core.patch import FilePatch
+    from hardwon.agents.patch import FilePatch
 
 
 class Edit:

@@ -11,7 +11,7 @@ from typing import Any
 
 from hardwon.agents import registry
 from hardwon.agents.event import text_at
-from hardwon.agents.obstacles import Obstacle, obstacles
+from hardwon.agents.settings.obstacles import Obstacle, obstacles
 from hardwon.agents.transcripts.passage import list_at
 
 # None of these may grant a permission or trust.

@@ -6,7 +6,7 @@ import os
 import sys
 
 from hardwon.core.errors import HardwonError
-from hardwon.store import files
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from hardwon.agents.event import Answer, Event
+    from hardwon.agents.settings.wiring import Programs, Wire
     from hardwon.agents.tools import Action
-    from hardwon.agents.wiring import Programs, Wire
 
     class Client(Protocol):
         """What each client's module has."""
@@ -68,7 +68,7 @@ _SHELL_MARKS = (
 def client(name: str) -> Client:
     if name not in NAMES:
         raise HardwonError(f"`{name}` is no agent that hardwon knows.", f"Use one of: {', '.join(NAMES)}.")
-    module = f"hardwon.agents.{name.replace('-', '_')}"
+    module = f"hardwon.agents.clients.{name.replace('-', '_')}"
     __import__(module)
     return sys.modules[module]
 
@@ -95,7 +95,7 @@ def host_of(name: str, payload: Mapping[str, Any]) -> str:
 
 def attempt_of_call(meta: Mapping[str, Any]) -> str | None:
     """The attempt that an MCP call's `_meta` names. Only Codex names one, and its model cannot forge it."""
-    from hardwon.agents import codex
+    from hardwon.agents.clients import codex
 
     return codex.attempt_of_call(meta)
 

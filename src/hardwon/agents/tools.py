@@ -68,7 +68,7 @@ def read_tool(event: Event, action: Action | None, given: Any) -> None:
 
 
 def patch_edits(text: str, folder: str = "") -> list[Edit]:
-    from hardwon.core.patch import parse_patch
+    from hardwon.agents.patch import parse_patch
 
     patches = parse_patch(text)
     for patch in patches:
@@ -83,7 +83,7 @@ def _read_commands(event: Event, action: Action, given: Any) -> None:
     event.in_background = any(map(_asks_for_background, calls))
     event.commands = list(filter(None, map(_command_line, calls)))
     if action == "powershell" or (action == "terminal" and sys.platform == "win32"):
-        from hardwon.core.powershell import as_posix
+        from hardwon.core.shell.powershell import as_posix
 
         event.commands = [as_posix(line) for line in event.commands]
     folder = _text(given, _FOLDER) if isinstance(given, dict) else None
@@ -155,7 +155,7 @@ def _special_edit(action: Action, path: str, given: Any) -> Edit:
         from hardwon.agents.notebook import cell_edit
 
         return Edit(path, cell=cell_edit(given))
-    from hardwon.core.patch import FilePatch
+    from hardwon.agents.patch import FilePatch
 
     return Edit(path, patch=FilePatch("delete", path))
 

@@ -1,1 +1,4 @@
-"""The command line."""
+"""The command line.
+
+A command parses, calls one function and renders its result. Start at `main.py`, which lists them all.
+"""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import indented, line, style
-from hardwon.cli.options import limit_option
-from hardwon.review.answers import ask
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import indented, line, style
+from hardwon.cli.terminal.options import limit_option
+from hardwon.library.ask import ask
 
 
 @click.command("ask")

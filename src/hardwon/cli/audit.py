@@ -8,17 +8,17 @@ from itertools import groupby
 
 import click
 
-from hardwon.capture.sync import sync
-from hardwon.cli.console import FINDINGS, Console, with_console
-from hardwon.cli.layout import line, style
-from hardwon.cli.options import format_option
+from hardwon.audit.flags import KINDS
+from hardwon.audit.result import Report
+from hardwon.audit.run import audit
+from hardwon.cli.terminal.console import FINDINGS, Console, with_console
+from hardwon.cli.terminal.layout import line, style
+from hardwon.cli.terminal.options import format_option
+from hardwon.core.ci_formats import annotation, sarif
 from hardwon.core.errors import HardwonError
-from hardwon.core.findings import annotation, sarif
 from hardwon.core.text import shorten
-from hardwon.hygiene.audit.flags import KINDS
-from hardwon.hygiene.audit.report import Report
-from hardwon.hygiene.audit.run import audit
 from hardwon.store.workspace import Workspace
+from hardwon.sync.run import sync
 
 
 @click.command("audit")
@@ -94,7 +94,7 @@ def _record(
     baseline: bool,
     noisy: bool,
 ) -> None:
-    from hardwon.review import dispositions
+    from hardwon.audit import dispositions
 
     findings = dispositions.find_findings(workspace, ids, base=base) if ids else []
     changed = baseline

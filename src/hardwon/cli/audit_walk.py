@@ -9,22 +9,23 @@ from collections.abc import Callable
 
 import click
 
-from hardwon.cli.cards import card
-from hardwon.cli.console import Console
-from hardwon.cli.layout import indented, line, style
+from hardwon.audit import dispositions
+from hardwon.audit.dispositions import Outcome
+from hardwon.audit.flags import Flagged
+from hardwon.audit.merging import Merge, audience_of, plan_merge
+from hardwon.audit.result import Report
+from hardwon.cli.lessons.cards import card
+from hardwon.cli.terminal.console import Console
+from hardwon.cli.terminal.layout import indented, line, style
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten
-from hardwon.hygiene.audit.flags import Flagged
-from hardwon.hygiene.audit.report import Report
-from hardwon.review import decisions, dispositions
-from hardwon.review.dispositions import Outcome
-from hardwon.review.gate import pass_gate
-from hardwon.review.merging import Merge, audience_of, plan_merge
-from hardwon.store import files
+from hardwon.gate.person import pass_gate
+from hardwon.lessons import decisions
 from hardwon.store.shelf import format_lesson, parse_lesson
-from hardwon.store.systems import located, words_of
 from hardwon.store.workspace import Workspace
+from hardwon.system import files
+from hardwon.system.programs import located, words_of
 
 _KEYS = {"keep": "k", "rewrite": "r", "merge": "m", "delete": "d", "rescope": "u", "skip": "s", "quit": "q"}
 

@@ -8,18 +8,18 @@ from typing import Any
 
 import click
 
-from hardwon.cli.console import FINDINGS, Console, with_console
-from hardwon.cli.layout import line, style
-from hardwon.cli.options import format_option
+from hardwon.cli.terminal.console import FINDINGS, Console, with_console
+from hardwon.cli.terminal.layout import line, style
+from hardwon.cli.terminal.options import format_option
+from hardwon.core.ci_formats import annotation, sarif
 from hardwon.core.errors import HardwonError
-from hardwon.core.findings import annotation, sarif
 from hardwon.core.guard import MODES
 from hardwon.core.text import counted
-from hardwon.deliver.shelf_setup import require_checked_out
-from hardwon.guards.check import check
-from hardwon.guards.check_report import CheckReport, report_of
-from hardwon.guards.pre_commit import choice_of
-from hardwon.review.gate import pass_gate
+from hardwon.gate.person import pass_gate
+from hardwon.guards.check.findings import CheckReport, report_of
+from hardwon.guards.check.pre_commit import choice_of
+from hardwon.guards.check.run import check
+from hardwon.store.setup import require_checked_out
 
 
 @click.command("check")

@@ -7,13 +7,13 @@ from dataclasses import asdict
 import click
 
 from hardwon.agents import registry
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import ago, line, style, table
-from hardwon.cli.team_pull import binding_line
+from hardwon.agents.settings.git_hook import examine_git_hook
+from hardwon.cli.team.pull import binding_line
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import ago, line, style, table
 from hardwon.core.text import counted
-from hardwon.deliver.doctor import CAPABILITIES, Checkup, examine
-from hardwon.deliver.git_hook import examine_git_hook
-from hardwon.store.ledger import ledger_warnings
+from hardwon.inbox.doctor import CAPABILITIES, Checkup, examine
+from hardwon.store.ledger.database import ledger_warnings
 
 _COLOURS = {"ok": "green", "wired": "green", "broken": "red", "blocked": "yellow"}
 

@@ -7,18 +7,19 @@ from typing import Any
 
 import click
 
-from hardwon.capture import authoring, scan
-from hardwon.capture.learn import Learned, learn, replay_learned
-from hardwon.capture.learn_text import proof_of
-from hardwon.cli.authoring import guard_fields, guard_options
-from hardwon.cli.cards import guard_name, sibling_lines
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import indented, line, style
-from hardwon.cli.options import Number
+from hardwon.cli.lessons.authoring import guard_fields, guard_options
+from hardwon.cli.lessons.cards import guard_name, sibling_lines
 from hardwon.cli.replay import replay_lines
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import indented, line, style
+from hardwon.cli.terminal.options import Number
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
-from hardwon.git.run import ask
+from hardwon.learn import scan
+from hardwon.learn.fix import Learned, learn, replay_learned
+from hardwon.learn.fix_wording import proof_of
+from hardwon.lessons import authoring
+from hardwon.system.git.run import ask
 
 _REPLAY_SHOWN = 3
 

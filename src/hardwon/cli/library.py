@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import line, style, table
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import line, style, table
 from hardwon.core.text import counted, shorten
-from hardwon.hygiene.library import Page, read_library
-from hardwon.review.pages import review_page
+from hardwon.library.pages import Page, read_library
+from hardwon.library.review import review_page
 
 _COLOURS = {"reviewed": "green", "stale": "yellow", "proposal": "yellow"}
 _NOTES_SHOWN = 5

@@ -25,36 +25,36 @@ COMMANDS = {
         ("uninstall", "setup", "Take hardwon out of the agents' settings."),
         ("status", "status", "Show lessons, receipts and the last hook seen."),
         ("doctor", "doctor", "Fire each agent's hooks, and say how to mend what fails."),
-        ("demo", "demo", "Run the whole loop in a made-up repository."),
+        ("demo", "demo.command", "Run the whole loop in a made-up repository."),
         ("mcp", "mcp", "Serve lessons to an agent over MCP."),
         ("sync", "sync", "Read the instruction files now, and say what changed."),
     ],
     "Find": [
-        ("near", "recall", "List the lessons for a path, closest first."),
-        ("search", "recall", "Find lessons by words and meaning."),
+        ("near", "search", "List the lessons for a path, closest first."),
+        ("search", "search", "Find lessons by words and meaning."),
         ("ask", "ask", "Answer a question with cited passages."),
-        ("list", "lessons", "List lessons."),
-        ("show", "lessons", "Show one lesson with its reviews."),
+        ("list", "lessons.listing", "List lessons."),
+        ("show", "lessons.listing", "Show one lesson with its reviews."),
         ("preview", "preview", "Show what an agent would be told."),
     ],
     "Write": [
-        ("add", "authoring", "Propose a lesson, with or without a guard."),
-        ("update", "authoring", "Change a lesson."),
-        ("forget", "authoring", "Remove a lesson."),
+        ("add", "lessons.authoring", "Propose a lesson, with or without a guard."),
+        ("update", "lessons.authoring", "Change a lesson."),
+        ("forget", "lessons.authoring", "Remove a lesson."),
         ("learn", "learn", "Draft a lesson and a guard from a fix."),
-        ("skill", "skills", "Write, list and switch skills."),
-        ("import", "exchange", "Propose lessons from files."),
-        ("export", "exchange", "Write lessons out: JSON Lines, a block, skills or a plugin."),
+        ("skill", "lessons.skills", "Write, list and switch skills."),
+        ("import", "lessons.exchange", "Propose lessons from files."),
+        ("export", "lessons.exchange", "Write lessons out: JSON Lines, a block, skills or a plugin."),
     ],
     "Decide and enforce": [
-        ("review", "review", "Decide what waits in the inbox."),
-        ("trust", "trust", "Let this repository's test guards and recipe run here."),
+        ("review", "inbox.review", "Decide what waits in the inbox."),
+        ("trust", "playbooks.trust", "Let this repository's test guards and recipe run here."),
         ("ui", "ui", "Review lessons and see their evidence in the browser."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
     "Run agents": [
-        ("profile", "profile", "Keep the protected paths, the set-up recipe and the repo-map."),
-        ("playbook", "playbooks", "Keep a good run, and aim it at the next issue."),
+        ("profile", "playbooks.profile", "Keep the protected paths, the set-up recipe and the repo-map."),
+        ("playbook", "playbooks.commands", "Keep a good run, and aim it at the next issue."),
     ],
     "Keep it true": [
         ("audit", "audit", "Flag dead references and lessons that no longer hold."),
@@ -62,12 +62,12 @@ COMMANDS = {
     ],
     "Evidence": [
         ("report", "report", "Show what each guard caught, of the known defects."),
-        ("case", "cases", "Follow a defect from its sighting to its prevention."),
+        ("case", "cases.commands", "Follow a defect from its sighting to its prevention."),
         ("replay", "replay", "Show what a guard would have flagged in past commits."),
         ("receipt", "receipts", "See what reached whom."),
     ],
     "As a team": [
-        ("team", "team", "Share lessons and receipts with a server, and take its packages."),
+        ("team", "team.commands", "Share lessons and receipts with a server, and take its packages."),
         ("server", "server", "Run a team server."),
     ],
 }
@@ -92,8 +92,8 @@ def _usage_explained(context: click.Context) -> Iterator[None]:
         as_json = context.meta["asks_for_json"]
         if isinstance(error, click.exceptions.NoArgsIsHelpError) and not as_json:
             raise
-        from hardwon.cli.console import REFUSED, Console, report_error
-        from hardwon.cli.usage import explain
+        from hardwon.cli.terminal.console import REFUSED, Console, report_error
+        from hardwon.cli.terminal.usage import explain
 
         problem, next_action = explain(error, error.ctx or context)
         context.exit(report_error(Console(".", as_json), "usage", problem, next_action, REFUSED))
@@ -105,7 +105,7 @@ def _prepare(command: click.Command, *, completing: bool) -> None:
         if isinstance(option, click.Option) and option.multiple and _REPEATS not in (option.help or ""):
             option.help = f"{option.help} {_REPEATS}"
     if completing:
-        from hardwon.cli.completion import offer_values
+        from hardwon.cli.terminal.completion import offer_values
 
         offer_values(command)
     for each in command.commands.values() if isinstance(command, click.Group) else ():
@@ -174,11 +174,11 @@ def cli(context: click.Context, /, folder: str | None, as_json: bool) -> None:
 
 def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
-        from hardwon.store.utf8 import restart_in_utf8
+        from hardwon.system.utf8 import restart_in_utf8
 
         restart_in_utf8()
     if "_HARDWON_COMPLETE" in os.environ:
-        from hardwon.cli.completion import register_shells
+        from hardwon.cli.terminal.completion import register_shells
 
         register_shells()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from hardwon.cli.console import Console, with_console
+from hardwon.cli.terminal.console import Console, with_console
 
 
 @click.command("mcp")

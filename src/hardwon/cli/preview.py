@@ -9,16 +9,16 @@ from typing import Any
 import click
 
 from hardwon.agents import registry
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import clock, style, table
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import clock, style, table
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import Item
-from hardwon.core.manifest import Manifest
 from hardwon.core.text import counted, shorten, tokens
-from hardwon.deliver.occasions import CONSUMERS
-from hardwon.deliver.preview import Preview, preview
-from hardwon.deliver.recorded import Told, told_to
-from hardwon.review import why
+from hardwon.delivery.manifest import Manifest
+from hardwon.delivery.occasions import CONSUMERS
+from hardwon.delivery.preview import Preview, preview
+from hardwon.delivery.recorded import Told, told_to
+from hardwon.inbox import why
 
 _OCCASIONS = {"start": "At its start", "prompt": "At that prompt", "path": "After it opens that path"}
 _TRIMMED = {"nothing": "left out", "summary": "to a summary", "cut": "cut short"}

@@ -8,17 +8,17 @@ from typing import Any
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import clock, line, style, table
-from hardwon.cli.options import limit_option
-from hardwon.core.opportunity import OUTCOMES
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import clock, line, style, table
+from hardwon.cli.terminal.options import limit_option
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.arrival import catch_up
-from hardwon.evidence.catalogue import find_lesson
+from hardwon.evidence.judgements import add_outcome, judge_hit
+from hardwon.evidence.opportunity import OUTCOMES
 from hardwon.evidence.receipts import LISTED, lesson_id, list_receipts, trace
 from hardwon.evidence.trail import ASKED, STEPS, trail
-from hardwon.review.judgements import add_outcome, judge_hit
-from hardwon.store.ledger import ledger_warnings, open_ledger
+from hardwon.lessons.catalogue import find_lesson
+from hardwon.store.ledger.database import ledger_warnings, open_ledger
 
 
 @click.group("receipt")

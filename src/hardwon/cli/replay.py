@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import style, table
-from hardwon.cli.options import Number
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import style, table
+from hardwon.cli.terminal.options import Number
 from hardwon.core.text import counted, shorten
-from hardwon.guards.replay import COMMITS, replay_lesson
-from hardwon.guards.replay_records import FATES, Flagged, Replay
-from hardwon.review.dossier import latest_content
+from hardwon.guards.replay.records import FATES, Flagged, Replay
+from hardwon.guards.replay.run import COMMITS, replay_lesson
+from hardwon.inbox.lesson_details import latest_content
 
 _SHOWN = 10
 

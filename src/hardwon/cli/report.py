@@ -10,17 +10,17 @@ from typing import Any
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import clock, line, style, table
-from hardwon.core.cells import CAVEAT, LABEL, MERGEABLE, MERGED, Cell
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import clock, line, style, table
 from hardwon.core.errors import HardwonError
-from hardwon.core.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, NOT_APPLICABLE, Opportunity
 from hardwon.core.text import shorten
+from hardwon.evidence.cells import CAVEAT, LABEL, MERGEABLE, MERGED, Cell
 from hardwon.evidence.export import write_file, write_records
 from hardwon.evidence.lesson_rows import LessonRow
+from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, NOT_APPLICABLE, Opportunity
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import Report
-from hardwon.review.reporting import fresh_report
+from hardwon.inbox.refresh_report import fresh_report
 
 _MOST_ROWS = 20
 _NUMBERS = ("delivered", "retrieved", "used", "caught", "missed", "did_not_run", "came_back", "tokens")

@@ -10,8 +10,8 @@ from contextlib import closing, suppress
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.options import Number
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.options import Number
 from hardwon.core.errors import HardwonError
 from hardwon.server.settings import DEFAULT_PORT, Settings
 
@@ -41,9 +41,9 @@ def server_command(console: Console) -> None:
 def init(console: Console, workspace: str, owner: str | None, port: int) -> None:
     """Make a workspace, and its owner's token and sign-in link."""
     settings = _settings()
-    from hardwon.server import tokens
     from hardwon.server.node import open_database
-    from hardwon.server.workspaces import create_workspace
+    from hardwon.server.people import tokens
+    from hardwon.server.people.workspaces import create_workspace
 
     with closing(open_database(settings)) as database, database.writing() as db:
         id, member = create_workspace(db, workspace, owner or _login())
@@ -75,7 +75,7 @@ def link(console: Console, member: str | None, workspace: str | None, port: int)
     """Make a one-time sign-in link for someone who is locked out. Default: the first owner."""
     settings = _settings()
     from hardwon.server.node import open_database
-    from hardwon.server.workspaces import operator_link
+    from hardwon.server.people.workspaces import operator_link
 
     with closing(open_database(settings)) as database, database.writing() as db:
         name, new = operator_link(db, workspace, member)
@@ -94,8 +94,8 @@ def run(console: Console, port: int, host: str) -> None:
     console.hush()  # Standard error is the log's.
     settings = _settings()
     from hardwon.server.node import Node
+    from hardwon.server.people.workspaces import workspace_ids
     from hardwon.server.serve import Server, log_as_json
-    from hardwon.server.workspaces import workspace_ids
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that the working copies are removed.
     log_as_json()

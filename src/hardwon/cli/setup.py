@@ -7,17 +7,22 @@ import os
 import click
 
 from hardwon.agents import registry
-from hardwon.capture.sync import sync
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import style, table
-from hardwon.cli.options import ignored_yes_option
+from hardwon.agents.settings.git_hook import (
+    install_git_hook,
+    require_own_hooks,
+    uninstall_git_hook,
+    upgrade_git_hook,
+)
+from hardwon.agents.settings.install import FileChange, install, uninstall
 from hardwon.cli.sync import warn_of_gaps
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import style, table
+from hardwon.cli.terminal.options import ignored_yes_option
 from hardwon.core.text import counted
-from hardwon.deliver.git_hook import install_git_hook, require_own_hooks, uninstall_git_hook, upgrade_git_hook
-from hardwon.deliver.install import FileChange, install, uninstall
-from hardwon.deliver.installed import record_installed
-from hardwon.review.gate import pass_gate
+from hardwon.delivery.installed import record_installed
+from hardwon.gate.person import pass_gate
 from hardwon.store.uncommitted import write_copies
+from hardwon.sync.run import sync
 
 _MOST_FILES = 8
 

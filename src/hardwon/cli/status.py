@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.layout import ago, style, table
-from hardwon.cli.team_pull import binding_line
+from hardwon.cli.team.pull import binding_line
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.layout import ago, style, table
 from hardwon.core.text import counted
-from hardwon.review.overview import overview
-from hardwon.store.ledger import ledger_warnings
+from hardwon.inbox.status import overview
+from hardwon.store.ledger.database import ledger_warnings
 
 
 @click.command("status")

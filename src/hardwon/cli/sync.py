@@ -6,11 +6,11 @@ import os
 
 import click
 
-from hardwon.capture.sync import Synced, sync
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.recall import LOADING_MODEL
+from hardwon.cli.search import LOADING_MODEL
+from hardwon.cli.terminal.console import Console, with_console
 from hardwon.core.text import counted
 from hardwon.store.workspace import Workspace
+from hardwon.sync.run import Synced, sync
 
 
 @click.command("sync")
@@ -33,7 +33,7 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
     )
     warn_of_gaps(console, synced)
     if embed and not dry_run:
-        from hardwon.recall.embedding import embed_missing
+        from hardwon.search.embedding import embed_missing
 
         workspace = Workspace(console.layout, synced.index, os.path.realpath(console.folder))
         with console.working(LOADING_MODEL):

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import click
 
-from hardwon.cli.console import Console, with_console
-from hardwon.cli.options import Number
+from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.options import Number
 
 no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the link to the pages.")
 

@@ -11,11 +11,11 @@ from typing import Any
 from hardwon.agents import transcripts
 from hardwon.agents.transcripts.passage import Source, UnreadableError
 from hardwon.core.text import digest
-from hardwon.evidence.reading import OF_AN_ATTEMPT, Reading, read
-from hardwon.store import files
-from hardwon.store.ledger import Ledger, Recorded, open_ledger
-from hardwon.store.spool import Spool
+from hardwon.evidence.transcript_reading import OF_AN_ATTEMPT, Reading, read
+from hardwon.store.ledger.database import Ledger, Recorded, open_ledger
+from hardwon.store.spool.events import Spool
 from hardwon.store.workspace import Workspace
+from hardwon.system import files
 
 
 def catch_up(workspace: Workspace) -> int:

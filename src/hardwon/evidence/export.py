@@ -8,13 +8,14 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from hardwon.core import cells, similarity
-from hardwon.core.cells import GuardVersion
 from hardwon.core.errors import HardwonError, RefusedError
-from hardwon.core.opportunity import Opportunity
+from hardwon.evidence import cells
+from hardwon.evidence.cells import GuardVersion
+from hardwon.evidence.counting import similarity
+from hardwon.evidence.counting.assessment_store import Assessed
+from hardwon.evidence.opportunity import Opportunity
 from hardwon.evidence.report import Report
-from hardwon.store import files
-from hardwon.store.assessed import Assessed
+from hardwon.system import files
 
 _RULE = ("rule", "similarity_rule", "assessed_at")
 _FIELDS = (

@@ -11,14 +11,14 @@ from hardwon.agents import transcripts
 from hardwon.agents.transcripts.passage import MAX_RECORD_BYTES, Source, UnreadableError, parsed, records
 from hardwon.core.changes import line_hash
 from hardwon.core.errors import HardwonError
-from hardwon.core.redact import redact
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten, source_text, well_formed
-from hardwon.git.blame import text_at
 from hardwon.guards.commands import spelled
 from hardwon.guards.judge import MAX_FILE_BYTES
-from hardwon.store import files
 from hardwon.store.layout import Layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
+from hardwon.system import files
+from hardwon.system.git.blame import text_at
 
 _MOST_CHARS = 300
 _MOST_COMMAND_CHARS = 4000

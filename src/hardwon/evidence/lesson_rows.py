@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from hardwon.core.cells import FEWEST, GuardVersion, Key
+from hardwon.cases.timeline import list_cases
 from hardwon.core.entry import Entry
-from hardwon.core.opportunity import CAUGHT, DID_NOT_RUN, MISSED, Opportunity
 from hardwon.core.text import counted
-from hardwon.evidence.cases import list_cases
+from hardwon.evidence.cells import FEWEST, GuardVersion, Key
+from hardwon.evidence.counting.assessment_store import Assessed
+from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, MISSED, Opportunity
 from hardwon.store import repo_map
-from hardwon.store.assessed import Assessed
 from hardwon.store.workspace import Workspace
 
 _COLUMN = {CAUGHT: "caught", MISSED: "missed", DID_NOT_RUN: "did_not_run"}

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from hardwon.core.authorship import writers
 from hardwon.core.changes import added_hashes
-from hardwon.core.conduct import KINDS, Written, conduct_of, stamp
 from hardwon.core.joined_hashes import split_hashes
-from hardwon.evidence.guard_book import FOREVER
-from hardwon.store.ledger import Ledger
-from hardwon.store.ledger_protocol import Feed
+from hardwon.evidence.counting.attempt_record import KINDS, Written, conduct_of, stamp
+from hardwon.evidence.counting.authorship import writers
+from hardwon.evidence.counting.guard_coverage import FOREVER
+from hardwon.store.ledger.database import Ledger
+from hardwon.store.ledger.protocol import Feed
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from hardwon.core.text import well_formed
-from hardwon.evidence.catalogue import find_lesson
-from hardwon.store.ledger import Ledger, Recorded, open_ledger
+from hardwon.lessons.catalogue import find_lesson
+from hardwon.store.ledger.database import Ledger, Recorded, open_ledger
 from hardwon.store.workspace import Workspace
 
 KINDS = ("installed", "delivered", "exposed", "retrieved", "acknowledged", "used", "guard-ran")

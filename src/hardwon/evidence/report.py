@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hardwon.core.cells import CAVEAT, LABEL, RULE, Cell, GuardVersion, Key, count
 from hardwon.core.entry import Entry
-from hardwon.core.opportunity import NOT_APPLICABLE, Opportunity, Version
-from hardwon.core.similarity import origin_of
-from hardwon.evidence.assessment import assess_into
-from hardwon.evidence.guard_book import FOREVER
+from hardwon.evidence.cells import CAVEAT, LABEL, RULE, Cell, GuardVersion, Key, count
+from hardwon.evidence.counting.assessment import assess_into
+from hardwon.evidence.counting.assessment_store import Assessed, open_assessed
+from hardwon.evidence.counting.guard_coverage import FOREVER
+from hardwon.evidence.counting.similarity import origin_of
 from hardwon.evidence.lesson_rows import LessonRow, lesson_rows
+from hardwon.evidence.opportunity import NOT_APPLICABLE, Opportunity, Version
 from hardwon.guards.active import guards_in_force
-from hardwon.store.assessed import Assessed, open_assessed
 from hardwon.store.config import read_config
-from hardwon.store.entries import all_entries
-from hardwon.store.ledger import open_ledger
+from hardwon.store.index.entries import all_entries
+from hardwon.store.ledger.database import open_ledger
 from hardwon.store.workspace import Workspace
 
 

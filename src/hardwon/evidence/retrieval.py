@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
-from hardwon.store import spool
+from hardwon.store.spool import events
 from hardwon.store.workspace import Workspace
 
 _FROM_A_SHELL = "a shell does not say which attempt started it"
@@ -29,6 +29,6 @@ def _record(
     lessons = [{"lesson": entry.lesson.id, "version": entry.lesson.version} for entry in entries]
     if lessons:
         unattributed = None if actor.attempt else why
-        spool.record(
+        events.record(
             workspace.layout, actor.attempt, kind, channel=channel, unattributed=unattributed, lessons=lessons
         )

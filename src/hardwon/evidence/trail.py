@@ -9,9 +9,9 @@ from hardwon.agents import transcripts
 from hardwon.agents.transcripts.passage import UnreadableError
 from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
-from hardwon.evidence.reading import OF_AN_ATTEMPT, Reading, read
-from hardwon.store.entries import entries_starting
-from hardwon.store.ledger import Ledger, Recorded
+from hardwon.evidence.transcript_reading import OF_AN_ATTEMPT, Reading, read
+from hardwon.store.index.entries import entries_starting
+from hardwon.store.ledger.database import Ledger, Recorded
 from hardwon.store.workspace import Workspace
 
 STEPS = ("installed", "delivered", "exposed", "used")

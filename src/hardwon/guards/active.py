@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.core.changes import Match
-    from hardwon.store.index import Index
+    from hardwon.store.index.reader import Index
 
 
 class ActiveGuard:

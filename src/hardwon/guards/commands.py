@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import re
 
-from hardwon.core import shell
 from hardwon.core.errors import GuardError
 from hardwon.core.paths import applies
-from hardwon.core.shell_options import (
+from hardwon.core.shell import commands as shell
+from hardwon.core.shell.options import (
     asks_for_help,
     could_be_subcommand,
     has_subcommands,

@@ -9,7 +9,7 @@ from hardwon.guards.active import ActiveGuard, in_scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardwon.store.index import Index
+    from hardwon.store.index.reader import Index
 
 
 class Scope:

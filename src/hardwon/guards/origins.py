@@ -19,15 +19,15 @@ from hardwon.core.fingerprints import (
 )
 from hardwon.core.text import source_text
 from hardwon.guards.judge import MAX_FILE_BYTES, matches_in
-from hardwon.store import files
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from hardwon.git.blobs import Blobs
-    from hardwon.git.held import FileVersion
     from hardwon.guards.active import ActiveGuard, Hit, Verdict
+    from hardwon.system.git.blobs import Blobs
+    from hardwon.system.git.committed_work import FileVersion
 
     ByPath = dict[str, list[str]]  # Fingerprints.
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.guards.active import ActiveGuard, Hit, Verdict
-    from hardwon.store.index import Index
+    from hardwon.store.index.reader import Index
 
 _MOST_HITS = 50
 
@@ -38,6 +38,6 @@ def _fired(hit: Hit) -> dict[str, Any]:
     }
     if hit.waiver is None:
         return fired
-    from hardwon.core.redact import redact
+    from hardwon.core.secrets.redact import redact
 
     return fired | {"waiver": redact(hit.waiver), "waived": hit.waived}

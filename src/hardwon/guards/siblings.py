@@ -9,13 +9,13 @@ from collections.abc import Container, Iterator, Sequence
 
 from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.text import source_text
-from hardwon.git.blobs import Blobs
-from hardwon.git.changes import commit_of
-from hardwon.git.run import command, environment, split_paths
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge
 from hardwon.guards.languages import endings_of
-from hardwon.store import files
+from hardwon.system import files
+from hardwon.system.git.blobs import Blobs
+from hardwon.system.git.changes import commit_of
+from hardwon.system.git.run import command, environment, split_paths
 
 _UTF16_MARKS = (os.fsdecode(b"\xff\xfe"), os.fsdecode(b"\xfe\xff"))
 

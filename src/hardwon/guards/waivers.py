@@ -59,7 +59,7 @@ def hold_for_a_person(layout: Layout, hits: Sequence[Hit], *, by_agent: bool, at
         if hit.waiver is None or hit.active.guard.mode != "block":
             continue
         from hardwon.core.changes import line_hash
-        from hardwon.core.redact import redact
+        from hardwon.core.secrets.redact import redact
         from hardwon.store import requests
 
         id = requests.request_id("waiver", hit.active.lesson, hit.path, line_hash(hit.text))

@@ -5,31 +5,31 @@ from __future__ import annotations
 import os
 
 from hardwon.agents.event import Answer
-from hardwon.capture.freshness import QUICK
 from hardwon.core.changes import added_hashes, replaced_text
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import source_text
 from hardwon.guards.active import Verdict, guards_of_type, guards_on
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
 from hardwon.guards.receipts import guard_ran
-from hardwon.hook.catch_up import current_index
-from hardwon.hook.edits import MOST_HASHES, JudgedEdit, note_edit
-from hardwon.hook.off_limits import off_limits
 from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
+from hardwon.hook.protection.off_limits import off_limits
 from hardwon.hook.repositories import answers_for
-from hardwon.store import files
+from hardwon.hook.turn.edits import MOST_HASHES, JudgedEdit, note_edit
+from hardwon.hook.upkeep.index import current_index
+from hardwon.sync.freshness import QUICK
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.agents.event import Edit, Event
-    from hardwon.store.index import Index
+    from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
-    from hardwon.store.spool import Spool
+    from hardwon.store.spool.events import Spool
 
 
 def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     if not event.takes_context and spool.events("held"):
-        from hardwon.hook.held import drop
+        from hardwon.hook.pending_warning import drop
 
         drop(spool, event)
     if reason := off_limits(layout, event):
@@ -41,7 +41,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     index = current_index(layout, event, [path for path, _ in edits], QUICK)
     judged_edits = [_judge(layout, index, event, path, edit) for path, edit in edits]
     if any(edit.verdict and edit.verdict.hits for edit in judged_edits):
-        from hardwon.hook.moves import drop_moved
+        from hardwon.hook.turn.moved_code import drop_moved
 
         drop_moved(layout, event, judged_edits)
     judged = [(edit.path, edit.verdict, edit.hashes) for edit in judged_edits]
@@ -58,7 +58,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     )
     denied = bool(standing) and standing[0].active.guard.mode == "block"
     if protected := index.settings.get("protect.globs"):
-        from hardwon.hook.protected import refusal
+        from hardwon.hook.protection.paths import refusal
 
         if reason := refusal(layout, spool, event, protected, spend=not denied):
             return _refused(layout, spool, reason, "protected")
@@ -74,12 +74,12 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     if not standing:
         return Answer()
 
-    from hardwon.deliver.objection import REFUSED, WARNED, objection
-    from hardwon.deliver.telling import record_told
+    from hardwon.delivery.objection import REFUSED, WARNED, objection
+    from hardwon.delivery.telling import record_told
 
     manifest = objection(index, standing, REFUSED if denied else WARNED)
     if not denied and not event.takes_context:
-        from hardwon.hook.held import hold
+        from hardwon.hook.pending_warning import hold
 
         hold(layout, spool, event, manifest)
         return Answer()
@@ -88,7 +88,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
 
 
 def _refused(layout: Layout, spool: Spool, reason: str, occasion: str) -> Answer:
-    from hardwon.deliver.telling import record_said
+    from hardwon.delivery.telling import record_said
 
     record_said(layout, spool, reason, occasion)
     return Answer(deny=reason)
@@ -119,14 +119,14 @@ def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> tup
     guards = guards_of_type(index, "command")
     if not guards:
         return None, []
-    from hardwon.core import shell
     from hardwon.core.paths import applies
+    from hardwon.core.shell import commands
     from hardwon.guards.commands import judge_command
 
     start, places = line[:MAX_COMMAND_CHARS], [""]
     if any(active.globs for active in guards):
-        folders = (command.folder or "." for command in shell.commands(start))
-        places += inside(layout, event, [*folders, *shell.named_paths(start)])
+        folders = (command.folder or "." for command in commands.commands(start))
+        places += inside(layout, event, [*folders, *commands.named_paths(start)])
     verdict = judge_command(
         guards, start, places, lambda command: answers_for(layout, event.cwd, command.folder)
     )
@@ -136,7 +136,7 @@ def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> tup
     covered = ([at for at in places if applies(active.globs, at)] for active in guards if active.globs)
     kept = sorted({each[0] for each in covered if each})
     if any(kept):
-        from hardwon.core.redact import redact
+        from hardwon.core.secrets.redact import redact
 
         kept = [redact(place) for place in kept]
     return verdict, kept

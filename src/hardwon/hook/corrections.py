@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hardwon.core.errors import HardwonError
-from hardwon.store.spool import record
+from hardwon.store.spool.events import record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def remembered(layout: Layout, event: Event) -> str:
     prompt = event.prompt.lstrip()
     if not event.typed or prompt[: len(_REMEMBER)].lower() != _REMEMBER:
         return ""
-    from hardwon.capture.corrections import remember
+    from hardwon.learn.corrections import remember
 
     try:
         id = remember(layout, event.attempt, prompt[len(_REMEMBER) :].strip())
@@ -34,7 +34,7 @@ def note_waivers(layout: Layout, event: Event, hits: Sequence[Hit]) -> None:
     for hit in hits:
         if hit.waiver is None:
             continue
-        from hardwon.capture.corrections import propose_exception
+        from hardwon.learn.corrections import propose_exception
 
         try:
             propose_exception(layout, event.attempt, hit.active.lesson, hit.path, hit.waiver)

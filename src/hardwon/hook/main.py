@@ -12,8 +12,8 @@ import time
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError
 from hardwon.hook.repositories import by_repository, in_use
-from hardwon.store import spool
 from hardwon.store.layout import layouts_above
+from hardwon.store.spool import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class _Call:
 
 def main() -> NoReturn:
     if sys.getfilesystemencoding() == "ascii":
-        from hardwon.store.utf8 import restart_in_utf8
+        from hardwon.system.utf8 import restart_in_utf8
 
         restart_in_utf8()
     gc.disable()  # This process is too short-lived to need it.
@@ -98,8 +98,8 @@ def _answer(call: _Call, args: list[str]) -> str:
         earlier, answer = answer, _respond(layout, event)
         if answer.deny:
             break
-        if event.name != "before_tool" and spool.is_packing_due(layout):
-            from hardwon.hook.spool_upkeep import start_packing
+        if event.name != "before_tool" and events.is_packing_due(layout):
+            from hardwon.hook.upkeep.spools import start_packing
 
             start_packing(layout)
         if earlier and earlier.context:
@@ -111,13 +111,13 @@ def _answer(call: _Call, args: list[str]) -> str:
 
 
 def _respond(layout: Layout, event: Event) -> Answer:
-    from hardwon.hook.decisions_watch import around
+    from hardwon.hook.protection.uncommitted_decisions import around
     from hardwon.hook.respond import respond
 
     try:
         return around(respond, layout, event)
     except Exception:
-        from hardwon.store.index_seal import discard_if_damaged
+        from hardwon.store.index.checksum import discard_if_damaged
 
         if not discard_if_damaged(layout.index):
             raise
@@ -153,7 +153,7 @@ def _fail_open(call: _Call, cause: str, message: str) -> None:
         if layout := call.layout or in_use(os.getcwd()):
             paths = [layout.relative(edit.target, event.cwd) for edit in event.edits] if event else []
             about = {"agent": call.agent, "event": event and event.name, "paths": list(filter(None, paths))}
-            spool.record(
+            events.record(
                 layout,
                 (event.attempt if event else None) or None,
                 "hook-error",

@@ -20,7 +20,7 @@ _MOST_PATHS = 50
 def touched_paths(layout: Layout, event: Event) -> list[str]:
     named = [*event.reads, *(path for edit in event.edits for path in (edit.target, edit.path))]
     if event.commands:
-        from hardwon.core.shell import named_paths
+        from hardwon.core.shell.commands import named_paths
 
         words = (word for command in event.commands for word in named_paths(command[:MAX_COMMAND_CHARS]))
         named += filter(None, (_existing(event.cwd, word) for word in words))

@@ -80,10 +80,12 @@ def _reached_by(line: str, cwd: str, home: str | None) -> list[Layout]:
     line = well_formed(line)
     if home and not _may_leave(line, cwd, home):
         return []
-    from hardwon.core import shell
+    from hardwon.core.shell import commands
 
-    folders = [command.folder or "" for command in shell.commands(line)]
-    folders += [os.path.dirname(path) for path in (*shell.written_paths(line), *shell.named_paths(line))]
+    folders = [command.folder or "" for command in commands.commands(line)]
+    folders += [
+        os.path.dirname(path) for path in (*commands.written_paths(line), *commands.named_paths(line))
+    ]
     distinct = [folder for folder in dict.fromkeys(folders) if folder and could_be_path(folder)]
     found = (in_use(os.path.join(cwd, folder)) for folder in distinct[:_MOST_FOLDERS])
     return [layout for layout in found if layout]

@@ -6,22 +6,22 @@ import os
 from functools import cache, partial
 
 from hardwon.agents.event import Answer
-from hardwon.capture.freshness import QUICK, SHELVES, SOURCES, last_seen
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
-from hardwon.hook.attribution import attribute, open_spool
 from hardwon.hook.paths import inside, touched_paths
+from hardwon.hook.subagents import attribute, open_spool
 from hardwon.store.layout import RECORDS
-from hardwon.store.spool import Spool
+from hardwon.store.spool.events import Spool
+from hardwon.sync.freshness import QUICK, SHELVES, SOURCES, last_seen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hardwon.agents.event import Event
-    from hardwon.git.status import Status
-    from hardwon.store.index import Index
+    from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
+    from hardwon.system.git.status import Status
 
 _DEPTH = {"start": SHELVES, "prompt": SOURCES}
 
@@ -39,7 +39,7 @@ def respond(layout: Layout, event: Event) -> Answer:
     depth = SHELVES if starts else _DEPTH.get(event.name, QUICK)
     bound = (starts or event.name in ("prompt", "stop")) and os.path.exists(layout.due)
     if bound:
-        from hardwon.hook.team_upkeep import keep_up, note_package
+        from hardwon.hook.upkeep.team import keep_up, note_package
 
         keep_up(layout, event, starts)
     # Git walks the tree while the index is checked.
@@ -48,7 +48,7 @@ def respond(layout: Layout, event: Event) -> Answer:
     status = _begin_status(layout, without_records) if begins else None
     index = None
     if needs_index:
-        from hardwon.hook.catch_up import current_index
+        from hardwon.hook.upkeep.index import current_index
 
         index = current_index(layout, event, paths, depth, status, partial(_get_ready, event))
         if without_records != index.summary["without_records"]:
@@ -65,12 +65,12 @@ def respond(layout: Layout, event: Event) -> Answer:
         if event.name == "after_tool" and event.may_write:
             _after_writing(layout, spool, event)
         if event.name == "after_tool" and (event.edits or event.commands) and spool.events("allowed"):
-            from hardwon.hook.protected import after_allowed
+            from hardwon.hook.protection.paths import after_allowed
 
             after_allowed(layout, spool, event)
         if event.name == "stop":
             from hardwon.hook.stop import at_stop
-            from hardwon.store.index import open_index
+            from hardwon.store.index.reader import open_index
 
             answer = at_stop(layout, spool, event)
             _check_shelf(layout, open_index(layout.index))
@@ -88,7 +88,7 @@ def respond(layout: Layout, event: Event) -> Answer:
     if starts:
         _check_shelf(layout, index)
     if starts and index and index.settings.get("profile.repo_map") and not event.parent:
-        from hardwon.hook.map_upkeep import keep_map_fresh
+        from hardwon.hook.upkeep.repo_map import keep_map_fresh
 
         keep_map_fresh(layout)
     answer.notice = f"{news} {_notice(layout, index, event, starts)}".strip() if index else ""
@@ -106,7 +106,7 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
 
         answer = before_tool(layout, spool, event)
     if _could_write_anything(event) and not answer.deny:
-        from hardwon.hook.calls import before_call
+        from hardwon.hook.turn.calls import before_call
 
         before_call(layout, spool, event)
     return answer
@@ -114,11 +114,11 @@ def _before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
 
 def _after_writing(layout: Layout, spool: Spool, event: Event) -> None:
     if _could_write_anything(event):
-        from hardwon.hook.calls import after_call
+        from hardwon.hook.turn.calls import after_call
 
         after_call(layout, event)
     elif not event.failed:
-        from hardwon.hook.edits import note_unjudged
+        from hardwon.hook.turn.edits import note_unjudged
 
         note_unjudged(layout, spool, event)
 
@@ -130,7 +130,7 @@ def _could_write_anything(event: Event) -> bool:
 
 def _begin_status(layout: Layout, without_records: bool) -> Callable[[], Status]:
     """A crowded shelf's lessons and reviews would take git longer than all the rest."""
-    from hardwon.git.status import begin_status
+    from hardwon.system.git.status import begin_status
 
     return cache(begin_status(layout.root, RECORDS if without_records else ()))
 
@@ -138,16 +138,16 @@ def _begin_status(layout: Layout, without_records: bool) -> Callable[[], Status]
 def _get_ready(event: Event, index: Index) -> None:
     """While git works. The index is nearly always fresh, and it remembers the ranking."""
     if event.name == "prompt" and event.typed and event.takes_context:
-        from hardwon.recall.prompt import rank_prompt
+        from hardwon.search.prompt import rank_prompt
 
         rank_prompt(index, event.prompt)
-    for module in ("turn", "tell"):
+    for module in ("turn.state", "tell"):
         __import__(f"hardwon.hook.{module}")
 
 
 def _check_shelf(layout: Layout, index: Index | None) -> None:
     if index and index.summary["crowded"]:
-        from hardwon.capture.crowded import check_when_due
+        from hardwon.sync.large_shelf import check_when_due
 
         check_when_due(layout)
 
@@ -167,7 +167,7 @@ def _begin_turn(
     layout: Layout, spool: Spool, event: Event, status: Callable[[], Status], without_records: bool
 ) -> None:
     """A turn that was interrupted, or that a stop could not finish judging, goes on instead."""
-    from hardwon.hook.turn import Turn, begin_turn, note_baseline
+    from hardwon.hook.turn.state import Turn, begin_turn, note_baseline
     from hardwon.store.turn_log import TurnLog
 
     log = TurnLog(layout, event.attempt)
@@ -216,7 +216,7 @@ def _note_event(layout: Layout, spool: Spool, event: Event) -> None:
 
 
 def _note_loaded(layout: Layout, index: Index, spool: Spool, paths: list[str]) -> None:
-    from hardwon.deliver.loaded import carried_by
+    from hardwon.delivery.loaded import carried_by
 
     for path in paths:
         if lessons := carried_by(layout, index, path):

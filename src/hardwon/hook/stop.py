@@ -5,26 +5,26 @@ from __future__ import annotations
 import json
 
 from hardwon.agents.event import Answer
-from hardwon.capture.freshness import SOURCES
 from hardwon.core.text import digest
-from hardwon.git.status import begin_status
-from hardwon.hook.catch_up import current_index
-from hardwon.hook.turn import Turn
+from hardwon.hook.turn.state import Turn
+from hardwon.hook.upkeep.index import current_index
 from hardwon.store.layout import RECORDS
 from hardwon.store.turn_log import TurnLog, visited_roots
+from hardwon.sync.freshness import SOURCES
+from hardwon.system.git.status import begin_status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hardwon.agents.event import Event
-    from hardwon.git.status import Status
     from hardwon.guards.active import Hit, Verdict
-    from hardwon.hook.scan import Key, Scan
-    from hardwon.hook.turn_work import Work
-    from hardwon.store.index import Index
+    from hardwon.hook.turn.scan import Key, Scan
+    from hardwon.hook.turn.work import Work
+    from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
-    from hardwon.store.spool import Spool
+    from hardwon.store.spool.events import Spool
+    from hardwon.system.git.status import Status
 
 TEST_SECONDS = 45.0
 _MOST_LISTED = 40
@@ -60,9 +60,9 @@ class _Stop:
     def judge(self) -> tuple[Answer, dict[str, str]]:
         """The answer, and what is carried to the next stop."""
         waiting = begin_status(self.layout.root, RECORDS if self.turn.begun["without_records"] else ())
-        from hardwon.git.blobs import Blobs
-        from hardwon.hook.calls import see_git
-        from hardwon.hook.turn_work import in_the_tree, on_other_branches
+        from hardwon.hook.turn.calls import see_git
+        from hardwon.hook.turn.work import in_the_tree, on_other_branches
+        from hardwon.system.git.blobs import Blobs
 
         if self.turn.calls:
             see_git(self.layout, self.log, self.turn, own=any(call.is_running for call in self.turn.calls))
@@ -73,8 +73,8 @@ class _Stop:
 
     def _judge(self, works: list[Work], status: Callable[[], Status]) -> tuple[Answer, dict[str, str]]:
         from hardwon.guards.waivers import hold_for_a_person
-        from hardwon.hook.scan import Scan, key_of
-        from hardwon.hook.scan_receipts import record_scan
+        from hardwon.hook.turn.scan import Scan, key_of
+        from hardwon.hook.turn.scan_receipts import record_scan
 
         turn, tree, spool = self.turn, works[0], self.spool
         state = self._state(works)
@@ -122,7 +122,7 @@ class _Stop:
 
     def _news(self, standing: list[Hit], fired: set[Key]) -> list[Hit]:
         """A warning that the agent has read is its own to weigh, and it is sent back once for any one hit."""
-        from hardwon.hook.scan import key_of
+        from hardwon.hook.turn.scan import key_of
 
         if self.event.sent_back or not self.event.takes_send_back:
             return []
@@ -137,7 +137,7 @@ class _Stop:
         guards = guards_of_type(index, "test")
         if not guards:
             return {}
-        from hardwon.guards.testing import run_tests
+        from hardwon.guards.test_guards import run_tests
 
         # A client that cannot be sent back does not wait for us either.
         seconds = TEST_SECONDS if self.event.takes_send_back else 0
@@ -147,8 +147,8 @@ class _Stop:
         if not news:
             return ""
         from hardwon.core.fence import inert
-        from hardwon.deliver.objection import SENT_BACK, objection
-        from hardwon.deliver.telling import record_told
+        from hardwon.delivery.objection import SENT_BACK, objection
+        from hardwon.delivery.telling import record_told
 
         opening = SENT_BACK
         if self.layout.relative(self.event.cwd, self.layout.root) is None:
@@ -163,6 +163,6 @@ class _Stop:
         globs = index.settings.get("protect.globs")
         if not globs:
             return ""
-        from hardwon.hook.went_around import report
+        from hardwon.hook.protection.unallowed_changes import report
 
         return report(self.layout, self.spool, self.event, globs, works)

@@ -6,16 +6,16 @@ import os
 
 from hardwon.core import fence
 from hardwon.core.item import MIN_BUDGET
-from hardwon.deliver import occasions
-from hardwon.deliver.telling import already_told, record_told
+from hardwon.delivery import occasions
+from hardwon.delivery.telling import already_told, record_told
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.agents.event import Event
-    from hardwon.core.manifest import Audience, Manifest
-    from hardwon.store.index import Index
+    from hardwon.delivery.manifest import Audience, Manifest
+    from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
-    from hardwon.store.spool import Spool
+    from hardwon.store.spool.events import Spool
 
 _GAP = "\n\n"
 
@@ -26,7 +26,7 @@ def tell(
     """What finds no room is not marked as told, so it comes at its next occasion."""
     text = ""
     if (event.edits or event.commands) and spool.events("held"):
-        from hardwon.hook.held import hand_over
+        from hardwon.hook.pending_warning import hand_over
 
         text = hand_over(layout, spool, event)
     wanted = {"start": starts, "prompt": event.name == "prompt" and event.typed, "path": bool(paths)}

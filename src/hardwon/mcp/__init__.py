@@ -1,1 +1,4 @@
-"""The MCP server: lessons for an agent that asks."""
+"""The MCP server: lessons for an agent that asks.
+
+An agent can read and propose here, and never decide. Start at `tools.py`.
+"""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from hardwon.audit.run import audit
 from hardwon.core import fence
-from hardwon.hygiene.audit.run import audit
 from hardwon.mcp.answers import MAX_CHARS
 from hardwon.store.workspace import Workspace
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from hardwon.agents import registry
 from hardwon.core.actor import Actor
-from hardwon.store import spool
+from hardwon.store.spool import events
 from hardwon.store.workspace import Workspace
 
 
@@ -29,7 +29,7 @@ def identify(workspace: Workspace, stamped: object, meta: Mapping[str, Any]) -> 
         why = "no hook named the caller"
     elif attempt == "":
         why = "the client does not tell a subagent from its parent"
-    elif not (isinstance(attempt, str) and spool.has_spool(workspace.layout, attempt)):
+    elif not (isinstance(attempt, str) and events.has_spool(workspace.layout, attempt)):
         why = "no hook has seen the attempt that the call names"
     else:
         return Caller(workspace, Actor(f"attempt {attempt}", is_agent=True, attempt=attempt))

@@ -6,13 +6,13 @@ import logging
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from hardwon.capture.sync import open_workspace
 from hardwon.core import fence
 from hardwon.core.errors import HardwonError, NotARepositoryError
 from hardwon.core.text import shorten, well_formed
 from hardwon.mcp.caller import identify
 from hardwon.mcp.tools import TOOLS
 from hardwon.store.layout import find_layout
+from hardwon.sync.run import open_workspace
 
 _MOST_ERROR_CHARS = 1500
 

@@ -7,8 +7,8 @@ import os
 import threading
 from contextlib import suppress
 
-from hardwon.recall.model_files import NoModelError, model_files
-from hardwon.recall.search import Found, search
+from hardwon.search.model_files import NoModelError, model_files
+from hardwon.search.ranking import Found, search
 from hardwon.store.workspace import Workspace
 
 _PATIENCE_SECONDS = 0.5

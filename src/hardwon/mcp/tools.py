@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from hardwon.capture import authoring
 from hardwon.core import fence
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NeedsPersonError, RefusedError
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.lesson import KINDS, SEVERITIES
 from hardwon.core.text import counted, shorten
-from hardwon.evidence.catalogue import find_lesson
 from hardwon.evidence.retrieval import record_acknowledged, record_retrieved
+from hardwon.lessons import authoring, decisions
+from hardwon.lessons.catalogue import find_lesson
 from hardwon.mcp import answers
 from hardwon.mcp.caller import Caller
 from hardwon.mcp.searching import search_now
 from hardwon.mcp.tool import NUMBER, TEXT, TEXTS, Tool
-from hardwon.recall.near import near as lessons_near
-from hardwon.review import decisions
+from hardwon.search.near import near as lessons_near
 from hardwon.store import requests
 
 _MOST_RESULTS = 20
@@ -93,7 +92,7 @@ def forget(caller: Caller, id: str, reason: str | None = None) -> str:
 
 def learn(caller: Caller, commit: str, **given: Any) -> str:
     """Propose a lesson and guard from a bug fix. Optional guard as in add; it is proved on the fix."""
-    from hardwon.capture.learn import learn as learn_from  # The drafter would slow every start.
+    from hardwon.learn.fix import learn as learn_from  # The drafter would slow every start.
 
     learned = learn_from(caller.workspace, caller.actor, commit, **_rooted(caller, given))
     if not (learned.entry and learned.lesson):

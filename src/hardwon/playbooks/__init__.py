@@ -1,1 +1,4 @@
-"""Workflows, playbooks and their runs, and the repository profile."""
+"""Workflows and playbooks, their runs, and the repository's profile.
+
+Nothing is run without a person's say. Start at `records.py`, then `drafting.py`.
+"""

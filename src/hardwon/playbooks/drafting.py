@@ -9,21 +9,22 @@ from typing import Any
 
 from hardwon.agents import registry, transcripts
 from hardwon.agents.transcripts.passage import UnreadableError
+from hardwon.cases.timeline import cleaned
 from hardwon.core.actor import Actor
 from hardwon.core.errors import NextAction, NotFoundError, RefusedError
-from hardwon.core.playbook import Playbook, Workflow, playbook_from
-from hardwon.core.redact import redact
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
-from hardwon.deliver import occasions
-from hardwon.deliver.recorded import told_to
-from hardwon.deliver.shelf_setup import ensure_config
-from hardwon.evidence.cases import cleaned
-from hardwon.review import skills
-from hardwon.review.gate import pass_gate
-from hardwon.store import files, runs
-from hardwon.store.ledger import open_ledger
-from hardwon.store.playbooks import PLAYBOOKS, WORKFLOWS
+from hardwon.delivery import occasions
+from hardwon.delivery.recorded import told_to
+from hardwon.gate.person import pass_gate
+from hardwon.lessons.skills import catalogue
+from hardwon.playbooks.records import Playbook, Workflow, playbook_from
+from hardwon.playbooks.runs import storage
+from hardwon.playbooks.storage import PLAYBOOKS, WORKFLOWS
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.setup import ensure_config
 from hardwon.store.workspace import Workspace
+from hardwon.system import files
 
 _MAX_NOTE_CHARS = 4000
 
@@ -83,7 +84,7 @@ def draft_from(workspace: Workspace, attempt_id: str, workflow: str | None = Non
     """What a playbook would keep of the attempt. `workflow` pins that one instead. Nothing is written."""
     attempt = _finished(workspace, attempt_id)
     notices: list[str] = []
-    run = next((run for run in runs.all_runs(workspace.layout) if run.attempt == attempt["id"]), None)
+    run = next((run for run in storage.all_runs(workspace.layout) if run.attempt == attempt["id"]), None)
     earlier = playbook_from(run.pinned, run.playbook) if run else None
     if workflow:
         pinned = WORKFLOWS.read(workspace.layout, workflow)
@@ -105,7 +106,7 @@ def revised(
     """With the person's own notes in place of the captured ones, and with more skills on or off."""
     chosen = dict(playbook.skills)
     for name, on in (switches or {}).items():
-        skill = skills.find_skill(workspace, name, None, playbook.workflow.name)
+        skill = catalogue.find_skill(workspace, name, None, playbook.workflow.name)
         lesson = skill.entry.lesson
         loaded_by = workspace.index.item(lesson.id).native.split() if skill.versions else []
         refusals = {
@@ -122,7 +123,7 @@ def revised(
 
 
 def free_name(workspace: Workspace, name: str) -> str:
-    PLAYBOOKS.check_free(workspace.layout, slug := skills.slug_of(name))
+    PLAYBOOKS.check_free(workspace.layout, slug := catalogue.slug_of(name))
     return slug
 
 
@@ -203,7 +204,7 @@ def _switches(workspace: Workspace, attempt: Mapping[str, Any], notices: list[st
     )
     at_start = {item.name for item, _, _ in today.selected if item.kind == "skill" and not item.required}
     switches: dict[str, bool] = {}
-    known = skills.all_skills(workspace, workflow)
+    known = catalogue.all_skills(workspace, workflow)
     had = {it.entry.lesson.name for it in known if it.entry.lesson.id in wanted}
     for skill in known:
         name = skill.entry.lesson.name or ""

@@ -8,18 +8,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hardwon.cases.timeline import list_cases
 from hardwon.core import globs
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
-from hardwon.core.issue import MAX_CHARS, Issue, number_in
 from hardwon.core.paths import applies, folders_above
-from hardwon.core.playbook import Playbook, unfit
 from hardwon.core.text import shorten
-from hardwon.evidence.cases import list_cases
-from hardwon.git import github
-from hardwon.git.run import listed_files
-from hardwon.playbooks.readiness import obstacles_to_runs, own_arguments
-from hardwon.store import runs
+from hardwon.playbooks import github
+from hardwon.playbooks.issue import MAX_CHARS, Issue, number_in
+from hardwon.playbooks.records import Playbook, unfit
+from hardwon.playbooks.runs import storage
+from hardwon.playbooks.runs.readiness import obstacles_to_runs, own_arguments
 from hardwon.store.workspace import Workspace
+from hardwon.system.git.run import listed_files
 
 ORDER = (
     "Safest first: by the protected paths that an issue names, then the open cases that cover a path it names, "
@@ -67,7 +67,7 @@ def issues_for(
     issues = github.open_issues(workspace.layout.root) if given is None else given
     by_number = number_in(query) is not None
     wanted = [it for it in issues if it.is_found_by(query) and (by_number or not playbook.declines(it))]
-    tree, known_runs = _Tree(listed_files(workspace.layout.root)), runs.all_runs(workspace.layout)
+    tree, known_runs = _Tree(listed_files(workspace.layout.root)), storage.all_runs(workspace.layout)
     protected = workspace.index.settings["protect.globs"]
     open_cases = list_cases(workspace, states=("open", "investigating")).cases
     scopes = {case.id: globs.expand(case.paths) for case in open_cases}
@@ -97,7 +97,7 @@ def find_issue(workspace: Workspace, named: str, given: Sequence[Issue] | None =
     )
 
 
-def obstacle_to(playbook: Playbook, issue: Issue, known_runs: Sequence[runs.Run]) -> str | None:
+def obstacle_to(playbook: Playbook, issue: Issue, known_runs: Sequence[storage.Run]) -> str | None:
     active = (run for run in known_runs if run.is_active and run.issue == issue.number)
     busy = next((f"Run {run.id} is already {run.state} for it." for run in active), None)
     return playbook.declines(issue) or unfit(issue) or busy

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.agents import registry
+from hardwon.agents.settings.entries import wired_agents
+from hardwon.cases.timeline import cleaned
 from hardwon.core.errors import HardwonError, NextAction
-from hardwon.core.playbook import DEFAULT_TEMPLATE, Workflow
-from hardwon.deliver.settings import wired_agents
-from hardwon.deliver.shelf_setup import ensure_config
-from hardwon.evidence.cases import cleaned
-from hardwon.review.skills import all_skills, slug_of
-from hardwon.store.playbooks import WORKFLOWS
+from hardwon.lessons.skills.catalogue import all_skills, slug_of
+from hardwon.playbooks.records import DEFAULT_TEMPLATE, Workflow
+from hardwon.playbooks.storage import WORKFLOWS
+from hardwon.store.setup import ensure_config
 from hardwon.store.workspace import Workspace
 
 

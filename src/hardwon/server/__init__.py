@@ -1,1 +1,5 @@
-"""The team server: one database, and any number of nodes that keep nothing of their own."""
+"""The team server.
+
+It runs the device's own functions on a working copy of a project's records, so each rule exists once. Start
+at `app.py`, then `records/change.py`.
+"""

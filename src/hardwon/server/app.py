@@ -8,15 +8,15 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from hardwon.server import api, pages
-from hardwon.server.admission import Admission
-from hardwon.server.batch_queue import BatchQueue
 from hardwon.server.database import OUTAGES
-from hardwon.server.failures import answer
 from hardwon.server.node import Node
-from hardwon.server.observing import REGISTRY, Observing
-from hardwon.server.routing import FAILURES, SHARED_PAGE, ThisNode
+from hardwon.server.requests.admission import Admission
+from hardwon.server.requests.batch_queue import BatchQueue
+from hardwon.server.requests.concurrency_limit import Turns
+from hardwon.server.requests.failures import answer
+from hardwon.server.requests.logs_and_metrics import REGISTRY, Observing
+from hardwon.server.requests.routing import FAILURES, SHARED_PAGE, ThisNode
 from hardwon.server.tables.people import workspaces
-from hardwon.server.turns import Turns
 from hardwon.web import pages as shared_pages
 from hardwon.web.app import found_in, new_app
 

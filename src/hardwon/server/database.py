@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import digest
 from hardwon.server.errors import UnavailableError
-from hardwon.store import locks
+from hardwon.system import locks
 
 # The database is down, restarting or overloaded.
 OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)

@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from hardwon.core.errors import StoreError
-from hardwon.server.access import Caller
-from hardwon.server.audit_log import Itself
-from hardwon.server.change import Change
 from hardwon.server.database import Database
 from hardwon.server.errors import busy
 from hardwon.server.migrations import migrate
+from hardwon.server.people.access import Caller
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
+from hardwon.server.records.change import Change
+from hardwon.server.records.working_copy import PATIENCE_SECONDS, WorkingCopy
 from hardwon.server.settings import Settings
-from hardwon.server.working_copy import PATIENCE_SECONDS, WorkingCopy
 
 _MOST_CHANGES = 12  # Those that wait must leave turns for readers.
 _IDLE_SECONDS = 24 * 3600

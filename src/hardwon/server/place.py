@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from hardwon.core.errors import NotFoundError
-from hardwon.server.access import REVIEW, Caller
-from hardwon.server.change import Change
 from hardwon.server.node import Node
 from hardwon.server.packages.waiting import waiting_notice
+from hardwon.server.people.access import REVIEW, Caller
 from hardwon.server.projects import Project
+from hardwon.server.records.change import Change
 from hardwon.store.workspace import Workspace
 from hardwon.web.local.place import Local, LocalPlace
 from hardwon.web.place import Team

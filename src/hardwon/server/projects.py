@@ -9,11 +9,12 @@ import sqlalchemy as sa
 
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.text import shorten
-from hardwon.server import audit_log, names
-from hardwon.server.access import Caller
+from hardwon.server import names
 from hardwon.server.database import upsert
+from hardwon.server.people import audit_log
+from hardwon.server.people.access import Caller
 from hardwon.server.tables.projects import jobs, projects, records
-from hardwon.store.files import now, random_id
+from hardwon.system.files import now, random_id
 from hardwon.team.remotes import repository_key, without_credentials
 
 

@@ -8,17 +8,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from hardwon.cases.timeline import cleaned
 from hardwon.core.errors import NotFoundError, RefusedError
-from hardwon.core.issue import Issue
-from hardwon.core.playbook import Playbook, unfit
-from hardwon.evidence.cases import cleaned
-from hardwon.server import audit_log
-from hardwon.server.access import ADMIN, Caller
+from hardwon.playbooks.issue import Issue
+from hardwon.playbooks.records import Playbook, unfit
 from hardwon.server.errors import ForbiddenError
+from hardwon.server.people import audit_log
+from hardwon.server.people.access import ADMIN, Caller
 from hardwon.server.projects import Project
 from hardwon.server.tables.people import members
 from hardwon.server.tables.playbooks import runs
-from hardwon.store.files import now, random_id
+from hardwon.system.files import now, random_id
 
 Row = sa.RowMapping
 ACTIVE = ("queued", "running")

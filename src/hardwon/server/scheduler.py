@@ -14,11 +14,11 @@ import sqlalchemy as sa
 from hardwon.core.errors import HardwonError
 from hardwon.server.database import OUTAGES, upsert
 from hardwon.server.node import Node
-from hardwon.server.observing import JOB_RUNS, JOB_SECONDS
+from hardwon.server.people.tokens import from_now
 from hardwon.server.projects import Project
+from hardwon.server.requests.logs_and_metrics import JOB_RUNS, JOB_SECONDS
 from hardwon.server.tables.projects import jobs, projects
-from hardwon.server.tokens import from_now
-from hardwon.store.files import now
+from hardwon.system.files import now
 
 TICK_SECONDS = 2.0
 _log = logging.getLogger("hardwon.server")

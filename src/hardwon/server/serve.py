@@ -13,7 +13,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.server import jobs
 from hardwon.server.app import create_app
 from hardwon.server.node import Node
-from hardwon.server.observing import JsonLines
+from hardwon.server.requests.logs_and_metrics import JsonLines
 from hardwon.server.scheduler import keep_running
 from hardwon.web.app import found_in
 

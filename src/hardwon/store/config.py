@@ -12,8 +12,8 @@ from hardwon.core import toml
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.core.item import MIN_BUDGET
 from hardwon.core.text import shorten
-from hardwon.store import files
 from hardwon.store.layout import FOLDER, Layout, user_folder
+from hardwon.system import files
 
 FORMAT = 1
 _MAX_BYTES = 256 * 1024

@@ -10,8 +10,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from hardwon.core.errors import StoreError
-from hardwon.store import files
-from hardwon.store.locks import Locked
+from hardwon.system import files
+from hardwon.system.locks import Locked
 
 _ASIDE = "ledger.damaged-"
 _SURROUNDINGS = (

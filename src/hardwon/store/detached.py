@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def start_detached(layout: Layout, module: str) -> Popen[bytes]:
     import subprocess
 
-    from hardwon.store.systems import APART
+    from hardwon.system.programs import APART
 
     argv = [sys.executable, "-P", "-m", module]  # -P: import nothing from the repository.
     nothing = subprocess.DEVNULL

@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hardwon.store import files, uncommitted
+from hardwon.store import uncommitted
 from hardwon.store.layout import Layout
-from hardwon.store.locks import Locked
+from hardwon.system import files
+from hardwon.system.locks import Locked
 
 _ENCODING = "latin-1"  # Any bytes, as JSON text.
 

@@ -8,7 +8,7 @@ from os.path import join
 
 from hardwon.core.errors import NotARepositoryError
 from hardwon.core.text import digest
-from hardwon.store.work_trees import work_trees_above
+from hardwon.system.work_trees import work_trees_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

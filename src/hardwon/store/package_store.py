@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from os.path import join
 
-from hardwon.store import files
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

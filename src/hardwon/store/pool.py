@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
-from hardwon.store.ledger_protocol import Ledger
+from hardwon.store.ledger.protocol import Ledger
 
 
 class VectorStore(Protocol):

@@ -8,7 +8,7 @@ import time
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import Item
 from hardwon.core.text import digest
-from hardwon.store import files
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

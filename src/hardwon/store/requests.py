@@ -6,7 +6,7 @@ import json
 import os
 
 from hardwon.core.text import digest
-from hardwon.store import files
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

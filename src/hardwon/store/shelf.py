@@ -10,12 +10,12 @@ from typing import Any
 
 from hardwon.core import front_matter
 from hardwon.core.errors import HardwonError, RefusedError, StoreError
-from hardwon.core.fields import has_conflict, lesson_from
 from hardwon.core.lesson import Lesson
+from hardwon.core.lesson_fields import has_conflict, lesson_from
 from hardwon.core.review import Review
-from hardwon.store import files
 from hardwon.store.config import NewerFormatError
 from hardwon.store.journal import Batch
+from hardwon.system import files
 
 REVIEW_FORMAT = 1
 DAMAGED = (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError)  # From a bad review.

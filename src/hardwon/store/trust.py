@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterable
 
 from hardwon.core.text import digest
-from hardwon.store import files
 from hardwon.store.layout import Layout, user_folder
+from hardwon.system import files
 
 
 def is_trusted(layout: Layout, what: str) -> bool:

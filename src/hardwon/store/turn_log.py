@@ -11,8 +11,8 @@ import os
 import time
 
 from hardwon.core.text import digest
-from hardwon.store import files
 from hardwon.store.layout import user_folder
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

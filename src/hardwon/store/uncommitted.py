@@ -1,10 +1,10 @@
-"""Copies of a person's decisions that no commit holds yet, for `hook/put_back.py`. The hook imports this."""
+"""Copies of a person's decisions that no commit holds yet, for `hook/protection/put_back.py`. The hook imports this."""
 
 from __future__ import annotations
 
 import os
 
-from hardwon.store import files
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from hardwon.store import files
 from hardwon.store.requests import all_requests
+from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardwon.store.index import Index
+    from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
 
 

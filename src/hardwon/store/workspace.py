@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 from hardwon.core.text import shorten, well_formed
-from hardwon.store.entries import entries_starting
-from hardwon.store.index import Index
+from hardwon.store.index.entries import entries_starting
+from hardwon.store.index.reader import Index
 from hardwon.store.layout import FOLDER, MAX_PATH_CHARS, Layout
 from hardwon.store.package_store import folder_of
 

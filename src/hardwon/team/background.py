@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from hardwon.core.errors import HardwonError
 from hardwon.store.layout import Layout, find_layout
-from hardwon.store.locks import Locked
+from hardwon.system.locks import Locked
 from hardwon.team.binding import bound, team_folder
-from hardwon.team.fetching import fetch, note_success, noting_failure
-from hardwon.team.package_errors import PackageError
-from hardwon.team.receipts import send_receipts
+from hardwon.team.packages.errors import PackageError
+from hardwon.team.packages.fetching import fetch, note_success, noting_failure
+from hardwon.team.receipts.send import send_receipts
 
 
 def exchange(layout: Layout) -> None:

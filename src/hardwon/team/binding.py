@@ -7,10 +7,10 @@ import os
 from dataclasses import asdict, dataclass, fields
 
 from hardwon.core.errors import HardwonError, RefusedError, StoreError
-from hardwon.store import files
 from hardwon.store.config import NewerFormatError
 from hardwon.store.layout import Layout
 from hardwon.store.package_store import team_folder as team_folder
+from hardwon.system import files
 from hardwon.team.connection import Connection
 from hardwon.team.logins import login_for
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
-from hardwon.store import files
 from hardwon.store.layout import Layout
 from hardwon.store.package_store import last_try
+from hardwon.system import files
 from hardwon.team.binding import team_folder
-from hardwon.team.package_errors import PackageError
+from hardwon.team.packages.errors import PackageError
 
 _FIRST_RETRY_SECONDS = 300
 _LONGEST_RETRY_SECONDS = 86400

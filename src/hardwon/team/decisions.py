@@ -12,21 +12,22 @@ from graphlib import CycleError
 from typing import Any
 
 from hardwon.core.errors import HardwonError
-from hardwon.core.fields import ID
+from hardwon.core.lesson_fields import ID
 from hardwon.core.review import FROM_A_ROLLOUT, Review, standing
 from hardwon.core.text import digest, shorten
-from hardwon.deliver.shelf_setup import first_config
-from hardwon.git.run import ask
-from hardwon.git.status import status
-from hardwon.store import config, files
+from hardwon.store import config
 from hardwon.store.journal import Batch
 from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.setup import first_config
 from hardwon.store.shelf import Shelf, format_lesson, format_review
 from hardwon.store.workspace import Workspace
-from hardwon.team.fetching import Download
-from hardwon.team.package import ServerReviews
-from hardwon.team.push_paths import CONFIG, is_plain, record_at
-from hardwon.team.push_texts import check_record
+from hardwon.system import files
+from hardwon.system.git.run import ask
+from hardwon.system.git.status import status
+from hardwon.team.packages.fetching import Download
+from hardwon.team.packages.format import ServerReviews
+from hardwon.team.push.paths import CONFIG, is_plain, record_at
+from hardwon.team.push.texts import check_record
 
 PULLED_SETTINGS = ("profile.repo_map", "protect.paths")  # Those that a server's pages can change.
 _MAX_BYTES = 1024**2

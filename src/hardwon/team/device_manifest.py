@@ -6,20 +6,20 @@ from typing import Any
 
 from hardwon import __version__
 from hardwon.agents import registry
-from hardwon.capture.sync import sync
+from hardwon.agents.settings.entries import wired_agents
 from hardwon.core.package_target import CHANNELS
 from hardwon.core.text import digest, shorten
-from hardwon.deliver.installed import installed_by_agent
-from hardwon.deliver.settings import wired_agents
-from hardwon.git.run import ask
+from hardwon.delivery.installed import installed_by_agent
 from hardwon.store.layout import Layout
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from hardwon.store.package_store import INSTALLED, STAGED, package_at
-from hardwon.team import pinning
+from hardwon.sync.run import sync
+from hardwon.system.git.run import ask
 from hardwon.team.binding import Binding
 from hardwon.team.contact import last_contact
-from hardwon.team.package_signing import key_id
-from hardwon.team.receipts import clone_key
+from hardwon.team.packages import pinning
+from hardwon.team.packages.signing import key_id
+from hardwon.team.receipts.send import clone_key
 from hardwon.team.remotes import repository_key
 
 

@@ -9,22 +9,23 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError, StoreError
 from hardwon.core.text import shorten
-from hardwon.git.run import ask
-from hardwon.review.gate import pass_gate
-from hardwon.review.tracking import keep_tracked
+from hardwon.gate.person import pass_gate
+from hardwon.lessons.git_tracking import keep_tracked
 from hardwon.store.layout import Layout
-from hardwon.team import contact, pinning
+from hardwon.sync.run import open_workspace
+from hardwon.system.git.run import ask
+from hardwon.team import contact
 from hardwon.team.binding import Binding, bound, read_binding, remove_binding, save_binding, team_folder
 from hardwon.team.decisions import overruled, plan_decisions
 from hardwon.team.device_manifest import clone_id
-from hardwon.team.fetching import accept, download, noting_failure
 from hardwon.team.logins import Login, login_for
+from hardwon.team.packages import pinning
+from hardwon.team.packages.fetching import accept, download, noting_failure
+from hardwon.team.packages.staging import remove_packages
 from hardwon.team.remotes import repository_key, without_credentials
-from hardwon.team.staging import remove_packages
 
 
 @dataclass(frozen=True, slots=True)

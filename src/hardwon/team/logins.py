@@ -7,9 +7,9 @@ import os
 from dataclasses import asdict, dataclass, fields
 
 from hardwon.core.errors import HardwonError, RefusedError, StoreError
-from hardwon.store import files
 from hardwon.store.config import NewerFormatError
 from hardwon.store.layout import user_folder
+from hardwon.system import files
 from hardwon.team.connection import Connection
 
 FORMAT = 1

@@ -12,12 +12,11 @@ from typing import Any
 
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError, NotFoundError
-from hardwon.core.issue import Issue, issues_from
-from hardwon.core.playbook import Playbook, playbook_from
-from hardwon.core.redact import redact
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
-from hardwon.playbooks import launch
-from hardwon.store import runs
+from hardwon.playbooks.issue import Issue, issues_from
+from hardwon.playbooks.records import Playbook, playbook_from
+from hardwon.playbooks.runs import launch, storage
 from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
 from hardwon.team.binding import Binding
@@ -46,7 +45,7 @@ def waiting_runs(layout: Layout, binding: Binding) -> list[Queued]:
     except (LookupError, TypeError, ValueError):
         raise HardwonError(f"{binding.server} listed runs as hardwon does not.", "Update both.") from None
     for claimed in (it for it, state in listed if state == "running"):
-        if (run := runs.read_run(layout, claimed.id)) and not run.is_active:
+        if (run := storage.read_run(layout, claimed.id)) and not run.is_active:
             _report_end(layout, binding, run)
     return [it for it, state in listed if state == "queued"]
 
@@ -68,7 +67,7 @@ def plan_queued(workspace: Workspace, actor: Actor, queued: Queued, arguments: S
 
 def carry_out(
     workspace: Workspace, binding: Binding, plan: launch.Plan, on_line: Callable[[str], None]
-) -> runs.Run:
+) -> storage.Run:
     """Claims it, so that no other device does. From then on, it goes on whether or not the server answers."""
     layout, id, ended = workspace.layout, plan.run.id, threading.Event()
     with binding.connect() as server:
@@ -78,7 +77,7 @@ def carry_out(
         while not ended.wait(REPORT_SECONDS):
             with suppress(HardwonError, OSError):
                 if _report(binding, id, {"state": "running"}).get("cancel"):
-                    runs.ask_to_cancel(layout, id)
+                    storage.ask_to_cancel(layout, id)
 
     threading.Thread(target=keep_in_touch, daemon=True).start()
     try:
@@ -86,13 +85,13 @@ def carry_out(
     finally:
         ended.set()
         try:
-            if run := runs.read_run(layout, id):
+            if run := storage.read_run(layout, id):
                 _report_end(layout, binding, run)
         except HardwonError as error:
             on_line(f"{error.problem} The next `hardwon team run` reports the result.")
 
 
-def _report_end(layout: Layout, binding: Binding, run: runs.Run) -> None:
+def _report_end(layout: Layout, binding: Binding, run: storage.Run) -> None:
     said: dict[str, Any] = {"state": run.state}
     if binding.sharing:
         reason = run.reason and run.reason.replace(layout.root, ".").replace(os.path.expanduser("~"), "~")

@@ -6,16 +6,16 @@ from dataclasses import asdict
 from typing import Any
 
 from hardwon.core.errors import HardwonError
-from hardwon.core.team_words import version_name
-from hardwon.store import files
 from hardwon.store.layout import Layout
 from hardwon.store.package_store import INSTALLED, STAGED, package_at, sync_seconds
-from hardwon.team import pinning
+from hardwon.system import files
 from hardwon.team.binding import read_binding
 from hardwon.team.contact import last_contact
 from hardwon.team.device_manifest import last_loaded
-from hardwon.team.package_signing import key_id
-from hardwon.team.receipts import count_unsent
+from hardwon.team.packages import pinning
+from hardwon.team.packages.signing import key_id
+from hardwon.team.receipts.send import count_unsent
+from hardwon.team.status_words import version_name
 
 
 def team_status(layout: Layout) -> dict[str, Any]:

@@ -1,1 +1,4 @@
-"""Pages. They get their data from a Place, and do not know where it lives."""
+"""The pages, which `hardwon ui` and the team server both serve.
+
+Users' text stays text, and a notice says only what happened. Start at `app.py`.
+"""

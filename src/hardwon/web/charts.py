@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from hardwon.core.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, UNAVAILABLE
+from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, UNAVAILABLE
 
 DRAWN = (CAUGHT, MISSED, DID_NOT_RUN, ERROR, UNAVAILABLE)  # From the baseline up.
 _FEWEST_BARS, _MOST_BARS = 14, 30

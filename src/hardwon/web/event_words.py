@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
-from hardwon.store.ledger_events import Fact
+from hardwon.store.ledger.events import Fact
 
 _CHECKPOINTS = {"edit": "before an edit", "stop": "at the stop", "commit": "at a commit", "ci": "in CI"}
 _PLAIN = {

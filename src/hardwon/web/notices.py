@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from hardwon.core.decided import Settled
 from hardwon.core.text import shorten
+from hardwon.lessons.decided import Settled
 
 _NAMED = 2
 

@@ -11,9 +11,9 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from hardwon.core.display import ago, visible
 from hardwon.core.text import counted, shorten
-from hardwon.core.words import ago, visible
-from hardwon.store.files import now
+from hardwon.system.files import now
 from hardwon.web.markdown import inline_code, markdown
 from hardwon.web.place import Team
 

@@ -9,16 +9,16 @@ from contextlib import suppress
 
 import uvicorn
 
-from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
-from hardwon.evidence.assessment import assess_hourly
-from hardwon.review.sweep import run_sweep, survey
+from hardwon.evidence.counting.assessment import assess_hourly
+from hardwon.learn.sweep.run import run_sweep, survey
 from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
+from hardwon.sync.run import open_workspace
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
-from hardwon.web.local.kept import kept_report
+from hardwon.web.local.cache import kept_report
 from hardwon.web.local.place import LocalPlace
 from hardwon.web.private_path import PrivatePath
 

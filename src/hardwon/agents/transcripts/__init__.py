@@ -14,7 +14,7 @@ from typing import Any
 
 from hardwon.agents.transcripts import claude_code, cline, codex, copilot, gemini, opencode
 from hardwon.agents.transcripts.passage import Passage, Source, UnreadableError
-from hardwon.store import files
+from hardwon.system import files
 
 _READERS: dict[str, ModuleType] = {
     "claude-code": claude_code,

@@ -16,7 +16,7 @@ from hardwon.agents.transcripts.passage import (
     texts_at,
 )
 from hardwon.core.errors import HardwonError
-from hardwon.store import files
+from hardwon.system import files
 
 _MAX_BYTES = 64 * 1024 * 1024  # It can only be read whole.
 

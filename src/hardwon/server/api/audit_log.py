@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Query
 
-from hardwon.server import audit_log
+from hardwon.server.people import audit_log
 from hardwon.server.projects import find_project
-from hardwon.server.routing import Reader, ThisNode, team_api
+from hardwon.server.requests.routing import Reader, ThisNode, team_api
 
 router = team_api()
 _Word = Annotated[str, Query(max_length=200)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from hardwon.server.errors import UnavailableError
 from hardwon.server.jobs.index import JOB, index
-from hardwon.server.routing import Ingester, InPath, Reader, ThisNode, team_api
+from hardwon.server.requests.routing import Ingester, InPath, Reader, ThisNode, team_api
 from hardwon.server.scheduler import last_run, run_job
 
 router = team_api()

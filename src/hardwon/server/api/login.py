@@ -9,12 +9,13 @@ import sqlalchemy as sa
 from fastapi import Request
 from pydantic import BaseModel, Field
 
-from hardwon.server import audit_log, names, tokens
-from hardwon.server.access import READ, Caller
+from hardwon.server import names
 from hardwon.server.errors import UnauthorizedError
 from hardwon.server.node import Node
 from hardwon.server.packages import manifests
-from hardwon.server.routing import Anyone, ThisNode, team_api
+from hardwon.server.people import audit_log, tokens
+from hardwon.server.people.access import READ, Caller
+from hardwon.server.requests.routing import Anyone, ThisNode, team_api
 from hardwon.server.tables.people import tokens as token_table
 
 router = team_api()

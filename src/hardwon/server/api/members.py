@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from fastapi import Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from hardwon.server import members
-from hardwon.server.access import ROLES
-from hardwon.server.routing import Admin, Reader, ThisNode, team_api
-from hardwon.server.tokens import Issued
+from hardwon.server.people import members
+from hardwon.server.people.access import ROLES
+from hardwon.server.people.tokens import Issued
+from hardwon.server.requests.routing import Admin, Reader, ThisNode, team_api
 
 router = team_api()
 

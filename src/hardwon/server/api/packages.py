@@ -13,7 +13,7 @@ from hardwon.server.packages import controls, cutting, issuing, keys, manifests,
 from hardwon.server.packages.controls import MOST_NAMES
 from hardwon.server.packages.manifests import DeviceManifest
 from hardwon.server.projects import Project
-from hardwon.server.routing import Admin, InPath, Reader, ThisNode, team_api
+from hardwon.server.requests.routing import Admin, InPath, Reader, ThisNode, team_api
 
 router = team_api()
 _Name = Annotated[str, Field(min_length=1, max_length=500)]

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hardwon.server import projects
-from hardwon.server.deletion import delete_project
-from hardwon.server.routing import Admin, InPath, Reader, ThisNode, team_api
+from hardwon.server.project_deletion import delete_project
+from hardwon.server.requests.routing import Admin, InPath, Reader, ThisNode, team_api
 
 router = team_api()
 

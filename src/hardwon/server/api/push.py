@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from hardwon.core.redact import redact
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
-from hardwon.hygiene.pushed_readings import READING
-from hardwon.server.decided import decided_on_server
-from hardwon.server.intake import take_push
-from hardwon.server.published import delete_published
-from hardwon.server.routing import Admin, Ingester, InPath, Reader, ThisNode, team_api
-from hardwon.team.push_files import Shared
-from hardwon.team.push_tree import MOST_FILES
+from hardwon.server.records.decided import decided_on_server
+from hardwon.server.records.intake import take_push
+from hardwon.server.records.published import delete_published
+from hardwon.server.requests.routing import Admin, Ingester, InPath, Reader, ThisNode, team_api
+from hardwon.staleness.pushed_readings import READING
+from hardwon.team.push.files import Shared
+from hardwon.team.push.tree import MOST_FILES
 
 router = team_api()
 _Commit = Annotated[str, Field(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})$")]

@@ -12,7 +12,7 @@ from hardwon.core.text import digest
 from hardwon.server.areas.inbox import Data
 from hardwon.server.packages.waiting import waiting_notice
 from hardwon.server.place import ProjectPlace
-from hardwon.server.routing import InPath, Reader, Reviewer, ThisNode, team_api
+from hardwon.server.requests.routing import InPath, Reader, Reviewer, ThisNode, team_api
 from hardwon.web.pages.inbox import Card
 
 router = team_api()

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from hardwon.server.pooled.intake import take_in
-from hardwon.server.routing import InPath, Reporter, ThisNode, team_api
-from hardwon.team.receipt_shapes import MOST_EVENTS
+from hardwon.server.requests.routing import InPath, Reporter, ThisNode, team_api
+from hardwon.team.receipts.shapes import MOST_EVENTS
 
 router = team_api()
 

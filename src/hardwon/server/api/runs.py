@@ -8,7 +8,7 @@ from fastapi import Path
 from pydantic import BaseModel, Field
 
 from hardwon.server import run_queue
-from hardwon.server.routing import InPath, Reader, Reporter, ThisNode, team_api
+from hardwon.server.requests.routing import InPath, Reader, Reporter, ThisNode, team_api
 
 router = team_api()
 RunId = Annotated[str, Path(max_length=64)]

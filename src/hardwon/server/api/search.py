@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import Field
 
-from hardwon.server.across import near_across, search_across
-from hardwon.server.routing import Reader, ThisNode, team_api
+from hardwon.server.project_search import near_across, search_across
+from hardwon.server.requests.routing import Reader, ThisNode, team_api
 
 router = team_api()
 _Limit = Annotated[int, Query(ge=1, le=1000)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hardwon.evidence.cases import find_case
+from hardwon.cases.timeline import find_case
 from hardwon.server.jobs.assess import assess_now
 from hardwon.server.place import OnServer
-from hardwon.server.senders import with_senders
+from hardwon.server.records.senders import with_senders
 from hardwon.web.local import api as local
 from hardwon.web.pages.api import Json
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hardwon.review.judgements import as_counted, record_outcome
+from hardwon.evidence.judgements import as_counted, record_outcome
 from hardwon.server.jobs.assess import assess_judgement, assess_now
 from hardwon.server.place import OnServer
-from hardwon.server.senders import with_senders
+from hardwon.server.records.senders import with_senders
 from hardwon.web.local import case as local
 from hardwon.web.pages.case import CaseView
 

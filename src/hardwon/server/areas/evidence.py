@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hardwon.review.judgements import judge_hit
+from hardwon.evidence.judgements import judge_hit
 from hardwon.server.jobs.assess import assess_judgement, assess_now
 from hardwon.server.place import OnServer
 from hardwon.web.local import evidence as local

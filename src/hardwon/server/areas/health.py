@@ -5,11 +5,11 @@ from __future__ import annotations
 from datetime import date
 from typing import Any
 
+from hardwon.audit.dismissals import dismissals
 from hardwon.core.errors import RefusedError
 from hardwon.server.place import OnServer
-from hardwon.store.audits import dismissals
 from hardwon.web.local import health as local
-from hardwon.web.local.kept import kept, lessons_state
+from hardwon.web.local.cache import kept, lessons_state
 
 # Where the usual one names the user scope.
 _SUGGESTIONS = {

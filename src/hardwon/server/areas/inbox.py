@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hardwon.core.errors import RefusedError
-from hardwon.review.inbox import Waiting, inbox
-from hardwon.review.sweep import survey
+from hardwon.inbox.items import Waiting, inbox
+from hardwon.learn.sweep.run import survey
 from hardwon.server.place import OnServer
 from hardwon.web.local import inbox as local
-from hardwon.web.local.kept import kept, sweep_state
+from hardwon.web.local.cache import kept, sweep_state
 from hardwon.web.pages.inbox import Card
 
 

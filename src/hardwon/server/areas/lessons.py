@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hardwon.lessons import listing
 from hardwon.server.place import OnServer
-from hardwon.store import lesson_pages
-from hardwon.store.ledger import open_ledger
+from hardwon.store.ledger.database import open_ledger
 from hardwon.web.local import lessons as local
 from hardwon.web.pages.lessons import Use
 
@@ -22,7 +22,7 @@ class Data(OnServer, local.Data):
         return super().use(ids) if is_shared else Use({})
 
     def _is_there(self, path: str) -> bool:
-        return super()._is_there(path) or lesson_pages.cites_a_file_within(self.workspace.index, path)
+        return super()._is_there(path) or listing.cites_a_file_within(self.workspace.index, path)
 
     def _is_folder(self, path: str) -> bool:
-        return super()._is_folder(path) or lesson_pages.names_below(self.workspace.index, path)
+        return super()._is_folder(path) or listing.names_below(self.workspace.index, path)

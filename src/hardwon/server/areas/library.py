@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from hardwon.review.answers import ask
+from hardwon.library.ask import ask
 from hardwon.server.place import OnServer
 from hardwon.web.local import library as local
 

@@ -10,17 +10,18 @@ import sqlalchemy as sa
 
 from hardwon.agents import registry
 from hardwon.core.errors import RefusedError
-from hardwon.core.issue import Issue, number_in
-from hardwon.core.playbook import DEFAULT_TEMPLATE, Playbook, Workflow, playbook_from
 from hardwon.playbooks import drafting, issues
-from hardwon.server import audit_log, run_queue
+from hardwon.playbooks.issue import Issue, number_in
+from hardwon.playbooks.records import DEFAULT_TEMPLATE, Playbook, Workflow, playbook_from
+from hardwon.playbooks.runs.storage import STATES
+from hardwon.playbooks.storage import WORKFLOWS
+from hardwon.server import run_queue
 from hardwon.server.database import upsert
+from hardwon.server.people import audit_log
 from hardwon.server.place import OnServer
 from hardwon.server.tables.playbooks import issue_lists, runs
-from hardwon.store.files import now
-from hardwon.store.ledger import open_ledger
-from hardwon.store.playbooks import WORKFLOWS
-from hardwon.store.runs import STATES
+from hardwon.store.ledger.database import open_ledger
+from hardwon.system.files import now
 from hardwon.web.forms import Paged, paged
 from hardwon.web.local import playbooks as local
 from hardwon.web.pages.playbooks import NewPlaybook

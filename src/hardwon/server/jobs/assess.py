@@ -9,16 +9,16 @@ from datetime import timedelta
 from typing import Any
 
 from hardwon.core.errors import StoreError
-from hardwon.evidence.assessment import HOUR, is_hourly, run_pass
-from hardwon.review.sweep import run_sweep, survey
-from hardwon.server.audit_log import Itself
+from hardwon.evidence.counting.assessment import HOUR, is_hourly, run_pass
+from hardwon.evidence.counting.assessment_store import assessed_at
+from hardwon.learn.sweep.run import run_sweep, survey
 from hardwon.server.errors import UnavailableError
 from hardwon.server.node import Node
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.pooled import quota
 from hardwon.server.pooled.retention import receipts_since
 from hardwon.server.projects import Project
 from hardwon.server.scheduler import Job, run_job
-from hardwon.store.assessed import assessed_at
 
 _PATIENCE_SECONDS = 30
 

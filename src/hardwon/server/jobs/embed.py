@@ -6,14 +6,14 @@ from datetime import timedelta
 from typing import Any
 
 from hardwon.core.errors import HardwonError
-from hardwon.recall.embedding import embed_missing
-from hardwon.recall.model_files import embeddings_are_on
-from hardwon.server.change import AFTER_EACH_CHANGE
+from hardwon.search import lookups
+from hardwon.search.embedding import embed_missing
+from hardwon.search.model_files import embeddings_are_on
 from hardwon.server.node import Node
 from hardwon.server.pooled.vectors import delete_vectors
 from hardwon.server.projects import Project
+from hardwon.server.records.change import AFTER_EACH_CHANGE
 from hardwon.server.scheduler import Job
-from hardwon.store import lookups
 
 
 def embed(node: Node, project: Project) -> dict[str, Any]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from datetime import timedelta
 from typing import Any
 
-from hardwon.server import audit_log
-from hardwon.server.audit_log import Itself
 from hardwon.server.node import Node
+from hardwon.server.people import audit_log
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.pooled.retention import delete_older, first_month_kept
 from hardwon.server.projects import Project
 from hardwon.server.scheduler import Job
-from hardwon.store import files
+from hardwon.system import files
 
 
 def expire(node: Node, project: Project) -> dict[str, Any]:

@@ -9,17 +9,17 @@ import tomlkit
 
 from hardwon.core import toml
 from hardwon.core.errors import RefusedError
-from hardwon.server import intake
-from hardwon.server.audit_log import Itself
-from hardwon.server.fetching import remote_branch
 from hardwon.server.node import Node
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project, as_it_is_now
+from hardwon.server.records import intake
+from hardwon.server.remote_fetch import remote_branch
 from hardwon.server.scheduler import Job, last_run
 from hardwon.server.settings import Settings
 from hardwon.store.config import DEFAULTS, FORMAT
-from hardwon.team.push_files import shared_at
-from hardwon.team.push_paths import CONFIG, PUSHED, TRUSTED
-from hardwon.team.push_rules import check_not_empty
+from hardwon.team.push.files import shared_at
+from hardwon.team.push.paths import CONFIG, PUSHED, TRUSTED
+from hardwon.team.push.rules import check_not_empty
 
 # The others name a folder or a command on a device.
 _HARMLESS_TABLES = ("sync", "deliver", "library", "protect", "profile")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from hardwon.core.comparison import changed_lines, reviewed_lines
+from hardwon.core.lesson_diff import changed_lines, reviewed_lines
 from hardwon.server.packages import versions
 from hardwon.server.projects import Project
-from hardwon.team.package import Item
+from hardwon.team.packages.format import Item
 
 
 @dataclass(frozen=True, slots=True)

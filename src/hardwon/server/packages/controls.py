@@ -12,14 +12,14 @@ import sqlalchemy as sa
 from hardwon.agents import registry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.package_target import CHANNELS, Target
-from hardwon.core.redact import redact
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
-from hardwon.server import audit_log
-from hardwon.server.access import Caller
 from hardwon.server.database import Database
 from hardwon.server.packages import versions
 from hardwon.server.packages.cutting import catch_up, cut
 from hardwon.server.packages.versions import DELETED, RELEASED, REVOKED, ROLLED_BACK, STAGED, Version
+from hardwon.server.people import audit_log
+from hardwon.server.people.access import Caller
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import package_versions
 from hardwon.team.remotes import repository_key

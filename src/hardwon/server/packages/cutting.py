@@ -12,21 +12,21 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from hardwon.core.fields import ID
+from hardwon.core.lesson_fields import ID
 from hardwon.core.review import Review, standing
-from hardwon.server import audit_log
-from hardwon.server.audit_log import Itself
 from hardwon.server.database import Database
 from hardwon.server.packages import versions
 from hardwon.server.packages.versions import DELETED, RELEASED, REVOKED, ROLLED_BACK, STAGED, Rollout, Version
+from hardwon.server.people import audit_log
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
+from hardwon.server.records.working_copy import ORG
 from hardwon.server.tables.packages import package_items, package_versions
 from hardwon.server.tables.projects import records
-from hardwon.server.working_copy import ORG
-from hardwon.store.files import now
 from hardwon.store.layout import FOLDER
 from hardwon.store.shelf import DAMAGED, Shelf
-from hardwon.team.package import SCOPES, Item, item_digest
+from hardwon.system.files import now
+from hardwon.team.packages.format import SCOPES, Item, item_digest
 
 _SIGNED_SOURCES = ("server", "index")  # A push brings no review. If one ever did, it would not count here.
 

@@ -12,10 +12,10 @@ from hardwon.server.node import Node
 from hardwon.server.packages import keys, versions
 from hardwon.server.packages.cutting import catch_up
 from hardwon.server.packages.shipped import reviews_in
+from hardwon.server.people.tokens import from_now
 from hardwon.server.projects import Project
-from hardwon.server.tokens import from_now
-from hardwon.store.files import now
-from hardwon.team.package import Statement
+from hardwon.system.files import now
+from hardwon.team.packages.format import Statement
 
 LIFETIME = timedelta(days=30)
 

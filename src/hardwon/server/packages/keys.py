@@ -9,14 +9,14 @@ import sqlalchemy as sa
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from hardwon.server import audit_log
-from hardwon.server.access import Caller
 from hardwon.server.database import upsert
 from hardwon.server.errors import UnavailableError
 from hardwon.server.node import Node
+from hardwon.server.people import audit_log
+from hardwon.server.people.access import Caller
 from hardwon.server.tables.packages import signing_keys
-from hardwon.store.files import now
-from hardwon.team.package_signing import Envelope, key_id, public_key, rotation
+from hardwon.system.files import now
+from hardwon.team.packages.signing import Envelope, key_id, public_key, rotation
 
 
 @dataclass(frozen=True, slots=True)

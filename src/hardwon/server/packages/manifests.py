@@ -9,13 +9,13 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from hardwon.core.errors import RefusedError
-from hardwon.server.access import Caller
 from hardwon.server.database import upsert
 from hardwon.server.packages.versions import MAX_NUMBER
+from hardwon.server.people.access import Caller
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import device_manifests
 from hardwon.server.tables.people import members, tokens
-from hardwon.store.files import now
+from hardwon.system.files import now
 
 _MOST_CLONES = 50  # Of one project on one device. Those heard from longest ago make room.
 _Word = Annotated[str, Field(max_length=200)]

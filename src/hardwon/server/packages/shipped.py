@@ -20,7 +20,7 @@ from hardwon.server.packages.cutting import item_from, lesson_and_name, review_r
 from hardwon.server.projects import Project
 from hardwon.server.tables.packages import package_items
 from hardwon.server.tables.projects import records
-from hardwon.team.package import Item, ServerReviews
+from hardwon.team.packages.format import Item, ServerReviews
 
 
 @dataclass(frozen=True, slots=True)

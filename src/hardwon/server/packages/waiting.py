@@ -9,13 +9,13 @@ import sqlalchemy as sa
 
 from hardwon.core.review import Review
 from hardwon.core.text import counted, shorten
-from hardwon.server.change import Change
-from hardwon.server.change_rights import is_review
 from hardwon.server.packages import cutting, versions
 from hardwon.server.packages.cutting import ReviewRecord
 from hardwon.server.projects import Project
+from hardwon.server.records.change import Change
+from hardwon.server.records.change_rights import is_review
+from hardwon.server.records.working_copy import ORG, Key
 from hardwon.server.tables.projects import projects
-from hardwon.server.working_copy import ORG, Key
 from hardwon.store.shelf import Shelf
 
 _DONE = {

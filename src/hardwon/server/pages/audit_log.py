@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fastapi import Request, Response
 
-from hardwon.server import audit_log
 from hardwon.server.api.audit_log import AuditFilter
+from hardwon.server.people import audit_log
 from hardwon.server.projects import visible_projects
-from hardwon.server.routing import Reader, ThisNode, team_pages
+from hardwon.server.requests.routing import Reader, ThisNode, team_pages
 from hardwon.web.forms import PAGE_SIZE, Paged, PageNumber, offset
 from hardwon.web.render import page
 

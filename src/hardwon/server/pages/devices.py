@@ -10,8 +10,8 @@ from hardwon.server.packages import keys, versions
 from hardwon.server.packages.cutting import catch_up
 from hardwon.server.packages.manifests import clones_of
 from hardwon.server.packages.progress import troubles
-from hardwon.server.routing import OnPage, ThisNode, team_pages
-from hardwon.store.files import now
+from hardwon.server.requests.routing import OnPage, ThisNode, team_pages
+from hardwon.system.files import now
 from hardwon.web.forms import PageNumber, paged
 from hardwon.web.render import page
 

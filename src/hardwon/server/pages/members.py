@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from fastapi import Request, Response
 
 from hardwon.core.text import counted
-from hardwon.server import members
-from hardwon.server.access import ADMIN, ROLES, Caller
 from hardwon.server.node import Node
+from hardwon.server.people import members
+from hardwon.server.people.access import ADMIN, ROLES, Caller
+from hardwon.server.people.tokens import EndedLink
 from hardwon.server.projects import visible_projects
-from hardwon.server.routing import Admin, Reader, ThisNode, team_pages
-from hardwon.server.tokens import EndedLink
+from hardwon.server.requests.routing import Admin, Reader, ThisNode, team_pages
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.render import done, page
 

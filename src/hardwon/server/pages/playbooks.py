@@ -5,8 +5,8 @@ from __future__ import annotations
 from fastapi import Request, Response
 
 from hardwon.core.errors import NotFoundError
-from hardwon.server.routing import Admin, OnPage, ThisNode, team_pages
-from hardwon.store.playbooks import PLAYBOOKS
+from hardwon.playbooks.storage import PLAYBOOKS
+from hardwon.server.requests.routing import Admin, OnPage, ThisNode, team_pages
 from hardwon.web.forms import Posted
 from hardwon.web.render import done
 

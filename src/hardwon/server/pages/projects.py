@@ -10,12 +10,12 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.server import projects
 from hardwon.server.api.index import index_now
-from hardwon.server.deletion import delete_project
 from hardwon.server.jobs.index import JOB
 from hardwon.server.packages import versions
+from hardwon.server.project_deletion import delete_project
 from hardwon.server.projects import Project, find_project
-from hardwon.server.published import delete_published
-from hardwon.server.routing import Admin, Ingester, OnPage, Reader, ThisNode, team_pages
+from hardwon.server.records.published import delete_published
+from hardwon.server.requests.routing import Admin, Ingester, OnPage, Reader, ThisNode, team_pages
 from hardwon.server.scheduler import last_run
 from hardwon.web.forms import Form, Posted
 from hardwon.web.render import done, page, url

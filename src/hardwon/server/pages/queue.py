@@ -6,7 +6,7 @@ from fastapi import Request, Response
 
 from hardwon.server.place import ProjectPlace
 from hardwon.server.projects import visible_projects
-from hardwon.server.routing import OnPage, Reader, ThisNode, team_pages
+from hardwon.server.requests.routing import OnPage, Reader, ThisNode, team_pages
 from hardwon.web.render import page
 
 router = team_pages()

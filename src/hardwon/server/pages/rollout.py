@@ -18,7 +18,7 @@ from hardwon.server.packages.cutting import catch_up
 from hardwon.server.packages.manifests import clones_of
 from hardwon.server.packages.progress import count_by_state, named_version, progress_of
 from hardwon.server.projects import Project
-from hardwon.server.routing import Admin, OnPage, Reader, ThisNode, team_pages
+from hardwon.server.requests.routing import Admin, OnPage, Reader, ThisNode, team_pages
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.render import done, page, url
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from hardwon.server.across import near_across, search_across
-from hardwon.server.routing import Reader, ThisNode, team_pages
+from hardwon.server.project_search import near_across, search_across
+from hardwon.server.requests.routing import Reader, ThisNode, team_pages
 from hardwon.web.render import page
 
 router = team_pages()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from fastapi import APIRouter, Request, Response
 
-from hardwon.server import audit_log, tokens
-from hardwon.server.admission import SESSION_COOKIE
-from hardwon.server.routing import Anyone, ThisNode
+from hardwon.server.people import audit_log, tokens
+from hardwon.server.requests.admission import SESSION_COOKIE
+from hardwon.server.requests.routing import Anyone, ThisNode
 from hardwon.server.tables.people import tokens as token_rows
 from hardwon.web.forms import Posted
 from hardwon.web.render import done, page

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from fastapi import Request, Response
 
-from hardwon.server import audit_log, held_tokens
-from hardwon.server.routing import Reader, ThisNode, team_pages
+from hardwon.server.people import audit_log, token_list
+from hardwon.server.requests.routing import Reader, ThisNode, team_pages
 from hardwon.web.forms import PageNumber, Posted, paged
 from hardwon.web.render import done, page, url
 
@@ -17,7 +17,7 @@ def list_tokens(
     request: Request, node: ThisNode, caller: Reader, everyone: bool = False, number: PageNumber = 1
 ) -> Response:
     with node.database.reading() as db:
-        found = [it for it in held_tokens.live_tokens(db, caller) if everyone or it.member == caller.member]
+        found = [it for it in token_list.live_tokens(db, caller) if everyone or it.member == caller.member]
         in_my_name = [] if everyone else audit_log.in_the_name_of(db, caller, limit=20)
     values = {"found": paged(found, number), "everyone": everyone, "in_my_name": in_my_name}
     # A viewer's own tokens are theirs to change.
@@ -29,7 +29,7 @@ def make_token(request: Request, node: ThisNode, caller: Reader, form: Posted) -
     given = form.text("days")
     days = int(given) if given.isdecimal() and len(given) < 6 else 0
     with node.database.writing() as db:
-        new = held_tokens.make_personal(db, caller, form.text("name"), form.each("scopes"), days)
+        new = token_list.make_personal(db, caller, form.text("name"), form.each("scopes"), days)
     server = node.settings.public_url or str(request.base_url).rstrip("/")
     return page(request, "team/token.html", new=new, server=server, read_only=None)
 
@@ -37,5 +37,5 @@ def make_token(request: Request, node: ThisNode, caller: Reader, form: Posted) -
 @router.post("/tokens/revoke")
 def revoke(request: Request, node: ThisNode, caller: Reader, form: Posted) -> Response:
     with node.database.writing() as db:
-        token = held_tokens.revoke(db, caller, form.text("id"))
+        token = token_list.revoke(db, caller, form.text("id"))
     return done(request, url("/tokens", everyone=form.flag("everyone")), f"Revoked {token.name}.")

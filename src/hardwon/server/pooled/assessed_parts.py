@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from hardwon.server.database import Database
 from hardwon.server.tables.receipts import assessments
-from hardwon.store import files
+from hardwon.system import files
 
 PART_BYTES = 1024**2
 

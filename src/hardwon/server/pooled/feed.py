@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from hardwon.server.pooled.queries import FIRED, Condition, Queries
 from hardwon.server.tables.receipts import receipts
-from hardwon.store.ledger_events import Fact
-from hardwon.store.ledger_protocol import Recorded
+from hardwon.store.ledger.events import Fact
+from hardwon.store.ledger.protocol import Recorded
 
 
 class PooledFeed:

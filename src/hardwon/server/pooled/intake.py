@@ -10,12 +10,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from hardwon.core.text import digest
-from hardwon.server.access import Caller
 from hardwon.server.database import upsert
 from hardwon.server.node import Node
+from hardwon.server.people.access import Caller
 from hardwon.server.pooled import quota, rows
 from hardwon.server.tables.receipts import attempts, kept_texts, receipt_marks, receipts
-from hardwon.team.receipt_shapes import ShapeError, is_text_of, shaped
+from hardwon.team.receipts.shapes import ShapeError, is_text_of, shaped
 
 # Their ids follow from what they say, so another clone can have the same one, or guess it.
 _DERIVED_IDS = ("installed", "exposed", "used", "attempt")

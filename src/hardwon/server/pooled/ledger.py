@@ -12,7 +12,7 @@ from hardwon.server.pooled.pages import PooledPages
 from hardwon.server.pooled.queries import FIRED, Queries
 from hardwon.server.tables import Text
 from hardwon.server.tables.receipts import attempts, receipts
-from hardwon.store.ledger_protocol import AFTER_ALL, Recorded, only_attempt
+from hardwon.store.ledger.protocol import AFTER_ALL, Recorded, only_attempt
 
 _COUNT = sa.func.count()
 

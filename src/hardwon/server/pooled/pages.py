@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from hardwon.server.pooled.queries import Queries
 from hardwon.server.tables.receipts import attempts, receipts
-from hardwon.store.ledger_protocol import as_families
+from hardwon.store.ledger.protocol import as_families
 
 
 class PooledPages:

@@ -14,7 +14,7 @@ from hardwon.server.pooled.queries import Queries
 from hardwon.server.pooled.vectors import PooledVectors
 from hardwon.server.tables.projects import projects
 from hardwon.server.tables.receipts import kept_texts, receipt_positions
-from hardwon.store.ledger_protocol import Recorded
+from hardwon.store.ledger.protocol import Recorded
 from hardwon.team.remotes import repository_key
 
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from hardwon.server.database import Database
 from hardwon.server.tables.receipts import attempts, receipts
-from hardwon.store.ledger_protocol import Recorded
+from hardwon.store.ledger.protocol import Recorded
 
 Condition = sa.ColumnElement[bool]
 Columns = Sequence[sa.ColumnElement[Any]]

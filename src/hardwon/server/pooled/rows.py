@@ -19,7 +19,7 @@ from hardwon.server.tables.receipts import (
     receipt_positions,
     receipts,
 )
-from hardwon.store import files
+from hardwon.system import files
 
 OWN_COLUMNS = ("id", "at", "kind", "attempt", "lesson", "version")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -8,16 +8,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from hardwon.server import audit_log
-from hardwon.server.access import REVIEW, Caller
-from hardwon.server.audit_log import Itself
+from hardwon.server.people import audit_log
+from hardwon.server.people.access import REVIEW, Caller
+from hardwon.server.people.audit_log import Itself
 from hardwon.server.pooled import rows
 from hardwon.server.pooled.ledger import PooledLedger
 from hardwon.server.pooled.pool import ProjectPool
 from hardwon.store.layout import Layout
-from hardwon.store.ledger_fold import spooled_events
-from hardwon.store.ledger_protocol import Recorded
-from hardwon.store.spool import spool_folder
+from hardwon.store.ledger.fold import spooled_events
+from hardwon.store.ledger.protocol import Recorded
+from hardwon.store.spool.events import spool_folder
 
 _AUDITED_AS = {"outcome": "receipt.add", "hit-judged": "receipt.judge", "sighting": "case.sighting"}
 _AUDITED_FIELDS = ("attempt", "outcome", "false", "sighting", "case", "path", "reason")

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from hardwon.capture import authoring
-from hardwon.deliver.preview import preview
-from hardwon.deliver.recorded import told_to
-from hardwon.evidence.assessment import assess
-from hardwon.evidence.cases import list_cases
-from hardwon.evidence.catalogue import list_lessons
-from hardwon.evidence.prevention import case_file
+from hardwon.cases.timeline import list_cases
+from hardwon.delivery.preview import preview
+from hardwon.delivery.recorded import told_to
+from hardwon.evidence.case_outcome import case_file
+from hardwon.evidence.counting.assessment import assess
+from hardwon.evidence.counting.assessment_store import open_assessed
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import report
-from hardwon.hygiene.library import pages_naming
-from hardwon.recall.near import near
-from hardwon.recall.search import search
-from hardwon.review.dossier import dossier
-from hardwon.review.sweep import run_sweep
-from hardwon.store import entries
-from hardwon.store.assessed import open_assessed
+from hardwon.inbox.lesson_details import dossier
+from hardwon.learn.sweep.run import run_sweep
+from hardwon.lessons import authoring
+from hardwon.lessons.catalogue import list_lessons
+from hardwon.library.pages import pages_naming
+from hardwon.search.near import near
+from hardwon.search.ranking import search
+from hardwon.store.index import entries
 from hardwon.web.local.place import Local
 from hardwon.web.pages.api import ApiData, Filters, Json
 

@@ -7,28 +7,27 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from hardwon.capture.authoring import rooted
-from hardwon.capture.case_lesson import draft_lesson
-from hardwon.core.case_change import CaseChange, Explanation
-from hardwon.core.decided import Settled
+from hardwon.cases import decisions, timeline
+from hardwon.cases.change import CaseChange, Explanation
+from hardwon.cases.sighting import Sighting
+from hardwon.cases.sightings import note_by_hand, stored_sightings
+from hardwon.cases.storage import read_case
 from hardwon.core.entry import Entry
 from hardwon.core.errors import StoreError
-from hardwon.core.opportunity import OUTCOMES
 from hardwon.core.review import standing
-from hardwon.core.sighting import Sighting
-from hardwon.evidence import cases
 from hardwon.evidence.hit_lines import HitLines
+from hardwon.evidence.judgements import add_outcome
+from hardwon.evidence.opportunity import OUTCOMES
 from hardwon.evidence.receipts import KINDS
 from hardwon.evidence.report import Report
-from hardwon.evidence.sightings import note_by_hand, stored_sightings
-from hardwon.hygiene.library import pages_naming
-from hardwon.review import cases as decisions
-from hardwon.review.inbox import settle
-from hardwon.review.judgements import add_outcome
-from hardwon.review.recurrence_decision import decide_recurrence
-from hardwon.store.cases import read_case
-from hardwon.store.ledger import open_ledger
-from hardwon.web.local.kept import kept, kept_report, kept_shelved
+from hardwon.inbox.items import settle
+from hardwon.learn.case_lesson import draft_lesson
+from hardwon.lessons.authoring import rooted
+from hardwon.lessons.came_back import decide_recurrence
+from hardwon.lessons.decided import Settled
+from hardwon.library.pages import pages_naming
+from hardwon.store.ledger.database import open_ledger
+from hardwon.web.local.cache import kept, kept_report, kept_shelved
 from hardwon.web.local.lesson_card import lesson_card
 from hardwon.web.local.place import Local
 from hardwon.web.pages.case import CaseData, CaseView, Prevention
@@ -39,7 +38,7 @@ _RECEIPTS = [kind for kind in KINDS if kind != "guard-ran"]  # The outcomes stan
 class Data(Local, CaseData):
     def view(self, id: str, *, whole: bool) -> CaseView:
         workspace = self.workspace
-        case = cases.find_case(workspace, id)
+        case = timeline.find_case(workspace, id)
         entries = [entry for entry in kept_shelved(workspace) if entry.lesson.case == case.id][::-1]
         receipts: list[dict[str, int]] = [{} for _ in entries]
         report, unread, sightings = None, None, []
@@ -86,13 +85,13 @@ class Data(Local, CaseData):
     def open(self, fields: Mapping[str, Any]) -> str:
         given = self._parsed(fields)
         given.pop("repository", None)
-        return cases.open_case(self.workspace, self.actor, **given).id
+        return timeline.open_case(self.workspace, self.actor, **given).id
 
     def change(self, id: str, fields: Mapping[str, Any], seen: str) -> CaseChange:
         return decisions.change_details(self.workspace, self.actor, id, self._parsed(fields), seen=seen)
 
     def _parsed(self, fields: Mapping[str, Any]) -> dict[str, Any]:
-        signature = cases.parse_signature(fields["signature"]) if fields["signature"] else None
+        signature = timeline.parse_signature(fields["signature"]) if fields["signature"] else None
         return {**fields, "paths": rooted(self.workspace, fields["paths"]), "signature": signature}
 
     def explain(self, id: str, typed: Explanation) -> CaseChange:

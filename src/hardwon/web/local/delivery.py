@@ -8,30 +8,30 @@ from dataclasses import asdict
 from typing import Any
 
 from hardwon.agents import registry
-from hardwon.capture.publishing import Publication
+from hardwon.agents.settings.entries import wired_agents
+from hardwon.agents.settings.install import detected_agents
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
-from hardwon.core.lesson_query import LessonQuery
-from hardwon.core.manifest import closest_by_name
-from hardwon.core.team_words import status_rows
-from hardwon.deliver.install import detected_agents
-from hardwon.deliver.installed import installed_by_agent
-from hardwon.deliver.loaded import in_plugins
-from hardwon.deliver.occasions import CONSUMERS
-from hardwon.deliver.preview import preview
-from hardwon.deliver.recorded import told_in
-from hardwon.deliver.settings import wired_agents
+from hardwon.delivery.installed import installed_by_agent
+from hardwon.delivery.loaded import in_plugins
+from hardwon.delivery.manifest import closest_by_name
+from hardwon.delivery.occasions import CONSUMERS
+from hardwon.delivery.preview import preview
+from hardwon.delivery.recorded import told_in
 from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.trail import trail
-from hardwon.review import why
-from hardwon.store import lesson_pages
-from hardwon.store.entries import entries_at
-from hardwon.store.files import now
-from hardwon.store.index_builder import item_of
-from hardwon.store.ledger import open_ledger
+from hardwon.inbox import why
+from hardwon.lessons import listing
+from hardwon.lessons.exchange.publishing import Publication
+from hardwon.lessons.query import LessonQuery
+from hardwon.store.index.builder import item_of
+from hardwon.store.index.entries import entries_at
+from hardwon.store.ledger.database import open_ledger
+from hardwon.system.files import now
 from hardwon.team.status import team_status
+from hardwon.team.status_words import status_rows
 from hardwon.web.forms import Paged, paged
-from hardwon.web.local.kept import kept, lessons_state
+from hardwon.web.local.cache import kept, lessons_state
 from hardwon.web.local.place import Local
 from hardwon.web.pages.delivery import Asked, Attempt, Carrier, DeliveryData, Drift, Previewed
 
@@ -110,11 +110,11 @@ class Data(Local, DeliveryData):
 
     def troubled(self, status: str = "", flag: str = "") -> Paged[Entry]:
         index = self.workspace.index
-        rows = lesson_pages.matching_rows(index, LessonQuery(status=status, flag=flag), skills=True)
+        rows = listing.matching_rows(index, LessonQuery(status=status, flag=flag), skills=True)
         return Paged(entries_at(index, rows[:_TROUBLES_SHOWN]), 1, len(rows))
 
     def shadowed(self) -> Sequence[tuple[Entry, Entry]]:
-        entries = {it.lesson.id: it for it in lesson_pages.sharing_a_name(self.workspace.index)}
+        entries = {it.lesson.id: it for it in listing.sharing_a_name(self.workspace.index)}
         rivals = defaultdict(list)
         for item in map(item_of, entries.values()):
             rivals[item.kind == "skill", item.name or ""].append(item)

@@ -8,20 +8,20 @@ from typing import Any, TextIO
 
 from hardwon.core.errors import NotFoundError, StoreError
 from hardwon.core.text import counted
-from hardwon.evidence.assessment import assess, assess_into
+from hardwon.evidence.counting.assessment import assess, assess_into
+from hardwon.evidence.counting.assessment_store import open_assessed
 from hardwon.evidence.export import records, write_records
 from hardwon.evidence.hit_lines import HitLines
+from hardwon.evidence.judgements import judge_hit
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import events_named, report_from
-from hardwon.review.judgements import judge_hit
-from hardwon.review.sweep import run_sweep
-from hardwon.store.assessed import open_assessed
-from hardwon.store.entries import entries_starting
-from hardwon.store.ledger import open_ledger
-from hardwon.store.ledger_events import Fact
+from hardwon.learn.sweep.run import run_sweep
+from hardwon.store.index.entries import entries_starting
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.ledger.events import Fact
 from hardwon.web.event_words import EventInWords, in_words
 from hardwon.web.forms import PAGE_SIZE, Paged, offset
-from hardwon.web.local.kept import kept, kept_report
+from hardwon.web.local.cache import kept, kept_report
 from hardwon.web.local.place import Local
 from hardwon.web.pages.evidence import EvidenceData, Figures
 

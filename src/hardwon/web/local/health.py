@@ -11,18 +11,19 @@ from functools import cache
 from typing import Any
 
 from hardwon import __version__
+from hardwon.audit import dispositions
+from hardwon.audit.flags import Flagged
+from hardwon.audit.merging import Merge, audience_of, plan_merge
+from hardwon.audit.result import Report
+from hardwon.audit.run import audit, audit_again
 from hardwon.core import front_matter
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest, shorten
-from hardwon.git.status import status
-from hardwon.hygiene.audit.flags import Flagged
-from hardwon.hygiene.audit.report import Report
-from hardwon.hygiene.audit.run import audit, audit_again
-from hardwon.review import decisions, dispositions
-from hardwon.review.merging import Merge, audience_of, plan_merge
-from hardwon.store import files
+from hardwon.lessons import decisions
 from hardwon.store.shelf import format_lesson, parse_lesson
+from hardwon.system import files
+from hardwon.system.git.status import status
 from hardwon.web.local.place import Local
 from hardwon.web.pages.health import Disposition, HealthData, MergePreview
 

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from hardwon.core.decided import Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
 from hardwon.evidence.hit_lines import HitLines
-from hardwon.guards.replay import replay_lesson
-from hardwon.recall.similar import near_duplicates
-from hardwon.review.decisions import forget
-from hardwon.review.dossier import latest_content
-from hardwon.review.inbox import Waiting, inbox, settle
-from hardwon.review.rejections import rejected_content, undo_rejections
-from hardwon.review.replaced import stamp_of
-from hardwon.review.sweep import run_sweep, survey
-from hardwon.review.topics import EVIDENCE_SHOWN
-from hardwon.review.tracking import commit_reminder
-from hardwon.store import files
+from hardwon.guards.replay.run import replay_lesson
+from hardwon.inbox.items import Waiting, inbox, settle
+from hardwon.inbox.lesson_details import latest_content
+from hardwon.learn.sweep.run import run_sweep, survey
+from hardwon.learn.sweep.topics import EVIDENCE_SHOWN
+from hardwon.lessons.decided import Settled
+from hardwon.lessons.decisions import forget
+from hardwon.lessons.git_tracking import commit_reminder
+from hardwon.lessons.replaced_sections import stamp_of
+from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
+from hardwon.search.similar import near_duplicates
 from hardwon.store.requests import requests_folder
-from hardwon.web.local.kept import kept, sweep_state
+from hardwon.system import files
+from hardwon.web.local.cache import kept, sweep_state
 from hardwon.web.local.lesson_card import lesson_card
 from hardwon.web.local.place import Local
 from hardwon.web.pages.inbox import Card, InboxData, Item, LessonCard

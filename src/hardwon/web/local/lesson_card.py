@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
+from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
-from hardwon.core.decided import Replaced
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
-from hardwon.core.redact import redact
-from hardwon.evidence.cases import check_admissible
-from hardwon.git.blame import text_at
-from hardwon.guards.replay_records import FATES
-from hardwon.review.decisions import under_review
-from hardwon.review.guard_evidence import MOST_SIBLINGS, guard_evidence
-from hardwon.review.moves import original_of
-from hardwon.review.replaced import imported_key, pieces_by_key, stamp_of
+from hardwon.core.secrets.redact import redact
+from hardwon.guards.replay.records import FATES
+from hardwon.learn.trial import MOST_SIBLINGS, guard_evidence
+from hardwon.lessons.decided import Replaced
+from hardwon.lessons.decisions import under_review
+from hardwon.lessons.replaced_sections import imported_key, pieces_by_key, stamp_of
+from hardwon.lessons.scope_change import original_of
 from hardwon.store.workspace import Workspace
-from hardwon.web.local.kept import kept, lessons_state
+from hardwon.system.git.blame import text_at
+from hardwon.web.local.cache import kept, lessons_state
 from hardwon.web.pages.inbox import LessonCard
 
 

@@ -7,22 +7,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hardwon.capture import authoring
-from hardwon.core.decided import Forgotten, Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import StoreError
 from hardwon.core.lesson import KINDS, Lesson
-from hardwon.core.lesson_query import Branch, LessonQuery
 from hardwon.core.review import standing
-from hardwon.evidence.catalogue import find_lesson, list_lessons
-from hardwon.review import decisions
-from hardwon.review.inbox import settle
-from hardwon.store import lesson_pages
-from hardwon.store.entries import Filters, entries_at
-from hardwon.store.ledger import open_ledger
+from hardwon.inbox.items import settle
+from hardwon.lessons import authoring, decisions
+from hardwon.lessons import listing as lesson_pages
+from hardwon.lessons.catalogue import find_lesson, list_lessons
+from hardwon.lessons.decided import Forgotten, Settled
+from hardwon.lessons.query import Branch, LessonQuery
+from hardwon.store.index.entries import Filters, entries_at
+from hardwon.store.ledger.database import open_ledger
 from hardwon.store.workspace import Workspace
 from hardwon.web.forms import PAGE_SIZE, Paged, paged
-from hardwon.web.local.kept import kept, lessons_state
+from hardwon.web.local.cache import kept, lessons_state
 from hardwon.web.local.lesson_card import kept_replaced
 from hardwon.web.local.place import Local
 from hardwon.web.notices import quoted
@@ -41,7 +40,7 @@ class Data(Local, LessonData):
         return Paged(entries_at(self.workspace.index, rows.rows), rows.number, rows.total)
 
     def by_meaning(self, query: LessonQuery) -> tuple[Paged[Entry], str | None]:
-        from hardwon.recall.search import search
+        from hardwon.search.ranking import search
 
         found = search(self.workspace, query.words, filters=_filters(query), limit=PAGE_SIZE)
         return paged(found.entries, 1), found.notice

@@ -7,12 +7,12 @@ from typing import Any
 from hardwon import __version__
 from hardwon.core.errors import GitError, HardwonError, NotFoundError, StoreError
 from hardwon.core.text import shorten
-from hardwon.git import run as git
-from hardwon.hygiene.library import MARKDOWN, MAX_BYTES, page_paths, read_library
-from hardwon.hygiene.page_header import Header
-from hardwon.review.answers import ask
-from hardwon.review.pages import review_page
-from hardwon.store import files
+from hardwon.library.ask import ask
+from hardwon.library.page_header import Header
+from hardwon.library.pages import MARKDOWN, MAX_BYTES, page_paths, read_library
+from hardwon.library.review import review_page
+from hardwon.system import files
+from hardwon.system.git import run as git
 from hardwon.web.local.place import Local
 from hardwon.web.pages.library import LibraryData
 

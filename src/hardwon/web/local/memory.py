@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.errors import StoreError
-from hardwon.web.local.kept import kept_cases, kept_report, kept_shelved
+from hardwon.web.local.cache import kept_cases, kept_report, kept_shelved
 from hardwon.web.local.place import Local
 from hardwon.web.pages.memory import Memory, MemoryData
 

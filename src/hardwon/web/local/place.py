@@ -7,14 +7,14 @@ import os
 from functools import cached_property
 from typing import Any
 
-from hardwon.capture.sync import open_workspace
 from hardwon.core.actor import Actor
-from hardwon.review.sweep import survey
+from hardwon.learn.sweep.run import survey
 from hardwon.store.layout import Layout
-from hardwon.store.ledger import ledger_warnings
+from hardwon.store.ledger.database import ledger_warnings
 from hardwon.store.waiting import count_waiting
 from hardwon.store.workspace import Workspace
-from hardwon.web.local.kept import kept, sweep_state
+from hardwon.sync.run import open_workspace
+from hardwon.web.local.cache import kept, sweep_state
 from hardwon.web.place import Team
 
 

@@ -9,14 +9,15 @@ from typing import Any
 
 from hardwon import __version__
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
-from hardwon.core.issue import Issue, issues_from, number_in
-from hardwon.core.playbook import Playbook
-from hardwon.core.redact import redact
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import digest
-from hardwon.git import github
-from hardwon.playbooks import background, drafting, issues, launch, results
-from hardwon.store import files, runs
-from hardwon.store.playbooks import WORKFLOWS
+from hardwon.playbooks import drafting, github, issues
+from hardwon.playbooks.issue import Issue, issues_from, number_in
+from hardwon.playbooks.records import Playbook
+from hardwon.playbooks.runs import background, launch, results
+from hardwon.playbooks.runs import storage as runs
+from hardwon.playbooks.storage import WORKFLOWS
+from hardwon.system import files
 from hardwon.web.forms import paged
 from hardwon.web.local.place import Local
 from hardwon.web.pages.playbooks import NewPlaybook, PlaybookData

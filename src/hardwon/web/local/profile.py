@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from hardwon.core.errors import RefusedError
-from hardwon.playbooks import profile, recipe
-from hardwon.review import protection, trust
-from hardwon.store.recipe import current_recipe, recipe_versions
+from hardwon.playbooks.profile import overview as profile
+from hardwon.playbooks.profile import protection, recipe, trust
+from hardwon.playbooks.profile.recipe_storage import current_recipe, recipe_versions
 from hardwon.web.local.place import Local
 from hardwon.web.pages.profile import ProfileData
 

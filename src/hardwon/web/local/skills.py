@@ -7,17 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hardwon.capture import exchange, fluree, rules_import
-from hardwon.capture.reimport import plan_drafts
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError, StoreError
 from hardwon.core.lesson import Lesson
-from hardwon.playbooks.repo_map import build_now
-from hardwon.review import skills
-from hardwon.review.skill_writing import draft_skill, edit_skill
-from hardwon.review.skills import Skill
-from hardwon.store import files
+from hardwon.lessons.exchange import fluree, json_lines, rules_file
+from hardwon.lessons.exchange.reimport import plan_drafts
+from hardwon.lessons.skills import catalogue as skills
+from hardwon.lessons.skills.catalogue import Skill
+from hardwon.lessons.skills.writing import draft_skill, edit_skill
+from hardwon.playbooks.profile.repo_map import build_now
 from hardwon.store.repo_map import RepoMap
+from hardwon.system import files
 from hardwon.web.local.lessons import record_of, rooted, saved
 from hardwon.web.local.place import Local
 from hardwon.web.pages.lessons import Record, Saved
@@ -77,19 +77,19 @@ class Data(Local, SkillData):
             raise RefusedError(
                 "That is no longer what the preview showed, so nothing was imported.", "Preview it again."
             )
-        return exchange.apply_import(self.workspace, plan)
+        return json_lines.apply_import(self.workspace, plan)
 
-    def _plan(self, source: Source) -> exchange.ImportPlan:
+    def _plan(self, source: Source) -> json_lines.ImportPlan:
         workspace = self.workspace
         workspace.shelf(source.scope)
         path = workspace.relative(source.path)
         text = source.text if source.text.strip() else self._read(path)
         if path.lower().endswith(".ttl"):
             return plan_drafts(workspace, self.actor, list(fluree.memories(path, text)), source.scope)
-        if rules_import.is_rules_file(path):
-            return plan_drafts(workspace, self.actor, list(rules_import.rules(path, text)), source.scope)
-        return exchange.plan_import(
-            workspace, self.actor, list(exchange.json_lines(path, text)), source.scope
+        if rules_file.is_rules_file(path):
+            return plan_drafts(workspace, self.actor, list(rules_file.rules(path, text)), source.scope)
+        return json_lines.plan_import(
+            workspace, self.actor, list(json_lines.json_lines(path, text)), source.scope
         )
 
     def _read(self, path: str) -> str:
@@ -97,7 +97,7 @@ class Data(Local, SkillData):
         file = os.path.realpath(os.path.join(root, path))
         if not file.startswith(os.path.join(root, "")) or not os.path.isfile(file):
             raise HardwonError(f"The repository has no file `{path}`.", "Check the path, or paste the text.")
-        return files.read_text(file, rules_import.MAX_BYTES)
+        return files.read_text(file, rules_file.MAX_BYTES)
 
     def _with_reach(self, found: Sequence[Skill]) -> list[SkillRow]:
         """Skills are files, so a damaged ledger costs only their reach."""
@@ -114,6 +114,6 @@ class Data(Local, SkillData):
         return SkillRow(skill.entry, skill.state, updated, *reach, skill.is_switch, skill.is_generated)
 
 
-def _planned(plan: exchange.ImportPlan) -> Planned:
+def _planned(plan: json_lines.ImportPlan) -> Planned:
     changes = [("new", each) for each in plan.new] + [("revised", each) for each in plan.revised]
     return Planned(changes, plan.known, plan.redacted, plan.skipped)

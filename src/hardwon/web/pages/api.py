@@ -8,9 +8,11 @@ from typing import Annotated, Any, Literal, Protocol
 from fastapi import APIRouter, Depends, Query
 from fastapi.security import HTTPBearer
 
-from hardwon.core import case, cells, lesson
+from hardwon.cases import records as case
+from hardwon.core import lesson
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import SCOPES
+from hardwon.evidence import cells
 from hardwon.web import api_models as models
 from hardwon.web.place import area
 

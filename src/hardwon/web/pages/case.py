@@ -8,15 +8,15 @@ from typing import Annotated, Any, Literal, Protocol
 
 from fastapi import APIRouter, Request, Response
 
-from hardwon.core.case import SEVERITIES, Case, unfinished
-from hardwon.core.case_change import CaseChange, Explanation
-from hardwon.core.decided import Settled
+from hardwon.cases.change import CaseChange, Explanation
+from hardwon.cases.records import SEVERITIES, Case, unfinished
+from hardwon.cases.recurrence_rule import settled_by
+from hardwon.cases.sighting import Sighting
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import MODES, TYPES
-from hardwon.core.opportunity import OUTCOMES, Opportunity
-from hardwon.core.recurrence import settled_by
 from hardwon.core.review import Review
-from hardwon.core.sighting import Sighting
+from hardwon.evidence.opportunity import OUTCOMES, Opportunity
+from hardwon.lessons.decided import Settled
 from hardwon.web import notices
 from hardwon.web.forms import Form, PageNumber, Posted, paged
 from hardwon.web.pages.inbox import LessonCard

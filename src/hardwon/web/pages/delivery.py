@@ -12,8 +12,8 @@ from fastapi import APIRouter, Request, Response
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import Item
-from hardwon.core.manifest import Manifest
 from hardwon.core.text import counted, tokens
+from hardwon.delivery.manifest import Manifest
 from hardwon.web.forms import Paged, PageNumber, paged
 from hardwon.web.place import area
 from hardwon.web.render import done, page

@@ -14,10 +14,10 @@ from typing import Annotated, Any, Literal, Protocol, TextIO
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from hardwon.core.cells import CAVEAT, FEWEST, LABEL, Cell
 from hardwon.core.errors import NotFoundError
-from hardwon.core.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
 from hardwon.core.text import digest
+from hardwon.evidence.cells import CAVEAT, FEWEST, LABEL, Cell
+from hardwon.evidence.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
 from hardwon.web import charts
 from hardwon.web.event_words import EventInWords
 from hardwon.web.forms import Paged, PageNumber, Posted, offset, paged

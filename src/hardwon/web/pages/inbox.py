@@ -8,12 +8,12 @@ from typing import Annotated, Any, Protocol
 
 from fastapi import APIRouter, Query, Request, Response
 
-from hardwon.core.comparison import changed_lines
-from hardwon.core.decided import Replaced, Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
+from hardwon.core.lesson_diff import changed_lines
 from hardwon.core.text import digest, tokens
+from hardwon.lessons.decided import Replaced, Settled
 from hardwon.web import notices
 from hardwon.web.forms import PAGE_SIZE, PageNumber, Posted, paged
 from hardwon.web.place import area

@@ -8,16 +8,16 @@ from typing import Annotated, Any, Literal, Protocol
 
 from fastapi import APIRouter, Query, Request, Response
 
-from hardwon.core.comparison import changed_lines
-from hardwon.core.decided import Forgotten, Replaced, Settled
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
-from hardwon.core.lesson_query import FLAGS, Branch, LessonQuery
+from hardwon.core.lesson_diff import changed_lines
 from hardwon.core.review import Review
 from hardwon.core.text import digest, tokens
+from hardwon.lessons.decided import Forgotten, Replaced, Settled
+from hardwon.lessons.query import FLAGS, Branch, LessonQuery
 from hardwon.web.forms import Form, Paged, PageNumber, Posted
 from hardwon.web.notices import quoted
 from hardwon.web.place import Here, area

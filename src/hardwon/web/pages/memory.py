@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Protocol
 
 from fastapi import APIRouter, Request, Response
 
-from hardwon.core.case import SEVERITIES, Case
+from hardwon.cases.records import SEVERITIES, Case
 from hardwon.core.entry import Entry
 from hardwon.web.forms import PageNumber, paged
 from hardwon.web.pages.evidence import Counted

@@ -11,7 +11,7 @@ from alembic import op
 
 from hardwon.core.review import Review
 from hardwon.store.shelf import DAMAGED, Shelf, format_lesson
-from hardwon.team.push_paths import record_at
+from hardwon.team.push.paths import record_at
 
 revision = "0002"
 down_revision = "0001"

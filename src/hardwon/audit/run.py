@@ -1,0 +1,192 @@
+"""Runs the audit. It writes nothing, and calls git a fixed number of times."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
+
+from hardwon.audit import coverage, dismissals, form, history, repeats
+from hardwon.audit.flags import KINDS, Flagged
+from hardwon.audit.references.dead import Resolver
+from hardwon.audit.references.tree import Paths, Tree
+from hardwon.audit.result import Report
+from hardwon.audit.subjects import Subject, subjects_of
+from hardwon.audit.wording import wording_flags
+from hardwon.core import globs
+from hardwon.core.errors import HardwonError, NextAction
+from hardwon.core.paths import applies
+from hardwon.core.secrets.redact import redact
+from hardwon.store.workspace import Workspace
+from hardwon.system.git import facts
+from hardwon.system.git.branches import paths_changed
+from hardwon.system.git.changes import merge_base
+
+_QUIET = {flag for flag, kind in KINDS.items() if not kind.noisy}
+
+
+def audit(
+    workspace: Workspace, *, base: str | None = None, everything: bool = False, noisy: bool = False
+) -> Report:
+    """Covers what this branch touches, or everything where there is no such thing.
+
+    `noisy` also raises, in instruction files, the flags that are seldom right there.
+    """
+    if base is not None and everything:
+        raise HardwonError(
+            "An audit covers either a branch or everything.",
+            NextAction("Give --base or --all.", page="Choose one.", tool="Give `base` or `all`."),
+        )
+    tree = Tree(workspace.layout.root)
+    subjects = subjects_of(workspace, tree)
+    base, changed = (None, None) if everything else _changes(workspace, tree, base)
+    chosen = subjects if changed is None else _touched(subjects, changed)
+    flags = _flags(workspace, Resolver(tree), subjects, chosen, changed, noisy)
+    is_whole = changed is None and not workspace.layout.pool  # A server runs only some checks.
+    return _report(workspace, flags, subjects, base, audited=len(chosen), is_whole=is_whole)
+
+
+def audit_again(workspace: Workspace, last: Report, lessons: Set[str], *, noisy: bool) -> Report:
+    """The last report, with these lessons, and those said to repeat them, audited anew. It skips all else."""
+    tree = Tree(workspace.layout.root)
+    subjects = subjects_of(workspace, tree)
+    earlier = [*last.findings, *last.dismissed]
+    ids = {*lessons, *(each.lesson for each in earlier if each.lesson and each.other in lessons)}
+    chosen = [each for each in subjects if each.lesson.id in ids]
+    compared = [each for each in subjects if noisy or not each.synced]
+    flags = [
+        *(each for each in earlier if each.lesson not in ids),
+        *_lesson_flags(workspace, Resolver(tree), chosen, noisy),
+        *repeats.duplicates(workspace, compared, ids),
+    ]
+    audited = max(0, last.audited + len(subjects) - last.lessons)
+    return _report(workspace, flags, subjects, last.base, audited=audited, is_whole=last.base is None)
+
+
+def _report(
+    workspace: Workspace,
+    flags: Iterable[Flagged],
+    subjects: Sequence[Subject],
+    base: str | None,
+    *,
+    audited: int,
+    is_whole: bool,
+) -> Report:
+    found: dict[str, Flagged] = {}
+    for each in flags:
+        each = replace(each, message=redact(each.message), mention=each.mention and redact(each.mention))
+        found.setdefault(each.id, each)
+    reasons, baseline = dismissals.dismissals(workspace.layout), dismissals.last_baseline(workspace.layout)
+    known = set(baseline["findings"]) if baseline else set()
+    marked = [
+        replace(each, dismissed=reasons.get(id), is_new=id not in known if baseline else None)
+        for id, each in found.items()
+    ]
+    marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
+    findings = [each for each in marked if not each.dismissed]
+    if baseline:
+        resolved = len(known - found.keys()) if is_whole else None
+        counts = {"new": sum(bool(each.is_new) for each in findings), "resolved": resolved}
+        baseline = {"at": baseline["at"], "lessons": baseline["lessons"], **counts}
+    return Report(
+        findings,
+        [each for each in marked if each.dismissed],
+        base,
+        audited=audited,
+        lessons=len(subjects),
+        unwatched=sum(each.entry.status == "admitted" and not each.lesson.watch for each in subjects),
+        warnings=_unread(workspace),
+        baseline=baseline,
+    )
+
+
+def _changes(workspace: Workspace, tree: Tree, base: str | None) -> tuple[str | None, set[str] | None]:
+    def since(revision: str) -> set[str]:
+        return paths_changed(tree.root, workspace.layout.git_dir, merge_base(tree.root, revision, "HEAD"))
+
+    if base is not None:
+        return base, since(base)
+    default = tree.default_branch
+    if not default or default.removeprefix("origin/") == facts.branch(tree.root):
+        return None, None
+    try:
+        changed = since(default)
+    except HardwonError:  # A shallow clone may have no commit in common with it.
+        return None, None
+    return (default, changed) if changed else (None, None)
+
+
+def _touched(subjects: Sequence[Subject], changed: set[str]) -> list[Subject]:
+    """Those that were edited, that apply to a changed file, or that cite or watch one."""
+    paths = Paths(changed)
+    plain = {typed: globs.expand(typed) for typed in {each.lesson.paths for each in subjects}}
+    covering = {
+        typed for typed, each in plain.items() if each and any(applies(each, path) for path in changed)
+    }
+    return [
+        each
+        for each in subjects
+        if each.path in changed
+        or each.lesson.paths in covering
+        or any(paths.ending(reference.tail) for reference in each.references)
+        or any(_watches(written, changed) for written in each.lesson.watch)
+    ]
+
+
+def _watches(written: str, changed: set[str]) -> bool:
+    from hardwon.staleness.watches import parse  # It loads a parser.
+
+    return any(map(parse(written).covers, changed))
+
+
+def _flags(
+    workspace: Workspace,
+    resolver: Resolver,
+    subjects: Sequence[Subject],
+    chosen: Sequence[Subject],
+    changed: set[str] | None,
+    noisy: bool,
+) -> Iterator[Flagged]:
+    tree = resolver.tree
+    yield from _lesson_flags(workspace, resolver, chosen, noisy)
+    yield from coverage.growth(subjects)
+    yield from (
+        each for each in coverage.large_chains(tree) if changed is None or each.source_path in changed
+    )
+
+    compared = [each for each in subjects if noisy or not each.synced]
+    ids = {each.lesson.id for each in chosen}
+    yield from (
+        each
+        for each in repeats.duplicates(workspace, compared)
+        if not ids.isdisjoint((each.lesson, each.other))
+    )
+    if workspace.layout.pool:  # A server has no code and no history.
+        return
+    if changed is not None:
+        yield from coverage.Coverage(subjects, resolver).files(changed)
+        return
+    yield from history.unlearned_fixes(workspace, subjects, tree)
+    if compared:
+        yield from coverage.Coverage(subjects, resolver).folders()
+
+
+def _lesson_flags(
+    workspace: Workspace, resolver: Resolver, chosen: Sequence[Subject], noisy: bool
+) -> Iterator[Flagged]:
+    """Those that each lesson earns by itself."""
+    tree = resolver.tree
+    for subject in chosen:
+        yield from form.form_flags(subject)
+        yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
+    if not workspace.layout.pool:  # A server has no code and no history.
+        yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
+        yield from form.empty_globs(chosen, tree)
+        yield from history.from_unmerged_branches(chosen, tree)
+        yield from history.changed_code(workspace, chosen, resolver)
+    yield from repeats.repeated_docs(workspace, [each for each in chosen if noisy or not each.synced], tree)
+
+
+def _unread(workspace: Workspace) -> list[str]:
+    index = workspace.index
+    skipped = [f"{path} was not read. {why}" for path, why in index.meta("skipped").items()]
+    return [*skipped, *filter(None, [index.summary["truncated"]]), *index.meta("problems")]

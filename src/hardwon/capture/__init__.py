@@ -1,1 +1,0 @@
-"""How lessons come in."""

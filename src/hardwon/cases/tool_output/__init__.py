@@ -1,0 +1,4 @@
+"""Reads SARIF and JUnit files as sightings.
+
+Start at `to_sightings.py`.
+"""

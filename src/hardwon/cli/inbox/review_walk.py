@@ -1,0 +1,114 @@
+"""The inbox, one card and one key at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from hardwon.cli.inbox.sweep_cards import recurrence_lines, topic_lines
+from hardwon.cli.lessons.cards import card, difference, evidence_lines, replaced_lines
+from hardwon.cli.terminal.console import Console
+from hardwon.cli.terminal.layout import indented, style
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError
+from hardwon.inbox.items import Waiting, settle
+from hardwon.learn.sweep.topics import Topic
+from hardwon.learn.trial import guard_evidence
+from hardwon.lessons import decisions
+from hardwon.lessons.replaced_sections import stamp_of
+
+_NOTES = {
+    "deleted": "Its file was deleted. It stays in force until you forget it; rejecting restores the file.",
+    "unreadable": "Its file cannot be read. The admitted version stays in force.",
+}
+_OF_A_PAIR = {
+    "admit both": ("admit", None),
+    "lesson only": ("admit", "lesson"),
+    "skill only": ("admit", "skill"),
+}
+
+
+def review_card(console: Console, entry: Entry) -> str:
+    """Shows what a decision would cover, and returns its stamp."""
+    lesson = (
+        entry.lesson if entry.pending == "unreadable" else decisions.under_review(console.workspace, entry)
+    )
+    console.say(*card(entry, lesson), *replaced_lines(console.workspace, lesson))
+    with console.working("Trying the guard"):
+        evidence = guard_evidence(console.workspace, lesson, replay=True)
+    console.say(*evidence_lines(lesson, evidence))
+    if entry.pending == "edited":
+        console.say("", style("Changes since it was admitted", dim=True), *difference(entry.lesson, lesson))
+    elif entry.pending:
+        console.say("", style(_NOTES[entry.pending], "yellow"))
+    if entry.conflict:
+        console.say(
+            "", style("Two branches decided differently. What they both started from is in force.", "yellow")
+        )
+    console.say("")
+    return stamp_of(lesson)
+
+
+def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, str]:
+    """Returns the stamp of each lesson and skill that it showed."""
+    seen = {entry.lesson.id: review_card(console, entry)}
+    if topic:
+        console.say(*topic_lines(topic))
+        for skill in topic.offered[1:]:
+            console.say(*replaced_lines(console.workspace, skill.lesson))
+        seen |= {it.lesson.id: stamp_of(it.lesson) for it in (*topic.offered[1:], *topic.stands_for)}
+    return seen
+
+
+def walk(console: Console, items: Sequence[Waiting]) -> None:
+    for number, item in enumerate(items, 1):
+        console.say("", style(f"── {number} of {len(items)}: {item.kind} ".ljust(72, "─"), dim=True))
+        if item.request:
+            console.say(style(item.title, bold=True), "")
+        if item.request and item.request.get("text"):
+            console.say(*indented(item.request["text"]), "")
+        if item.recurrence:
+            console.say(*recurrence_lines(item.recurrence))
+        seen = item_card(console, item.entry, item.topic) if item.entry else {}
+        while True:
+            try:
+                if not _decide(console, item, seen):
+                    return
+                break
+            except HardwonError as error:
+                console.notice(str(error))
+
+
+def _key() -> str:
+    """The end of input, or Ctrl-D, quits."""
+    try:
+        return click.getchar().lower() or "q"
+    except EOFError:
+        return "q"
+
+
+def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
+    """False to quit."""
+    keys = {"a": "admit", "r": "reject"}
+    if not item.request and item.entry and item.entry.pending == "deleted":
+        keys = {"f": "forget", "r": "reject"}
+    if item.kind == "stale":
+        keys = {"c": "reconfirm", "e": "expire"}  # Not `r`, which rejects on every other card.
+    if item.topic and item.topic.offered[1:]:
+        keys = {"a": "admit both", "l": "lesson only", "k": "skill only", "r": "reject"}
+    keys |= {"s": "skip", "q": "quit"}
+    click.echo("  ".join(word.replace(key, f"[{key}]", 1) for key, word in keys.items()) + " ", nl=False)
+    while (choice := keys.get(_key())) is None:
+        pass
+    click.echo(choice)
+    if choice == "forget":
+        decisions.forget(console.workspace, console.actor, item.id)
+    elif choice not in ("skip", "quit"):
+        reason = click.prompt("Why") if choice in ("reject", "expire") and not item.request else None
+        decision, only = _OF_A_PAIR.get(choice, (choice, None))
+        settled = settle(
+            console.workspace, console.actor, decision, [item.id], reason=reason, seen=seen, only=only
+        )
+        console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
+    return choice != "quit"

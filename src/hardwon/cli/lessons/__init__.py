@@ -1,0 +1,1 @@
+"""The commands that write, list, import and export lessons and skills."""

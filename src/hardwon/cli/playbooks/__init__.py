@@ -1,0 +1,1 @@
+"""`hardwon playbook`, `profile` and `trust`."""

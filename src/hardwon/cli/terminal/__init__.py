@@ -1,0 +1,4 @@
+"""What every command shares: options, output and errors.
+
+Start at `console.py`.
+"""

@@ -1,1 +1,0 @@
-"""Manifests, and the channels that carry them."""

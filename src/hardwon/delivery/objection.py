@@ -1,0 +1,60 @@
+"""What an agent reads when a guard fires. The hook imports this."""
+
+from __future__ import annotations
+
+from hardwon.core import fence
+from hardwon.core.text import shorten
+from hardwon.delivery.manifest import Manifest, render
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hardwon.guards.active import Hit
+    from hardwon.store.index.reader import Index
+
+REFUSED = "hardwon refused this change, so nothing was written or run: it repeats a known mistake."
+WARNED = "hardwon let this change through, but it looks like a known mistake. Mend it unless you meant it."
+SENT_BACK = "Before you finish: your changes repeat a known mistake. Mend it, or say why it must stay."
+_MOST_LESSONS = 3
+_MOST_PLACES = 5
+
+
+def objection(index: Index, hits: Sequence[Hit], opening: str) -> Manifest:
+    """Holds no line of the file, because manifests are stored and file contents are not."""
+    by_lesson: dict[str, list[Hit]] = {}
+    for hit in hits:
+        by_lesson.setdefault(hit.active.lesson, []).append(hit)
+    shown = list(by_lesson.items())[:_MOST_LESSONS]
+    closing = _closing(hits)
+    if len(by_lesson) > len(shown):
+        closing = f"{len(by_lesson) - len(shown)} more guards fired. {closing}"
+    budget = int(index.settings["deliver.max_chars"])
+    share = (budget - fence.OVERHEAD - len(opening) - len(closing)) // len(shown) - 4
+    manifest = Manifest()
+    for id, found in shown:
+        item = index.item(id)
+        places = ", ".join(
+            f"{hit.path}:{hit.line}" if hit.path else "the command" for hit in found[:_MOST_PLACES]
+        )
+        good = found[0].active.guard.good.strip()
+        details = f"\nFound at: {places}" + (", …" if found[_MOST_PLACES:] else "")
+        details = fence.cut(fence.inert(details + (f"\nThis passes:\n{good}" if good else "")), share // 2)
+        room = share - fence.size(details)
+        form = "whole" if fence.size(render(item)) <= room else "cut"
+        manifest.selected.append((item, form, render(item, form, room) + details))
+    parts = [opening, *(text for _, _, text in manifest.selected), closing]
+    manifest.text, manifest.digest = fence.fenced("\n\n".join(parts))
+    return manifest
+
+
+def _closing(hits: Sequence[Hit]) -> str:
+    if waiting := next((hit.request for hit in hits if hit.request), None):
+        return (
+            "Your waiver counts only once a person grants it. Mend the line, or ask them to run "
+            f"`hardwon review admit {waiting}` and then make the same change again."
+        )
+    if hits[0].active.guard.type == "test":
+        return f"Run {hits[0].active.guard.pattern} to see why it fails."
+    how = f"For a real exception, add the comment `hardwon: allow {shorten(hits[0].active.lesson, 64)} <reason>`"
+    return f"{how}; a person must grant it." if hits[0].active.guard.mode == "block" else f"{how}."

@@ -1,0 +1,125 @@
+"""Which guard versions cover what: from the sets that receipts name, and from the reviews."""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from graphlib import CycleError
+from typing import NamedTuple
+
+from hardwon.core import globs
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError
+from hardwon.core.lesson import Lesson
+from hardwon.core.paths import applies
+from hardwon.core.review import Review, standing
+from hardwon.evidence.opportunity import Version
+from hardwon.guards.active import in_scope
+from hardwon.guards.languages import language_named
+from hardwon.store.workspace import Workspace
+
+FOREVER = "9999"  # Sorts after every time.
+
+
+class Scope(NamedTuple):
+    type: str
+    language: str | None
+    globs: tuple[str, ...]
+
+    def covers(self, path: str) -> bool:
+        if self.type == "test":
+            return applies(self.globs, path) and not path.startswith(".hardwon/")
+        return in_scope(self.type, self.language, self.globs, path)
+
+
+class Term(NamedTuple):
+    """A time during which one version was admitted and switched on."""
+
+    guard: Version
+    scope: Scope
+    since: str
+    until: str
+
+
+class GuardBook:
+    def __init__(self, text_of: Callable[[str], str | None], terms: Sequence[Term]) -> None:
+        self.terms = terms
+        self.scopes = {term.guard: term.scope for term in terms}  # And of each set that has been read.
+        self._text_of = text_of
+        self._set = functools.lru_cache(maxsize=64)(self._read)
+        self._on_file = functools.lru_cache(maxsize=20_000)(self._covering)
+
+    def ran(self, digest: str, path: str, places: Sequence[str] = ()) -> tuple[Version, ...] | None:
+        if path:
+            return self._on_file(digest, path)
+        if (by_scope := self._set(digest)) is None:
+            return None
+        scopes = [scope for scope in by_scope if scope.type == "command"]
+        # There is a receipt only if some guard covered the command, so a single scope must have.
+        covering = (
+            scope
+            for scope in scopes
+            if not scope.globs or not scopes[1:] or any(applies(scope.globs, place) for place in places)
+        )
+        return tuple(guard for scope in covering for guard in by_scope[scope])
+
+    def in_force(self, at: str, path: str | None) -> tuple[Version, ...]:
+        current = (term for term in self.terms if term.since <= at < term.until)
+        return tuple(term.guard for term in current if path is None or term.scope.covers(path))
+
+    @property
+    def has_tests(self) -> bool:
+        return any(scope.type == "test" for scope in self.scopes.values())
+
+    def is_test(self, guard: Version) -> bool:
+        return guard in self.scopes and self.scopes[guard].type == "test"
+
+    def _covering(self, digest: str, path: str) -> tuple[Version, ...] | None:
+        if (by_scope := self._set(digest)) is None:
+            return None
+        return tuple(guard for scope, guards in by_scope.items() if scope.covers(path) for guard in guards)
+
+    def _read(self, digest: str) -> dict[Scope, list[Version]] | None:
+        by_scope = defaultdict(list)
+        try:
+            for each in json.loads(self._text_of(digest) or ""):
+                guard = each["lesson"], each["version"]
+                self.scopes[guard] = Scope(each["type"], each["language"], tuple(each["globs"]))
+                by_scope[self.scopes[guard]].append(guard)
+        except (ValueError, LookupError, TypeError):
+            return None
+        return by_scope
+
+
+def scope_of(lesson: Lesson) -> Scope:
+    assert lesson.guard
+    language = lesson.guard.language and language_named(lesson.guard.language)
+    return Scope(lesson.guard.type, language or None, tuple(globs.expand(lesson.paths)))
+
+
+def reviewed_terms(workspace: Workspace, entries: Iterable[Entry]) -> list[tuple[Term, Lesson]]:
+    """Each with the content that was in force."""
+    found: list[tuple[Term, Lesson]] = []
+    for entry in entries:
+        if entry.lesson.guard and entry.status != "synced":
+            with suppress(HardwonError, CycleError):  # The index has warned of both.
+                found += _terms(workspace.shelf_of(entry.lesson).reviews(entry.lesson.id)[0])
+    return found
+
+
+def _terms(reviews: Sequence[Review]) -> Iterator[tuple[Term, Lesson]]:
+    changes: list[tuple[str, Lesson | None]] = []
+    for number, review in enumerate(reviews, 1):
+        then = standing(reviews[:number])
+        content = (
+            then.decided.content if then.decided and then.status == "admitted" and not then.off else None
+        )
+        last = changes[-1][1] if changes else None
+        if (content and content.version) != (last and last.version):
+            changes.append((review.at, content))
+    for (since, content), (until, _) in zip(changes, [*changes[1:], (FOREVER, None)], strict=False):
+        if content and content.guard:
+            yield Term((content.id, content.version), scope_of(content), since, until), content

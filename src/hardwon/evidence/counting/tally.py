@@ -1,0 +1,98 @@
+"""The pass itself: from events, wherever they are kept, to opportunities. It redoes only what can have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from hardwon.core.errors import StoreError
+from hardwon.core.text import digest
+from hardwon.evidence.counting import attempt_record, later_sightings
+from hardwon.evidence.counting.assessment_store import Assessed
+from hardwon.evidence.counting.attempt_record import Conduct, conduct_of
+from hardwon.evidence.counting.guard_coverage import FOREVER, GuardBook
+from hardwon.evidence.counting.later_sightings import Suspects, look_back
+from hardwon.evidence.counting.outcomes import Hindsight, depends_on_others, opportunities
+from hardwon.store.ledger.events import Fact
+from hardwon.store.ledger.protocol import Feed
+
+TALLIED = ("delivered", "exposed", "retrieved", "used")
+
+
+class Pass:
+    """Call `read`, then `conclude`, inside one `store.writing()`."""
+
+    def __init__(self, feed: Feed, store: Assessed, guards: GuardBook) -> None:
+        self._feed, self._store, self._guards = feed, store, guards
+        self._upto = feed.last()
+        self._read: set[str] = set()
+        self._earliest = FOREVER  # The start of the attempts that were read.
+        self._news = False
+
+    def read(self) -> None:
+        """Takes in the new events, and assesses the attempts that need nothing but their own."""
+        feed, store = self._feed, self._store
+        after, id = store.get("position", (0, None))
+        if feed.id_at(after) != id:  # Another ledger has taken the place of the one that was read.
+            store.start_over()
+            after = 0
+        if after == self._upto:
+            return
+        self._news = True
+        for attempt in feed.attempts(attempt_record.KINDS, after, self._upto):
+            did = self._conduct(attempt)
+            dependent = depends_on_others(did)
+            store.keep_conduct(did, dependent=dependent)
+            if not dependent:
+                store.keep_opportunities(attempt, opportunities(did, self._guards, store, Hindsight()))
+            self._read.add(attempt)
+            self._earliest = min([self._earliest, *(turn.start for turn in did.turns)])
+        store.keep_findings(feed.findings(later_sightings.KINDS, after, self._upto))
+        store.add_tallies(feed.tallies(TALLIED, after, self._upto))
+        store.put("position", (self._upto, feed.id_at(self._upto)))
+
+    def add(self, findings: Sequence[Fact]) -> None:
+        self._store.keep_findings(findings)
+        self._news |= bool(findings)
+
+    def conclude(
+        self,
+        origins: Mapping[str, str],
+        links: str,
+        suspects_of: Callable[[Sequence[Fact]], Mapping[str, Suspects]],
+    ) -> None:
+        """`origins` has the attempt that each lesson came from. `links` changes if `suspects_of` may have."""
+        store = self._store
+        terms, inputs = digest(ascii(self._guards.terms)), digest(ascii([sorted(origins.items()), links]))
+        last = store.get("inputs", (None, None))
+        if not self._news and [terms, inputs] == last:
+            return
+        findings = store.findings()
+        looked = look_back(store, findings, suspects_of(findings))
+        for lesson, attempt in sorted(origins.items()):
+            looked.by_attempt[attempt].origin_of[lesson] = attempt
+        before = store.get("hindsight", {})
+        now = {attempt: digest(terms + ascii(each)) for attempt, each in looked.by_attempt.items()}
+        again = store.dependent_attempts(self._earliest if terms == last[0] else "")
+        again |= {attempt for attempt in {*before, *now} if before.get(attempt) != now.get(attempt)}
+        for attempt in again | (self._read & now.keys()):
+            known = looked.by_attempt.get(attempt, Hindsight())
+            store.keep_opportunities(
+                attempt, opportunities(self._conduct(attempt), self._guards, store, known)
+            )
+        if again or self._read:
+            store.put("clean", store.clean_runs())
+        scopes = {" ".join(guard): scope.globs for guard, scope in self._guards.scopes.items()}
+        store.put("paths", store.get("paths", {}) | scopes)
+        store.put("hindsight", now)
+        store.put("inputs", (terms, inputs))
+        for name in ("unchecked", "untraced", "false_hits"):
+            store.put(name, getattr(looked, name))
+
+    def _conduct(self, attempt: str) -> Conduct:
+        try:
+            return conduct_of(attempt, self._feed.facts_of(attempt, attempt_record.KINDS, self._upto))
+        except (LookupError, TypeError, ValueError):
+            raise StoreError(
+                f"An event of attempt {attempt} is not one that hardwon wrote.",
+                "Move the ledger and that attempt's spool aside; the next command folds the other spools again.",
+            ) from None

@@ -1,0 +1,77 @@
+"""A person's leave to write a protected path once, and what such writes left. The hook imports this."""
+
+from __future__ import annotations
+
+import os
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import digest
+from hardwon.store import requests
+from hardwon.system import files
+from hardwon.system.locks import Locked
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from hardwon.store.layout import Layout
+
+# The actions of the two requests: leave to write, and news of a write that had none.
+WRITE, WENT_AROUND = "protected-write", "went-around"
+_MOST_ASKED = 50
+_MOST_BYTES = 16 * 1024 * 1024
+_PATIENCE_SECONDS = 3
+
+
+def claim(layout: Layout, paths: Sequence[str], attempt: str | None, *, spend: bool) -> list[dict[str, Any]]:
+    """Requests for the paths that lack an allowance. If none does, `spend` uses them all up."""
+    with _locked(layout):
+        found = {path: requests.read_request(layout, requests.request_id(WRITE, path)) for path in paths}
+        lacking = [path for path, request in found.items() if request.get("state") != "granted"]
+        if spend and not lacking:
+            for request in found.values():
+                requests.save_request(layout, request | {"state": "done"})
+            spent = {path: {"at": files.now()} for path in paths}
+            files.write_state(_record(layout), allowed_writes(layout) | spent)
+        return [_ask(layout, path, found[path], attempt) for path in lacking[:_MOST_ASKED]]
+
+
+def allowed_writes(layout: Layout) -> dict[str, Any]:
+    """By path: `at`, and once the call is over, `left`. Kept by worktree, as a parent sees its child's writes."""
+    return files.read_state(_record(layout))
+
+
+def note_left(layout: Layout, paths: Sequence[str]) -> None:
+    """What an allowed call left in these paths, so that a second write shows."""
+    with _locked(layout):
+        known = allowed_writes(layout)
+        for path in known.keys() & paths:
+            if not os.path.isdir(os.path.join(layout.root, path)):
+                known[path].setdefault("left", fingerprint(layout, path))
+        files.write_state(_record(layout), known)
+
+
+def fingerprint(layout: Layout, path: str) -> str:
+    file = os.path.join(layout.root, path)
+    try:
+        return digest(files.read_bytes(file, _MOST_BYTES).decode("latin-1"), 16)
+    except (HardwonError, OSError):
+        return files.stamp(file)
+
+
+def _ask(layout: Layout, path: str, last: dict[str, Any], attempt: str | None) -> dict[str, Any]:
+    """A refusal holds for the attempt that asked. Another may ask again."""
+    if last.get("state") == "waiting" or (last.get("state"), last.get("attempt")) == ("refused", attempt):
+        return last
+    id = requests.request_id(WRITE, path)
+    requests.make_request(layout, id, WRITE, subject=path, path=path, attempt=attempt)
+    return requests.read_request(layout, id)
+
+
+def _locked(layout: Layout) -> Locked:
+    return Locked(os.path.join(layout.shared, "allowances.lock"), _PATIENCE_SECONDS)
+
+
+def _record(layout: Layout) -> str:
+    return os.path.join(layout.local, "allowed.json")

@@ -1,0 +1,59 @@
+"""A warning that the client cannot carry before the tool waits for the event after it."""
+
+from __future__ import annotations
+
+import os
+
+from hardwon.core.text import digest
+from hardwon.store.spool.events import Spool, kept_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hardwon.agents.event import Event
+    from hardwon.delivery.manifest import Manifest
+    from hardwon.store.layout import Layout
+
+
+class _Unwritten(Spool):
+    """Collects the receipts that are due only once the warning is handed over."""
+
+    due: list[tuple[str, dict[str, Any]]]
+
+    def append(self, kind: str, **fields: Any) -> str:
+        self.due.append((kind, fields))
+        return ""
+
+
+def hold(layout: Layout, spool: Spool, event: Event, manifest: Manifest) -> None:
+    from hardwon.delivery.telling import record_told
+
+    later = _Unwritten(layout, None)
+    later.due = []
+    record_told(layout, later, manifest, "guard", event.model)
+    spool.append("held", call=_call(event), text=manifest.digest, due=later.due)
+
+
+def drop(spool: Spool, event: Event) -> dict[str, Any]:
+    """Stops waiting, and returns what waited. A call that the user refused leaves its warning behind."""
+    held = spool.events("held")
+    call = _call(event) if held else None
+    last: dict[str, Any] = next((each for each in reversed(held) if each["call"] == call), {})
+    if last.get("text"):
+        spool.append("held", call=call)
+    return last
+
+
+def hand_over(layout: Layout, spool: Spool, event: Event) -> str:
+    waited = drop(spool, event)
+    text = kept_text(layout, waited["text"]) if waited.get("text") and not event.failed else None
+    for kind, fields in waited["due"] if text else ():
+        spool.append(kind, **fields)
+    return text or ""
+
+
+def _call(event: Event) -> str:
+    """Gemini CLI gives a call no id, so what it is about stands in."""
+    targets = [os.path.normpath(os.path.join(event.cwd, edit.target)) for edit in event.edits]
+    return event.call_id or digest(ascii([targets, event.commands]), 16)

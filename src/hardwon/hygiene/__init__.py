@@ -1,1 +1,0 @@
-"""What keeps memory true: the audit, staleness and the library."""

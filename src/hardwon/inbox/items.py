@@ -1,0 +1,225 @@
+"""Everything that waits for a person, in one list."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.cases.recurrence import Possible
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.secrets.redact import redact
+from hardwon.gate.person import pass_gate
+from hardwon.guards.allowances import WENT_AROUND, WRITE
+from hardwon.learn.sweep.decisions import answer_recurrence, decide_whole, find_recurrence, recurrence_id
+from hardwon.learn.sweep.run import Swept, run_sweep, survey
+from hardwon.learn.sweep.thresholds import key_of
+from hardwon.learn.sweep.topics import Topic
+from hardwon.lessons import decisions
+from hardwon.lessons.decided import Settled
+from hardwon.lessons.skills import repo_map
+from hardwon.playbooks.profile import protection
+from hardwon.playbooks.profile.trust import trust
+from hardwon.store import requests
+from hardwon.store.index.entries import waiting_entries
+from hardwon.store.spool import events
+from hardwon.store.workspace import Workspace
+from hardwon.system import files
+
+# The kind and title of requests whose subject is no lesson.
+_ABOUT_PATHS = {
+    WRITE: ("allowance", "Let an agent write the protected path {} once"),
+    WENT_AROUND: ("report", "The protected path {} changed during an agent's turn, with no allowance"),
+    "protect": ("request", "An agent asks to protect {}"),
+    "unprotect": ("request", "An agent asks to lift the protection of {}"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    id: str
+    # proposal, revision, conflict, needs-revision, stale, recurrence, or for a request: allowance, report or request
+    kind: str
+    title: str
+    entry: Entry | None = None
+    request: dict[str, Any] | None = None
+    topic: Topic | None = None  # Of what the sweep drafted.
+    recurrence: Possible | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        lesson = self.entry.lesson.id if self.entry else None
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "title": self.title,
+            "lesson": lesson,
+            "request": self.request,
+            "sweep": self.topic.to_json() if self.topic else None,
+            "recurrence": self.recurrence.to_json() if self.recurrence else None,
+        }
+
+
+def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
+    """Requests first: an agent may be held up by one. Without `swept`, it runs the sweep."""
+    swept = swept or run_sweep(workspace)
+    topics, folded = {it.offered[0].lesson.id: it for it in swept.topics if it.offered}, swept.folded
+    lessons = [
+        Waiting(e.lesson.id, _kind(e), e.lesson.title, e, topic=topics.get(e.lesson.id))
+        for e in waiting_entries(workspace.index)
+    ]
+    listed = {item.id for item in lessons}
+    asked = [
+        _request_item(workspace, request)
+        for request in requests.all_requests(workspace.layout)
+        if request["state"] == "waiting"
+        and not (request["action"] == "admit" and request["subject"] in listed)
+    ]
+    back = [Waiting(recurrence_id(it), "recurrence", it.title, recurrence=it) for it in swept.recurrences]
+    lessons.sort(key=lambda item: -len(item.topic.seen) if item.topic else 0)
+    return asked + back + [item for item in lessons if item.id not in folded]
+
+
+def is_lesson(workspace: Workspace, id: str) -> bool:
+    """False for the id of a request or of a possible recurrence."""
+    return not (find_request(workspace, id) or find_recurrence(workspace, id))
+
+
+def settle(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+    only: str | None = None,
+) -> list[Settled]:
+    """Decide any items of the inbox."""
+    asked = {id: request for id in ids if (request := find_request(workspace, id))}
+    back = {id: possible for id in ids if (possible := find_recurrence(workspace, id))}
+    if (asked or back) and decision not in ("admit", "reject"):
+        raise RefusedError(
+            "A request or a recurrence can only be admitted or rejected.",
+            NextAction("Use `hardwon review admit|reject`.", page="Decide it on its card."),
+        )
+    lessons = [id for id in ids if id not in asked and id not in back]
+    before = {entry.lesson.id: entry for entry in map(workspace.find, lessons)}
+    entries = (
+        decide_whole(workspace, actor, decision, lessons, reason=reason, seen=seen, only=only)
+        if lessons
+        else []
+    )
+    settled = [_settled_lesson(before.get(entry.lesson.id), entry, decision) for entry in entries]
+    for possible in back.values():
+        status, outcome = answer_recurrence(workspace, actor, possible, decision == "admit", reason)
+        id = recurrence_id(possible)
+        settled.append(Settled(id=id, title=possible.title, status=status, outcome=outcome, changed=True))
+    if back or any(key_of(it.lesson) for it in entries):
+        survey(workspace)  # For the count at an agent's start.
+    return settled + [
+        _answer(workspace, actor, each, decision == "admit", reason, seen) for each in asked.values()
+    ]
+
+
+def find_request(workspace: Workspace, prefix: str) -> dict[str, Any] | None:
+    if len(prefix) < 4 or prefix[0] != "r":
+        return None
+    found = [
+        request for request in requests.all_requests(workspace.layout) if request["id"].startswith(prefix)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _answer(
+    workspace: Workspace,
+    actor: Actor,
+    request: dict[str, Any],
+    grant: bool,
+    reason: str | None,
+    seen: Mapping[str, str] | None,
+) -> Settled:
+    layout, action = workspace.layout, request["action"]
+    pass_gate(layout, actor, "admit" if grant else "reject", [request["id"]])
+    id, title = request["id"], _request_item(workspace, request).title
+    state = "granted" if grant else "refused"
+    if request["state"] == state:
+        return Settled(id=id, title=title, status=state, outcome=_already(state), changed=False)
+    why = request.get("reason") or reason or "an agent asked for it"
+    if grant and action == "forget":
+        decisions.forget(workspace, actor, request["subject"], reason=why)
+    elif grant and action == "trust":
+        trust(workspace, actor, seen=request["subject"])
+    elif grant and action in ("protect", "unprotect"):
+        protection.change(workspace, actor, action, [request["subject"]])
+    elif grant and action == repo_map.OPT_IN:
+        repo_map.opt_in(workspace, actor)
+    elif grant and action not in ("waiver", WRITE, WENT_AROUND):
+        read = seen if action in ("admit", "reject") else None  # The others are not about a revision.
+        decide_whole(workspace, actor, action, [request["subject"]], reason=why, seen=read)
+    answer = {
+        "state": state,
+        "decided_by": actor.name,
+        "decided_at": files.now(),
+        "answer": reason and redact(reason),
+    }
+    requests.save_request(layout, request | answer)
+    without_code = {name: value for name, value in request.items() if name != "text"}
+    events.record(layout, None, "request-decided", request=without_code | answer)
+    return Settled(id=id, title=title, status=state, outcome=state, changed=True)
+
+
+def _settled_lesson(before: Entry | None, after: Entry, decision: str) -> Settled:
+    """A reconfirm always records what the lesson watches as it is now, though its entry may read the same."""
+    changed = after != before or decision == "reconfirm"
+    outcome = _outcome(after, decision)
+    return Settled(
+        id=after.lesson.id,
+        title=after.lesson.title,
+        status=after.status,
+        version=after.lesson.version,
+        outcome=outcome if changed else _already(outcome),
+        changed=changed,
+    )
+
+
+def _already(outcome: str) -> str:
+    return f"already {outcome}, so nothing was changed"
+
+
+def _outcome(entry: Entry, decision: str) -> str:
+    if decision == "reject" and entry.status == "admitted":
+        return "the revision is rejected, and the admitted version stays in force"
+    return entry.status + (f" ({', '.join(entry.labels)})" if entry.labels else "")
+
+
+def _kind(entry: Entry) -> str:
+    kinds = {
+        "conflict": entry.conflict,
+        "proposal": entry.status == "proposed",
+        "revision": entry.pending,
+        "needs-revision": entry.needs_revision,
+        "stale": entry.stale,
+    }
+    return next(kind for kind, holds in kinds.items() if holds)
+
+
+def _request_item(workspace: Workspace, request: dict[str, Any]) -> Waiting:
+    if request["action"] in _ABOUT_PATHS:
+        kind, title = _ABOUT_PATHS[request["action"]]
+        where = f" (worktree {request['worktree']})" if request.get("worktree") else ""
+        return Waiting(request["id"], kind, title.format(request["subject"]) + where, None, request)
+    try:
+        entry = workspace.find(request["subject"])
+    except HardwonError:
+        entry = None
+    subject = f"“{entry.lesson.title}”" if entry else request["subject"]
+    if request["action"] == "waiver":
+        kind, title = "allowance", f"Waive {subject} at {request['path']}:{request['line']}"
+    elif request["action"] == "trust":  # Its subject is a digest.
+        kind, title = "request", "An agent asks to trust these commands"
+    else:
+        kind, title = "request", f"An agent asks to {request['action']} {subject}"
+    because = f": {request['reason']}" if request.get("reason") else ""
+    return Waiting(request["id"], kind, title + because, entry, request)

@@ -1,0 +1,81 @@
+"""A failure or a clean-up that was not provided for, and two old traps of Python's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from hardwon.learn.drafter import syntax
+from hardwon.learn.drafter.records import Edit, Reach
+from hardwon.learn.drafter.rules import Writer, edit, escape, label, spellings
+from hardwon.learn.drafter.syntax import Call, bare, call_of, operands, same
+
+_MUTABLE = ("list", "dictionary", "set")
+
+
+def try_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
+    body = new.field("body") if new.kind() == "try_statement" else None
+    if not body or len(operands(body)) != 1 or not same(old, operands(body)[0]):
+        return
+    handled = any(part.kind() in ("except_clause", "catch_clause") for part in operands(new))
+    if handled and (call := _main_call(old)) and syntax.is_fixed(call.callee):
+        outside = {"not": {"inside": {"kind": "try_statement", "stopBy": "end"}}}
+        forms = [writer.form(writer.call(call, name) | outside, name) for name in spellings(call.callee)]
+        advice = f"Catch what `{label(call.callee)}` can raise."
+        yield edit("missing try", old, new, advice, forms, call.name, "try", Reach.LIBRARY)
+
+
+def cleanup_added(writer: Writer, new: SgNode) -> Iterator[Edit]:
+    """Go's `defer x.Close()`, for an `x` that a call returned."""
+    cleanup = call_of(operands(new)[0]) if new.kind() == "defer_statement" else None
+    if not cleanup:
+        return
+    owner = cleanup.callee
+    while receiver := syntax.receiver_of(owner):
+        owner = receiver
+    sources = [_main_call(each) for each in syntax.bindings(owner) if each.kind() in syntax.ASSIGNMENTS]
+    if len(sources) == 1 and (source := sources[0]):
+        deferred = {"kind": "defer_statement", "regex": escape(f"{cleanup.name}("), "stopBy": "end"}
+        undeferred = {"not": {"inside": {"precedes": deferred, "stopBy": "end"}}}
+        forms = [
+            writer.form(writer.call(source, name) | undeferred, name) for name in spellings(source.callee)
+        ]
+        advice = f"After `{label(source.callee)}`, write `{new.text()}`."
+        yield edit(
+            "missing clean-up", source.node, new, advice, forms, source.name, cleanup.name, Reach.INTERFACE
+        )
+
+
+def bare_except(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
+    if old.kind() == new.kind() == "except_clause" and len(operands(old)) == 1 and len(operands(new)) > 1:
+        form = writer.form({"kind": "except_clause", "regex": r"^except\s*:"}, None, "except")
+        advice = "Name the exception to catch: a bare `except:` also swallows Ctrl-C."
+        yield edit("bare except", old, new, advice, [form], "except", "Exception", Reach.INTERFACE)
+
+
+def mutable_default(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
+    parameter = old.parent()
+    if (
+        old.kind() in _MUTABLE
+        and new.kind() == "none"
+        and parameter
+        and "default_parameter" in parameter.kind()
+    ):
+        value = {"field": "value", "any": [{"kind": kind} for kind in _MUTABLE]}
+        rule = {"any": [{"kind": "default_parameter"}, {"kind": "typed_default_parameter"}], "has": value}
+        advice = "Default to `None`, not to a list, dict or set: every call would share it."
+        yield edit(
+            "mutable default", old, new, advice, [writer.form(rule)], "mutable", "None", Reach.INTERFACE
+        )
+
+
+def _main_call(statement: SgNode) -> Call | None:
+    """The call whose result a statement assigns, returns or drops."""
+    node = bare(statement)
+    while not (call := call_of(node)) and operands(node):
+        passes_on = any(word in node.kind() for word in ("assignment", "declarat", "return", "await"))
+        if not passes_on:
+            return None
+        node = bare(operands(node)[-1])
+    return call

@@ -1,0 +1,317 @@
+"""From a fix to a case and a proposed lesson with a proved guard."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from hardwon.cases import timeline
+from hardwon.cases.records import Case, Signature, unfinished
+from hardwon.cases.sightings import record_sighting
+from hardwon.core.actor import Actor
+from hardwon.core.changes import line_hash
+from hardwon.core.entry import Entry
+from hardwon.core.errors import GuardError, HardwonError, NextAction
+from hardwon.core.guard import TYPES, Guard
+from hardwon.core.lesson import Lesson
+from hardwon.core.lesson_fields import guard_from
+from hardwon.core.secrets.records import redacted
+from hardwon.core.text import counted
+from hardwon.evidence.origins import Origin, Origins
+from hardwon.guards import test_guards
+from hardwon.guards.proof import activate
+from hardwon.guards.replay.records import Replay
+from hardwon.guards.replay.run import judges_files, replay, replay_lesson
+from hardwon.learn.drafter.draft import draft_guards
+from hardwon.learn.drafter.records import Candidate, Drafted
+from hardwon.learn.drafter.site_proof import prove_on_fix
+from hardwon.learn.fix_wording import cause_of, lesson_text, proof_of, remedy_of, title_of
+from hardwon.learn.repeated_fix import record_repeat, repeats_in
+from hardwon.lessons import authoring
+from hardwon.search.similar import near_duplicates
+from hardwon.store.index.entries import shelved_entries
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.workspace import Workspace
+from hardwon.system import files
+from hardwon.system.git.commits import Commit, read_commit
+from hardwon.system.git.history import Progress
+
+_SIGHTINGS_KEPT = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    commit: Commit
+    drafted: Drafted
+    lesson: Lesson | None = None  # What was proposed, or in a dry run would be.
+    entry: Entry | None = None  # None if nothing was written.
+    case: Case | None = None
+    origin: Origin | None = None
+    outcome: str = "declined"  # Or: dry run, proposed, revised, unchanged.
+    redacted: bool = False
+    similar: Sequence[Entry] = ()
+
+    @property
+    def picked(self) -> int | None:
+        """The candidate whose guard the lesson has, from 1."""
+        lesson = self.lesson
+        held = lesson and lesson.guard and (lesson.guard.pattern, lesson.paths)
+        numbered = enumerate(self.drafted.candidates, 1)
+        return next((n for n, each in numbered if (each.guard.pattern, each.paths) == held), None)
+
+    @property
+    def candidate(self) -> Candidate | None:
+        return self.drafted.candidates[self.picked - 1] if self.picked else None
+
+    @property
+    def next_commands(self) -> list[str]:
+        """What a person runs to put the lesson in force."""
+        if not self.entry or not (self.entry.status == "proposed" or self.entry.pending):
+            return []
+        admit = f"hardwon review admit {self.entry.lesson.id}"
+        # What an agent learned is unconfirmed until a person has learned it too.
+        confirm = [f"hardwon learn {self.commit.id[:10]}"] if self.case and unfinished(self.case) else []
+        if self.case and not all(_as_drafted(self, self.case)):
+            confirm = (
+                [f"hardwon case show {self.case.id}", *unfinished(self.case).values()] if confirm else []
+            )
+        return [*confirm, admit]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.entry.lesson.id if self.entry else None,
+            "declined": None if self.lesson else self.drafted.declined,
+            "outcome": self.outcome,
+            "status": self.entry.status if self.entry else None,
+            "commit": self.commit.id,
+            "case": self.case.id if self.case else None,
+            "text": self.lesson.text if self.lesson else None,
+            "candidates": [candidate_json(each) for each in self.drafted.candidates],
+            "picked": self.picked,
+            "origin": self.origin.to_json() if self.origin else None,
+            "warnings": list(self.drafted.unread),
+            "redacted": self.redacted,
+            "next": self.next_commands,
+        }
+
+
+def candidate_json(candidate: Candidate) -> dict[str, Any]:
+    proof = {"summary": proof_of(candidate), "sites": [site._asdict() for site in candidate.sites]}
+    shown = {
+        "paths": list(candidate.paths),
+        "shape": candidate.shape,
+        "advice": candidate.advice,
+        "proof": proof,
+        "siblings": [site._asdict() for site in candidate.siblings],
+    }
+    return {"guard": candidate.guard.to_dict(), **redacted(shown)}
+
+
+def learn(
+    workspace: Workspace,
+    actor: Actor,
+    revision: str,
+    *,
+    guard: Mapping[str, Any] | None = None,
+    text: str | None = None,
+    paths: Sequence[str] = (),
+    pick: int | None = None,
+    dry_run: bool = False,
+) -> Learned:
+    """`guard` is in the import format. With no pattern, its mode and examples go to the drafted one.
+
+    A commit has one lesson. Learning it again changes only what is asked for.
+    """
+    guard = dict(guard or {})
+    commit = read_commit(workspace.layout.root, revision)
+    known = next((each for each in shelved_entries(workspace.index) if each.lesson.commit == commit.id), None)
+    drafted = _drafted(workspace, commit, guard, paths, pick)
+    candidate = None if drafted.recommended is None else drafted.candidates[drafted.recommended]
+    repeats = repeats_in(workspace, commit, candidate) if candidate else []
+    for repeat in () if dry_run else repeats:
+        record_repeat(workspace, commit, repeat)
+    guarded = next((repeat.lesson.id for repeat in repeats if repeat.caught), None)
+    if guarded and not (text or guard or pick or known):
+        reason = f"The guard of {guarded} already fires on the fixed lines, so they count as its sightings."
+        return Learned(commit, replace(drafted, declined=reason))
+    if not (candidate or text or known):
+        return Learned(commit, drafted)
+    fields: dict[str, Any] = {"text": text} if text else {}
+    fields |= {"paths": paths} if paths else {}
+    if candidate and (not known or pick or guard.keys() & set(TYPES)):
+        proved = {name: value for name, value in candidate.guard.to_dict().items() if name != "mode"}
+        fields |= {"guard": proved | guard, "paths": candidate.paths}
+    elif guard:
+        fields["guard"] = guard
+    if known:
+        learned = _learned_again(workspace, Learned(commit, drafted), known, fields, dry_run)
+    else:
+        said = {"text": lesson_text(commit, candidate)} if candidate else {}
+        fields = authoring.provenance(workspace, actor) | {"commit": commit.id} | said | fields
+        lesson, was_redacted = authoring.checked(fields, files.random_id())
+        learned = Learned(commit, drafted, lesson, outcome="dry run", redacted=was_redacted)
+    fixed = learned.candidate
+    learned = replace(learned, origin=_origin(workspace, commit, fixed))
+    return learned if dry_run else _stored(workspace, actor, learned, fixed)
+
+
+def replay_learned(workspace: Workspace, learned: Learned, progress: Progress | None = None) -> Replay | None:
+    """None where there is no guard that past commits can be judged by."""
+    lesson = learned.lesson
+    if lesson is None or not judges_files(lesson.guard):
+        return None
+    if learned.outcome == "dry run":
+        return replay(workspace.layout.root, activate(lesson), progress=progress)
+    return replay_lesson(workspace.layout, lesson, progress=progress)
+
+
+def _drafted(
+    workspace: Workspace, commit: Commit, given: dict[str, Any], paths: Sequence[str], pick: int | None
+) -> Drafted:
+    """With the chosen candidate as the recommended one."""
+    root = workspace.layout.root
+    if given.keys() & set(TYPES):
+        if pick:
+            raise HardwonError("--pick chooses among drafted guards, and you gave one.", "Leave one out.")
+        guard = guard_from(given)
+        if judges_files(guard):
+            return Drafted((_supplied(root, commit, guard, paths),), 0, None, commit.unread)
+        if guard.type == "test":
+            test_guards.prove_on_fix(workspace, commit, guard)
+        return Drafted((Candidate(guard, tuple(paths), "supplied", "", (), ()),), 0)
+    if "language" in given:
+        raise HardwonError(
+            "A language was given with no pattern.",
+            NextAction(
+                "Add --guard-ast, or leave it out.",
+                page="Give an ast-grep pattern, or leave the language out.",
+            ),
+        )
+    drafted = draft_guards(root, commit)
+    if drafted.recommended is None:
+        return drafted
+    candidates = list(drafted.candidates)
+    chosen = drafted.recommended if pick is None else pick - 1
+    if not 0 <= chosen < len(candidates):
+        offered = counted(len(candidates), "candidate")
+        raise HardwonError(
+            f"There is no candidate {pick}: this fix has {offered}.",
+            NextAction("See them with --dry-run.", page="Choose one of those."),
+        )
+    if paths:
+        scoped = prove_on_fix(root, commit, candidates[chosen].guard, paths)
+        candidates[chosen] = replace(scoped, shape=candidates[chosen].shape, advice=candidates[chosen].advice)
+    return replace(drafted, candidates=tuple(candidates), recommended=chosen)
+
+
+def _supplied(root: str, commit: Commit, guard: Guard, paths: Sequence[str]) -> Candidate:
+    try:
+        return prove_on_fix(root, commit, guard, paths)
+    except GuardError as error:
+        raise GuardError(" ".join([error.problem, *commit.unread[:3]]), error.advice) from None
+
+
+def _learned_again(
+    workspace: Workspace, learned: Learned, known: Entry, changes: dict[str, Any], dry_run: bool
+) -> Learned:
+    lesson = authoring.written_lesson(workspace, known) or known.lesson
+    if dry_run:
+        merged = lesson.to_dict() | changes
+        if "guard" in changes and not changes["guard"].keys() & set(TYPES):
+            merged["guard"] = lesson.to_dict().get("guard", {}) | changes["guard"]
+        return replace(learned, lesson=authoring.checked(merged, lesson.id)[0], outcome="dry run")
+    if not changes:
+        return replace(learned, lesson=lesson, entry=known, outcome="unchanged")
+    written = authoring.update(workspace, lesson.id, changes)
+    return replace(
+        learned,
+        lesson=authoring.written_lesson(workspace, written.entry),
+        entry=written.entry,
+        outcome="revised" if written.changed else "unchanged",
+        redacted=written.redacted,
+    )
+
+
+def _stored(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate | None) -> Learned:
+    lesson, commit = learned.lesson, learned.commit
+    assert lesson
+    if learned.entry and learned.entry.status in ("rejected", "expired") and learned.outcome == "unchanged":
+        return learned
+    case = _case(workspace, actor, learned, fixed)
+    if learned.entry is None:
+        learned = replace(learned, outcome="proposed", similar=near_duplicates(workspace, lesson.text))
+    if lesson.case != case.id:
+        lesson = replace(lesson, case=case.id)
+        authoring.save(workspace, [lesson], lesson.scope)
+        case = timeline.add_to_timeline(workspace, actor, case, "drafted", {"lesson": lesson.id})
+    for site in fixed.sites[:_SIGHTINGS_KEPT] if fixed else ():
+        record_sighting(
+            workspace,
+            source="fix",
+            path=site.path,
+            line=site.line,
+            hash=line_hash(site.text),
+            commit=commit.parent,
+            lesson=lesson.id,
+            attempt=case.attempt,
+            case=case.id,
+        )
+    return replace(learned, lesson=lesson, entry=workspace.find(lesson.id), case=case)
+
+
+def _case(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate | None) -> Case:
+    """The commit's case, with its cause and remedy. Words that someone already gave it stay."""
+    lesson, commit = learned.lesson, learned.commit
+    assert lesson and learned.origin
+    signature = Signature("guard", lesson.id) if lesson.guard else Signature("fix", commit.id[:12])
+    case = next((each for each in timeline.list_cases(workspace).cases if each.commit == commit.id), None)
+    if case is None:
+        case = timeline.open_case(
+            workspace,
+            actor,
+            title_of(commit),
+            signature=signature,
+            paths=lesson.paths,
+            commit=commit.id,
+            attempt=learned.origin.attempt,
+        )
+    elif case.signature is None or case.signature.type in ("guard", "fix"):
+        rescoped = learned.outcome == "revised" or not (learned.entry or case.paths)
+        paths = lesson.paths if rescoped else case.paths
+        case = timeline.change_case(workspace, actor, case.id, {"signature": signature, "paths": paths})
+    # `learn` does not show what someone else wrote in the case, so running it cannot vouch for that.
+    drafted_cause, drafted_remedy = _as_drafted(learned, case)
+    if drafted_cause or (case.cause and case.cause.by == actor.name):
+        cause = None if case.cause else cause_of(commit)
+        case = timeline.record_cause(workspace, actor, case.id, cause, confirmed=True)
+    if case.remedy and case.remedy.verified and (actor.is_agent or not fixed):
+        return case
+    if case.remedy and not (drafted_remedy or case.remedy.by == actor.name):
+        return case
+    evidence = f"commit {commit.id}" + (f"; the guard {proof_of(fixed)}" if fixed else "")
+    remedy = None if case.remedy else remedy_of(commit, fixed)
+    return timeline.record_remedy(workspace, actor, case.id, remedy, verified=True, evidence=evidence)
+
+
+def _as_drafted(learned: Learned, case: Case) -> tuple[bool, bool]:
+    """Of the case's cause and its remedy: whether it is missing, or in the words that this commit gives."""
+    commit = learned.commit
+    remedies = {timeline.cleaned(remedy_of(commit, each)) for each in (None, *learned.drafted.candidates)}
+    return (
+        not case.cause or case.cause.text == timeline.cleaned(cause_of(commit)),
+        not case.remedy or case.remedy.text in remedies,
+    )
+
+
+def _origin(workspace: Workspace, commit: Commit, fixed: Candidate | None) -> Origin:
+    if not (fixed and fixed.sites):
+        return Origin(reason="no guard points at the lines that were wrong")
+    before = (datetime.fromisoformat(commit.date) + timedelta(seconds=1)).isoformat()  # Git drops fractions.
+    with open_ledger(workspace.layout) as ledger:
+        origins = Origins(ledger)
+    found = [origins.of(site.path, [site.text], before) for site in fixed.sites]
+    if len({origin.attempt for origin in found}) > 1:
+        return Origin(reason="the fixed lines do not all come from one attempt")
+    return found[0]

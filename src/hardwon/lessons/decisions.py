@@ -1,0 +1,406 @@
+"""A person's decisions on lessons. Each writes a new review file; earlier ones stay."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from hardwon.cases.timeline import check_admissible
+from hardwon.core.actor import Actor
+from hardwon.core.entry import Entry
+from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.lesson import Lesson
+from hardwon.core.review import Review, heads, standing
+from hardwon.core.secrets.redact import redact
+from hardwon.core.text import well_formed
+from hardwon.delivery.required import check_decision
+from hardwon.gate.person import pass_gate
+from hardwon.guards.proof import prove
+from hardwon.lessons import scope_change
+from hardwon.lessons.authoring import (
+    Written,
+    add,
+    check_name,
+    check_watches,
+    checked,
+    provenance,
+    update,
+    written_lesson,
+)
+from hardwon.lessons.decided import Forgotten
+from hardwon.lessons.git_tracking import keep_tracked
+from hardwon.lessons.replaced_sections import has_stamp
+from hardwon.store import requests
+from hardwon.store.index.entries import shelved_entries
+from hardwon.store.journal import Batch, together
+from hardwon.store.setup import ensure_config
+from hardwon.store.shelf import refuse_if_packaged, stored_fields
+from hardwon.store.workspace import Workspace
+from hardwon.sync.instructions.pieces import IMPORTED
+from hardwon.sync.run import refresh
+from hardwon.system import files
+
+_NEED_A_REASON = ("reject", "expire")
+REPROPOSED_FROM = "reproposed_from"
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A decision that has passed every check, and is not written yet."""
+
+    decision: str
+    entries: list[Entry]
+    reviews: list[Review]  # One for each entry.
+    left_behind: list[Review]  # Those that expire the originals of moved lessons.
+
+
+def decide(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+) -> list[Entry]:
+    """All or none. `seen` has the stamp (see `replaced`) of each lesson that the person read."""
+    prepared = prepare(workspace, actor, decision, ids, reason=reason, seen=seen)
+    with together(workspace.layout) as batch:
+        stage(workspace, prepared, batch)
+    return conclude(workspace, prepared)
+
+
+def prepare(
+    workspace: Workspace,
+    actor: Actor,
+    decision: str,
+    ids: Sequence[str],
+    *,
+    reason: str | None = None,
+    seen: Mapping[str, str] | None = None,
+) -> Prepared:
+    """The first of `decide`'s three steps, for a caller whose own files belong in the same batch."""
+    entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
+    reason = redact(well_formed(reason or "")).strip() or None
+    reviews = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    left_behind = _expire_originals(workspace, actor, entries) if decision == "admit" else []
+    leaving = [review.content.id for review in left_behind]
+    check_decision(workspace, decision, [review.content for review in reviews], leaving)
+    pass_gate(workspace.layout, actor, decision, [entry.lesson.id for entry in entries], reason=reason)
+    if decision in _NEED_A_REASON and not reason:
+        raise HardwonError(
+            f"To {decision} a lesson takes a reason.", NextAction("Give it with --reason.", page="Say why.")
+        )
+    for review in reviews:
+        if seen and review.content.id in seen:
+            _refuse_if_changed(review, seen[review.content.id])
+    reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
+    keep_tracked(
+        workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
+    )
+    return Prepared(decision, entries, reviews, left_behind)
+
+
+def stage(workspace: Workspace, prepared: Prepared, batch: Batch) -> None:
+    for entry, review in zip(prepared.entries, prepared.reviews, strict=True):
+        _record(workspace, entry, review, batch)
+    for review in prepared.left_behind:
+        shelf = workspace.shelf(review.content.scope)
+        shelf.add_review(review, batch)
+        shelf.delete(review.content.id, batch)
+
+
+def conclude(workspace: Workspace, prepared: Prepared) -> list[Entry]:
+    """After the batch is written. Returns the lessons as they now stand."""
+    _close_requests(workspace, prepared.entries, prepared.decision)
+    if prepared.left_behind:
+        _close_requests(workspace, [workspace.find(it.content.id) for it in prepared.left_behind], "forget")
+    refresh(workspace)
+    return [workspace.find(entry.lesson.id) for entry in prepared.entries]
+
+
+def fold_into(workspace: Workspace, actor: Actor, gone: Entry, merged: Lesson) -> None:
+    """Deletes one lesson and revises another, or does neither. A revision of an admitted lesson is admitted."""
+    pass_gate(workspace.layout, actor, "forget", [gone.lesson.id])
+    kept, shelf = workspace.find(merged.id), workspace.shelf(merged.scope)
+    reviews = []
+    if kept.status == "admitted" and merged.version != kept.lesson.version:
+        check_admissible(workspace, merged, actor)
+        check_decision(workspace, "admit", [merged])
+        admission = _review(workspace, merged, "admit", actor, f"merged with {gone.lesson.id}")
+        reviews += _with_fingerprints(workspace, [admission])
+    if shelf.reviews(gone.lesson.id)[0]:
+        reviews.append(_review(workspace, gone.lesson, "expire", actor, f"merged into {merged.id}"))
+    with together(workspace.layout) as batch:
+        shelf.write(merged, batch)
+        for review in reviews:
+            shelf.add_review(review, batch)
+        shelf.delete(gone.lesson.id, batch)
+    _close_requests(workspace, [gone], "forget")
+    refresh(workspace)
+
+
+def revise(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, Any]) -> tuple[Written, bool]:
+    """An update, and whether it was a reconfirm: a person's that changes nothing of an admitted lesson."""
+    written = update(workspace, id, changes, by_agent=actor.is_agent)
+    entry = written.entry
+    if written.changed or actor.is_agent or entry.status != "admitted" or entry.pending or entry.conflict:
+        return written, False
+    return replace(written, entry=decide(workspace, actor, "reconfirm", [entry.lesson.id])[0]), True
+
+
+def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """For each expired lesson, a new proposal that names it. Watches that name nothing now are left off."""
+    from hardwon.staleness.watches import unresolved
+
+    entries = {entry.lesson.id: entry for entry in map(workspace.find, ids)}
+    live = [it.lesson for it in shelved_entries(workspace.index) if it.status in ("proposed", "admitted")]
+    for id, entry in entries.items():
+        if entry.status != "expired":
+            raise RefusedError(
+                f"{id} is {entry.status}, not expired.",
+                NextAction(
+                    f"See it with `hardwon show {id}`.", page="Open it under Lessons, as it now stands."
+                ),
+            )
+        if again := next((each.id for each in live if each.extra.get(REPROPOSED_FROM) == id), None):
+            raise RefusedError(
+                f"{id} was already proposed again, as {again}.",
+                NextAction(f"See `hardwon show {again}`.", page="Open that one under Lessons."),
+            )
+    proposals = []
+    for id, entry in entries.items():
+        lesson = entry.lesson
+        dead = list(unresolved(workspace.layout, lesson.watch))
+        fields = stored_fields(replace(lesson, author=None, attempt=None, branch=None, created=None))
+        fields |= {REPROPOSED_FROM: id, "watch": [each for each in lesson.watch if each not in dead]}
+        fields["source"] = "; ".join(filter(None, (f"expired lesson {id}", lesson.source)))
+        new = add(workspace, actor, fields, scope=lesson.scope).entry
+        proposals.append(new.to_json() | {REPROPOSED_FROM: id, "dropped_watches": dead})
+    return proposals
+
+
+def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = None) -> Forgotten:
+    """Deletes the lesson's file. One that was ever reviewed expires, and its reviews stay."""
+    entry = workspace.find(id)
+    lesson = entry.lesson
+    refuse_if_packaged(lesson)
+    if entry.status == "synced":
+        written_lesson(workspace, entry)
+    shelf = workspace.shelf(lesson.scope)
+    reviewed = bool(shelf.reviews(lesson.id)[0])
+    has_file = os.path.lexists(os.path.join(shelf.folder, shelf.path_of(lesson.id)))
+    if not has_file and entry.status in ("rejected", "expired"):
+        return Forgotten(lesson, changed=False)
+    own_proposal = (
+        not reviewed and actor.attempt and (lesson.author, lesson.attempt) == (actor.name, actor.attempt)
+    )
+    if not own_proposal:
+        pass_gate(workspace.layout, actor, "forget", [lesson.id], reason=reason)
+    with together(workspace.layout) as batch:
+        if reviewed and entry.status in ("admitted", "proposed"):
+            shelf.add_review(
+                _review(workspace, lesson, "expire", actor, redact(reason or "forgotten")), batch
+            )
+        shelf.delete(lesson.id, batch)
+    _close_requests(workspace, [entry], "forget")
+    refresh(workspace)
+    return Forgotten(lesson, changed=True)
+
+
+def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Mapping[str, Any]) -> Entry:
+    """Reviews belong to one shelf, so on another the lesson starts again as a proposal.
+
+    An admitted lesson stays in force until that proposal is admitted.
+    """
+    entry = workspace.find(id)
+    refuse_if_packaged(entry.lesson)
+    lesson = under_review(workspace, entry)
+    workflow = (changes.get("workflow") or lesson.workflow) if scope == "workflow" else None
+    if workspace.shelf(scope) == workspace.shelf(lesson.scope) and (workflow or scope != "workflow"):
+        return update(workspace, id, {"workflow": workflow}).entry
+    pass_gate(workspace.layout, actor, "update --scope", [])
+    scope_change.refuse_if_moving(workspace, entry)
+    original = entry if entry.status == "admitted" else scope_change.original_of(workspace, lesson)
+    fields = stored_fields(lesson) | dict(changes) | {"workflow": workflow}
+    fields.pop(scope_change.MOVED_FROM, None)
+    if original:
+        fields[scope_change.MOVED_FROM] = original.lesson.id
+    moved, _ = checked({**provenance(workspace, actor), **fields}, files.random_id())
+    check_name(workspace, moved, scope)
+    check_watches(workspace, [each for each in moved.watch if each not in lesson.watch])
+    shelf = workspace.shelf(lesson.scope)
+    with together(workspace.layout) as batch:
+        if workspace.shelf(scope).write(moved, batch).scope in ("repo", "workflow"):
+            ensure_config(workspace.layout)
+        if original:
+            note = _review(
+                workspace, original.lesson, "move", actor, scope_change.reason_for(scope, moved.id)
+            )
+            workspace.shelf(original.lesson.scope).add_review(note, batch)
+        if entry.status != "admitted":
+            if entry.status == "proposed" and shelf.reviews(lesson.id)[0]:
+                gone = _review(
+                    workspace, lesson, "expire", actor, f"moved {scope_change.reason_for(scope, moved.id)}"
+                )
+                shelf.add_review(gone, batch)
+            shelf.delete(lesson.id, batch)
+    if entry.status != "admitted":
+        _close_requests(workspace, [entry], "forget")
+    refresh(workspace)
+    return workspace.find(moved.id)
+
+
+def _expire_originals(workspace: Workspace, actor: Actor, admitted: Sequence[Entry]) -> list[Review]:
+    reviews = []
+    for entry in admitted:
+        if original := scope_change.original_of(workspace, entry.lesson):
+            reason = f"moved {scope_change.reason_for(entry.lesson.scope, entry.lesson.id)}"
+            reviews.append(_review(workspace, original.lesson, "expire", actor, reason))
+    return reviews
+
+
+def under_review(workspace: Workspace, entry: Entry) -> Lesson:
+    """The content that admitting or rejecting would cover."""
+    written = written_lesson(workspace, entry) or entry.lesson
+    if entry.status == "admitted" and not entry.pending:
+        return _with_admitted_key(workspace, written)
+    return written
+
+
+def _with_admitted_key(workspace: Workspace, lesson: Lesson) -> Lesson:
+    """A change of `imported` alone makes no revision, so it is on no card, and no decision may take it in."""
+    admitted = standing(workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided
+    extra = {name: value for name, value in lesson.extra.items() if name != IMPORTED}
+    if admitted and IMPORTED in admitted.content.extra:
+        extra[IMPORTED] = admitted.content.extra[IMPORTED]
+    return replace(lesson, extra=extra)
+
+
+def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reason: str | None) -> Review:
+    lesson = entry.lesson
+    refuse_if_packaged(lesson)
+    if entry.status == "synced":
+        raise RefusedError(
+            f"{lesson.id} is a section of an instruction file: code review is its gate.",
+            NextAction(
+                f"Edit {lesson.source_path}, or make lessons of it with `hardwon import`.",
+                page=f"Edit {lesson.source_path}, or import it under Skills.",
+            ),
+        )
+    if decision == "admit":
+        lesson = _admissible(workspace, entry)
+        check_admissible(workspace, lesson, actor)
+        return _review(workspace, lesson, decision, actor, reason)
+    if decision == "reject" and entry.status in ("proposed", "admitted"):
+        review = _review(workspace, under_review(workspace, entry), decision, actor, reason)
+        only_the_revision = entry.status == "admitted" and (entry.pending or entry.conflict)
+        return replace(review, keeps=lesson.version) if only_the_revision else review
+    if entry.status != "admitted":
+        raise RefusedError(
+            f"{lesson.id} is {entry.status}, so there is nothing to {decision}.",
+            NextAction(
+                f"See it with `hardwon show {lesson.id}`.", page="Open it under Lessons, as it now stands."
+            ),
+        )
+    return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
+
+
+def _refuse_if_changed(review: Review, stamp: str) -> None:
+    lesson, version = review.content, stamp.partition("+")[0]
+    if not lesson.version.startswith(version):
+        problem = f"{lesson.id} has changed since you read it, from {version} to {lesson.version}."
+    elif review.decision == "admit" and not has_stamp(lesson, stamp):
+        problem = (
+            f"What {lesson.id} replaces in an instruction file is not covered by the version that you read."
+        )
+    else:
+        return
+    terminal = f"Read it with `hardwon show {lesson.id}`, then decide again."
+    raise RefusedError(problem, NextAction(terminal, page="Reload the page, and decide again."))
+
+
+def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
+    id = entry.lesson.id
+    lesson = written_lesson(workspace, entry)
+    if entry.status == "expired":
+        raise RefusedError(
+            f"{id} has expired.",
+            NextAction(f"Run `hardwon review repropose {id}`.", page="Propose it again, on its page."),
+        )
+    if lesson is None:
+        raise RefusedError(
+            f"The file of {id} was deleted.",
+            NextAction(
+                f"Run `hardwon forget {id}` to agree, or `hardwon review reject {id}` to restore it.",
+                page="Forget it to agree, or reject the change to restore it.",
+            ),
+        )
+    if entry.needs_revision and lesson.version == entry.lesson.version:
+        raise RefusedError(
+            f"{id} needs revision ({entry.needs_revision}) and has not changed.",
+            NextAction(
+                f"Change it with `hardwon update {id}`, then admit it.", page="Edit it, then admit it."
+            ),
+        )
+    if lesson.guard:
+        try:
+            prove(lesson.guard)
+        except HardwonError as error:
+            raise type(error)(f"{id}: {error.problem}", error.advice) from None
+    return under_review(workspace, entry)
+
+
+def _review(workspace: Workspace, lesson: Lesson, decision: str, actor: Actor, reason: str | None) -> Review:
+    earlier, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
+    return Review(files.random_id(), decision, actor.name, files.now(), lesson, reason, tuple(heads(earlier)))
+
+
+def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Review]:
+    if not any(review.content.watch for review in reviews):
+        return reviews
+    from hardwon.staleness.judge import Watcher
+    from hardwon.staleness.pushed_readings import fingerprints_on_server
+
+    def earlier(lesson: Lesson) -> dict[str, str]:
+        decided = standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided
+        return decided.fingerprints if decided else {}
+
+    def taken_by(take: Callable[[Lesson, dict[str, str]], dict[str, str]]) -> list[Review]:
+        return [
+            replace(it, fingerprints=take(it.content, earlier(it.content))) if it.content.watch else it
+            for it in reviews
+        ]
+
+    if workspace.layout.pool:
+        return taken_by(partial(fingerprints_on_server, workspace.layout))
+    with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
+        return taken_by(watcher.fingerprints)
+
+
+def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) -> None:
+    settled = entry.status == "admitted" and not (entry.pending or entry.conflict or entry.stale)
+    if review.decision == "admit" and settled:
+        return
+    if review.decision == "flag" and entry.needs_revision == (review.reason or "flagged"):
+        return
+    shelf = workspace.shelf(entry.lesson.scope)
+    shelf.add_review(review, batch)
+    if review.keeps:  # The review keeps the rejected words; the file goes back to those in force.
+        shelf.write(entry.lesson, batch)
+
+
+def _close_requests(workspace: Workspace, entries: Sequence[Entry], decision: str) -> None:
+    """Those that the decision answers, or leaves nothing to ask about."""
+    answered = ("admit", "reject") if decision in ("admit", "reject") else (decision,)
+    by_id = {entry.lesson.id: entry for entry in entries}
+    for request in requests.all_requests(workspace.layout):
+        entry = by_id.get(request.get("subject", ""))
+        if entry is None or request["state"] != "waiting" or request["action"] == "waiver":
+            continue
+        is_out = decision in ("forget", "expire") or (decision == "reject" and not entry.pending)
+        if is_out or request["action"] in answered:
+            requests.save_request(workspace.layout, request | {"state": "done"})

@@ -1,0 +1,53 @@
+"""What admitting an import takes out of delivery: the piece of an instruction file that its `imported` key names.
+
+A version does not cover that key, and stored reviews name versions. So a decision names a *stamp*, which covers both.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from hardwon.core.lesson import Lesson
+from hardwon.core.text import digest
+from hardwon.lessons.decided import Replaced
+from hardwon.store.index.entries import all_entries
+from hardwon.store.workspace import Workspace
+from hardwon.sync.instructions.pieces import IMPORTED, split_pieces
+
+
+def replaced_by(workspace: Workspace, lesson: Lesson) -> list[Replaced]:
+    key = imported_key(lesson)
+    return pieces_by_key(workspace).get(key, []) if key else []
+
+
+def pieces_by_key(workspace: Workspace) -> dict[str, list[Replaced]]:
+    """It parses every section, so a page keeps the result."""
+    found = defaultdict(list)
+    for entry in all_entries(workspace.index):
+        if entry.status == "synced" and entry.lesson.kind != "skill":
+            for piece in split_pieces(entry.lesson):
+                found[piece.key].append(Replaced(entry.lesson, piece.text))
+    return dict(found)
+
+
+def imported_key(lesson: Lesson) -> str | None:
+    """A workflow's lesson reaches only some agents, so it replaces nothing."""
+    key = lesson.extra.get(IMPORTED)
+    return str(key) if key and not lesson.workflow else None
+
+
+def stamp_of(lesson: Lesson) -> str:
+    """The version alone, unless the lesson is an import."""
+    key = imported_key(lesson)
+    return f"{lesson.version}+{digest(key, 8)}" if key else lesson.version
+
+
+def has_stamp(lesson: Lesson, stamp: str) -> bool:
+    """The version in a stamp may be cut short."""
+    version, _, key = stamp.partition("+")
+    return lesson.version.startswith(version) and key == stamp_of(lesson).partition("+")[2]
+
+
+def stamp_to_quote(lesson: Lesson, replaced: list[Replaced]) -> str:
+    """What a script gives as the version that it read. The version is enough if no other words go out."""
+    return lesson.version if all(piece.is_said_by(lesson) for piece in replaced) else stamp_of(lesson)

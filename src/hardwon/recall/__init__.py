@@ -1,1 +1,0 @@
-"""Finding lessons by path, words and meaning."""

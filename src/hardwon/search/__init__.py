@@ -1,0 +1,4 @@
+"""Finds lessons by path, words and meaning.
+
+Everything works without the embedding model, by words alone. Start at `near.py` and `ranking.py`.
+"""

@@ -1,0 +1,36 @@
+"""A pushed case event can claim any name, so it is shown with the member whose token sent it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from hardwon.cases.records import Case, case_from
+from hardwon.server.projects import Project, own_records
+from hardwon.server.tables.projects import records
+from hardwon.store.layout import FOLDER
+
+
+def with_senders(db: sa.Connection, project: Project, case: Case) -> Case:
+    folder = f"{FOLDER}/cases/{case.id}/"
+    query = sa.select(records.c.path, records.c.source, records.c.sender).where(
+        *own_records(project),
+        records.c.path.startswith(folder, autoescape=True),
+        records.c.source != "server",
+    )
+    how_it_came = {
+        path.removeprefix(folder).removesuffix(".json"): _in_words(source, sender)
+        for path, source, sender in db.execute(query)
+    }
+    events = [
+        replace(event, by=f"{event.by} ({how_it_came[event.id]})") if event.id in how_it_came else event
+        for event in case.timeline
+    ]
+    return case_from(case.id, events)
+
+
+def _in_words(source: str, sender: str | None) -> str:
+    if source != "push":
+        return "read from the repository"
+    return f"pushed by {sender}" if sender else "pushed from a clone"

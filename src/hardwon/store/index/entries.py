@@ -1,0 +1,120 @@
+"""Whole lessons out of the index, for everything but the hook."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.lesson import Lesson
+from hardwon.store.index.reader import Index
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Within one filter any value will do, except that every tag must be there."""
+
+    statuses: Sequence[str] = ()
+    kinds: Sequence[str] = ()
+    scopes: Sequence[str] = ()
+    tags: Sequence[str] = ()
+
+    def allow(self, entry: Entry) -> bool:
+        lesson = entry.lesson
+        return (
+            entry.status in (self.statuses or SEARCHABLE)
+            and (not self.kinds or lesson.kind in self.kinds)
+            and (not self.scopes or lesson.scope in self.scopes)
+            and {tag.casefold() for tag in self.tags} <= {tag.casefold() for tag in lesson.tags}
+        )
+
+
+def all_entries(index: Index) -> list[Entry]:
+    return _where(index, "1")
+
+
+def waiting_entries(index: Index) -> list[Entry]:
+    return _where(index, "waiting")
+
+
+def shelved_entries(index: Index) -> list[Entry]:
+    """Those that have a file of their own, and reviews."""
+    return _where(index, "status != 'synced'")
+
+
+def skill_entries(index: Index) -> list[Entry]:
+    return _where(index, "kind = 'skill'")
+
+
+def counts_by_status(index: Index) -> dict[str, int]:
+    counts = dict(index.db.execute("SELECT status, count(*) FROM lessons GROUP BY status"))
+    return dict.fromkeys(SEARCHABLE, 0) | counts
+
+
+def ids_among(index: Index, ids: Sequence[str]) -> set[str]:
+    return {id for (id,) in index.among("SELECT id FROM lessons WHERE id IN ?", ids)}
+
+
+def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:
+    found = dict(index.among("SELECT n, entry FROM lessons WHERE n IN ?", rows))
+    parsed = json.loads(f"[{','.join([found[row] for row in rows])}]")  # One call is cheaper than many.
+    return list(map(_entry_from, parsed))
+
+
+def entries_starting(index: Index, prefix: str) -> list[Entry]:
+    """The one with exactly this id, or the skill of this name, or else all whose id starts so."""
+    return (
+        _where(index, "id = ?", prefix)
+        or _skills_named(index, prefix)
+        or _where(index, "id > ?1 AND id < ?1 || char(1114111)", prefix)
+    )
+
+
+def first_entries(index: Index, prefix: str, most: int, *, synced: bool) -> list[Entry]:
+    """Of those whose id starts so. What waits for review comes first."""
+    which = "id >= ?1 AND id < ?1 || char(1114111) AND (?2 OR status != 'synced') AND status != 'retracted'"
+    sql = f"SELECT n FROM lessons WHERE {which} ORDER BY waiting DESC, id LIMIT ?3"
+    return entries_at(index, [row for (row,) in index.db.execute(sql, (prefix, synced, most))])
+
+
+def _skills_named(index: Index, slug: str) -> list[Entry]:
+    found = _where(index, "name = ? AND kind = 'skill' AND status IN ('proposed', 'admitted')", slug)
+    return [
+        entry for entry in found if entry.status == "proposed" or entry.pending or entry.conflict
+    ] or found
+
+
+def without_twins(index: Index, rows: Sequence[int]) -> list[int]:
+    """Identical text is served once: in the place of the first, and as the admitted one if there is one."""
+    sql = "SELECT n, twin, status FROM lessons WHERE n IN ?"
+    known = {row: (twin, status) for row, twin, status in index.among(sql, rows)}
+    served: dict[str, int] = {}
+    for row in rows:
+        twin, status = known[row]
+        if twin not in served or _TRUST.get(status, 0) > _TRUST.get(known[served[twin]][1], 0):
+            served[twin] = row
+    return list(served.values())
+
+
+_TRUST = {"admitted": 2, "synced": 1}
+
+
+def _where(index: Index, condition: str, *values: object) -> list[Entry]:
+    order = "status = 'synced', iif(status = 'synced', source_path, json_extract(entry, '$.lesson.created'))"
+    sql = f"SELECT entry FROM lessons WHERE {condition} ORDER BY {order}, line, id"
+    return [decode_entry(entry) for (entry,) in index.db.execute(sql, values)]
+
+
+def encode_entry(entry: Entry) -> str:
+    values = {each.name: value for each in fields(Entry) if (value := getattr(entry, each.name))}
+    return json.dumps(values | {"lesson": entry.lesson.to_dict()})
+
+
+def decode_entry(encoded: str) -> Entry:
+    return _entry_from(json.loads(encoded))
+
+
+def _entry_from(values: Any) -> Entry:
+    return Entry(**values | {"lesson": Lesson.from_dict(values["lesson"])})

@@ -1,0 +1,93 @@
+"""An instruction file's text, read as lessons."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from hardwon.core.guard import Guard
+from hardwon.core.lesson import Lesson
+from hardwon.core.markdown import without_code_blocks, without_comments
+from hardwon.core.mentions import mentions
+from hardwon.core.text import unix_lines
+from hardwon.sync.instructions.applicability import applies_to
+from hardwon.sync.instructions.header import Header, read_header
+from hardwon.sync.instructions.sections import Section, split_sections
+from hardwon.sync.instructions.slugs import unique_slugs
+
+_CODE_SPAN = re.compile(r"``[^`\n]*+(?:`[^`\n]++){0,8}``|`[^`\n]++`")
+_CHECKED_BY = re.compile(
+    r"^[ *_+-]{0,12}Checked by[*_]{0,2}:[*_ ]{0,6}(?:`([^`\n]{1,300})`\.?|(\S{1,300})) *$", re.M
+)
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s#])++)")
+
+
+def read_instructions(path: str, text: str) -> list[Lesson]:
+    """`path` is relative to the repository's root, with forward slashes."""
+    text = _clean(text)
+    found, body = read_header(text)
+    header = found or Header()
+    if header.generated_by == "hardwon":
+        return []
+    folder, file_name = posixpath.split(path)
+    is_skill = file_name == "SKILL.md"
+    name = header.name or (posixpath.basename(folder) if is_skill else None)
+    sections = split_sections(body, first_line=1 + text.count("\n") - body.count("\n"))
+    if is_skill and header.description and not sections:
+        sections = [Section(None, header.description, 1)]
+    # An untitled opening is named after the file, so that rewording the description keeps its id.
+    stem = posixpath.splitext(file_name)[0]
+    slugs = unique_slugs([stem if each.heading is None else each.heading for each in sections])
+    paths = applies_to(path, header.globs)
+    on_request = _is_on_request(file_name, found)
+    return [
+        Lesson(
+            id=f"{path}#{slug}",
+            text=section.text,
+            kind="skill" if is_skill else "fact",
+            name=name if is_skill else None,
+            description=header.description if is_skill else None,
+            paths=paths,
+            guard=None if is_skill else _checked_by(section.text),
+            refs=tuple(mentions(f"{section.heading or ''}\n\n{section.text}")),
+            source_path=path,
+            line=section.line,
+            heading=section.heading or header.description or name or file_name,
+            context="\n".join(filter(None, (name, header.description, *section.above))) or None,
+            on_request=on_request,
+        )
+        for section, slug in zip(sections, slugs, strict=True)
+    ]
+
+
+def imports(path: str, text: str) -> list[str]:
+    """What `@path` names inside the repository. `@alice` looks the same, so a target may not exist."""
+    prose = _CODE_SPAN.sub("code", without_comments(without_code_blocks(read_header(_clean(text))[1])))
+    targets = []
+    for written in _IMPORT.findall(prose):
+        relative = written.replace("\\ ", " ").rstrip(".,;:!?)")
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+        if relative and relative[0] not in "/~" and target.partition("/")[0] not in (".", ".."):
+            targets.append(target)
+    return list(dict.fromkeys(targets))
+
+
+def _clean(text: str) -> str:
+    return unix_lines(text.lstrip("\ufeff"))
+
+
+def _checked_by(text: str) -> Guard | None:
+    """A line such as "Checked by: `tests/test_pay.py::test_cents`" makes that test the section's guard."""
+    found = _CHECKED_BY.search(without_code_blocks(text)) if "hecked by" in text else None
+    target = (found[1] or found[2].rstrip(".")).removeprefix("./") if found else ""
+    path = target.partition("::")[0]
+    is_path = (
+        re.search(r"[./]", path) and path[0] not in "-/~@" and ".." not in path.split("/") and ":" not in path
+    )
+    return Guard("test", target) if is_path else None
+
+
+def _is_on_request(file_name: str, header: Header | None) -> bool:
+    if file_name.endswith(".instructions.md"):
+        return not (header and header.globs)
+    return file_name.endswith(".mdc") and header is not None and not (header.globs or header.always_apply)

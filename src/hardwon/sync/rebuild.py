@@ -1,0 +1,175 @@
+"""Builds the next index from the last one and what has changed since."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.core.entry import Entry
+from hardwon.core.paths import applies
+from hardwon.core.text import digest, well_formed
+from hardwon.delivery.required import overflow
+from hardwon.store.index.builder import IndexBuilder
+from hardwon.store.index.reader import FORMAT, Index
+from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.setup import LEFT_OUT
+from hardwon.store.workspace import shelf_at
+from hardwon.sync import indexing, large_shelf, packaged, survey
+from hardwon.sync.instructions.exported_files import carried
+from hardwon.sync.instructions.file_names import (
+    INSTRUCTIONS,
+    PRIVATE_FILES,
+    PROBES,
+    served_folder,
+    source_rank,
+)
+from hardwon.sync.instructions.selection import Selection, select
+from hardwon.sync.replacing import replace_pieces
+from hardwon.sync.tree_state import TreeState
+from hardwon.sync.watching import Watching
+from hardwon.system.files import names_in
+from hardwon.system.git.sparse import not_checked_out
+
+
+@dataclass(frozen=True, slots=True)
+class Rebuilt:
+    index: Index
+    upserted: list[str]
+    retracted: list[Entry]
+    guard_sets: list[str]
+
+
+def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str | None) -> Rebuilt:
+    builder = IndexBuilder(last, path)
+    selection = select(layout, state.sources, set(state.listed), state.settings)
+    known = (last and last.meta("sources")) or {}
+    elsewhere = not_checked_out(layout.root, layout.git_dir)
+    kept = {path: source for path, source in known.items() if path in elsewhere}
+    sources, upserted = _update_sources(builder, layout, state, selection, known, kept)
+    retracted = [] if selection.truncated else builder.take_gone()
+    watching = Watching(layout, state, last)
+    shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {}, watching)
+    builder.set_meta("watched", watching.finish())
+    imported = {path: source.get("imports", []) for path, source in sources.items()}
+    private: dict[str, list[str]] = {name: [] for name in PRIVATE_FILES if name in state.sources}
+    so_far = Index(builder.db)
+    loaders = indexing.loaders_of(imported | private, selection.aliases)
+    carriers = {path: it | {"agents": sorted(loaders[path])} for path, it in carried(so_far, sources).items()}
+    indexing.mark_native(builder, loaders, carriers, replace_pieces(builder))
+    guard_set, own_set, guard_problems = indexing.index_guards(builder)
+
+    builder.set_meta("sources", sources)
+    builder.set_meta("carried", carriers)
+    builder.set_meta("shelved", shelved)
+    is_crowded = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
+    builder.set_record_files(_record_files(layout, state) if is_crowded else ())
+    builder.set_meta("paths", selection.read)
+    builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
+    unread = {path: sources[path]["problem"] for path in selection.read if sources[path].get("problem")}
+    absent = dict.fromkeys(kept, "It is outside the sparse checkout. Its earlier lessons stay.")
+    builder.set_meta("skipped", selection.skipped | unread | absent)
+    shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
+    if any(path.startswith(f"{FOLDER}/") for path in elsewhere):
+        shelf_problems.append(" ".join(LEFT_OUT))
+    too_much = overflow(so_far.required_items(), int(state.settings["deliver.max_chars"]))
+    builder.set_meta("problems", state.problems + shelf_problems + guard_problems + too_much)
+    watches = any(record.get("watches") for record in shelved.values())
+    holds_secret = any(source.get("holds_secret") for source in sources.values())
+    summary = {
+        "format": FORMAT,
+        "settings": state.settings,
+        "shelves": state.shelves,
+        "package": state.package,
+        "surveyed": state.digests,
+        "crowded": is_crowded,
+        "without_records": is_crowded and not _protects_records(state.settings),
+        "head": state.head if watches or holds_secret else None,
+        "guards": digest(guard_set),
+        "own_guards": digest(own_set),
+        "files": len(selection.read) - len(unread),
+        "entries": builder.count("status = 'synced'"),
+        "waiting": builder.count("waiting"),
+        "truncated": selection.truncated,
+    }
+    builder.set_meta("summary", summary)
+    return Rebuilt(builder.finish(), upserted, retracted, [guard_set, own_set])
+
+
+def _update_sources(
+    builder: IndexBuilder,
+    layout: Layout,
+    state: TreeState,
+    selection: Selection,
+    known: Mapping[str, Any],
+    kept: Mapping[str, Any],
+) -> tuple[dict[str, Any], list[str]]:
+    sources, upserted = dict(kept), []
+    limit = int(state.settings["sync.max_file_kb"] * 1024)
+    for path in selection.read:
+        source = known.get(path, {})
+        # Whether a secret is kept depends on what is committed, too.
+        if source.get("stamp") != state.sources[path] or source.get("holds_secret"):
+            source, changed = indexing.index_source(builder, layout, path, source, limit)
+            upserted += changed
+        sources[path] = source | {"stamp": state.sources[path]}
+    for path in known.keys() - sources.keys():
+        builder.mark_gone(builder.versions_in(path))
+    return sources, upserted
+
+
+def _update_shelves(
+    builder: IndexBuilder, layout: Layout, state: TreeState, known: Mapping[str, Any], watching: Watching
+) -> dict[str, Any]:
+    # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
+    owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
+    installed = packaged.Installed(layout, state) if state.package else None
+    if installed:
+        owners |= {id: f"{packaged.PACKAGE}/{id}" for id in installed.ids}
+    for key in known.keys() - set(owners.values()):
+        builder.delete(key.partition("/")[2])
+    shelved = {}
+    for id, key in sorted(owners.items()):
+        scope = key.partition("/")[0]
+        package = installed if scope == packaged.PACKAGE else None
+        stamp = package.stamp_of(id) if package else f"{state.shelves[scope]} {state.shelved[key]}"
+        record = known.get(key, {})
+        if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
+            shelved[key] = record
+        else:
+            if package:
+                source = package.source_of(id)
+            else:
+                source = packaged.Source(shelf_at(layout, scope, state.shelves[scope]))
+            problems = indexing.index_shelved(builder, layout, source, id, watching)
+            shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
+    return shelved
+
+
+def _record_files(layout: Layout, state: TreeState) -> Iterator[tuple[str, str, str]]:
+    shelf, skills = (
+        shelf_at(layout, "repo", layout.shelf),
+        set(names_in(os.path.join(layout.shelf, "skills"))),
+    )
+    for key, record in state.shelved.items():
+        scope, _, id = key.partition("/")
+        if scope == "repo" and well_formed(id) == id:
+            yield id, shelf.path_of(id, skill=id in skills), survey.own_file_stamp(record)
+
+
+def _protects_records(settings: Mapping[str, Any]) -> bool:
+    """Then a stop must see them change, whatever that costs."""
+    globs = [glob.lower() for glob in settings.get("protect.globs") or () if glob[0] != "!"]
+    typical = (f"{FOLDER}/lessons/0.md", f"{FOLDER}/reviews/0/0.json")
+    return any(FOLDER in glob or any(applies([glob], path) for path in typical) for glob in globs)
+
+
+def _is_watched(path: str) -> bool:
+    return path not in PRIVATE_FILES and well_formed(path) == path
+
+
+def _stamp_row(path: str, stamp: str) -> tuple[str, int, str, str]:
+    folder = served_folder(path)
+    probed = os.path.relpath(path, folder or ".").replace(os.sep, "/") in PROBES
+    return folder, 0 if probed else source_rank(path) or INSTRUCTIONS, path, stamp

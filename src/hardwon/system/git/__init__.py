@@ -1,0 +1,4 @@
+"""Calls to the git program.
+
+Every call goes through `run.py`, which is where to start.
+"""
