@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 from hardwon.core import globs
 from hardwon.core.paths import applies
 
-SEVERITIES = ("critical", "high", "medium", "low")
-STATES = ("open", "investigating", "resolved")
+CaseSeverity = Literal["critical", "high", "medium", "low"]
+CaseState = Literal["open", "investigating", "resolved"]
+EventKind = Literal["opened", "changed", "cause", "remedy", "drafted", "resolved", "compared"]
+
+SEVERITIES: tuple[CaseSeverity, ...] = get_args(CaseSeverity)
+STATES: tuple[CaseState, ...] = get_args(CaseState)
 NO_SIGNATURE = "no_signature"  # In a `changed` event that takes the signature away.
 
 
@@ -33,7 +37,7 @@ class Signature:
 class Event:
     id: str
     step: int  # One more than the highest step that its writer could see.
-    kind: str  # opened, changed, cause, remedy, drafted, resolved or compared
+    kind: EventKind
     by: str
     at: str
     data: dict[str, Any] = field(default_factory=dict)
@@ -86,9 +90,9 @@ class Case:
     title: str
     opened_by: str
     opened_at: str
-    state: str = "open"
+    state: CaseState = "open"
     repository: str | None = None
-    severity: str = "medium"
+    severity: CaseSeverity = "medium"
     due: str | None = None
     paths: tuple[str, ...] = ()  # Its scope; none means the whole repository.
     signature: Signature | None = None
@@ -104,7 +108,7 @@ class Case:
     def comparisons(self) -> list[Event]:
         return [event for event in self.timeline if event.kind == "compared"]
 
-    def last(self, *kinds: str) -> Event | None:
+    def last(self, *kinds: EventKind) -> Event | None:
         """The latest event of these kinds."""
         return next((event for event in reversed(self.timeline) if event.kind in kinds), None)
 

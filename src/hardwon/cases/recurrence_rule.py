@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from hardwon.cases.records import Case, Event
 from hardwon.cases.sighting import Sighting
@@ -20,7 +21,7 @@ class Introduced:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    decision: str  # reopen, link-new or no-match
+    decision: Literal["reopen", "link-new", "no-match"]
     reason: str
     undated: bool = False  # A no-match only because the history cannot tell.
 

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from hardwon.core.lesson import REVIEWED_FIELDS, Lesson
+from hardwon.core.lesson import REVIEWED_FIELDS, Lesson, Status
 
 if TYPE_CHECKING:
     from hardwon.core.review import Standing
 
-SEARCHABLE = ("synced", "proposed", "admitted")
+Pending = Literal["edited", "deleted", "unreadable"]
+
+SEARCHABLE: tuple[Status, ...] = ("synced", "proposed", "admitted")
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     lesson: Lesson  # When admitted: the content in force, whatever the file says now.
-    status: str
-    pending: str | None = None  # How an admitted lesson's file differs: edited, deleted or unreadable.
+    status: Status
+    pending: Pending | None = None  # How an admitted lesson's file differs.
     conflict: bool = False
     needs_revision: str | None = None
     stale: str | None = None
@@ -71,5 +73,9 @@ def entry_of(written: Lesson | None, standing: Standing, *, unreadable: bool = F
         lesson = replace(written, **{name: getattr(reviewed, name) for name in REVIEWED_FIELDS})
     if standing.status != "admitted":
         return Entry(lesson, standing.status, conflict=standing.conflict)
-    pending = "edited" if edited else None if written else "unreadable" if unreadable else "deleted"
+    pending: Pending | None = None
+    if edited:
+        pending = "edited"
+    elif written is None:
+        pending = "unreadable" if unreadable else "deleted"
     return Entry(lesson, "admitted", pending, standing.conflict, standing.needs_revision, off=standing.off)

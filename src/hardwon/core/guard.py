@@ -4,10 +4,13 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal
 
-TYPES = ("regex", "ast", "command", "test")
-MODES = ("warn", "block")
+    GuardType = Literal["regex", "ast", "command", "test"]
+    GuardMode = Literal["warn", "block"]
+
+TYPES: tuple[GuardType, ...] = ("regex", "ast", "command", "test")
+MODES: tuple[GuardMode, ...] = ("warn", "block")
 
 
 class Guard:
@@ -15,12 +18,12 @@ class Guard:
 
     def __init__(
         self,
-        type: str,
+        type: GuardType,
         pattern: str,
         language: str | None = None,
         bad: str = "",
         good: str = "",
-        mode: str = "warn",
+        mode: GuardMode = "warn",
     ) -> None:
         self.type = type
         self.pattern = pattern

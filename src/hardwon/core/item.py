@@ -7,7 +7,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-SCOPES = ("org", "repo", "workflow", "user")  # Farthest first.
+    from hardwon.core.guard import GuardMode
+    from hardwon.core.lesson import Kind, Scope, Severity, Status
+
+SCOPES: tuple[Scope, ...] = ("org", "repo", "workflow", "user")  # Farthest first.
 MIN_BUDGET = 1000
 MAX_DESCRIPTION = 1024  # The limit of the Agent Skills format.
 # The whole text of a skill that stands in a closer scope only to switch its name off.
@@ -27,10 +30,10 @@ class Item:
     twin: str  # Equal for identical text.
     heading: str | None
     body: str  # Of a section, what no admitted import has replaced.
-    kind: str
-    severity: str | None
-    status: str
-    scope: str
+    kind: Kind
+    severity: Severity | None
+    status: Status
+    scope: Scope
     name: str | None
     description: str | None
     workflow: str | None
@@ -38,7 +41,7 @@ class Item:
     off: bool
     stale: str | None
     native: str  # The agents that load this text by themselves, separated by spaces.
-    guard_mode: str | None
+    guard_mode: GuardMode | None
     location: str  # Where an agent can read the whole of it.
     package: str | None
 

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Literal, get_args
 
 from hardwon.core.guard import Guard
 from hardwon.core.text import digest, shorten, unix_lines
 
-KINDS = ("fact", "constraint", "decision")
-SEVERITIES = ("must", "should", "prefer")
-STATUSES = ("synced", "retracted", "proposed", "admitted", "rejected", "expired")
+Kind = Literal["fact", "constraint", "decision", "skill"]
+Severity = Literal["must", "should", "prefer"]
+Status = Literal["synced", "retracted", "proposed", "admitted", "rejected", "expired"]
+Scope = Literal["org", "repo", "workflow", "user"]
+
+KINDS: tuple[Kind, ...] = ("fact", "constraint", "decision")  # Of lessons. Skills have commands of their own.
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 # What changes an agent's context or a guard's verdict. The rest may be edited without a review.
 REVIEWED_FIELDS = (
@@ -36,8 +41,8 @@ class Lesson:
 
     id: str
     text: str
-    kind: str = "fact"
-    severity: str | None = None
+    kind: Kind = "fact"
+    severity: Severity | None = None
     rationale: str | None = None
     alternatives: tuple[str, ...] = ()
     name: str | None = None
@@ -59,7 +64,7 @@ class Lesson:
     created: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)  # Front matter that this release does not know.
     # Where it was read. Not stored in the file.
-    scope: str = "repo"
+    scope: Scope = "repo"
     source_path: str | None = None
     package: str | None = None  # The project and server whose package brought it.
     line: int = 1

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 from hardwon.core import front_matter, globs
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import MODES, TYPES, Guard
-from hardwon.core.lesson import KINDS, SEVERITIES, Lesson, canonical
+from hardwon.core.lesson import KINDS, SEVERITIES, Kind, Lesson, canonical
 from hardwon.core.text import shorten, unix_lines, well_formed
 
 MAX_FIELD_CHARS = 100_000
 ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
+_Word = TypeVar("_Word", bound=str)
+_KINDS: tuple[Kind, ...] = (*KINDS, "skill")
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 _WORDS = (
     "rationale",
@@ -49,7 +51,7 @@ def lesson_from(data: Mapping[str, Any], *, id: str) -> Lesson:
     values |= {name: _switch(data, name) for name in _SWITCHES}
     guard = guard_from(data["guard"]) if data.get("guard") else None
     severity = _choice(data, "severity", SEVERITIES)
-    kind = _choice(data, "kind", (*KINDS, "skill")) or ("constraint" if severity or guard else "fact")
+    kind = _choice(data, "kind", _KINDS) or ("constraint" if severity or guard else "fact")
     globs.expand(values["paths"])
     if kind == "skill" and not SLUG.fullmatch(values["name"] or ""):
         raise HardwonError(
@@ -105,8 +107,14 @@ def _switch(data: Mapping[str, Any], name: str) -> bool:
     return value in ("true", "yes")
 
 
-def _choice(data: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> str | None:
+def _choice(data: Mapping[str, Any], name: str, choices: Sequence[_Word]) -> _Word | None:
     value = (_words(data, name) or "").strip().lower()
-    if value and value not in choices:
-        raise HardwonError(f"`{shorten(value, 40)}` is no {name}.", f"Use one of: {', '.join(choices)}.")
-    return value or None
+    return one_of(choices, value, name) if value else None
+
+
+def one_of(choices: Sequence[_Word], value: str, name: str) -> _Word:
+    """A word from outside, with the type of the choices. `name` says what it should be, such as `scope`."""
+    for choice in choices:
+        if choice == value:
+            return choice
+    raise HardwonError(f"`{shorten(value, 40)}` is no {name}.", f"Use one of: {', '.join(choices)}.")

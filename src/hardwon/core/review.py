@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
+from typing import Literal
 
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Status
 
-DECISIONS = ("admit", "reject", "flag", "reconfirm", "expire", "off", "on", "move", "repropose")
+Decision = Literal[
+    "admit", "reject", "flag", "reconfirm", "expire", "off", "on", "move", "repropose", "withdraw", "restore"
+]
 # `team pull` writes these when a rollout takes a server's reviews back, or brings them again. One names, in
 # `supersedes`, the earlier ones of its kind and all the reviews that do not count from then on.
-FROM_A_ROLLOUT = ("withdraw", "restore")
+FROM_A_ROLLOUT: tuple[Decision, ...] = ("withdraw", "restore")
 PUSHED_AT = "@pushed"  # Among fingerprints that a server had from a push: its commit.
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
     id: str
-    decision: str
+    decision: Decision
     by: str
     at: str
     content: Lesson
@@ -30,14 +33,14 @@ class Review:
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    status: str = "proposed"
+    status: Status = "proposed"
     decided: Review | None = None  # The review that set the status. When admitted, its content is in force.
     needs_revision: str | None = None
     off: bool = False
     conflict: bool = False
 
     @property
-    def outcome(self) -> tuple[str, str | None]:
+    def outcome(self) -> tuple[Status, str | None]:
         return self.status, self.decided.content.version if self.decided else None
 
 

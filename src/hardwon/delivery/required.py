@@ -8,13 +8,14 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import NextAction, RefusedError
 from hardwon.core.item import Item
 from hardwon.core.lesson import Lesson
+from hardwon.core.review import Decision
 from hardwon.delivery.manifest import budget_for, closest_by_name
 from hardwon.store.index.builder import item_of
 from hardwon.store.workspace import Workspace
 
 
 def check_decision(
-    workspace: Workspace, decision: str, lessons: Sequence[Lesson], leaving: Sequence[str] = ()
+    workspace: Workspace, decision: Decision, lessons: Sequence[Lesson], leaving: Sequence[str] = ()
 ) -> None:
     """`lessons` are the contents that the reviews would cover. The ids in `leaving` expire with them."""
     decided = [item_of(Entry(lesson, "admitted")) for lesson in lessons]

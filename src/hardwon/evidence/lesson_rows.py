@@ -9,6 +9,7 @@ from typing import Any
 
 from hardwon.cases.timeline import list_cases
 from hardwon.core.entry import Entry
+from hardwon.core.lesson import Status
 from hardwon.core.text import counted
 from hardwon.evidence.cells import FEWEST, GuardVersion, Key
 from hardwon.evidence.counting.assessment_store import Assessed
@@ -24,7 +25,7 @@ _OFTEN = 3
 class LessonRow:
     lesson: str
     title: str | None  # None, like its status and version, once it is gone from the repository.
-    status: str | None
+    status: Status | None
     version: str | None
     guarded: bool
     delivered: int = 0  # These are receipts.

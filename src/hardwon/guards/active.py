@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hardwon.core.changes import Match
+    from hardwon.core.guard import GuardType
     from hardwon.store.index.reader import Index
 
 
@@ -92,7 +93,7 @@ class Verdict:
         return [hit for hit in self.hits if not hit.waived]
 
 
-def in_scope(type: str, language: str | None, globs: Sequence[str], path: str) -> bool:
+def in_scope(type: GuardType, language: str | None, globs: Sequence[str], path: str) -> bool:
     # Lessons and reviews hold the bad examples themselves.
     judges_files = type in ("regex", "ast") and not path.startswith(".hardwon/")
     return judges_files and (not language or bool(grammar_for(language, path))) and applies(globs, path)
@@ -102,7 +103,7 @@ def guards_in_force(index: Index) -> list[ActiveGuard]:
     return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows()]
 
 
-def guards_of_type(index: Index, type: str) -> list[ActiveGuard]:
+def guards_of_type(index: Index, type: GuardType) -> list[ActiveGuard]:
     return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows() if row[2] == type]
 
 

@@ -9,13 +9,14 @@ from hardwon.guards.active import ActiveGuard, in_scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hardwon.core.guard import GuardType
     from hardwon.store.index.reader import Index
 
 
 class Scope:
     """The guards that share their paths, type and language."""
 
-    def __init__(self, globs: list[str], type: str, language: str | None) -> None:
+    def __init__(self, globs: list[str], type: GuardType, language: str | None) -> None:
         self.globs = globs
         self.type = type
         self.language = language

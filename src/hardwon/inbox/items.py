@@ -10,6 +10,7 @@ from hardwon.cases.recurrence import Possible
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.review import Decision
 from hardwon.core.secrets.redact import redact
 from hardwon.gate.person import pass_gate
 from hardwon.guards.allowances import WENT_AROUND, WRITE
@@ -89,7 +90,7 @@ def is_lesson(workspace: Workspace, id: str) -> bool:
 def settle(
     workspace: Workspace,
     actor: Actor,
-    decision: str,
+    decision: Decision,
     ids: Sequence[str],
     *,
     reason: str | None = None,
@@ -170,7 +171,7 @@ def _answer(
     return Settled(id=id, title=title, status=state, outcome=state, changed=True)
 
 
-def _settled_lesson(before: Entry | None, after: Entry, decision: str) -> Settled:
+def _settled_lesson(before: Entry | None, after: Entry, decision: Decision) -> Settled:
     """A reconfirm always records what the lesson watches as it is now, though its entry may read the same."""
     changed = after != before or decision == "reconfirm"
     outcome = _outcome(after, decision)
@@ -188,7 +189,7 @@ def _already(outcome: str) -> str:
     return f"already {outcome}, so nothing was changed"
 
 
-def _outcome(entry: Entry, decision: str) -> str:
+def _outcome(entry: Entry, decision: Decision) -> str:
     if decision == "reject" and entry.status == "admitted":
         return "the revision is rejected, and the admitted version stays in force"
     return entry.status + (f" ({', '.join(entry.labels)})" if entry.labels else "")

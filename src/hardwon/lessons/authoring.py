@@ -11,7 +11,7 @@ from typing import Any
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.paths import is_literal
 from hardwon.core.secrets.records import without_secrets
@@ -35,7 +35,7 @@ class Written:
     changed: bool = True
 
 
-def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope: str = "repo") -> Written:
+def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope: Scope = "repo") -> Written:
     """`fields` are those of a lesson file, with paths from the repository's root."""
     lesson, redacted = checked({**provenance(workspace, actor), **fields}, files.random_id())
     check_name(workspace, lesson, scope)
@@ -107,7 +107,7 @@ def provenance(workspace: Workspace, actor: Actor) -> dict[str, Any]:
     return {"author": actor.name, "attempt": actor.attempt, "branch": branch, "created": files.now()}
 
 
-def save(workspace: Workspace, lessons: Iterable[Lesson], scope: str | None = None) -> None:
+def save(workspace: Workspace, lessons: Iterable[Lesson], scope: Scope | None = None) -> None:
     """All or none. Without a scope, each goes to its own."""
     with together(workspace.layout) as batch:
         written = [workspace.shelf(scope or lesson.scope).write(lesson, batch) for lesson in lessons]
@@ -166,7 +166,7 @@ def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) ->
     return {**old, **new}
 
 
-def check_name(workspace: Workspace, lesson: Lesson, scope: str) -> None:
+def check_name(workspace: Workspace, lesson: Lesson, scope: Scope) -> None:
     if scope == "workflow" and not lesson.workflow:
         raise HardwonError(
             "The workflow scope needs a workflow.",

@@ -6,14 +6,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
-from hardwon.core.lesson import Lesson
-from hardwon.core.review import Review, heads, standing
+from hardwon.core.lesson import Lesson, Scope
+from hardwon.core.review import Decision, Review, heads, standing
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
 from hardwon.delivery.required import check_decision
@@ -51,7 +51,7 @@ REPROPOSED_FROM = "reproposed_from"
 class Prepared:
     """A decision that has passed every check, and is not written yet."""
 
-    decision: str
+    decision: Decision
     entries: list[Entry]
     reviews: list[Review]  # One for each entry.
     left_behind: list[Review]  # Those that expire the originals of moved lessons.
@@ -60,7 +60,7 @@ class Prepared:
 def decide(
     workspace: Workspace,
     actor: Actor,
-    decision: str,
+    decision: Decision,
     ids: Sequence[str],
     *,
     reason: str | None = None,
@@ -76,7 +76,7 @@ def decide(
 def prepare(
     workspace: Workspace,
     actor: Actor,
-    decision: str,
+    decision: Decision,
     ids: Sequence[str],
     *,
     reason: str | None = None,
@@ -211,7 +211,7 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
     return Forgotten(lesson, changed=True)
 
 
-def rescope(workspace: Workspace, actor: Actor, id: str, scope: str, changes: Mapping[str, Any]) -> Entry:
+def rescope(workspace: Workspace, actor: Actor, id: str, scope: Scope, changes: Mapping[str, Any]) -> Entry:
     """Reviews belong to one shelf, so on another the lesson starts again as a proposal.
 
     An admitted lesson stays in force until that proposal is admitted.
@@ -280,7 +280,9 @@ def _with_admitted_key(workspace: Workspace, lesson: Lesson) -> Lesson:
     return replace(lesson, extra=extra)
 
 
-def _draft(workspace: Workspace, entry: Entry, decision: str, actor: Actor, reason: str | None) -> Review:
+def _draft(
+    workspace: Workspace, entry: Entry, decision: Decision, actor: Actor, reason: str | None
+) -> Review:
     lesson = entry.lesson
     refuse_if_packaged(lesson)
     if entry.status == "synced":
@@ -354,7 +356,9 @@ def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
     return under_review(workspace, entry)
 
 
-def _review(workspace: Workspace, lesson: Lesson, decision: str, actor: Actor, reason: str | None) -> Review:
+def _review(
+    workspace: Workspace, lesson: Lesson, decision: Decision, actor: Actor, reason: str | None
+) -> Review:
     earlier, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
     return Review(files.random_id(), decision, actor.name, files.now(), lesson, reason, tuple(heads(earlier)))
 
@@ -393,7 +397,9 @@ def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) ->
         shelf.write(entry.lesson, batch)
 
 
-def _close_requests(workspace: Workspace, entries: Sequence[Entry], decision: str) -> None:
+def _close_requests(
+    workspace: Workspace, entries: Sequence[Entry], decision: Decision | Literal["forget"]
+) -> None:
     """Those that the decision answers, or leaves nothing to ask about."""
     answered = ("admit", "reject") if decision in ("admit", "reject") else (decision,)
     by_id = {entry.lesson.id: entry for entry in entries}

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.workspace import Workspace
 
 MOVED_FROM = "moved_from"
 
 
-def reason_for(scope: str, id: str) -> str:
+def reason_for(scope: Scope, id: str) -> str:
     return f"to the {scope} scope as {id}"
 
 

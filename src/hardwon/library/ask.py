@@ -93,7 +93,7 @@ def _of_lesson(workspace: Workspace, entry: Entry) -> Iterator[Passage]:
 
 def _of_case(workspace: Workspace, case: Case) -> Iterator[Passage]:
     """Each cites the file of the event that said it."""
-    said = [("title", "", case.title, case.state)]
+    said: list[tuple[str, str, str, str]] = [("title", "", case.title, case.state)]
     if cause := case.cause:
         said += [("cause", "Cause", cause.text, "confirmed" if cause.confirmed else "not confirmed")]
     if remedy := case.remedy:

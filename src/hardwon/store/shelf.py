@@ -6,13 +6,13 @@ import json
 import os
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 from hardwon.core import front_matter
 from hardwon.core.errors import HardwonError, RefusedError, StoreError
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.lesson_fields import has_conflict, lesson_from
-from hardwon.core.review import Review
+from hardwon.core.review import Decision, Review
 from hardwon.store.config import NewerFormatError
 from hardwon.store.journal import Batch
 from hardwon.system import files
@@ -35,7 +35,7 @@ _NOT_IN_HEADER = (
 
 @dataclass(frozen=True, slots=True)
 class Shelf:
-    scope: str
+    scope: Scope
     folder: str
     shown_as: str  # The folder as messages name it.
     package: str | None = None  # Where it came from. Such a shelf is only read.
@@ -98,7 +98,8 @@ class Shelf:
             raise ValueError("not the content that was reviewed")
         return Review(
             id=name,
-            decision=str(data["decision"]),
+            # A newer release's decision changes no status, but keeps its place among the reviews.
+            decision=cast(Decision, str(data["decision"])),
             by=str(data["by"]),
             at=str(data["at"]),
             content=self._placed(content),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
+from hardwon.core.item import SCOPES
 from hardwon.core.text import shorten, well_formed
 from hardwon.store.index.entries import entries_starting
 from hardwon.store.index.reader import Index
@@ -15,7 +16,7 @@ from hardwon.store.layout import FOLDER, MAX_PATH_CHARS, Layout
 from hardwon.store.package_store import folder_of
 
 if TYPE_CHECKING:
-    from hardwon.core.lesson import Lesson
+    from hardwon.core.lesson import Lesson, Scope
     from hardwon.store.shelf import Shelf
 
 
@@ -25,19 +26,29 @@ class Workspace:
     index: Index
     start: str  # The folder that relative paths start from.
 
-    def shelf(self, scope: str) -> Shelf:
+    def shelf(self, scope: Scope) -> Shelf:
         scope = "repo" if scope == "workflow" else scope
         folder = self.index.summary["shelves"].get(scope)
-        if folder is None and self.layout.pool:
-            raise HardwonError(
+        if folder is None:
+            raise self._no_shelf(scope)
+        return shelf_at(self.layout, scope, folder)
+
+    def scope_named(self, name: str) -> Scope:
+        """For a name that came from outside, such as a form."""
+        for scope in SCOPES:
+            if scope == name:
+                return scope
+        raise self._no_shelf(name)
+
+    def _no_shelf(self, scope: str) -> HardwonError:
+        if self.layout.pool:
+            return HardwonError(
                 f"A server has no `{shorten(scope, 40)}` scope.", "Choose the repository or the organisation."
             )
-        if folder is None:
-            raise HardwonError(
-                "No folder is set for the organisation's lessons.",
-                "Set `folder` under [org] in .hardwon/config.toml.",
-            )
-        return shelf_at(self.layout, scope, folder)
+        return HardwonError(
+            "No folder is set for the organisation's lessons.",
+            "Set `folder` under [org] in .hardwon/config.toml.",
+        )
 
     def shelf_of(self, lesson: Lesson) -> Shelf:
         """The one that holds its file and its reviews."""
@@ -74,13 +85,13 @@ class Workspace:
         return os.path.exists(os.path.join(self.layout.root, path))
 
 
-def shelf_at(layout: Layout, scope: str, folder: str) -> Shelf:
+def shelf_at(layout: Layout, scope: Scope, folder: str) -> Shelf:
     from hardwon.store.shelf import Shelf  # It loads YAML, which no search needs.
 
     return Shelf(scope, folder, FOLDER if scope == "repo" else scope if layout.pool else folder)
 
 
-def package_shelf(layout: Layout, package: dict[str, Any], scope: str) -> Shelf:
+def package_shelf(layout: Layout, package: dict[str, Any], scope: Scope) -> Shelf:
     from hardwon.store.shelf import Shelf
 
     folder = os.path.join(os.path.realpath(folder_of(layout, package)), scope)

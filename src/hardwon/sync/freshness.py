@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
+    from hardwon.core.lesson import Scope
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
 
@@ -90,7 +91,7 @@ def is_fresh(
     return True
 
 
-def signals(layout: Layout, shelves: Mapping[str, str]) -> dict[str, str]:
+def signals(layout: Layout, shelves: Mapping[Scope, str]) -> dict[str, str]:
     """What moves on a checkout, a pull, a review, a new package or a change of settings."""
     paths = [join(layout.git_dir, "HEAD"), join(layout.git_dir, "index"), layout.package]
     paths += [join(layout.root, name) for name in PRIVATE_FILES]

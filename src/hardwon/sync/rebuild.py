@@ -129,11 +129,12 @@ def _update_shelves(
         owners |= {id: f"{packaged.PACKAGE}/{id}" for id in installed.ids}
     for key in known.keys() - set(owners.values()):
         builder.delete(key.partition("/")[2])
+    shelves = {str(scope): shelf_at(layout, scope, folder) for scope, folder in state.shelves.items()}
     shelved = {}
     for id, key in sorted(owners.items()):
         scope = key.partition("/")[0]
         package = installed if scope == packaged.PACKAGE else None
-        stamp = package.stamp_of(id) if package else f"{state.shelves[scope]} {state.shelved[key]}"
+        stamp = package.stamp_of(id) if package else f"{shelves[scope].folder} {state.shelved[key]}"
         record = known.get(key, {})
         if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
             shelved[key] = record
@@ -141,7 +142,7 @@ def _update_shelves(
             if package:
                 source = package.source_of(id)
             else:
-                source = packaged.Source(shelf_at(layout, scope, state.shelves[scope]))
+                source = packaged.Source(shelves[scope])
             problems = indexing.index_shelved(builder, layout, source, id, watching)
             shelved[key] = {"stamp": stamp, "problems": problems, "watches": id in watching.judged}
     return shelved

@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
+    from hardwon.core.lesson import Scope
     from hardwon.store.layout import Layout
 
 _LIKELY = (".md", ".mdc", ".txt", "rules", "learnings", "corral")
@@ -55,7 +56,7 @@ def _through_link(layout: Layout, link: str, listed: list[str]) -> Iterator[str]
         yield from (link + path[len(inside) :] for path in listed if path.startswith(f"{inside}/"))
 
 
-def survey_shelves(shelves: Mapping[str, str]) -> dict[str, str]:
+def survey_shelves(shelves: Mapping[Scope, str]) -> dict[str, str]:
     """Each lesson or skill with its reviews, by `scope/id`."""
     stamps = {}
     for scope, folder in shelves.items():

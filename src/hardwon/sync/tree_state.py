@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from hardwon.core.lesson import Scope
 from hardwon.store import config
 from hardwon.store.index.reader import Index
 from hardwon.store.layout import Layout, user_folder
@@ -17,7 +18,7 @@ from hardwon.system.git.run import listed_files
 @dataclass(frozen=True, slots=True)
 class TreeState:
     settings: dict[str, Any]
-    shelves: dict[str, str]  # Folders by scope.
+    shelves: dict[Scope, str]  # Folders.
     problems: list[str]
     signals: dict[str, str]
     listed: list[str]
@@ -34,6 +35,7 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     settings_stamps = survey.survey_settings(layout, home)
     loaded = config.load_config(layout, last.settings if last else None)
     settings, problems = loaded.settings, loaded.problems
+    shelves: dict[Scope, str]
     if layout.pool:
         shelves = {"repo": layout.shelf, "org": layout.pool.org_folder}
     else:
@@ -49,7 +51,7 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head, package)
 
 
-def _org_shelf(layout: Layout, settings: dict[str, Any], problems: list[str]) -> dict[str, str]:
+def _org_shelf(layout: Layout, settings: dict[str, Any], problems: list[str]) -> dict[Scope, str]:
     own = config.load_user_config()
     problems += own.problems
     named = own.settings["org.folder"] or settings["org.folder"]

@@ -13,7 +13,7 @@ from typing import Any
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson_fields import ID
-from hardwon.core.review import FROM_A_ROLLOUT, Review, standing
+from hardwon.core.review import FROM_A_ROLLOUT, Decision, Review, standing
 from hardwon.core.text import digest, shorten
 from hardwon.store import config
 from hardwon.store.journal import Batch
@@ -144,7 +144,7 @@ def _withdrawal(reviews: Sequence[Review], left_out: Sequence[str]) -> Review | 
     earlier = [review for review in reviews if review.decision in FROM_A_ROLLOUT]
     if not (taken_back or earlier) or standing(reviews) == standing(reviews, set(left_out)):
         return None
-    decision = "withdraw" if taken_back else "restore"
+    decision: Decision = "withdraw" if taken_back else "restore"
     content = (taken_back or earlier)[-1].content
     names = tuple(sorted(review.id for review in (*taken_back, *earlier)))
     return Review(files.random_id(), decision, "the team", files.now(), content, _REASONS[decision], names)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from hardwon.core.review import Decision
 from hardwon.core.text import shorten
 from hardwon.lessons.decided import Settled
 
@@ -17,7 +18,7 @@ def quoted(titles: Sequence[str]) -> str:
     return f"{named} and {more:,} more" if more > 0 else named
 
 
-def decided(settled: Sequence[Settled], decision: str) -> str:
+def decided(settled: Sequence[Settled], decision: Decision) -> str:
     """Such as: Admitted: “Retry twice.”"""
     titles = defaultdict(list)
     for each in settled:

@@ -10,6 +10,7 @@ from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
 from hardwon.cli.terminal.options import ignored_yes_option, together, yes_option
 from hardwon.core.errors import HardwonError
+from hardwon.core.review import Decision
 from hardwon.core.text import shorten
 from hardwon.inbox.items import Waiting, inbox, is_lesson, settle
 from hardwon.learn.sweep.decisions import PARTS, topics_named
@@ -20,7 +21,7 @@ from hardwon.lessons.replaced_sections import replaced_by, stamp_of, stamp_to_qu
 from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
 from hardwon.store.workspace import Workspace
 
-_DECISIONS = {
+_DECISIONS: dict[Decision, str] = {
     "admit": "Put lessons or revisions in force, or grant an agent's request.",
     "reject": "Turn down lessons, revisions or requests. Of a revision, the admitted version stays.",
     "flag": "Mark admitted lessons as needing revision. Their guards keep running.",
@@ -109,7 +110,7 @@ def _read_as(workspace: Workspace, id: str, version: str) -> dict[str, str]:
     return {entry.lesson.id: version}
 
 
-def _add_decision(decision: str, summary: str) -> None:
+def _add_decision(decision: Decision, summary: str) -> None:
     @review_command.command(decision, help=summary)
     @click.argument("ids", nargs=-1, required=True, metavar="ID...")
     @click.option("--reason", metavar="TEXT", help="Why. It is kept in the review.")

@@ -12,6 +12,7 @@ from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import indented, style
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
+from hardwon.core.review import Decision
 from hardwon.inbox.items import Waiting, settle
 from hardwon.learn.sweep.topics import Topic
 from hardwon.learn.trial import guard_evidence
@@ -22,7 +23,12 @@ _NOTES = {
     "deleted": "Its file was deleted. It stays in force until you forget it; rejecting restores the file.",
     "unreadable": "Its file cannot be read. The admitted version stays in force.",
 }
-_OF_A_PAIR = {
+# For each choice: its decision, and the half of a pair that it is limited to.
+_DECIDES: dict[str, tuple[Decision, str | None]] = {
+    "admit": ("admit", None),
+    "reject": ("reject", None),
+    "reconfirm": ("reconfirm", None),
+    "expire": ("expire", None),
     "admit both": ("admit", None),
     "lesson only": ("admit", "lesson"),
     "skill only": ("admit", "skill"),
@@ -106,7 +112,7 @@ def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
         decisions.forget(console.workspace, console.actor, item.id)
     elif choice not in ("skip", "quit"):
         reason = click.prompt("Why") if choice in ("reject", "expire") and not item.request else None
-        decision, only = _OF_A_PAIR.get(choice, (choice, None))
+        decision, only = _DECIDES[choice]
         settled = settle(
             console.workspace, console.actor, decision, [item.id], reason=reason, seen=seen, only=only
         )

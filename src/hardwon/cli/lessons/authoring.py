@@ -15,7 +15,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.globs import expand
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.item import SCOPES
-from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
+from hardwon.core.lesson import KINDS, SEVERITIES, Lesson, Scope
 from hardwon.core.paths import applies
 from hardwon.lessons import authoring, decisions, scope_change
 from hardwon.system.git.run import listed_files
@@ -74,7 +74,7 @@ _lesson_options = together(
 @click.option("--pin", "pinned", is_flag=True, default=None, help=_PINNED)
 @guard_options
 @with_console
-def add_command(console: Console, scope: str | None, **options: Any) -> None:
+def add_command(console: Console, scope: Scope | None, **options: Any) -> None:
     """Propose a lesson. Agents get it once a person has admitted it. TEXT `-` reads standard input.
 
     \b
@@ -108,7 +108,7 @@ def add_command(console: Console, scope: str | None, **options: Any) -> None:
 @guard_options
 @click.option("--no-guard", is_flag=True, help="Take the guard away.")
 @with_console
-def update_command(console: Console, id: str, scope: str | None, no_guard: bool, **options: Any) -> None:
+def update_command(console: Console, id: str, scope: Scope | None, no_guard: bool, **options: Any) -> None:
     """Change a lesson. An option replaces the old value, and an empty one clears it.
 
     What was admitted stays in force until a person admits the change. An update that changes

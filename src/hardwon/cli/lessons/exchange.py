@@ -12,6 +12,7 @@ from hardwon.cli.terminal.layout import table
 from hardwon.cli.terminal.options import filter_options, yes_option
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
+from hardwon.core.lesson import Scope
 from hardwon.core.text import counted, shorten
 from hardwon.lessons.catalogue import list_lessons
 from hardwon.lessons.exchange import fluree, json_lines, rules_file
@@ -26,7 +27,7 @@ from hardwon.store.index.entries import Filters
 @click.option("--dry-run", is_flag=True, help="Check and count, and write nothing.")
 @yes_option
 @with_console
-def import_command(console: Console, names: tuple[str, ...], scope: str, dry_run: bool, yes: bool) -> None:
+def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_run: bool, yes: bool) -> None:
     """Propose lessons and skills from files. Nothing is delivered until a person admits it.
 
     Rules files (AGENTS.md, .mdc and the like) and a Fluree repo.ttl are previewed first.

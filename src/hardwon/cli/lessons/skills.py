@@ -15,6 +15,7 @@ from hardwon.cli.terminal.layout import clock, style, table
 from hardwon.cli.terminal.options import together
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.item import SCOPES
+from hardwon.core.lesson import Scope
 from hardwon.core.text import shorten
 from hardwon.lessons import authoring
 from hardwon.lessons.skills import catalogue
@@ -56,7 +57,7 @@ def skill_command(console: Console) -> None:
 @_content_options
 @click.option("--required", is_flag=True, default=None, help=REQUIRED)
 @with_console
-def new(console: Console, name: str, scope: str | None, workflow: str | None, **options: Any) -> None:
+def new(console: Console, name: str, scope: Scope | None, workflow: str | None, **options: Any) -> None:
     """Draft a skill. Without --text or --file it reads standard input, or in a terminal opens $EDITOR."""
     slug = catalogue.slug_of(name)
     if options["body"] is None and options["file"] is None:
@@ -82,7 +83,7 @@ def new(console: Console, name: str, scope: str | None, workflow: str | None, **
 @_content_options
 @click.option("--required/--not-required", default=None, help=REQUIRED)
 @with_console
-def edit(console: Console, name: str, scope: str | None, workflow: str | None, **options: Any) -> None:
+def edit(console: Console, name: str, scope: Scope | None, workflow: str | None, **options: Any) -> None:
     """Change a skill. With no option it opens $EDITOR. What was admitted stays in force until the change is."""
     workspace = console.workspace
     entry = catalogue.find_editable(workspace, name, scope, _current(workflow)).entry
@@ -126,7 +127,7 @@ def list_skills(console: Console, workflow: str | None) -> None:
 @_which_options
 @click.option("--text", "only_text", is_flag=True, help="Print only the instructions that are in force.")
 @with_console
-def show(console: Console, name: str, scope: str | None, workflow: str | None, only_text: bool) -> None:
+def show(console: Console, name: str, scope: Scope | None, workflow: str | None, only_text: bool) -> None:
     """Show a skill, its pending revision and its versions."""
     workspace = console.workspace
     (skill,) = catalogue.with_reach(
@@ -160,7 +161,7 @@ def _add_switch(word: str, summary: str) -> None:
     @skill_command.command(word, help=summary)
     @_which_options
     @with_console
-    def command(console: Console, name: str, scope: str | None, workflow: str | None) -> None:
+    def command(console: Console, name: str, scope: Scope | None, workflow: str | None) -> None:
         scope = scope or ("workflow" if workflow else None)
         switched = catalogue.switch(
             console.workspace, console.actor, name, word == "on", scope, _current(workflow)

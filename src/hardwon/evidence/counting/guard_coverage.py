@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from graphlib import CycleError
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.core import globs
 from hardwon.core.entry import Entry
@@ -21,11 +21,14 @@ from hardwon.guards.active import in_scope
 from hardwon.guards.languages import language_named
 from hardwon.store.workspace import Workspace
 
+if TYPE_CHECKING:
+    from hardwon.core.guard import GuardType
+
 FOREVER = "9999"  # Sorts after every time.
 
 
 class Scope(NamedTuple):
-    type: str
+    type: GuardType
     language: str | None
     globs: tuple[str, ...]
 

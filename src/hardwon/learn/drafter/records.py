@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.core.guard import Guard
+
+if TYPE_CHECKING:
+    from hardwon.core.guard import GuardType
 
 
 class Reach(IntEnum):
@@ -28,7 +31,7 @@ class Site(NamedTuple):
 class Form:
     """One way to write an edit as a guard; not yet proved."""
 
-    type: str
+    type: GuardType
     pattern: str
     language: str | None
     needles: tuple[str, ...] = ()  # Text that every match holds.

@@ -9,7 +9,7 @@ from hardwon.cases.recurrence import Possible, possible_recurrences
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction
-from hardwon.core.review import Review
+from hardwon.core.review import Decision, Review
 from hardwon.core.text import digest
 from hardwon.gate.person import pass_gate
 from hardwon.learn.sweep.plan import COUNT, HEAD
@@ -37,7 +37,7 @@ def topics_named(workspace: Workspace, ids: Sequence[str]) -> dict[str, Topic]:
 def decide_whole(
     workspace: Workspace,
     actor: Actor,
-    decision: str,
+    decision: Decision,
     ids: Sequence[str],
     *,
     reason: str | None = None,

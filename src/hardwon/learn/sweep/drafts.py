@@ -9,7 +9,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Kind, Lesson, Severity
 from hardwon.core.paths import is_literal
 from hardwon.core.text import digest, shorten
 from hardwon.learn.sweep.thresholds import SOURCE, Seen
@@ -35,8 +35,8 @@ class Draft:
     guidance: str
     steps: tuple[str, ...]
     paths: tuple[str, ...] = ()
-    kind: str = "constraint"
-    severity: str | None = "should"
+    kind: Kind = "constraint"
+    severity: Severity | None = "should"
     rationale: str | None = None
 
 

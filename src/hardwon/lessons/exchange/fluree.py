@@ -9,7 +9,7 @@ from collections import defaultdict
 from typing import Any
 
 from hardwon.core.errors import HardwonError
-from hardwon.core.lesson import KINDS, SEVERITIES
+from hardwon.core.lesson import KINDS, SEVERITIES, Scope
 from hardwon.core.text import digest, shorten
 from hardwon.lessons.exchange.json_lines import Incoming
 from hardwon.sync.instructions.pieces import IMPORTED
@@ -50,7 +50,8 @@ def _memory(name: str, subject: str, said: dict[str, list[str]]) -> Incoming:
         "created": next(iter(said["createdAt"]), None),
     }
     # What its author kept private must not end up in a commit.
-    return Incoming(f"{name}, {shorten(subject, 60)}", fields | origin, word("scope", ("user",)))
+    scope: Scope | None = "user" if word("scope", ("user",)) else None
+    return Incoming(f"{name}, {shorten(subject, 60)}", fields | origin, scope)
 
 
 def _triples(name: str, text: str) -> list[tuple[str, str, str]]:

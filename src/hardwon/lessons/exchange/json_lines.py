@@ -10,7 +10,7 @@ from typing import Any
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.lesson_fields import ID
 from hardwon.core.secrets.records import without_secrets
 from hardwon.lessons.authoring import checked, provenance, save
@@ -29,7 +29,7 @@ _HOLD_A_NAME = ("proposed", "admitted")
 class Incoming:
     where: str  # File and line, for messages.
     fields: dict[str, Any]
-    scope: str | None = None  # Overrides the one that was asked for.
+    scope: Scope | None = None  # Overrides the one that was asked for.
 
 
 @dataclass(slots=True)
@@ -82,7 +82,7 @@ def json_lines(name: str, text: str) -> Iterator[Incoming]:
 
 
 def plan_import(
-    workspace: Workspace, actor: Actor, incoming: Sequence[Incoming], scope: str = "repo"
+    workspace: Workspace, actor: Actor, incoming: Sequence[Incoming], scope: Scope = "repo"
 ) -> ImportPlan:
     """Checks every lesson before any is written. What is here already, in any status, is not added again."""
     present = [entry.lesson for entry in shelved_entries(workspace.index)]

@@ -10,7 +10,7 @@ from typing import Any
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.lessons.authoring import checked, provenance, written_lesson
 from hardwon.lessons.exchange.json_lines import ImportPlan, Incoming, ids_in_order
 from hardwon.lessons.skills.names import free_slug
@@ -24,7 +24,7 @@ _COMPARED_CHARS = 300
 _ALIKE = 0.7
 
 
-def plan_drafts(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming], scope: str) -> ImportPlan:
+def plan_drafts(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming], scope: Scope) -> ImportPlan:
     """A draft that cannot be made is skipped with its reason: nobody wrote these files for us."""
     entries = shelved_entries(workspace.index)
     known = {str(entry.lesson.extra.get(IMPORTED)) for entry in entries}

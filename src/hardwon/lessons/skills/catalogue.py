@@ -12,7 +12,7 @@ from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
 from hardwon.core.item import OFF_SWITCH, SCOPES
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.review import Review
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
@@ -167,7 +167,7 @@ def with_reach(workspace: Workspace, skills: Sequence[Skill]) -> list[Skill]:
 
 
 def find_skill(
-    workspace: Workspace, name: str, scope: str | None = None, workflow: str | None = None
+    workspace: Workspace, name: str, scope: Scope | None = None, workflow: str | None = None
 ) -> Skill:
     """By slug or id. Of several with one slug, the closest that is more than a switch."""
     found = _named(workspace, name, workflow)
@@ -183,7 +183,7 @@ def find_skill(
     )
 
 
-def find_editable(workspace: Workspace, name: str, scope: str | None, workflow: str | None) -> Skill:
+def find_editable(workspace: Workspace, name: str, scope: Scope | None, workflow: str | None) -> Skill:
     skill = find_skill(workspace, name, scope, workflow)
     if skill.is_generated:
         raise RefusedError(
@@ -215,7 +215,7 @@ def switch(
     actor: Actor,
     name: str,
     on: bool,
-    scope: str | None = None,
+    scope: Scope | None = None,
     workflow: str | None = None,
 ) -> Switched:
     """Without a scope, it switches the one that has the name now."""
@@ -229,7 +229,7 @@ def _switch(
     actor: Actor,
     name: str,
     on: bool,
-    scope: str | None,
+    scope: Scope | None,
     workflow: str | None,
 ) -> Skill:
     if scope == "workflow" and not workflow:
@@ -267,7 +267,12 @@ def _switch(
 
 
 def _switch_generated(
-    workspace: Workspace, actor: Actor, named: list[Skill], on: bool, scope: str | None, workflow: str | None
+    workspace: Workspace,
+    actor: Actor,
+    named: list[Skill],
+    on: bool,
+    scope: Scope | None,
+    workflow: str | None,
 ) -> None:
     """It has no review to carry a decision, so it is off only by a switch, in any scope."""
     switches = [it.entry for it in named if it.is_switch and not _is_elsewhere(it, workflow)]
@@ -281,7 +286,7 @@ def _switch_generated(
         _add_switch(workspace, actor, repo_map.NAME, scope, workflow if scope == "workflow" else None)
 
 
-def _add_switch(workspace: Workspace, actor: Actor, slug: str, scope: str, workflow: str | None) -> None:
+def _add_switch(workspace: Workspace, actor: Actor, slug: str, scope: Scope, workflow: str | None) -> None:
     record = Lesson("", OFF_SWITCH, "skill", name=slug, workflow=workflow, scope=scope)
     check_decision(workspace, "admit", [record])
     fields = {"text": OFF_SWITCH, "kind": "skill", "name": slug, "workflow": workflow}

@@ -9,7 +9,7 @@ from typing import Any
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import MAX_DESCRIPTION
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.delivery.required import check_decision
 from hardwon.lessons import authoring
 from hardwon.lessons.skills.catalogue import slug_of
@@ -18,7 +18,7 @@ from hardwon.store.workspace import Workspace
 
 
 def draft_skill(
-    workspace: Workspace, actor: Actor, name: str, given: Mapping[str, Any], scope: str
+    workspace: Workspace, actor: Actor, name: str, given: Mapping[str, Any], scope: Scope
 ) -> authoring.Written:
     fields = {"kind": "skill", "name": slug_of(name), "description": name, **given}
     workspace.shelf(scope)  # Refuses a scope that there is not, before the check ranks by it.
@@ -31,7 +31,7 @@ def edit_skill(workspace: Workspace, current: Lesson, changes: Mapping[str, Any]
     return authoring.update(workspace, current.id, changes)
 
 
-def _check(workspace: Workspace, fields: Mapping[str, Any], id: str, scope: str) -> None:
+def _check(workspace: Workspace, fields: Mapping[str, Any], id: str, scope: Scope) -> None:
     if len(fields.get("description") or "") > MAX_DESCRIPTION:
         raise HardwonError(f"The description has more than {MAX_DESCRIPTION:,} characters.", "Shorten it.")
     if fields.get("required"):

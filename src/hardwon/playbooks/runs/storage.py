@@ -6,14 +6,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
 from hardwon.core.text import shorten
 from hardwon.store.layout import Layout
 from hardwon.system import files, locks
 
-STATES = ("queued", "running", "done", "failed", "cancelled")
+RunState = Literal["queued", "running", "done", "failed", "cancelled"]
+STATES: tuple[RunState, ...] = get_args(RunState)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Run:
     title: str
     base: str  # The commit that it starts from.
     queued: str
-    state: str = "queued"
+    state: RunState = "queued"
     reason: str | None = None
     started: str | None = None
     ended: str | None = None

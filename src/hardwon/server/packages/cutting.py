@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from hardwon.core.lesson import Scope
 from hardwon.core.lesson_fields import ID
 from hardwon.core.review import Review, standing
 from hardwon.server.database import Database
@@ -181,7 +182,7 @@ def reviews_by_lesson(rows: Iterable[sa.Row[Any] | ReviewRecord]) -> dict[tuple[
     """By scope and id."""
     reviews: dict[tuple[str, str], list[Review]] = defaultdict(list)
     for row in rows:
-        scope = "org" if row.shelf == ORG else "repo"
+        scope: Scope = "org" if row.shelf == ORG else "repo"
         id, name = lesson_and_name(row.path)
         is_review = ID.fullmatch(id) and name.endswith(".json") and "/" not in name
         if is_review and row.body and row.source in _SIGNED_SOURCES:

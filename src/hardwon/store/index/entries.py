@@ -8,13 +8,16 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from hardwon.core.entry import SEARCHABLE, Entry
-from hardwon.core.lesson import Lesson
+from hardwon.core.lesson import Lesson, Status
 from hardwon.store.index.reader import Index
 
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Within one filter any value will do, except that every tag must be there."""
+    """Within one filter any value will do, except that every tag must be there.
+
+    The values are words as a user typed them. One that we do not know matches nothing.
+    """
 
     statuses: Sequence[str] = ()
     kinds: Sequence[str] = ()
@@ -48,7 +51,7 @@ def skill_entries(index: Index) -> list[Entry]:
     return _where(index, "kind = 'skill'")
 
 
-def counts_by_status(index: Index) -> dict[str, int]:
+def counts_by_status(index: Index) -> dict[Status, int]:
     counts = dict(index.db.execute("SELECT status, count(*) FROM lessons GROUP BY status"))
     return dict.fromkeys(SEARCHABLE, 0) | counts
 
@@ -98,7 +101,7 @@ def without_twins(index: Index, rows: Sequence[int]) -> list[int]:
     return list(served.values())
 
 
-_TRUST = {"admitted": 2, "synced": 1}
+_TRUST: dict[Status, int] = {"admitted": 2, "synced": 1}
 
 
 def _where(index: Index, condition: str, *values: object) -> list[Entry]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hardwon.core.package_target import Target
-from hardwon.core.review import Review
+from hardwon.core.review import Decision, Review
 from hardwon.store.journal import Batch, finish
 from hardwon.store.layout import Layout
 from hardwon.store.package_store import (
@@ -109,7 +109,7 @@ def _files_of(package: Package, excluded: str | None) -> dict[str, bytes]:
 
 def _reviews(item: Item) -> Iterator[Review]:
     """The fewest that give the item the standing that it has on the server."""
-    steps = {"admit": True, "flag": item.needs_revision, "off": item.off}
+    steps: dict[Decision, object] = {"admit": True, "flag": item.needs_revision, "off": item.off}
     earlier: tuple[str, ...] = ()
     for decision in filter(steps.get, steps):
         by = item.admitted_by if decision == "admit" else "the team"
