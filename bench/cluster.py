@@ -22,11 +22,11 @@ from hardwon.server.people import tokens
 from hardwon.system.files import now
 from tests.postgres import Postgres, free_port
 
-_PATIENCE_SECONDS = 600  # Only so that a hang fails.
+_TIMEOUT_SECONDS = 600  # Only so that a hang fails.
 
 
 def wait_for(what: str, condition: Callable[[], object], every: float = 0.05) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError(f"Still waiting for {what}.")
@@ -42,7 +42,7 @@ class NodeProcess:
         self.owner = httpx2.Client(
             base_url=self.url,
             headers={"Authorization": f"Bearer {token}"},
-            timeout=_PATIENCE_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
             trust_env=False,
         )
 

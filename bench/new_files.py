@@ -48,8 +48,8 @@ class Attempt:
         return call_seconds, stop_seconds, self._stored() - before
 
     def _stored(self) -> int:
-        kept = (self._root / ".git/hardwon").rglob("*")
-        return sum(file.stat().st_size for file in kept if file.is_file() and file.suffix != ".db")
+        stored = (self._root / ".git/hardwon").rglob("*")
+        return sum(file.stat().st_size for file in stored if file.is_file() and file.suffix != ".db")
 
 
 def _processor_seconds() -> float:

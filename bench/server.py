@@ -60,9 +60,9 @@ def assessment(drill: Drill) -> Iterator[Row]:
 
 def reading(node: NodeProcess) -> Iterator[Row]:
     poll = partial(node.call, "POST", f"/api/team{PROJECT}/package")
-    held = list(poll({})["items"])
-    polls = [_seconds(partial(poll, {"have": held})) for _ in range(10 * _ROUNDS)]
-    yield f"A package poll, {len(held)} lessons, nothing new", _time(statistics.median(polls))
+    on_device = list(poll({})["items"])
+    polls = [_seconds(partial(poll, {"have": on_device})) for _ in range(10 * _ROUNDS)]
+    yield f"A package poll, {len(on_device)} lessons, nothing new", _time(statistics.median(polls))
     for page in _PAGES:
         first, *later = (
             _seconds(lambda page=page: node.owner.get(page).raise_for_status()) for _ in range(_ROUNDS + 1)

@@ -117,7 +117,7 @@ def test_a_failed_run_keeps_its_worktree_and_the_reason(repo, programs, monkeypa
     failed = run(repo, "FAIL", status=1)
     assert "exited with status 1: no credit left" in failed["reason"] and seen_by(failed)
     assert "never called hardwon's hooks" in run(repo, "NO HOOKS", status=1)["reason"]
-    monkeypatch.setattr(launch, "HOOK_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(launch, "HOOK_TIMEOUT_SECONDS", 0.2)
     assert "and was stopped" in run(repo, "NO HOOKS, WAIT", status=1)["reason"]
 
     repo.run("profile", "recipe", "--file", "-", input="touch began\nexit 3\n")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hardwon.search import ranking as searching
+from hardwon.search import ranking
 from hardwon.search.embedding import embed_missing
 from hardwon.search.ranking import search
 
@@ -56,7 +56,7 @@ def test_only_new_content_is_embedded_even_after_an_interrupt(model, holding):
 
 @pytest.mark.model
 def test_out_of_time_it_answers_and_says_how_far_it_got(model, holding, monkeypatch):
-    monkeypatch.setattr(searching, "EMBEDDING_SECONDS", 0)
+    monkeypatch.setattr(ranking, "EMBEDDING_SECONDS", 0)
     found = search(holding(**LESSONS), "tabs")
     assert found.entries[0].lesson.id == "style"
     assert "Only 1 of 3" in found.notice

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import sqlalchemy as sa
 
 from hardwon.server.api import receipts as route
-from hardwon.server.requests.batch_queue import MOST_HELD
+from hardwon.server.requests.batch_queue import MOST_QUEUED
 from hardwon.server.tables.receipts import receipt_positions, receipts
 
 
@@ -20,8 +20,8 @@ def test_a_rush_leaves_the_node_to_others_and_repeats_leave_no_gap(team, monkeyp
         body = {"clone": "a" * 16, "events": events}
         return device.post(f"/api/team/projects/{team.project}/receipts", json=body)
 
-    with ThreadPoolExecutor(MOST_HELD + 1) as pool:
-        answers = as_completed([pool.submit(post, number) for number in range(MOST_HELD + 1)], timeout=60)
+    with ThreadPoolExecutor(MOST_QUEUED + 1) as pool:
+        answers = as_completed([pool.submit(post, number) for number in range(MOST_QUEUED + 1)], timeout=60)
         try:
             refused = next(answers).result()
             assert (refused.status_code, refused.headers["Retry-After"]) == (503, "2")
@@ -30,7 +30,7 @@ def test_a_rush_leaves_the_node_to_others_and_repeats_leave_no_gap(team, monkeyp
             go_on.set()
         stored = sum(each.result().json()["stored"] for each in answers)
 
-    assert stored == 2 * MOST_HELD + 3
+    assert stored == 2 * MOST_QUEUED + 3
     with team.node.database.reading() as db:
         assert sorted(db.scalars(sa.select(receipts.c.position))) == list(range(1, stored + 1))
         assert db.scalar(sa.select(receipt_positions.c.last)) == stored

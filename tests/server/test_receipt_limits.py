@@ -125,7 +125,7 @@ def test_the_report_counts_only_what_is_kept_and_says_since_when(team, repo):
     run_expiry(team)
     report = assessed(story.member)
     assert counts(report) == counts(own)
-    assert report["receipts_since"] == retention.first_month_kept(files.now(), 13) + "-01"
+    assert report["receipts_since"] == retention.first_month_retained(files.now(), 13) + "-01"
     assert f"arrived from {report['receipts_since']} to" in team.browser().get("/evidence").text
 
     arrived_long_ago(team)
@@ -138,7 +138,7 @@ def test_the_report_counts_only_what_is_kept_and_says_since_when(team, repo):
     [("2027-01-31", 1, "2026-12"), ("2026-12-01", 13, "2025-11"), ("2026-12-01", 10**9, "0000-01")],
 )
 def test_whole_months_are_kept(today, months, kept):
-    assert retention.first_month_kept(today, months) == kept
+    assert retention.first_month_retained(today, months) == kept
 
 
 def test_released_receipts_are_counted_and_get_the_full_retention(repo, database_url, request):

@@ -56,8 +56,8 @@ def _with_paths(entry: Entry) -> Item:
 def block(items: Sequence[Item]) -> str:
     opening = f"{BEGIN} (written by `hardwon export --block`; edits between these marks are lost) -->\n"
     intro = "## Lessons kept for this repository\n\nWhen one shapes your work, cite its [id].\n"
-    held = f"{intro}{''.join(map(block_entry, items))}\n" if items else ""
-    return f"{opening}{held}{END} -->"
+    body = f"{intro}{''.join(map(block_entry, items))}\n" if items else ""
+    return f"{opening}{body}{END} -->"
 
 
 def block_entry(item: Item) -> str:

@@ -200,8 +200,8 @@ def _fit(items: list[Item], room: int, *, patient: bool) -> dict[str, tuple[str,
         form, text = "whole", render(item)
         if item.kind == "skill":
             reserved -= fence.size(summaries[item.id]) + 2
-            kept_back = reserved if reserved < room else whole_room // 3
-            if not item.required and fence.size(text) + 2 > room - kept_back:
+            set_aside = reserved if reserved < room else whole_room // 3
+            if not item.required and fence.size(text) + 2 > room - set_aside:
                 form, text = min((form, text), ("summary", summaries[item.id]), key=lambda it: len(it[1]))
         if fence.size(text) + 2 <= room:
             blocks[item.id] = form, text

@@ -16,7 +16,7 @@ class Telling:
     occasion: str
     digest: str
     tokens: int
-    text: str | None  # None if the kept copy was deleted.
+    text: str | None  # None if the stored copy was deleted.
     trimmed: list[str]  # The first of those left out for space.
     omitted: int
 

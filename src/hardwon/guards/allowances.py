@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from hardwon.store.layout import Layout
 
 # The actions of the two requests: leave to write, and news of a write that had none.
-WRITE, WENT_AROUND = "protected-write", "went-around"
+WRITE, UNALLOWED_CHANGE = "protected-write", "went-around"
 _MOST_ASKED = 50
 _MOST_BYTES = 16 * 1024 * 1024
-_PATIENCE_SECONDS = 3
+_LOCK_TIMEOUT_SECONDS = 3
 
 
 def claim(layout: Layout, paths: Sequence[str], attempt: str | None, *, spend: bool) -> list[dict[str, Any]]:
@@ -38,7 +38,7 @@ def claim(layout: Layout, paths: Sequence[str], attempt: str | None, *, spend: b
 
 
 def allowed_writes(layout: Layout) -> dict[str, Any]:
-    """By path: `at`, and once the call is over, `left`. Kept by worktree, as a parent sees its child's writes."""
+    """By path: `at`, and once the call is over, `left`. Stored by worktree, as a parent sees its child's writes."""
     return files.read_state(_record(layout))
 
 
@@ -70,7 +70,7 @@ def _ask(layout: Layout, path: str, last: dict[str, Any], attempt: str | None) -
 
 
 def _locked(layout: Layout) -> Locked:
-    return Locked(os.path.join(layout.shared, "allowances.lock"), _PATIENCE_SECONDS)
+    return Locked(os.path.join(layout.shared, "allowances.lock"), _LOCK_TIMEOUT_SECONDS)
 
 
 def _record(layout: Layout) -> str:

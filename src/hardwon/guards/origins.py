@@ -108,8 +108,8 @@ class Origins:
         possible: ByPath = defaultdict(list)
         for path, matches in self._added_by(active, self.elsewhere).items():
             seen = set(map(same_text, self.arrived.get(path, ())))
-            held = set(map(same_text, matches))
-            known[path] = [each for each in self.arrived.get(path, ()) if same_text(each) in held]
+            present = set(map(same_text, matches))
+            known[path] = [each for each in self.arrived.get(path, ()) if same_text(each) in present]
             possible[path] = [each for each in matches if same_text(each) not in seen]
         return known, possible
 

@@ -13,7 +13,7 @@ from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.review import Decision
 from hardwon.core.secrets.redact import redact
 from hardwon.gate.person import pass_gate
-from hardwon.guards.allowances import WENT_AROUND, WRITE
+from hardwon.guards.allowances import UNALLOWED_CHANGE, WRITE
 from hardwon.learn.sweep.decisions import answer_recurrence, decide_whole, find_recurrence, recurrence_id
 from hardwon.learn.sweep.run import Swept, run_sweep, survey
 from hardwon.learn.sweep.thresholds import key_of
@@ -32,7 +32,7 @@ from hardwon.system import files
 # The kind and title of requests whose subject is no lesson.
 _ABOUT_PATHS = {
     WRITE: ("allowance", "Let an agent write the protected path {} once"),
-    WENT_AROUND: ("report", "The protected path {} changed during an agent's turn, with no allowance"),
+    UNALLOWED_CHANGE: ("report", "The protected path {} changed during an agent's turn, with no allowance"),
     "protect": ("request", "An agent asks to protect {}"),
     "unprotect": ("request", "An agent asks to lift the protection of {}"),
 }
@@ -156,7 +156,7 @@ def _answer(
         protection.change(workspace, actor, action, [request["subject"]])
     elif grant and action == repo_map.OPT_IN:
         repo_map.opt_in(workspace, actor)
-    elif grant and action not in ("waiver", WRITE, WENT_AROUND):
+    elif grant and action not in ("waiver", WRITE, UNALLOWED_CHANGE):
         read = seen if action in ("admit", "reject") else None  # The others are not about a revision.
         decide_whole(workspace, actor, action, [request["subject"]], reason=why, seen=read)
     answer = {

@@ -38,7 +38,7 @@ from hardwon.system import files
 from hardwon.system.git.commits import Commit, read_commit
 from hardwon.system.git.history import Progress
 
-_SIGHTINGS_KEPT = 20
+_MOST_SIGHTINGS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +57,9 @@ class Learned:
     def picked(self) -> int | None:
         """The candidate whose guard the lesson has, from 1."""
         lesson = self.lesson
-        held = lesson and lesson.guard and (lesson.guard.pattern, lesson.paths)
+        in_lesson = lesson and lesson.guard and (lesson.guard.pattern, lesson.paths)
         numbered = enumerate(self.drafted.candidates, 1)
-        return next((n for n, each in numbered if (each.guard.pattern, each.paths) == held), None)
+        return next((n for n, each in numbered if (each.guard.pattern, each.paths) == in_lesson), None)
 
     @property
     def candidate(self) -> Candidate | None:
@@ -246,7 +246,7 @@ def _stored(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candida
         lesson = replace(lesson, case=case.id)
         authoring.save(workspace, [lesson], lesson.scope)
         case = timeline.add_to_timeline(workspace, actor, case, "drafted", {"lesson": lesson.id})
-    for site in fixed.sites[:_SIGHTINGS_KEPT] if fixed else ():
+    for site in fixed.sites[:_MOST_SIGHTINGS] if fixed else ():
         record_sighting(
             workspace,
             source="fix",

@@ -14,7 +14,7 @@ from hardwon.learn.drafter.records import Candidate, Site
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.commits import Commit
 
-_SIGHTINGS_KEPT = 20
+_MOST_SIGHTINGS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def repeats_in(workspace: Workspace, commit: Commit, fixed: Candidate) -> list[R
 
 
 def record_repeat(workspace: Workspace, commit: Commit, repeat: Repeat) -> None:
-    for site in repeat.sites[:_SIGHTINGS_KEPT]:
+    for site in repeat.sites[:_MOST_SIGHTINGS]:
         record_sighting(
             workspace,
             source="fix",

@@ -65,7 +65,7 @@ def _note(times: list[Made], made: Made) -> None:
 def _likely_changes(
     root: str, commits: Sequence[str], progress: Progress | None
 ) -> list[tuple[Logged, FileChange]]:
-    """Comparing syntax trees is slow, so it is kept for small changes whose words recur in another commit."""
+    """Comparing syntax trees is slow, so it is done only for small changes whose words recur in another commit."""
     pathspecs = [f"*.{ending}" for language in LANGUAGES for ending in ENDINGS[language].split()]
     small: list[tuple[Logged, FileChange, set[Hint]]] = []
     subjects: dict[Hint, set[str]] = {}

@@ -1,4 +1,4 @@
-"""Every lesson that the repository has or had. Those that were retracted are kept in the ledger."""
+"""Every lesson that the repository has or had. Those that were retracted are stored in the ledger."""
 
 from __future__ import annotations
 

@@ -125,9 +125,9 @@ def conclude(workspace: Workspace, prepared: Prepared) -> list[Entry]:
 def fold_into(workspace: Workspace, actor: Actor, gone: Entry, merged: Lesson) -> None:
     """Deletes one lesson and revises another, or does neither. A revision of an admitted lesson is admitted."""
     pass_gate(workspace.layout, actor, "forget", [gone.lesson.id])
-    kept, shelf = workspace.find(merged.id), workspace.shelf(merged.scope)
+    target, shelf = workspace.find(merged.id), workspace.shelf(merged.scope)
     reviews = []
-    if kept.status == "admitted" and merged.version != kept.lesson.version:
+    if target.status == "admitted" and merged.version != target.lesson.version:
         check_admissible(workspace, merged, actor)
         check_decision(workspace, "admit", [merged])
         admission = _review(workspace, merged, "admit", actor, f"merged with {gone.lesson.id}")

@@ -24,7 +24,7 @@ from hardwon.store.layout import FOLDER
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
 
-_LESSONS_READ, _LESSONS_KEPT = 20, 2
+_LESSONS_READ, _CLOSEST_LESSONS = 20, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ def ask(
     for page in library.pages:
         whole = Passage("page", page.path, page.path, 1, page.state, page.title, "", "")
         passages += passages_of(whole, page.text, page.blocks)
-    close = [entry.lesson.id for entry in found[:_LESSONS_KEPT]]
+    close = [entry.lesson.id for entry in found[:_CLOSEST_LESSONS]]
     best = [replace(it, text=redact(it.text)) for it in best_passages(passages, question, limit, close)]
     words, notice = (
         worded_answer(question, best) if best and worded and chat_model.is_configured() else (None, None)

@@ -1,4 +1,4 @@
-"""An answer in a model's words, kept only if the passages that it cites bear out every sentence."""
+"""An answer in a model's words, shown only if the passages that it cites bear out every sentence."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from hardwon.search.model_files import NoModelError, model_files
 from hardwon.search.ranking import Found, search
 from hardwon.store.workspace import Workspace
 
-_PATIENCE_SECONDS = 0.5
+_MODEL_WAIT_SECONDS = 0.5
 
 
 def search_now(workspace: Workspace, query: str, limit: int) -> Found:
@@ -35,5 +35,5 @@ def _fetching() -> threading.Thread:
 
     thread = threading.Thread(target=fetch, daemon=True)
     thread.start()
-    thread.join(_PATIENCE_SECONDS)
+    thread.join(_MODEL_WAIT_SECONDS)
     return thread

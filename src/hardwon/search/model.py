@@ -79,7 +79,7 @@ class Model:
 
 @lru_cache(maxsize=1)
 def load(tokenizer: str, weights: str, stamp: str) -> Model:
-    """Kept, for a process that searches again, until the stamp of the files changes."""
+    """Cached, for a process that searches again, until the stamp of the files changes."""
     return Model(tokenizer, weights)
 
 

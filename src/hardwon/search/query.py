@@ -53,16 +53,16 @@ class Query:
             term: emphasis[term] * log((size + 1) / (count + 0.5)) / log((size + 1) / 1.5)
             for term, count in self.spread.items()
         }
-        kept = sorted(weights, key=weights.__getitem__, reverse=True)[:most_terms]
+        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:most_terms]
         # From 1, for a word that one lesson holds, towards 0. Heaviest first.
-        self.weights = {term: weights[term] for term in kept}
-        self.plain = {term for term in kept if emphasis[term] == _PLAIN_WEIGHT}
+        self.weights = {term: weights[term] for term in heaviest}
+        self.plain = {term for term in heaviest if emphasis[term] == _PLAIN_WEIGHT}
         # Words that no lesson holds show that the query is about something else: the more
         # text the store has, the more surely.
         surprise = _LEAST_SURPRISE + (_MOST_SURPRISE - _LEAST_SURPRISE) * length / (length + _MIDDLING_LENGTH)
         self.unknown = surprise * _weight_of_unknown(emphasis, self.spread)
         if weights:
-            self.unknown *= len(kept) / len(weights)
+            self.unknown *= len(heaviest) / len(weights)
 
     def rarest(self, most_rows: int) -> list[str]:
         """The terms to fetch candidates by, which bounds the work in a large store."""

@@ -47,7 +47,7 @@ class Hits:
     notice: str | None = None
 
 
-def search_across(node: Node, caller: Caller, query: str, limit: int, project: str | None = None) -> Hits:
+def search_visible(node: Node, caller: Caller, query: str, limit: int, project: str | None = None) -> Hits:
     projects = _projects(node, caller, project)
     found = {
         it.name: search(node.copy_of(it).open(), query, limit=limit, among=len(projects)) for it in projects
@@ -57,7 +57,7 @@ def search_across(node: Node, caller: Caller, query: str, limit: int, project: s
     return Hits(hits[:limit], by_meaning=any(it.by_meaning for it in found.values()), notice=notice)
 
 
-def near_across(
+def near_visible(
     node: Node, caller: Caller, paths: Sequence[str], limit: int, project: str | None = None
 ) -> Hits:
     rooted = [_from_root(path) for path in paths]

@@ -91,8 +91,8 @@ def report(
     if state == "running":
         _set(db, id, heard=now())
     elif run["result"] is None:
-        kept = {name: cleaned(it) if isinstance(it, str) else it for name, it in result.items()}
-        _set(db, id, state=state, heard=now(), ended=now(), result=kept)
+        stored = {name: cleaned(it) if isinstance(it, str) else it for name, it in result.items()}
+        _set(db, id, state=state, heard=now(), ended=now(), result=stored)
         audit_log.note(db, caller, "run.end", id, project.id, state=state)
     return run["cancelled_by"] is not None
 

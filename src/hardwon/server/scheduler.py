@@ -28,7 +28,7 @@ _log = logging.getLogger("hardwon.server")
 class Job:
     name: str
     every: timedelta
-    run: Callable[[Node, Project], Mapping[str, Any]]  # What it returns is kept, for people to see.
+    run: Callable[[Node, Project], Mapping[str, Any]]  # What it returns is stored, for people to see.
     is_on: Callable[[], bool] = lambda: True  # One that is off still runs when someone asks for it.
 
 
@@ -47,8 +47,8 @@ def last_run(db: sa.Connection, name: str, project: Project) -> Run | None:
 
 def run_job(node: Node, job: Job, project: Project, *, patience: float, if_due: bool = False) -> Run | None:
     """None if another node has it, or has just done it. If this node dies, the job is still due."""
-    with node.database.lock(f"job {job.name} {project.id}", patience) as held:
-        if not held:
+    with node.database.lock(f"job {job.name} {project.id}", patience) as is_locked:
+        if not is_locked:
             return None
         with node.database.reading() as db:
             due = db.scalar(sa.select(jobs.c.due).where(*_row(job.name, project)))

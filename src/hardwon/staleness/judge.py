@@ -43,8 +43,8 @@ class Watcher:
 
     @property
     def memo(self) -> dict[str, Any]:
-        kept = self._known if self._touched == [] else {}
-        return {"head": self._snapshots.head, "verdicts": kept | self._verdicts}
+        cached = self._known if self._touched == [] else {}
+        return {"head": self._snapshots.head, "verdicts": cached | self._verdicts}
 
     def fingerprints(self, lesson: Lesson, earlier: Fingerprints) -> dict[str, str]:
         """For a new review. `earlier` are those of the review in force."""

@@ -110,7 +110,7 @@ def _layout(kind: str, children: list[SgNode], language: str) -> set[int]:
         optional.add(";")
     if kind in ("object_type", "interface_body"):
         optional.add(",")
-    kept = {
+    significant = {
         at: each
         for at, child in enumerate(children)
         if (each := child.kind()) not in optional
@@ -118,11 +118,11 @@ def _layout(kind: str, children: list[SgNode], language: str) -> set[int]:
         and not (each == "jsx_text" and child.text().isspace() and "\n" in child.text())
         and not (kind == "class_definition" and child.text() == "()")
     }
-    inner = [at for at, each in kept.items() if each not in (")", "]", "}", ">")]
-    if len(inner) > 1 and kept[inner[-1]] == "," and kept[inner[-2]] not in (",", "["):
-        is_lone = list(kept.values()).count(",") == 1
+    inner = [at for at, each in significant.items() if each not in (")", "]", "}", ">")]
+    if len(inner) > 1 and significant[inner[-1]] == "," and significant[inner[-2]] not in (",", "["):
+        is_lone = list(significant.values()).count(",") == 1
         if not (is_lone and kind in _ONE_TUPLES):
-            del kept[inner[-1]]
-    if kind == "union_type" and kept.get(0) == "|":
-        del kept[0]
-    return set(range(len(children))) - kept.keys()
+            del significant[inner[-1]]
+    if kind == "union_type" and significant.get(0) == "|":
+        del significant[0]
+    return set(range(len(children))) - significant.keys()

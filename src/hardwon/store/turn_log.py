@@ -121,7 +121,7 @@ if TYPE_CHECKING:
         | Stopped
     )
 
-_MOST_KEPT = 100  # Attempts. Not every client says that one has ended.
+_MOST_STORED = 100  # Attempts. Not every client says that one has ended.
 
 
 class TurnLog:
@@ -233,9 +233,9 @@ def _read(path: str) -> list[Note]:
 
 def _keep_the_newest(folder: str) -> None:
     names = files.names_in(folder)
-    if len(names) > 1.5 * _MOST_KEPT:  # Most calls are spared the stats.
+    if len(names) > 1.5 * _MOST_STORED:  # Most calls are spared the stats.
         paths = sorted((os.path.join(folder, name) for name in names), key=changed_at)
-        for path in paths[:-_MOST_KEPT]:
+        for path in paths[:-_MOST_STORED]:
             _remove(path)
 
 

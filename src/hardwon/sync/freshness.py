@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     Untracked = Callable[[], list[str]] | None
     Meanwhile = Callable[[Index], object] | None
 
-QUICK, SOURCES, SHELVES, EVERYTHING = range(4)  # The last two differ only for a crowded shelf.
+QUICK, SOURCES, SHELVES, EVERYTHING = range(4)  # The last two differ only for a large shelf.
 NOT_SAVED = 4  # The exit status of a sync that had no room for the index.
 _MOST_SOURCES = 200
 _MOST_FOLDERS = 40
@@ -120,7 +120,7 @@ def _first_line(path: str) -> str:
 
 
 def last_seen(layout: Layout) -> dict[str, str]:
-    """Stamps at which the index was found fresh. Kept apart, as git touches its files all the time."""
+    """Stamps at which the index was found fresh. Stored apart, as git touches its files all the time."""
     return files.read_state(join(layout.local, "seen.json"))
 
 

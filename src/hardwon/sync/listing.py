@@ -30,9 +30,9 @@ def begin_sources_listing(layout: Layout, untracked: Callable[[], list[str]] | N
 def _tracked(layout: Layout) -> list[str]:
     """Git is asked again only when its index has changed."""
     path, stamp = join(layout.local, "tracked.json"), files.stamp(join(layout.git_dir, "index"))
-    kept = files.read_state(path)
-    if stamp and kept.get("stamp") == stamp:
-        return list(kept["paths"])
+    cached = files.read_state(path)
+    if stamp and cached.get("stamp") == stamp:
+        return list(cached["paths"])
     paths = list(likely_sources(split_paths(git(layout.root, "ls-files", "-z", "--cached"))))
     try:
         files.write_state(path, {"stamp": stamp, "paths": paths})

@@ -46,8 +46,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     selection = select(layout, state.sources, set(state.listed), state.settings)
     known = (last and last.meta("sources")) or {}
     elsewhere = not_checked_out(layout.root, layout.git_dir)
-    kept = {path: source for path, source in known.items() if path in elsewhere}
-    sources, upserted = _update_sources(builder, layout, state, selection, known, kept)
+    outside_checkout = {path: source for path, source in known.items() if path in elsewhere}
+    sources, upserted = _update_sources(builder, layout, state, selection, known, outside_checkout)
     retracted = [] if selection.truncated else builder.take_gone()
     watching = Watching(layout, state, last)
     shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {}, watching)
@@ -63,12 +63,12 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     builder.set_meta("sources", sources)
     builder.set_meta("carried", carriers)
     builder.set_meta("shelved", shelved)
-    is_crowded = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
-    builder.set_record_files(_record_files(layout, state) if is_crowded else ())
+    is_large = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
+    builder.set_record_files(_record_files(layout, state) if is_large else ())
     builder.set_meta("paths", selection.read)
     builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
     unread = {path: sources[path]["problem"] for path in selection.read if sources[path].get("problem")}
-    absent = dict.fromkeys(kept, "It is outside the sparse checkout. Its earlier lessons stay.")
+    absent = dict.fromkeys(outside_checkout, "It is outside the sparse checkout. Its earlier lessons stay.")
     builder.set_meta("skipped", selection.skipped | unread | absent)
     shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
     if any(path.startswith(f"{FOLDER}/") for path in elsewhere):
@@ -83,8 +83,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "shelves": state.shelves,
         "package": state.package,
         "surveyed": state.digests,
-        "crowded": is_crowded,
-        "without_records": is_crowded and not _protects_records(state.settings),
+        "crowded": is_large,
+        "without_records": is_large and not _protects_records(state.settings),
         "head": state.head if watches or holds_secret else None,
         "guards": digest(guard_set),
         "own_guards": digest(own_set),
@@ -103,13 +103,13 @@ def _update_sources(
     state: TreeState,
     selection: Selection,
     known: Mapping[str, Any],
-    kept: Mapping[str, Any],
+    outside_checkout: Mapping[str, Any],
 ) -> tuple[dict[str, Any], list[str]]:
-    sources, upserted = dict(kept), []
+    sources, upserted = dict(outside_checkout), []
     limit = int(state.settings["sync.max_file_kb"] * 1024)
     for path in selection.read:
         source = known.get(path, {})
-        # Whether a secret is kept depends on what is committed, too.
+        # Whether a secret is indexed depends on what is committed, too.
         if source.get("stamp") != state.sources[path] or source.get("holds_secret"):
             source, changed = indexing.index_source(builder, layout, path, source, limit)
             upserted += changed

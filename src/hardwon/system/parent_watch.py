@@ -1,4 +1,4 @@
-"""`tether.py PARENT PROGRAM...` leads a program's process group, and ends it if PARENT is killed.
+"""`parent_watch.py PARENT PROGRAM...` leads a program's process group, and ends it if PARENT is killed.
 
 It is started by its path, with nothing of hardwon's to import.
 """

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from hardwon.system.programs import APART, located
 
-_KEPT_BYTES = 256 * 1024
+_TAIL_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ def run_limited(argv: Sequence[str], folder: str, seconds: float, env: Mapping[s
             status = None
         finally:
             end_group(process)
-        log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_BYTES))
+        log.seek(max(0, log.seek(0, os.SEEK_END) - _TAIL_BYTES))
         return Finished(status, log.read().decode(errors="replace"))
 
 

@@ -15,7 +15,7 @@ from hardwon.team.receipts.send import send_receipts
 
 
 def exchange(layout: Layout) -> None:
-    """A failure is kept for `team status`. While one run is under way, another does nothing."""
+    """A failure is stored for `team status`. While one run is under way, another does nothing."""
     with suppress(HardwonError), Locked(os.path.join(team_folder(layout), "background.lock"), patience=0):
         fetched = None
         with suppress(PackageError):  # The server is there, so receipts can still go.

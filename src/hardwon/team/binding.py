@@ -1,4 +1,4 @@
-"""Which project of which server a clone belongs to. It is kept in .git, so no commit can bind a device."""
+"""Which project of which server a clone belongs to. It is stored in .git, so no commit can bind a device."""
 
 from __future__ import annotations
 

@@ -238,8 +238,8 @@ class _WorkTree:
 def _merged(here: Any, last: Any, theirs: Any) -> Any:
     if not isinstance(theirs, list):
         return theirs
-    kept = [each for each in here if each in theirs or each not in last]
-    return kept + [each for each in theirs if each not in last and each not in here]
+    surviving = [each for each in here if each in theirs or each not in last]
+    return surviving + [each for each in theirs if each not in last and each not in here]
 
 
 def _checked(answer: dict[str, Any]) -> tuple[list[_Sent], dict[str, Any], dict[str, list[str]]]:

@@ -13,8 +13,8 @@ def without_credentials(remote: str) -> str:
     if not (found := _WITH_SCHEME.fullmatch(remote := remote.strip())):
         return remote
     scheme, user, host, path = found.groups()
-    kept = f"{user.partition(':')[0]}@" if user and "ssh" in scheme.lower() else ""
-    return f"{scheme}://{kept}{host}{path.partition('?')[0]}"
+    login = f"{user.partition(':')[0]}@" if user and "ssh" in scheme.lower() else ""
+    return f"{scheme}://{login}{host}{path.partition('?')[0]}"
 
 
 def repository_key(remote: str) -> str:

@@ -52,8 +52,8 @@ def summary(layout: Layout) -> str | None:
         "the last package was refused": contact["refusal"] and contact["refusal"]["stands"],
         "the last contact failed": contact["failure"],
     }
-    held = f"{version_name(package['version'])} is installed" if package else "no package is installed"
-    said = "; ".join([held, *(trouble for trouble, holds in troubles.items() if holds)])
+    installed = f"{version_name(package['version'])} is installed" if package else "no package is installed"
+    said = "; ".join([installed, *(trouble for trouble, holds in troubles.items() if holds)])
     return f"`{binding.project_name}` at {binding.server}; {said}. See `hardwon team status`."
 
 

@@ -22,7 +22,7 @@ def status_rows(status: Mapping[str, Any], now: str) -> dict[str, str]:
         "Pinned key": status["key"],
         "Sharing": "on" if status["sharing"] else "off",
         "Staged": _staged(staged) if staged else "nothing",
-        "Installed": _held(installed) if installed else "nothing; run `hardwon team pull`",
+        "Installed": _package_in_words(installed) if installed else "nothing; run `hardwon team pull`",
         "Only for": installed and _target(installed["target"] or {}),
         "Loaded": _loaded(loaded, now) if loaded else "by no attempt yet",
         "Expires": installed and _expiry(installed),
@@ -36,7 +36,7 @@ def status_rows(status: Mapping[str, Any], now: str) -> dict[str, str]:
     return {name: value for name, value in rows.items() if value}
 
 
-def _held(package: Mapping[str, Any]) -> str:
+def _package_in_words(package: Mapping[str, Any]) -> str:
     if package["excluded"]:
         return f"{version_name(package['version'])}, not in force here: {package['excluded']}"
     if package["version"] is None:
@@ -46,7 +46,7 @@ def _held(package: Mapping[str, Any]) -> str:
 
 def _staged(package: Mapping[str, Any]) -> str:
     fate = "it expired before any attempt began" if package["expired"] else "the next attempt gets it"
-    return f"{_held(package)}; {fate}"
+    return f"{_package_in_words(package)}; {fate}"
 
 
 def _loaded(loaded: Mapping[str, Any], now: str) -> str:

@@ -50,9 +50,9 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     if event.child and event.name == "stop":  # Here `transcript_path` is the parent's.
         event.transcript = text_at(payload, "agent_transcript_path") or None
     if event.name in ("start", "stop"):
-        from hardwon.agents.clients.transcript_ends import glance
+        from hardwon.agents.clients.transcript_ends import peek_string
 
-        event.agent_version = glance(event.transcript, "payload", "cli_version")
+        event.agent_version = peek_string(event.transcript, "payload", "cli_version")
     # Our MCP calls are left alone: Codex takes new arguments only with `allow`.
     read_tool(event, TOOLS.get(text_at(payload, "tool_name")), payload.get("tool_input"))
     for command in event.commands:

@@ -105,9 +105,9 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
             home(env), "session-state", session, "events.jsonl"
         )
     if event.transcript and not child and event.name in ("prompt", "stop", "end"):
-        from hardwon.agents.clients.transcript_ends import glance
+        from hardwon.agents.clients.transcript_ends import peek_string
 
-        event.model = glance(event.transcript, "data", "selectedModel")
+        event.model = peek_string(event.transcript, "data", "selectedModel")
     event.agent_version = env.get("COPILOT_CLI_BINARY_VERSION")
     event.context_lost = payload.get("source") == "resume"  # Its history leaves out what start hooks said.
     event.sent_back = payload.get("stop_hook_active") is True

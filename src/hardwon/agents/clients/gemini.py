@@ -54,9 +54,9 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     if event.prompt.startswith("<hook_context>"):  # What a hook said at the start.
         event.set_prompt(event.prompt.partition("</hook_context>")[2].lstrip())
     if event.name == "stop":
-        from hardwon.agents.clients.transcript_ends import glance
+        from hardwon.agents.clients.transcript_ends import peek_string
 
-        event.model = glance(event.transcript, "model", last=True)
+        event.model = peek_string(event.transcript, "model", last=True)
     tool, response = text_at(payload, "tool_name"), payload.get("tool_response")
     event.delegation = 0 if tool != _DELEGATE else 1 if event.name == "before_tool" else -1
     event.failed = isinstance(response, dict) and bool(response.get("error"))

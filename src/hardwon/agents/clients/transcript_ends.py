@@ -10,7 +10,7 @@ from hardwon.agents.event import text_at
 _MOST_BYTES = 128 * 1024
 
 
-def glance(path: str | None, *keys: str, last: bool = False) -> str | None:
+def peek_string(path: str | None, *keys: str, last: bool = False) -> str | None:
     """The string under these keys in the first, or the last, JSON line that has one."""
     try:
         if not path or not os.path.isfile(path):

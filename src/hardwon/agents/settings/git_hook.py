@@ -35,12 +35,14 @@ _SHELL = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\n]*\n")
 # Husky 5 to 8 start the script again from this line, so a check above it would run twice.
 _HUSKY_START = re.compile(rb"^\. .*/husky\.sh\"?\r?\n", re.MULTILINE)
 _HEADER = b"#!/bin/sh\n# Written by `hardwon init --git-hook`.\n"
-_KEPT = ".before-hardwon"
+_BACKUP_SUFFIX = ".before-hardwon"
 _CHAIN = f"""\
-own_hook="$(cd "$(dirname "$0")" >/dev/null && pwd -P){_KEPT}/pre-commit"
+own_hook="$(cd "$(dirname "$0")" >/dev/null && pwd -P){_BACKUP_SUFFIX}/pre-commit"
 if [ -x "$own_hook" ]; then exec "$own_hook" "$@"; fi
 """.encode()
-_RENAMING_CHAIN = f'if [ -x "$0{_KEPT}" ]; then exec "$0{_KEPT}" "$@"; fi\n'.encode()  # An earlier form.
+_RENAMING_CHAIN = (
+    f'if [ -x "$0{_BACKUP_SUFFIX}" ]; then exec "$0{_BACKUP_SUFFIX}" "$@"; fi\n'.encode()
+)  # An earlier form.
 _HOOK = "pre-commit"
 _LEGACY = "pre-commit.legacy"  # The pre-commit framework runs this first, and never rewrites it.
 _MAX_BYTES = 64 * 1024 * 1024
@@ -251,12 +253,12 @@ def _put_in(place: _Place) -> None:
 def _take_out(path: str) -> None:
     theirs = _OURS.sub(b"", _read(path) or b"")
     wrappers = {
-        _HEADER + _CHAIN: _kept_path(path),
-        _HEADER + _RENAMING_CHAIN: os.path.join(os.path.dirname(path), _HOOK + _KEPT),
+        _HEADER + _CHAIN: _backup_path(path),
+        _HEADER + _RENAMING_CHAIN: os.path.join(os.path.dirname(path), _HOOK + _BACKUP_SUFFIX),
     }
     if theirs in wrappers and os.path.lexists(wrappers[theirs]):
         os.replace(wrappers[theirs], path)
-        _remove_kept_folder(path)
+        _remove_backup_folder(path)
     elif theirs in wrappers or not theirs:
         os.remove(path)
     else:
@@ -281,34 +283,36 @@ def _with_line_end(text: bytes) -> bytes:
     return text + b"\n" if text and not text.endswith(b"\n") else text
 
 
-def _kept_path(path: str) -> str:
+def _backup_path(path: str) -> str:
     """Under its own name and as deep as before, since a hook may read its name or be a relative link."""
-    return os.path.join(os.path.dirname(path) + _KEPT, _HOOK)
+    return os.path.join(os.path.dirname(path) + _BACKUP_SUFFIX, _HOOK)
 
 
 def _move_users_hook(path: str) -> None:
-    kept = _kept_path(path)
+    backup = _backup_path(path)
     if not os.path.lexists(path):
         return
-    if os.path.lexists(kept):
+    if os.path.lexists(backup):
         raise RefusedError(
-            f"{kept} is in the way, so the commit hook was not added.", "Move it, and try again."
+            f"{backup} is in the way, so the commit hook was not added.", "Move it, and try again."
         )
-    os.makedirs(os.path.dirname(kept), exist_ok=True)
-    os.rename(path, kept)
+    os.makedirs(os.path.dirname(backup), exist_ok=True)
+    os.rename(path, backup)
 
 
 def _link_neighbours(path: str) -> None:
     """A moved hook still finds the files that lay beside it."""
-    hooks, kept = os.path.dirname(path), _kept_path(path)
-    for name in os.listdir(hooks) if os.path.lexists(kept) else ():
+    hooks, backup = os.path.dirname(path), _backup_path(path)
+    for name in os.listdir(hooks) if os.path.lexists(backup) else ():
         if name not in (_HOOK, _LEGACY) and not name.endswith(".sample"):
             with suppress(OSError):  # It is there already, or the system allows no links.
-                os.symlink(f"../{os.path.basename(hooks)}/{name}", os.path.join(os.path.dirname(kept), name))
+                os.symlink(
+                    f"../{os.path.basename(hooks)}/{name}", os.path.join(os.path.dirname(backup), name)
+                )
 
 
-def _remove_kept_folder(path: str) -> None:
-    folder = os.path.dirname(_kept_path(path))
+def _remove_backup_folder(path: str) -> None:
+    folder = os.path.dirname(_backup_path(path))
     with suppress(OSError):
         for name in os.listdir(folder):
             if os.path.islink(os.path.join(folder, name)):
@@ -325,8 +329,8 @@ def _read(path: str) -> bytes | None:
 
 def _contents(layout: Layout) -> dict[str, bytes | None]:
     holders = _candidates(layout)
-    kept = [each for path in holders for each in (_kept_path(path), path + _KEPT)]
-    return {path: _read(path) for path in holders + kept}
+    backups = [each for path in holders for each in (_backup_path(path), path + _BACKUP_SUFFIX)]
+    return {path: _read(path) for path in holders + backups}
 
 
 def _changes_since(layout: Layout, before: dict[str, bytes | None]) -> list[FileChange]:

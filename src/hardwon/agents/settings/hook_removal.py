@@ -84,10 +84,12 @@ def _loss(client: registry.Client, before: str, after: str) -> str | None:
         return "changes the file's `version`, so that no hook in it runs"
     for event in client.EVENTS:
         for entry in _entries(old, event):
-            kept = [each for each in _entries(new, event) if _runs_as_well(client, entry.hook, each.hook)]
-            if not kept:
+            surviving = [
+                each for each in _entries(new, event) if _runs_as_well(client, entry.hook, each.hook)
+            ]
+            if not surviving:
                 return f"removes or disables hardwon's {event} hook"
-            seen = {name for each in kept for name in _occasions(client, event, each.matcher)}
+            seen = {name for each in surviving for name in _occasions(client, event, each.matcher)}
             if missed := _occasions(client, event, entry.matcher) - seen:
                 return f"keeps hardwon's {event} hook from running for {', '.join(sorted(missed))}"
     return None

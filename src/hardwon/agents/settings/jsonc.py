@@ -100,8 +100,8 @@ def _cut(text: str, parent: Node, node: Node) -> str:
     index, item = next((index, item) for index, item in enumerate(parent.items) if item.node is node)
     previous = parent.items[index - 1] if index else None
     floor = _end_with_comma(previous) if previous else parent.start + 1
-    kept = text[node.end : item.comma] if item.comma is not None else ""
-    rest = (kept if kept.strip() else "") + text[_end_with_comma(item) :]
+    before_comma = text[node.end : item.comma] if item.comma is not None else ""
+    rest = (before_comma if before_comma.strip() else "") + text[_end_with_comma(item) :]
 
     following = rest.lstrip(" \t")[:1]
     after_comment = "//" in text[floor : item.gap] and "\n" in text[item.gap : item.start]

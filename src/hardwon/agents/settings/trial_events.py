@@ -166,5 +166,10 @@ def _is_the_repositorys(layout: Layout, program: str) -> bool:
 
 
 def _environment(root: str) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "HARDWON_"))}
-    return kept | {"HARDWON_HOME": os.path.join(os.path.dirname(root), "home"), "HARDWON_EMBEDDINGS": "off"}
+    filtered = {
+        name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "HARDWON_"))
+    }
+    return filtered | {
+        "HARDWON_HOME": os.path.join(os.path.dirname(root), "home"),
+        "HARDWON_EMBEDDINGS": "off",
+    }

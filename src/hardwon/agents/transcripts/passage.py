@@ -93,11 +93,11 @@ def user_turn(text: str, at: str | None, *, by_person: bool) -> Iterator[Passage
 
 def outside_fences(text: str) -> str:
     """Without any copy of what we injected. A tag that is only mentioned, and never closed, hides nothing."""
-    kept, position, opened = [], 0, None
+    outside, position, opened = [], 0, None
     for tag in _TAG.finditer(text):
         if not tag[1] and opened is None:
             opened = tag.start()
         elif tag[1] and opened is not None:
-            kept.append(text[position:opened])
+            outside.append(text[position:opened])
             position, opened = tag.end(), None
-    return "\n".join([*kept, text[position:]])
+    return "\n".join([*outside, text[position:]])

@@ -12,7 +12,7 @@ _COLOUR = re.compile(r"(?:\x1b|&#0*27;|&#x0*1[bB];|#x1B)(?:\[[0-9;:?]*[A-Za-z]|\
 
 
 @dataclass(frozen=True, slots=True)
-class Reported:
+class ToolFinding:
     source: str
     signature: Signature
     message: str
@@ -23,7 +23,7 @@ class Reported:
 
 @dataclass(frozen=True, slots=True)
 class ToolReport:
-    findings: list[Reported]
+    findings: list[ToolFinding]
     failed_runs: tuple[str, ...] = ()  # For each, a sentence with the tool's name and its reason.
 
 

@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from hardwon.cases.records import Signature
-from hardwon.cases.tool_output.finding import Reported, ToolReport, without_colours
+from hardwon.cases.tool_output.finding import ToolFinding, ToolReport, without_colours
 from hardwon.core.errors import HardwonError
 
 _AGAIN = "Have the test runner write JUnit XML again."
@@ -52,12 +52,12 @@ def _legal_reference(reference: re.Match[str]) -> str:
     return reference[0]
 
 
-def _finding(suite: Element, test: Element, failure: Element) -> Reported:
+def _finding(suite: Element, test: Element, failure: Element) -> ToolFinding:
     name = "::".join(filter(None, (test.get("classname") or suite.get("name"), test.get("name"))))
     message = failure.get("message") or failure.text or ""
     # No line: a report gives the test's own, which is not where the defect is.
     signature = Signature("test", name.strip() or "unnamed")
-    return Reported("junit", signature, message, test.get("file"), run=suite.get("timestamp"))
+    return ToolFinding("junit", signature, message, test.get("file"), run=suite.get("timestamp"))
 
 
 def _tag(element: Element) -> str:

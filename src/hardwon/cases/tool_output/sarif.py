@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from hardwon.cases.records import Signature
-from hardwon.cases.tool_output.finding import Reported, ToolReport, without_colours
+from hardwon.cases.tool_output.finding import ToolFinding, ToolReport, without_colours
 from hardwon.core.errors import HardwonError
 
 _AGAIN = "Have the tool write SARIF 2.1.0 again."
@@ -57,7 +57,7 @@ def _is_defect(result: dict[str, Any]) -> bool:
     return result.get("kind", "fail") == "fail" and result.get("baselineState") != "absent" and not suppressed
 
 
-def _finding(run: dict[str, Any], result: dict[str, Any]) -> Reported:
+def _finding(run: dict[str, Any], result: dict[str, Any]) -> ToolFinding:
     driver = run["tool"]["driver"]
     reference = dict(result.get("rule") or {})
     reference["id"] = result.get("ruleId") or reference.get("id")
@@ -71,7 +71,7 @@ def _finding(run: dict[str, Any], result: dict[str, Any]) -> Reported:
     if "uri" not in artifact:
         artifact = _at(run.get("artifacts"), artifact.get("index")).get("location") or {}
     line = _whole_number((location.get("region") or {}).get("startLine"))
-    return Reported(
+    return ToolFinding(
         "sarif",
         # Our own `check` names a rule by its lesson, as a guard's hit does.
         Signature("guard" if tool == "hardwon" else tool, str(target)),

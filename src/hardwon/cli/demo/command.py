@@ -39,8 +39,8 @@ def demo_command(console: Console, keep: bool, ui: bool, no_browser: bool) -> No
             output = [each for each in indented(step.output, 3) if each]
             console.say("", style(f"{number}. {step.story}", bold=True), *command, *output)
             steps.append(asdict(step))
-        kept = str(demo.root) if keep else None
-        result = {"made_up": True, "lesson": demo.lesson, "steps": steps, "repository": kept}
+        repository = str(demo.root) if keep else None
+        result = {"made_up": True, "lesson": demo.lesson, "steps": steps, "repository": repository}
         if ui:
             console.say("", "Playing more scripted attempts and made-up cases for the pages…")
             with console.working("Playing"):

@@ -1,4 +1,4 @@
-"""Redaction of whole records. A guard is never rewritten: it is kept as it is, or refused."""
+"""Redaction of whole records. A guard is never rewritten: it stays as it is, or refused."""
 
 from __future__ import annotations
 

@@ -43,8 +43,8 @@ def _spans(text: str) -> list[Span]:
 
 
 def _replaced(text: str, spans: list[Span]) -> str:
-    kept, position = [], 0
+    between, position = [], 0
     for start, end in spans:
-        kept.append(text[position:start])
+        between.append(text[position:start])
         position = end
-    return REDACTED.join([*kept, text[position:]])
+    return REDACTED.join([*between, text[position:]])

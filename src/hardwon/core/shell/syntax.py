@@ -72,7 +72,7 @@ class Command:
 def scan(text: str, depth: int) -> list[Command | str]:
     """The commands in the order that they run, with "(" and ")" around those of a subshell."""
     scanner = _Scanner(text)
-    scanner.read_list(depth, nested=False)
+    scanner.read_list(depth, in_substitution=False)
     return scanner.found
 
 
@@ -133,7 +133,7 @@ class _Scanner:
         self.position += len(ahead) - len(unnumbered) + len(operator)
         return operator
 
-    def read_list(self, depth: int, *, nested: bool) -> None:
+    def read_list(self, depth: int, *, in_substitution: bool) -> None:
         command = Command()
         in_case_pattern = False
         while True:
@@ -144,7 +144,7 @@ class _Scanner:
                 continue
             operator = self.read_operator()
             if operator == "\n":
-                self.read_heredocs(depth, nested=nested)
+                self.read_heredocs(depth, in_substitution=in_substitution)
             if not operator:
                 self.substituted = None
                 word = self.read_word(depth)
@@ -175,7 +175,7 @@ class _Scanner:
                     command.piped_from = earlier
                 elif operator == "(":
                     self.read_subshell(depth)
-                elif operator == ")" and nested:
+                elif operator == ")" and in_substitution:
                     return
         self.finish(command)
 
@@ -188,7 +188,7 @@ class _Scanner:
     def read_subshell(self, depth: int) -> None:
         if depth < MAX_DEPTH:
             self.found.append("(")
-            self.read_list(depth + 1, nested=True)
+            self.read_list(depth + 1, in_substitution=True)
             self.found.append(")")
 
     def read_substitution(self, depth: int) -> str:
@@ -225,20 +225,20 @@ class _Scanner:
         elif ">" in operator:
             command.writes.append(target)
 
-    def read_heredocs(self, depth: int, *, nested: bool) -> None:
+    def read_heredocs(self, depth: int, *, in_substitution: bool) -> None:
         waiting, self.heredocs = self.heredocs, []
         for heredoc in waiting:
-            body = self.read_heredoc_body(heredoc, nested=nested)
+            body = self.read_heredoc_body(heredoc, in_substitution=in_substitution)
             heredoc.command.stdin = self.expanded(body, depth) if heredoc.expands else body
 
-    def read_heredoc_body(self, heredoc: _Heredoc, *, nested: bool) -> str:
+    def read_heredoc_body(self, heredoc: _Heredoc, *, in_substitution: bool) -> str:
         lines = []
         while line := self.take(r"[^\n]*+\n?"):
             if heredoc.strips_tabs:
                 line = line.lstrip("\t")
             if line.rstrip("\r\n") == heredoc.delimiter:
                 break
-            if nested and line.startswith(f"{heredoc.delimiter})"):  # Bash lets `$(...)` close here.
+            if in_substitution and line.startswith(f"{heredoc.delimiter})"):  # Bash lets `$(...)` close here.
                 self.position -= len(line) - len(heredoc.delimiter)
                 break
             lines.append(line)

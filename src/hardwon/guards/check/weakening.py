@@ -113,9 +113,9 @@ def _settings_at(layout: Layout, side: str | None) -> dict[str, Any]:
 def _compare(old: Shelf, new: Shelf, id: str) -> Weakening | None:
     if _guarded(old, id) is None:
         return None
-    kept = {review.id: review for review in new.reviews(id)[0]}
+    remaining = {review.id: review for review in new.reviews(id)[0]}
     for review in old.reviews(id)[0]:
-        if kept.get(review.id) != review:
+        if remaining.get(review.id) != review:
             problem = "One of its reviews was deleted or edited. Restore it with git."
             return Weakening(id, f"{FOLDER}/reviews/{id}/{review.id}.json", problem)
     in_force = _guarded(new, id)

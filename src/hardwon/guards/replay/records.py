@@ -15,7 +15,7 @@ FATES = {
     "later_removed": "later removed",
     "still_stands": "still stands",
 }
-_EXAMPLES_KEPT = 3  # Of each fate.
+_MOST_EXAMPLES = 3  # Of each fate.
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class Replay:
         examples = [
             {"commit": each.commit, "path": each.path, "line": each.line, "fate": fate}
             for fate in FATES
-            for each in self.with_fate(fate)[:_EXAMPLES_KEPT]
+            for each in self.with_fate(fate)[:_MOST_EXAMPLES]
         ]
         return {
             **{name: getattr(self, name) for name in ("lesson", "version", "head", "commits")},

@@ -67,13 +67,13 @@ class Sieve:
 
 def _whole_brackets(lines: list[bytes]) -> str | None:
     """From the first line, as it is after the change, until its brackets close."""
-    kept, depth = [], 0
+    filtered, depth = [], 0
     for line in lines:
         if line[:1] != b"-":
-            kept.append(line[1:])
+            filtered.append(line[1:])
             depth += line.count(b"(") - line.count(b")")
             if depth <= 0:
-                return b"\n".join(kept).decode(errors="replace").strip()
+                return b"\n".join(filtered).decode(errors="replace").strip()
     return None
 
 

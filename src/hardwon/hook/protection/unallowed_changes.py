@@ -99,11 +99,11 @@ def _is_gits(work: Work, path: str, versions: Sequence[FileVersion]) -> bool:
 
 def _tell_inbox(layout: Layout, event: Event, path: str) -> None:
     """A parent's stop sees what its child's did, so one content is one item."""
-    id = requests.request_id(allowances.WENT_AROUND, layout.worktree, path)
+    id = requests.request_id(allowances.UNALLOWED_CHANGE, layout.worktree, path)
     left = allowances.fingerprint(layout, path)
     about = {"subject": path, "path": path, "attempt": event.attempt or None, "worktree": layout.worktree}
     try:
         if requests.read_request(layout, id).get("left") != left:
-            requests.make_request(layout, id, allowances.WENT_AROUND, **about, left=left)
+            requests.make_request(layout, id, allowances.UNALLOWED_CHANGE, **about, left=left)
     except OSError:
         pass

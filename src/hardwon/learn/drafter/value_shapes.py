@@ -209,8 +209,8 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         return
     operators = (_operator(old), _operator(new))
     stricter = operators in _STRICTER and all(map(same, operands(old), operands(new)))
-    nested = canon(old) in canon(new) or canon(new) in canon(old)
-    if not stricter and (call_of(old) or not call_of(new) or nested):
+    one_contains_other = canon(old) in canon(new) or canon(new) in canon(old)
+    if not stricter and (call_of(old) or not call_of(new) or one_contains_other):
         return
     if (call := call_of(new)) and call.receiver and call.receiver.text() in syntax.SELF:
         return  # Only this class can follow that advice.
@@ -227,8 +227,8 @@ def replaced_idiom(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         return
     if not stricter and operators[0] and len(inputs) == len(operands(old)):
         # An operator alone is right nearly everywhere, so the constant, or else the last name, stays.
-        kept = next(filter(is_fixed, reversed(inputs)), inputs[-1])
-        inputs = [each for each in inputs if each is not kept]
+        unchanged = next(filter(is_fixed, reversed(inputs)), inputs[-1])
+        inputs = [each for each in inputs if each is not unchanged]
     code = _general(old, inputs)
     rules = [writer.code(code, old.kind())]
     left, _, right = code.partition(f" {operators[0]} ")

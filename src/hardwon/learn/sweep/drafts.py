@@ -129,6 +129,6 @@ def records(draft: Draft, earlier: int, names: Container[str]) -> list[Lesson]:
 
 
 def revised(lesson: Lesson, number: int) -> Lesson:
-    kept = lesson.text.partition(f"\n\n{_CAME_BACK}")[0]
+    original = lesson.text.partition(f"\n\n{_CAME_BACK}")[0]
     note = f"{_CAME_BACK} (revision {number}). Check every change for it before you finish."
-    return replace(lesson, text=f"{kept}\n\n{note}")
+    return replace(lesson, text=f"{original}\n\n{note}")

@@ -86,7 +86,7 @@ class Publication:
     def add_skills(self, folder: str, channel: str = "skill-folder") -> dict[str, Item]:
         """Returns the skills that it holds afterwards, by file."""
         wanted = {item.name: item for item in self._items(channel) if item.kind == "skill" and item.name}
-        held = {}
+        by_file = {}
         for name in sorted({*wanted, *files.names_in(folder)}):
             file = os.path.join(folder, name, "SKILL.md")
             item = wanted.get(name)
@@ -96,9 +96,9 @@ class Publication:
                 continue
             self._put(file, channels.skill_page(item) if item else None)
             if item:
-                held[file] = item
-        self.ids += [item.id for item in held.values()]
-        return held
+                by_file[file] = item
+        self.ids += [item.id for item in by_file.values()]
+        return by_file
 
     def add_plugin(self, folder: str) -> None:
         described = self._read(os.path.join(folder, channels.PLUGIN_MANIFEST)) or b""

@@ -66,7 +66,7 @@ def _typical(paths: list[str]) -> str:
 
 def _projects(tree: Tree) -> list[str]:
     """The root, and each folder in it with a kind of manifest that the root lacks, such as `backend/`."""
-    nested = (
+    subprojects = (
         f"{folder}/"
         for folder, _, name in (path.partition("/") for path in tree.paths)
         if name in known_files.MANIFESTS
@@ -74,7 +74,7 @@ def _projects(tree: Tree) -> list[str]:
         and folder[0] != "."
         and role_of(f"{folder}/a") == "source"
     )
-    return ["", *dict.fromkeys(nested)][:_MOST_PROJECTS]
+    return ["", *dict.fromkeys(subprojects)][:_MOST_PROJECTS]
 
 
 def _platforms(tree: Tree, folder: str) -> Iterator[Found]:

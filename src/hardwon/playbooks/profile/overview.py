@@ -46,12 +46,12 @@ class Profile:
 
 def profile(workspace: Workspace) -> Profile:
     layout = workspace.layout
-    kept = files.read_state(_path(workspace))
+    stored = files.read_state(_path(workspace))
     recipe = current_recipe(layout)
     return Profile(
-        kept.get("scanned"),
-        [Finding(**each) for each in kept.get("findings", ())],
-        kept.get("unread", {}),
+        stored.get("scanned"),
+        [Finding(**each) for each in stored.get("findings", ())],
+        stored.get("unread", {}),
         protected(workspace),
         recipe,
         bool(recipe and is_trusted(layout, recipe.to_trust)),

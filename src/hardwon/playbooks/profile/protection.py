@@ -44,9 +44,9 @@ def protect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> list[st
 
 
 def unprotect(workspace: Workspace, actor: Actor, typed: Sequence[str]) -> list[str]:
-    kept = read_config(workspace.layout)["protect.paths"]
-    globs = [glob if glob in kept else _from_root(workspace, [glob])[0] for glob in typed]
-    if missing := [glob for glob in globs if glob not in kept]:
+    protected = read_config(workspace.layout)["protect.paths"]
+    globs = [glob if glob in protected else _from_root(workspace, [glob])[0] for glob in typed]
+    if missing := [glob for glob in globs if glob not in protected]:
         raise NotFoundError(
             f"`{shorten(missing[0], 80)}` is not among the protected globs.",
             NextAction("See `hardwon profile show`.", page="See Profile."),

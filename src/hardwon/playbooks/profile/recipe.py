@@ -29,7 +29,7 @@ from hardwon.system.git.run import environment
 from hardwon.system.processes import end_group
 from hardwon.system.programs import APART
 
-_KEPT_LINES = 50
+_TAIL_LINES = 50
 _LONGEST_LINE = 64 * 1024
 _POLL_SECONDS = 0.1
 
@@ -126,7 +126,7 @@ class _Progress:
 
     def __init__(self, commands: dict[int, str], on_line: Callable[[str], None] | None) -> None:
         self.started: list[int] = []
-        self.tail: deque[str] = deque(maxlen=_KEPT_LINES)
+        self.tail: deque[str] = deque(maxlen=_TAIL_LINES)
         self._commands = commands
         self._on_line = on_line
         self._mark = files.random_id(32)

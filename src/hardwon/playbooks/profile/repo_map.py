@@ -42,7 +42,7 @@ def build_now(workspace: Workspace, actor: Actor) -> RepoMap:
 
 
 def rebuild(layout: Layout, *, only_if_due: bool = False) -> RepoMap:
-    """A failure is kept with the last map, where `profile show` and `skill list` tell of it."""
+    """A failure is stored with the last map, where `profile show` and `skill list` tell of it."""
     with Locked(os.path.join(layout.local, "repo-map.lock"), 0 if only_if_due else 120):
         last = RepoMap(layout)
         if only_if_due and not last.is_old:

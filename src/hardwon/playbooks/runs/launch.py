@@ -30,7 +30,7 @@ from hardwon.system.git.status import status
 from hardwon.system.streaming import stream
 
 # Clients skip untrusted hooks in silence. An agent that runs without ours has no guards, so it is stopped.
-HOOK_PATIENCE_SECONDS = 60.0
+HOOK_TIMEOUT_SECONDS = 60.0
 _POLL_SECONDS = 0.2
 
 
@@ -157,7 +157,7 @@ class _Launch:
 
     def _run_agent(self, folder: str) -> None:
         title, look_at = registry.client(self._agent).TITLE, time.monotonic()
-        give_up = look_at + HOOK_PATIENCE_SECONDS
+        give_up = look_at + HOOK_TIMEOUT_SECONDS
 
         def must_stop() -> bool:
             nonlocal look_at
@@ -169,8 +169,8 @@ class _Launch:
 
         self._say(f"Starting {title}")
         self._last_words = ""
-        kept = git.environment()  # Without what would point git at the checkout that we were started in.
-        env = {name: value for name, value in os.environ.items() if name in kept}
+        allowed = git.environment()  # Without what would point git at the checkout that we were started in.
+        env = {name: value for name, value in os.environ.items() if name in allowed}
         env |= self._plan.variables | {"PWD": folder}
         ended = stream(self._plan.argv, folder, env, self._plan.prompt, self._heard, must_stop)
         if ended is None:

@@ -20,7 +20,7 @@ _Name = Annotated[str, Field(min_length=1, max_length=500)]
 _Share = Annotated[int, Field(ge=0, le=99, description="Of devices, in percent.")]
 
 
-class HeldItems(BaseModel):
+class ItemsOnDevice(BaseModel):
     have: list[Annotated[str, Field(max_length=64)]] = Field(default=[], max_length=25_000)
 
 
@@ -53,8 +53,8 @@ def rotate_key(node: ThisNode, caller: Admin) -> dict[str, Any]:
 
 
 @router.post("/projects/{project}/package")
-def fetch_package(node: ThisNode, found: InPath, caller: Reader, held: HeldItems) -> dict[str, Any]:
-    return issuing.issue(node, found, caller.token, set(held.have))
+def fetch_package(node: ThisNode, found: InPath, caller: Reader, on_device: ItemsOnDevice) -> dict[str, Any]:
+    return issuing.issue(node, found, caller.token, set(on_device.have))
 
 
 @router.put("/projects/{project}/manifest")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import Field
 
-from hardwon.server.project_search import near_across, search_across
+from hardwon.server.project_search import near_visible, search_visible
 from hardwon.server.requests.routing import Reader, ThisNode, team_api
 
 router = team_api()
@@ -24,7 +24,7 @@ def search_projects(
     limit: _Limit = 10,
     project: _Only = None,
 ) -> dict[str, Any]:
-    found = search_across(node, caller, q, limit, project)
+    found = search_visible(node, caller, q, limit, project)
     lessons = [hit.to_json() for hit in found.lessons]
     return {"lessons": lessons, "by_meaning": found.by_meaning, "notice": found.notice}
 
@@ -33,5 +33,5 @@ def search_projects(
 def near_in_projects(
     node: ThisNode, caller: Reader, path: _Paths, limit: _Limit = 1000, project: _Only = None
 ) -> dict[str, Any]:
-    found = near_across(node, caller, path, limit, project)
+    found = near_visible(node, caller, path, limit, project)
     return {"lessons": [hit.to_json() for hit in found.lessons], "omitted": found.omitted}

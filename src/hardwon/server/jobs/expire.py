@@ -8,14 +8,14 @@ from typing import Any
 from hardwon.server.node import Node
 from hardwon.server.people import audit_log
 from hardwon.server.people.audit_log import Itself
-from hardwon.server.pooled.retention import delete_older, first_month_kept
+from hardwon.server.pooled.retention import delete_older, first_month_retained
 from hardwon.server.projects import Project
 from hardwon.server.scheduler import Job
 from hardwon.system import files
 
 
 def expire(node: Node, project: Project) -> dict[str, Any]:
-    month = first_month_kept(files.now(), node.settings.receipt_months)
+    month = first_month_retained(files.now(), node.settings.receipt_months)
     deleted = delete_older(node.database, project.id, month)
     if deleted:
         with node.database.writing() as db:

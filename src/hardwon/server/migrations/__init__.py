@@ -14,7 +14,7 @@ from hardwon.core.errors import StoreError
 from hardwon.server.database import Database
 from hardwon.store.config import NewerFormatError
 
-_PATIENCE_SECONDS = 600
+_LOCK_TIMEOUT_SECONDS = 600
 
 
 def configuration(db: sa.Connection) -> Config:
@@ -25,8 +25,8 @@ def configuration(db: sa.Connection) -> Config:
 
 def migrate(database: Database) -> None:
     """All steps or none. Of nodes that start together, one does it and the others wait."""
-    with database.lock("migration", _PATIENCE_SECONDS) as held:
-        if not held:
+    with database.lock("migration", _LOCK_TIMEOUT_SECONDS) as is_locked:
+        if not is_locked:
             raise StoreError("Another node is still migrating the database.", "Start this one when it ends.")
         with database.writing() as db:
             config = configuration(db)

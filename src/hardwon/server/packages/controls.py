@@ -105,8 +105,8 @@ def decide(
 
 def _still_out(db: sa.Connection, project: Project, revoked: int, going_out: Iterable[int | None]) -> int:
     brought = versions.digests_of(db, project, revoked) - versions.digests_of(db, project, revoked - 1)
-    held = (versions.digests_of(db, project, number) for number in going_out if number)
-    return len(brought & set().union(*held))
+    digests = (versions.digests_of(db, project, number) for number in going_out if number)
+    return len(brought & set().union(*digests))
 
 
 def _check_share(share: int) -> None:

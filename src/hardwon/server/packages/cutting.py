@@ -106,10 +106,10 @@ def cut_copy(db: sa.Connection, project: Project, original: Version) -> None:
     newest = versions.versions_of(db, project, live=True)[0].number
     before = versions.digests_of(db, project, newest)
     columns = package_items.c["digest", "lesson", "version", "body"]
-    held = db.execute(sa.select(*columns).where(*versions.held_by(project, original.number))).all()
-    rows = [row._asdict() for row in held if row.digest not in before]
-    removed = before - {row.digest for row in held}
-    counts = {"size": len(held), "added": len(rows), "removed": len(removed)}
+    items = db.execute(sa.select(*columns).where(*versions.in_version(project, original.number))).all()
+    rows = [row._asdict() for row in items if row.digest not in before]
+    removed = before - {row.digest for row in items}
+    counts = {"size": len(items), "added": len(rows), "removed": len(removed)}
     reason = f"It is version {original.number} without what was deleted."
     copy = Version(
         newest + 1,
@@ -139,8 +139,8 @@ def first_share(
     changing = [id for id in wanted.keys() | in_force.keys() if wanted.get(id) != in_force.get(id)]
     is_retargeting = current is not None and rollout.target != current.target
     for version in withdrawn:
-        held = versions.digests_by_lesson(db, project, version.number)
-        repeats_an_item = any(wanted.get(id) == held.get(id) for id in changing)
+        packaged = versions.digests_by_lesson(db, project, version.number)
+        repeats_an_item = any(wanted.get(id) == packaged.get(id) for id in changing)
         if repeats_an_item or (is_retargeting and rollout.target == version.target):
             return 0, f"It still holds what version {version.number} brought, which was {version.state}."
     return rollout.staging, None

@@ -19,17 +19,17 @@ def erase_items(db: sa.Connection, project: Project) -> None:
     live = versions.versions_of(db, project, live=True)
     item, version = package_items.c, package_versions.c
     reviews = reviews_by_lesson(db.execute(review_records(project)))
-    kept = {(id, review.content.version) for (_, id), each in reviews.items() for review in each}
+    reviewed = {(id, review.content.version) for (_, id), each in reviews.items() for review in each}
     packaged = set(
         map(tuple, db.execute(sa.select(item.lesson, item.version).where(item.project == project.id)))
     )
-    if gone := [{"gone": id, "text": text_version} for id, text_version in packaged - kept]:
+    if gone := [{"gone": id, "text": text_version} for id, text_version in packaged - reviewed]:
         its = (
             item.project == project.id,
             item.lesson == sa.bindparam("gone"),
             item.version == sa.bindparam("text"),
         )
-        holds = sa.exists().where(*its, *versions.held_by(project, version.number))
+        holds = sa.exists().where(*its, *versions.in_version(project, version.number))
         ended = package_versions.update().where(version.project == project.id, holds)
         db.execute(ended.values(state=versions.DELETED, share=0, reason="What it held was deleted."), gone)
         db.execute(package_items.delete().where(*its), gone)

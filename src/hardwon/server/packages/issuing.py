@@ -20,7 +20,7 @@ from hardwon.team.packages.format import Statement
 LIFETIME = timedelta(days=30)
 
 
-def issue(node: Node, project: Project, device: str, held: Set[str]) -> dict[str, Any]:
+def issue(node: Node, project: Project, device: str, on_device: Set[str]) -> dict[str, Any]:
     """Each statement is new, so asking is what renews one."""
     catch_up(node.database, project)
     chain = keys.keys_of(node, project.workspace)
@@ -32,7 +32,7 @@ def issue(node: Node, project: Project, device: str, held: Set[str]) -> dict[str
         due = versions.due_to(device, versions.versions_of(db, project, live=True))
     with node.database.reading() as db:
         names = versions.digests_of(db, project, due.number) if due else set()
-        texts = versions.texts_of(db, project, due.number) if due and names - held else {}
+        texts = versions.texts_of(db, project, due.number) if due and names - on_device else {}
         reviews = reviews_in(db, project, due.number if due else 0)
     number, target = (due.number, due.target) if due else (None, Target())
     issued, expires = now(), from_now(LIFETIME)
@@ -42,5 +42,5 @@ def issue(node: Node, project: Project, device: str, held: Set[str]) -> dict[str
     return {
         "statement": statement.sign(private),
         "rotations": keys.rotations(chain),
-        "items": {name: texts[name] for name in texts.keys() - held},
+        "items": {name: texts[name] for name in texts.keys() - on_device},
     }

@@ -126,7 +126,7 @@ def _attempts_reached(db: sa.Connection, project: Project, version: Version) -> 
     """By device, agent and kind: those since the version was cut with a receipt for one of its items."""
     column, item = receipts.c, package_items.c
     its_item = sa.tuple_(column.lesson, column.version).in_(
-        sa.select(item.lesson, item.version).where(*versions.held_by(project, version.number))
+        sa.select(item.lesson, item.version).where(*versions.in_version(project, version.number))
     )
     reached = (
         sa.select(column.device, column.kind, column.attempt)

@@ -51,9 +51,9 @@ def reviews_in(db: sa.Connection, project: Project, number: int) -> dict[str, Se
     carried = dict(made_here)
     if moved_on:
         rows = [row for row in db.execute(own) if lesson_and_name(row.path)[0] in moved_on]
-        held = _admissions(db, project, number, moved_on)
+        packaged = _admissions(db, project, number, moved_on)
         for (_, id), reviews in reviews_by_lesson(rows).items():
-            carried[id] = _longest_run(reviews, made_here[id], held.get(id))
+            carried[id] = _longest_run(reviews, made_here[id], packaged.get(id))
     return {
         id: ServerReviews(tuple(sorted(carried[id])), tuple(sorted(names - carried[id])))
         for id, names in made_here.items()
@@ -68,7 +68,9 @@ def _changed_since(db: sa.Connection, project: Project, number: int) -> set[str]
 
 
 def _admissions(db: sa.Connection, project: Project, number: int, ids: Set[str]) -> dict[str, _Admission]:
-    query = sa.select(package_items.c.lesson, package_items.c.body).where(*versions.held_by(project, number))
+    query = sa.select(package_items.c.lesson, package_items.c.body).where(
+        *versions.in_version(project, number)
+    )
     found = {}
     for id, body in db.execute(query):
         if id in ids:
@@ -78,7 +80,7 @@ def _admissions(db: sa.Connection, project: Project, number: int, ids: Set[str])
     return found
 
 
-def _longest_run(reviews: Sequence[Review], made_here: Set[str], held: _Admission | None) -> set[str]:
+def _longest_run(reviews: Sequence[Review], made_here: Set[str], packaged: _Admission | None) -> set[str]:
     """The repository's own reviews are in every run: no rollout takes one back."""
     try:
         order = TopologicalSorter({review.id: review.supersedes for review in reviews}).static_order()
@@ -88,7 +90,7 @@ def _longest_run(reviews: Sequence[Review], made_here: Set[str], held: _Admissio
     while run:
         left_out = made_here - set(run)
         item = item_from([review for review in reviews if review.id not in left_out])
-        if _admission_of(item) == held:
+        if _admission_of(item) == packaged:
             break
         run.pop()
     return set(run)

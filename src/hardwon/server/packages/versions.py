@@ -55,8 +55,8 @@ def rollout_of(db: sa.Connection, project: Project) -> Rollout:
 def locked(db: sa.Connection, project: Project) -> Rollout:
     """Until the transaction ends. Whatever changes or signs a project's versions takes this first."""
     new = upsert(db, rollouts).values(project=project.id, sequence=0, revision=0, target=Target().to_dict())
-    held = new.on_conflict_do_update(index_elements=["project"], set_={"sequence": rollouts.c.sequence})
-    return _rollout(db.execute(held.returning(*rollouts.c)).one())
+    locking = new.on_conflict_do_update(index_elements=["project"], set_={"sequence": rollouts.c.sequence})
+    return _rollout(db.execute(locking.returning(*rollouts.c)).one())
 
 
 def update_rollout(db: sa.Connection, project: Project, **values: Any) -> None:
@@ -108,7 +108,7 @@ def shares_of(versions: Sequence[Version]) -> dict[int | None, int]:
     return shares
 
 
-def held_by(project: Project, number: int | sa.ColumnElement[int]) -> tuple[sa.ColumnElement[bool], ...]:
+def in_version(project: Project, number: int | sa.ColumnElement[int]) -> tuple[sa.ColumnElement[bool], ...]:
     """Selects that version's rows of `package_items`."""
     column = package_items.c
     return (
@@ -119,16 +119,16 @@ def held_by(project: Project, number: int | sa.ColumnElement[int]) -> tuple[sa.C
 
 
 def digests_of(db: sa.Connection, project: Project, number: int) -> set[str]:
-    return set(db.scalars(sa.select(package_items.c.digest).where(*held_by(project, number))))
+    return set(db.scalars(sa.select(package_items.c.digest).where(*in_version(project, number))))
 
 
 def digests_by_lesson(db: sa.Connection, project: Project, number: int) -> dict[str, str]:
-    query = sa.select(package_items.c.lesson, package_items.c.digest).where(*held_by(project, number))
+    query = sa.select(package_items.c.lesson, package_items.c.digest).where(*in_version(project, number))
     return dict(db.execute(query).all())
 
 
 def texts_of(db: sa.Connection, project: Project, number: int) -> dict[str, str]:
-    query = sa.select(package_items.c.digest, package_items.c.body).where(*held_by(project, number))
+    query = sa.select(package_items.c.digest, package_items.c.body).where(*in_version(project, number))
     return dict(db.execute(query).all())
 
 

@@ -37,11 +37,13 @@ def waiting_notice(change: Change) -> str | None:
     copy = change.copy
     with copy.database.reading() as db:
         of_workspace = sa.select(projects).where(projects.c.workspace == copy.project.workspace)
-        held = [it for it in (Project(*row) for row in db.execute(of_workspace).all()) if _may_hold(db, it)]
-        if not held:
+        holding = [
+            it for it in (Project(*row) for row in db.execute(of_workspace).all()) if _may_hold(db, it)
+        ]
+        if not holding:
             return None
         written = {key: body for key, body in copy.changes().items() if body and is_review(key)}
-        shares = {it.id: share for it in held if (share := _share(db, it, written)) is not None}
+        shares = {it.id: share for it in holding if (share := _share(db, it, written)) is not None}
     if not shares:
         return None
     reviews = [_parsed(key, body) for key, body in written.items()]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from hardwon.server.project_search import near_across, search_across
+from hardwon.server.project_search import near_visible, search_visible
 from hardwon.server.requests.routing import Reader, ThisNode, team_pages
 from hardwon.web.render import page
 
@@ -25,6 +25,8 @@ def search_page(
     found = None
     if q.strip():
         found = (
-            near_across(node, caller, [q], _SHOWN) if by == "path" else search_across(node, caller, q, _SHOWN)
+            near_visible(node, caller, [q], _SHOWN)
+            if by == "path"
+            else search_visible(node, caller, q, _SHOWN)
         )
     return page(request, "team/search.html", found=found)

@@ -95,7 +95,7 @@ def invite(
     db: sa.Connection, caller: Caller, name: str, role: str, projects: Sequence[str] | None
 ) -> NewLink:
     """Someone who was removed comes back under their old id, with none of their old tokens."""
-    _take_turns(db, caller)
+    _lock_workspace(db, caller)
     name = names.label(name, "member")
     query = sa.select(members).where(members.c.workspace == caller.workspace)
     namesakes = [row for row in db.execute(query) if row.name.casefold() == name.casefold()]
@@ -120,7 +120,7 @@ def invite_once(
     db: sa.Connection, caller: Caller, name: str, role: str, projects: Sequence[str] | None
 ) -> NewLink:
     """A form that is sent twice shows only its second answer, so that one must hold a link too."""
-    _take_turns(db, caller)
+    _lock_workspace(db, caller)
     just_made = sa.select(token_rows.c.member, token_rows.c.link_maker).where(
         token_rows.c.parent == caller.token,
         token_rows.c.name == "invitation",
@@ -140,7 +140,7 @@ def invite_once(
 def change_role(
     db: sa.Connection, caller: Caller, id: str, role: str, projects: Sequence[str] | None
 ) -> RoleChange:
-    _take_turns(db, caller)
+    _lock_workspace(db, caller)
     before = _managed(db, caller, id)
     after = _granted(db, caller, before, role, projects)
     if after == before:
@@ -157,7 +157,7 @@ def change_role(
 
 def remove(db: sa.Connection, caller: Caller, id: str) -> RoleChange:
     """What they decided and published stays."""
-    _take_turns(db, caller)
+    _lock_workspace(db, caller)
     member = _managed(db, caller, id)
     _keep_an_owner(db, caller, member)
     db.execute(members.update().where(members.c.id == id).values(removed=now()))
@@ -169,7 +169,7 @@ def remove(db: sa.Connection, caller: Caller, id: str) -> RoleChange:
 
 def new_link(db: sa.Connection, caller: Caller, id: str) -> NewLink:
     """Whoever holds it is that member, so it takes an admin, or the member's own browser."""
-    _take_turns(db, caller)
+    _lock_workspace(db, caller)
     member = find_member(db, caller, id)
     if id != caller.member or caller.token_kind != "session":
         _managed(db, caller, id)
@@ -181,7 +181,7 @@ def new_link(db: sa.Connection, caller: Caller, id: str) -> NewLink:
     return NewLink(member, link, ended)
 
 
-def _take_turns(db: sa.Connection, caller: Caller) -> None:
+def _lock_workspace(db: sa.Connection, caller: Caller) -> None:
     """Until the transaction ends. Otherwise two owners could remove each other at once."""
     mine = sa.select(workspaces.c.id).where(workspaces.c.id == caller.workspace)
     db.execute(mine.with_for_update(key_share=True))

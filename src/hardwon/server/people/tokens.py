@@ -26,7 +26,7 @@ LIFETIMES = {
     "link": timedelta(days=7),
 }
 _NOTED_EVERY = timedelta(minutes=5)
-_KEPT_FOR = timedelta(days=30)  # So that whoever brings an old link is told what became of it.
+_RETAINED_FOR = timedelta(days=30)  # So that whoever brings an old link is told what became of it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +58,10 @@ def issue(
     link_maker: str | None = None,
 ) -> Issued:
     """A token that comes from another takes over its `link_maker`, or the second name could be shed."""
-    kept = [scope for scope in (DEVICE_SCOPES if kind == "device" else SCOPES) if scope in scopes]
+    granted = [scope for scope in (DEVICE_SCOPES if kind == "device" else SCOPES) if scope in scopes]
     expires = from_now(LIFETIMES[kind] if lifetime is None else lifetime)
-    new = Issued(random_id(), f"hwt_{secrets.token_urlsafe(32)}", kept, expires)
-    about = {"member": member, "kind": kind, "name": name, "scopes": kept, "created": now()}
+    new = Issued(random_id(), f"hwt_{secrets.token_urlsafe(32)}", granted, expires)
+    about = {"member": member, "kind": kind, "name": name, "scopes": granted, "created": now()}
     made = {"parent": parent, "link_maker": link_maker, "expires": new.expires}
     db.execute(tokens.insert().values(id=new.id, hash=_hashed(new.secret), **about, **made))
     return new
@@ -110,7 +110,9 @@ def has_session(db: sa.Connection, member: str) -> bool:
 def forget_old(db: sa.Connection) -> None:
     """Sessions and links that ended long ago. Other tokens stay: receipts and manifests name them."""
     ended = sa.func.coalesce(tokens.c.revoked, tokens.c.expires)
-    db.execute(tokens.delete().where(tokens.c.kind.in_(("session", "link")), ended < from_now(-_KEPT_FOR)))
+    db.execute(
+        tokens.delete().where(tokens.c.kind.in_(("session", "link")), ended < from_now(-_RETAINED_FOR))
+    )
 
 
 def _live(db: sa.Connection, secret: str, kinds: Sequence[str]) -> sa.Row[Any]:

@@ -1,4 +1,4 @@
-"""A project's last assessment, in the database. It is kept in parts, and only those that differ travel."""
+"""A project's last assessment, in the database. It is stored in parts, and only those that differ travel."""
 
 from __future__ import annotations
 
@@ -55,9 +55,9 @@ class AssessedParts:
         os.makedirs(os.path.dirname(self._path), exist_ok=True)
         aside = files.name_aside(self._path)
         try:
-            with open(aside, "wb") as file, closing(_parts_of(self._path)) as held:
+            with open(aside, "wb") as file, closing(_parts_of(self._path)) as cached:
                 for number, digest in enumerate(wanted):
-                    if _digest(part := next(held, b"")) != digest:
+                    if _digest(part := next(cached, b"")) != digest:
                         key = {"project": self._project, "number": number, "digest": digest}
                         if (packed := db.scalar(sa.select(assessments.c.store).filter_by(**key))) is None:
                             return False

@@ -44,15 +44,15 @@ def take_in(
             problems.append({"event": number, "problem": str(error)})
     named = {each[name] for each in events for name in ("attempt", "parent") if name in each}
     new = [rows.row_of(each, project, caller.token, clone) for each in events]
-    kept = {name: text for name, text in texts.items() if is_text_of(name, text)}
+    verified = {name: text for name, text in texts.items() if is_text_of(name, text)}
     with node.database.writing() as db:
         first = rows.take_turn(db, project, len(new))
         used = quota.used(db, project)
         if taken := _claim(db, project, clone, named):
             new = [rows.row_of(_apart(each, taken, clone), project, caller.token, clone) for each in events]
         stored = rows.insert(db, new, first)
-        if kept:
-            _keep_texts(db, project, kept, first + stored - 1)
+        if verified:
+            _store_texts(db, project, verified, first + stored - 1)
         if stored:
             _describe(db, project, {row["attempt"] for row in new if row["kind"] == "attempt"} - {None})
         mark = _marked(db, project, clone, mark)
@@ -62,12 +62,12 @@ def take_in(
     return counts | {"problems": problems[:_PROBLEMS_NAMED], "mark": mark}
 
 
-def _keep_texts(db: sa.Connection, project: str, texts: Mapping[str, str], position: int) -> None:
+def _store_texts(db: sa.Connection, project: str, texts: Mapping[str, str], position: int) -> None:
     among = (kept_texts.c.project == project, kept_texts.c.digest.in_(texts))
-    held = db.scalars(
+    already_stored = db.scalars(
         kept_texts.update().where(*among).values(position=position).returning(kept_texts.c.digest)
     )
-    if new := texts.keys() - set(held):
+    if new := texts.keys() - set(already_stored):
         common = {"project": project, "position": position}
         db.execute(kept_texts.insert(), [common | {"digest": name, "body": texts[name]} for name in new])
         quota.count_in(db, project, quota.size_of(db, kept_texts, project, kept_texts.c.digest.in_(new)))

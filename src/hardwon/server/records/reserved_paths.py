@@ -19,8 +19,15 @@ _OF_A_LESSON = ("lessons", "skills", "reviews")
 
 def with_an_org_id(db: sa.Connection, project: Project, paths: Iterable[str]) -> set[str]:
     """One id is one lesson, so each would hide the organisation's, and take its place in a package."""
-    held = (records.c.workspace == project.workspace, records.c.shelf == ORG, records.c.body.is_not(None))
-    taken = {_lesson_at(f"{FOLDER}/{path}") for path in db.scalars(sa.select(records.c.path).where(*held))}
+    of_organisation = (
+        records.c.workspace == project.workspace,
+        records.c.shelf == ORG,
+        records.c.body.is_not(None),
+    )
+    taken = {
+        _lesson_at(f"{FOLDER}/{path}")
+        for path in db.scalars(sa.select(records.c.path).where(*of_organisation))
+    }
     return {path for path in paths if (id := _lesson_at(path)) and id in taken}
 
 

@@ -61,7 +61,7 @@ def _compress(path: str, durable: bool) -> None:
     earlier: bytes | None = b""
     if os.path.exists(packed):
         earlier = unpacked(bytes_of(packed) or b"")
-    if earlier is None:  # It is kept for whoever can mend it.
+    if earlier is None:  # It stays for whoever can mend it.
         files.replace(packed, f"{packed}.damaged-{files.random_id(8)}")
     with open(moving, "rb") as file:
         lines = (earlier or b"") + file.read()

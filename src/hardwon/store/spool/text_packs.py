@@ -1,4 +1,4 @@
-"""Older kept texts, many to a file. The hook imports this only for a text that has no file of its own.
+"""Older stored texts, many to a file. The hook imports this only for a text that has no file of its own.
 
 Manifests repeat the same lessons in ever new selections, so a pack holds each distinct line once. Its first
 line lists its texts' names. The rest is gzipped JSON: the lines, and for each text the numbers of its own.

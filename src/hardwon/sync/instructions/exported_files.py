@@ -46,14 +46,14 @@ def carried(index: Index, sources: Mapping[str, Mapping[str, Any]]) -> dict[str,
     found = {}
     for path, source in ours.items():
         if source["channel"] == "block":
-            held = [item for item in items if f"\n{channels.block_entry(item)}\n" in source["block"]]
+            exported = [item for item in items if f"\n{channels.block_entry(item)}\n" in source["block"]]
         else:
-            held = pages.get(source["digest"], [])
+            exported = pages.get(source["digest"], [])
         # A client shows only the description of a skill in a folder, and a required one must arrive whole.
-        suffices = (item for item in held if source["channel"] == "block" or not item.required)
+        suffices = (item for item in exported if source["channel"] == "block" or not item.required)
         found[path] = {
             "channel": source["channel"],
-            "lessons": {item.id: item.version for item in held},
+            "lessons": {item.id: item.version for item in exported},
             "native": [item.id for item in suffices if source["at_start"]],
         }
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 IGNORE_FILE = ".hardwonignore"
 # Nobody's lessons, but their presence changes what a client loads by itself.
 PRIVATE_FILES = ("CLAUDE.local.md",)
-# What is kept first when a limit is passed.
+# What is read first when a limit is passed.
 INSTRUCTIONS, LEARNINGS_FILE, LEARNINGS_FOLDER, SKILL = range(1, 5)
 
 _FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "CORRAL.md", ".cursorrules", ".windsurfrules", ".clinerules")

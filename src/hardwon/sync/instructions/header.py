@@ -34,8 +34,8 @@ def read_header(text: str) -> tuple[Header | None, str]:
         fields: dict[str, Any] = front_matter.load(source)
     except HardwonError:
         fields = {key: _scalar(lines) for key, lines in raw.items()}
-        nested = _raw_values("\n".join(raw.get("metadata", ()))) or {}
-        fields["metadata"] = {key: _scalar(lines) for key, lines in nested.items()}
+        metadata = _raw_values("\n".join(raw.get("metadata", ()))) or {}
+        fields["metadata"] = {key: _scalar(lines) for key, lines in metadata.items()}
     always_apply = (_text(fields, "alwaysApply") or "").lower().partition(" ")[0] == "true"
     # Never through YAML, which reads `!*.md` as a tag and `{a,b}` as a mapping without complaint.
     keys = [key for key in GLOB_KEYS if not (always_apply and key == "globs")]

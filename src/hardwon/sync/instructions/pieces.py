@@ -109,19 +109,21 @@ def _without(text: str, bullets: Sequence[Piece]) -> str:
     if not bullets:
         return text
     gone = {number for bullet in bullets for number in bullet.lines or ()}
-    kept: list[str] = []
+    remaining: list[str] = []
     emptied = False  # A bullet went since the last line with words.
     for number, line in enumerate([*text.split("\n"), "# "]):
-        if number in gone or (emptied and not line.strip() and not (kept and kept[-1].strip())):
+        if number in gone or (emptied and not line.strip() and not (remaining and remaining[-1].strip())):
             emptied = True
             continue
         if emptied and (level := _level(line)):
-            while kept and (not kept[-1].strip() or _level(kept[-1]) >= level):  # Headings over nothing.
-                kept.pop()
-            kept.append("")
+            while remaining and (
+                not remaining[-1].strip() or _level(remaining[-1]) >= level
+            ):  # Headings over nothing.
+                remaining.pop()
+            remaining.append("")
         emptied = emptied and not line.strip()
-        kept.append(line)
-    return "\n".join(kept[:-1]).strip("\n")
+        remaining.append(line)
+    return "\n".join(remaining[:-1]).strip("\n")
 
 
 def _level(line: str) -> int:

@@ -46,8 +46,8 @@ class _Heading:
 def split_sections(text: str, first_line: int = 1) -> list[Section]:
     """The sections that say something. The text has LF line ends and no front matter."""
     all_lines = text.split("\n")
-    kept = _written_by_people(all_lines)
-    lines = [all_lines[index] for index in kept]
+    indexes = _written_by_people(all_lines)
+    lines = [all_lines[index] for index in indexes]
     headings = _headings(lines)
     level = _splitting_level(headings)
     starts = [heading for heading in headings if heading.level <= max(level, 1)]
@@ -62,7 +62,7 @@ def split_sections(text: str, first_line: int = 1) -> list[Section]:
     body = _body(opening)
     if _says_something(body) and not _LONE_HEADING.fullmatch(body):
         start = next(index for index, line in enumerate(lines) if line.strip())
-        sections.append(Section(own_title.text if own_title else None, body, first_line + kept[start]))
+        sections.append(Section(own_title.text if own_title else None, body, first_line + indexes[start]))
 
     chapter = title
     for heading, end in zip(starts, bounds[1:], strict=True):
@@ -70,7 +70,7 @@ def split_sections(text: str, first_line: int = 1) -> list[Section]:
         body = _body(lines[heading.end : end])
         if _says_something(body):
             above = dict.fromkeys(each.text for each in (title, chapter) if each and each is not heading)
-            sections.append(Section(heading.text, body, first_line + kept[heading.start], tuple(above)))
+            sections.append(Section(heading.text, body, first_line + indexes[heading.start], tuple(above)))
     return sections
 
 

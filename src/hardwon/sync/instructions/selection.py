@@ -95,13 +95,13 @@ def _apply_limits(
     if len(paths) > most_files or sum(sizes[path] for path in paths) > most_mb * 1024**2:
         total = 0
         paths = _by_priority(layout, paths)
-        for kept, path in enumerate(paths):
+        for taken, path in enumerate(paths):
             total += sizes[path]
-            if kept >= most_files or total > most_mb * 1024**2:
+            if taken >= most_files or total > most_mb * 1024**2:
                 limit = f"{most_files:,} files (sync.max_files)"
-                limit = limit if kept >= most_files else f"{most_mb:,} MB (sync.max_total_mb)"
-                reasons.append(f"{counted(len(paths) - kept, 'file')} left out past {limit}")
-                paths = paths[:kept]
+                limit = limit if taken >= most_files else f"{most_mb:,} MB (sync.max_total_mb)"
+                reasons.append(f"{counted(len(paths) - taken, 'file')} left out past {limit}")
+                paths = paths[:taken]
                 break
     selection.read = sorted(paths)
     selection.truncated = "; ".join(reasons) or None

@@ -114,9 +114,9 @@ def since(root: str, git_dir: str, base: str) -> list[Change]:
     untracked = split_paths(git(root, "ls-files", "-z", "--others", "--exclude-standard"))
     # Git does not pair a file that was moved without `git mv`; its name does.
     gone = {os.path.basename(each.path): each for each in changes if each.after == _DELETED}
-    kept = [replace(each, after=None) for each in changes if each.after != _DELETED]
+    not_deleted = [replace(each, after=None) for each in changes if each.after != _DELETED]
     olds = ((path, gone.get(os.path.basename(path))) for path in untracked)
-    return kept + [
+    return not_deleted + [
         Change(path, old.before, None, old.path) if old else Change(path, None, None) for path, old in olds
     ]
 

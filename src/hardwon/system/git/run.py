@@ -12,11 +12,19 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 # Under a git hook, the others point at whichever repository ran it.
-_KEPT = ("GIT_CONFIG", "GIT_SSH", "GIT_SSL", "GIT_EXEC_PATH", "GIT_ASKPASS", "GIT_AUTHOR", "GIT_COMMITTER")
+_INHERITED = (
+    "GIT_CONFIG",
+    "GIT_SSH",
+    "GIT_SSL",
+    "GIT_EXEC_PATH",
+    "GIT_ASKPASS",
+    "GIT_AUTHOR",
+    "GIT_COMMITTER",
+)
 
 
 def environment(**extra: str) -> dict[str, str]:
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_KEPT)}
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_INHERITED)}
     return inherited | {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"} | extra
 
 

@@ -20,14 +20,14 @@ from hardwon.team.device_manifest import device_manifest, repository_of
 from hardwon.team.packages import pinning
 from hardwon.team.packages.errors import PackageError
 from hardwon.team.packages.format import Package, verify
-from hardwon.team.packages.staging import held_texts, stage
+from hardwon.team.packages.staging import stage, stored_texts
 
-_MOST_HELD = 25_000  # That a request may name.
+_MOST_STORED = 25_000  # That a request may name.
 
 
 @dataclass(frozen=True, slots=True)
 class Download:
-    """A package that is verified, and not yet kept."""
+    """A package that is verified, and not yet stored."""
 
     package: Package
     excluded: str | None  # Why it is not for this repository.
@@ -95,9 +95,9 @@ def noting_failure(layout: Layout, binding: Binding) -> Iterator[None]:
 
 
 def _download(layout: Layout, binding: Binding, server: Connection) -> Download:
-    trusted, held = pinning.trusted(layout, binding), held_texts(layout)
-    answer = server.call("POST", f"{binding.path}/package", {"have": list(held)[:_MOST_HELD]})
-    package = verify(answer, trusted, held, files.now())
+    trusted, stored = pinning.trusted(layout, binding), stored_texts(layout)
+    answer = server.call("POST", f"{binding.path}/package", {"have": list(stored)[:_MOST_STORED]})
+    package = verify(answer, trusted, stored, files.now())
     excluded = package.statement.target.excludes_repository(repository_of(layout))
     installed = package_at(layout, INSTALLED)
     old = {id: it["digest"] for id, it in (items_of(layout, installed) if installed else {}).items()}
@@ -111,7 +111,7 @@ def _download(layout: Layout, binding: Binding, server: Connection) -> Download:
         "previous": installed and installed["version"],
         "excluded": excluded,
         "items": len(new),
-        "downloaded": len(package.texts.keys() - held.keys()),
+        "downloaded": len(package.texts.keys() - stored.keys()),
         "added": sorted(new.keys() - old.keys()),
         "changed": sorted(id for id in new.keys() & old.keys() if new[id] != old[id]),
         "removed": sorted(old.keys() - new.keys()),

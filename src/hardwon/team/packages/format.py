@@ -39,7 +39,7 @@ class Item:
         return Entry(self.lesson, "admitted", needs_revision=self.needs_revision, off=self.off)
 
     def encode(self) -> str:
-        """The text that is sent, kept and digested."""
+        """The text that is sent, stored and digested."""
         return compact(
             {
                 "lesson": stored_fields(self.lesson),
@@ -113,8 +113,8 @@ class Package:
     items: tuple[Item, ...]
 
 
-def verify(answer: Any, trusted: Trusted, held: Mapping[str, str], now: str) -> Package:
-    """`answer` is the server's, and `held` has the texts that it could leave out. Raises a `PackageError`."""
+def verify(answer: Any, trusted: Trusted, stored: Mapping[str, str], now: str) -> Package:
+    """`answer` is the server's, and `stored` has the texts that it could leave out. Raises a `PackageError`."""
     with malformed_is_tampered():
         key = follow(trusted.key, answer["rotations"], trusted.workspace)
         statement = read_statement(answer["statement"], key)
@@ -124,7 +124,7 @@ def verify(answer: Any, trusted: Trusted, held: Mapping[str, str], now: str) -> 
             raise OlderError("The package is older than the one that this device has.")
         if statement.has_expired(now):
             raise ExpiredError(f"The package expired at {statement.expires}.")
-        texts = {name: answer["items"].get(name, held.get(name)) for name in statement.items}
+        texts = {name: answer["items"].get(name, stored.get(name)) for name in statement.items}
         if any(text is None or item_digest(text) != name for name, text in texts.items()):
             raise TamperedError("An item of the package is missing, or is not the one that was signed.")
         return Package(statement, answer["statement"], key, texts, tuple(map(Item.decode, texts.values())))

@@ -69,10 +69,12 @@ def stage(
         files.write_atomically(pointer_path(layout, STAGED), pointer.encode())
 
 
-def held_texts(layout: Layout) -> dict[str, str]:
+def stored_texts(layout: Layout) -> dict[str, str]:
     """The items that a server need not send again, by digest."""
-    held = filter(None, (package_at(layout, stage) for stage in (STAGED, INSTALLED)))
-    texts = (it for each in held for it in _read(layout, each, "texts.json").values() if isinstance(it, str))
+    stored = filter(None, (package_at(layout, stage) for stage in (STAGED, INSTALLED)))
+    texts = (
+        it for each in stored for it in _read(layout, each, "texts.json").values() if isinstance(it, str)
+    )
     return {item_digest(text): text for text in texts}
 
 
@@ -130,9 +132,9 @@ def _write(layout: Layout, wanted: Mapping[str, bytes]) -> str:
 
 
 def _is_same(
-    layout: Layout, held: dict[str, Any], about: dict[str, Any], wanted: Mapping[str, bytes]
+    layout: Layout, stored: dict[str, Any], about: dict[str, Any], wanted: Mapping[str, bytes]
 ) -> bool:
-    return held | about == held and _on_disk(layout, held) == wanted
+    return stored | about == stored and _on_disk(layout, stored) == wanted
 
 
 def _is_sound(layout: Layout, package: dict[str, Any]) -> bool:

@@ -120,26 +120,29 @@ def _commit(root: str, revision: str) -> str | None:
     return ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
 
-def _check_follows(root: str, branch: str, commit: str, held: str | None) -> None:
+def _check_follows(root: str, branch: str, commit: str, on_server: str | None) -> None:
     """The server has no history, so only a device can tell that its commit is the newer."""
-    if held in (None, commit):
+    if on_server in (None, commit):
         return
-    assert held
-    base = ask(root, "merge-base", held, commit) if _commit(root, held) else None
-    if base == held:
+    assert on_server
+    base = ask(root, "merge-base", on_server, commit) if _commit(root, on_server) else None
+    if base == on_server:
         return
     if base == commit:
         raise RefusedError(
-            f"The server holds {held[:10]}, which is newer than {commit[:10]}.",
+            f"The server holds {on_server[:10]}, which is newer than {commit[:10]}.",
             f"Run `git pull`. {START_OVER}",
         )
     # This clone had that commit on the branch, and then amended, rebased or took a forced update.
-    if base and held in (ask(root, "rev-list", "--walk-reflogs", f"refs/heads/{branch}", "--") or "").split():
+    if (
+        base
+        and on_server in (ask(root, "rev-list", "--walk-reflogs", f"refs/heads/{branch}", "--") or "").split()
+    ):
         return
     is_shallow = ask(root, "rev-parse", "--is-shallow-repository") == "true"
     remedy = "This clone is shallow: run `git pull --unshallow`." if is_shallow else "Run `git pull`."
     raise RefusedError(
-        f"The server holds {held[:10]}, which is not in the history of {commit[:10]} here.",
+        f"The server holds {on_server[:10]}, which is not in the history of {commit[:10]} here.",
         f"{remedy} {START_OVER}",
     )
 

@@ -202,11 +202,11 @@ def shaped(event: object) -> dict[str, Any]:
     if not isinstance(kind, str) or kind not in _SHAPES:
         raise ShapeError("kind: not one that is pooled")
     try:
-        kept: dict[str, Any] = _ADAPTERS[_SHAPES[kind]].validate_python(event, strict=True)
+        filtered: dict[str, Any] = _ADAPTERS[_SHAPES[kind]].validate_python(event, strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         raise ShapeError(f"{'.'.join(map(str, first['loc']))}: {first['type']}") from None
-    return kept
+    return filtered
 
 
 def guard_set(text: str) -> list[dict[str, Any]] | None:

@@ -183,8 +183,8 @@ class Outgoing:
 
 def _scrubbed(value: Any, field: str = "") -> Any:
     if isinstance(value, dict):
-        kept = {name: it for name, it in value.items() if it is not None and it != []}
-        return {name: _scrubbed(it, name) for name, it in kept.items() if it != "" or name == "path"}
+        filled = {name: it for name, it in value.items() if it is not None and it != []}
+        return {name: _scrubbed(it, name) for name, it in filled.items() if it != "" or name == "path"}
     if isinstance(value, list):
         return [_scrubbed(each, field) for each in value]
     if not isinstance(value, str) or field in _DIGESTS:
