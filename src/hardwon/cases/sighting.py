@@ -6,6 +6,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from hardwon.cases.records import Case
+from hardwon.store.event_types import Checkpoint
+from hardwon.store.event_types import Sighting as SightingFields
+from hardwon.store.ledger.events import Fact
+from hardwon.store.ledger.protocol import Recorded
 
 SOURCES = ("guard", "sarif", "junit", "hand", "fix")
 
@@ -25,7 +29,45 @@ class Sighting:
     attempt: str | None = None
     case: str | None = None
     message: str | None = None
-    checkpoint: str | None = None  # Where a guard caught it.
+    checkpoint: Checkpoint | None = None  # Where a guard caught it.
+
+    @classmethod
+    def from_event(cls, event: Fact | Recorded) -> Sighting:
+        data = event.data
+        return cls(
+            id=event.id,
+            at=event.at,
+            source=data["source"],
+            type=data.get("type"),
+            target=data.get("target"),
+            path=data.get("path"),
+            line=data.get("line"),
+            hash=data.get("hash"),
+            commit=data.get("commit"),
+            lesson=event.lesson,
+            attempt=event.attempt,
+            case=data.get("case"),
+            message=data.get("message"),
+            checkpoint=data.get("checkpoint"),
+        )
+
+    def to_event(self) -> SightingFields:
+        return {
+            "id": self.id,
+            "at": self.at,
+            "source": self.source,
+            "type": self.type,
+            "target": self.target,
+            "path": self.path,
+            "line": self.line,
+            "hash": self.hash,
+            "commit": self.commit,
+            "lesson": self.lesson,
+            "attempt": self.attempt,
+            "case": self.case,
+            "message": self.message,
+            "checkpoint": self.checkpoint,
+        }
 
     @property
     def place(self) -> str:

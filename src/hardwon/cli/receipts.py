@@ -18,6 +18,7 @@ from hardwon.evidence.opportunity import OUTCOMES
 from hardwon.evidence.receipts import LISTED, lesson_id, list_receipts, trace
 from hardwon.evidence.trail import ASKED, STEPS, trail
 from hardwon.lessons.catalogue import find_lesson
+from hardwon.store.event_types import Kind
 from hardwon.store.ledger.database import ledger_warnings, open_ledger
 
 
@@ -34,7 +35,7 @@ def receipt_command(console: Console) -> None:
 @click.option("--lesson", metavar="ID", help="Only this lesson's.")
 @with_console
 def list_command(
-    console: Console, limit: int, kinds: tuple[str, ...], attempt: str | None, lesson: str | None
+    console: Console, limit: int, kinds: tuple[Kind, ...], attempt: str | None, lesson: str | None
 ) -> None:
     """List receipts, newest first. Under --limit, `installed` ones are left out first."""
     workspace = console.workspace

@@ -10,6 +10,7 @@ from hardwon.agents.settings.install import detected_agents
 from hardwon.core.item import Item
 from hardwon.core.text import digest
 from hardwon.delivery.loaded import in_plugins
+from hardwon.store.event_types import LessonReceipt
 from hardwon.store.index.reader import Index
 from hardwon.store.layout import Layout
 from hardwon.store.package_store import may_be_for
@@ -24,7 +25,7 @@ def record_installed(layout: Layout, index: Index) -> None:
     memo = os.path.join(layout.local, "installed.json")
     known = files.read_state(memo)
     present: dict[str, list[str]] = {}
-    news = {}
+    news: dict[str, list[LessonReceipt]] = {}
     for agent, installed in installed_by_agent(layout, index).items():
         keys = {digest(" ".join((agent, *each)), 16): each for each in installed}
         present[agent] = list(keys)

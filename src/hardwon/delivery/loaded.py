@@ -10,13 +10,14 @@ from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hardwon.store.event_types import LessonReceipt
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
 
 _MAX_BYTES = 4 * 1024 * 1024
 
 
-def carried_by(layout: Layout, index: Index, path: str) -> list[dict[str, str]]:
+def carried_by(layout: Layout, index: Index, path: str) -> list[LessonReceipt]:
     """The `lesson`, `version` and `channel` of each, as an `exposed` event lists them.
 
     The path is from the root; that of a plugin's file may be absolute.

@@ -8,6 +8,7 @@ from hardwon.store.spool.events import keep_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.delivery.manifest import Manifest
+    from hardwon.store.event_types import LessonReceipt
     from hardwon.store.layout import Layout
     from hardwon.store.spool.events import Spool
 
@@ -31,11 +32,17 @@ def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str,
         trimmed=trimmed[:_MOST_NAMED],
         omitted=len(trimmed) or None,
     )
-    lessons = [
-        {"lesson": item.id, "version": item.version, "twin": item.twin, "tokens": tokens(text)}
-        | ({} if form == "whole" else {"form": form})
-        for item, form, text in manifest.selected
-    ]
+    lessons = []
+    for item, form, text in manifest.selected:
+        receipt: LessonReceipt = {
+            "lesson": item.id,
+            "version": item.version,
+            "twin": item.twin,
+            "tokens": tokens(text),
+        }
+        if form != "whole":
+            receipt["form"] = form
+        lessons.append(receipt)
     spool.append(
         "delivered", channel="hook", manifest=manifest.digest, occasion=occasion, model=model, lessons=lessons
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from hardwon.cases.sighting import Sighting
 from hardwon.cases.sightings import find_sighting
@@ -134,7 +133,19 @@ def record_outcome(
         for each in earlier
     )
     if is_new:
-        _record(workspace, actor, attempt, "outcome", reason, lesson=about.id, version=version, **said)
+        id = events.record(
+            workspace.layout,
+            attempt,
+            "outcome",
+            lesson=about.id,
+            version=version,
+            outcome=outcome,
+            sighting=seen.id if seen else None,
+            agent=cleaned(agent) or None,
+            by=cleaned(actor.name),
+            reason=cleaned(reason) or None,
+        )
+        _check_stored(workspace, id)
     return ByHand(attempt, about.id, version, outcome, is_new)
 
 
@@ -152,8 +163,19 @@ def judge_hit(
         )
     if _is_verdict_on_record(workspace, hit, false, cleaned(reason)):
         return Judged(hit, false, changed=False)
-    where = {"lesson": hit.lesson, "sighting": hit.id, "path": hit.path, "hash": hit.hash}
-    _record(workspace, actor, None, "hit-judged", reason, **where, false=false)
+    id = events.record(
+        workspace.layout,
+        None,
+        "hit-judged",
+        lesson=hit.lesson,
+        sighting=hit.id,
+        path=hit.path,
+        hash=hit.hash,
+        false=false,
+        by=cleaned(actor.name),
+        reason=cleaned(reason) or None,
+    )
+    _check_stored(workspace, id)
     return Judged(hit, false, changed=True)
 
 
@@ -182,13 +204,8 @@ def _check_sighting(
         raise HardwonError(f"Sighting {seen.id} already counts for attempt {others.pop()}.", "Name another.")
 
 
-def _record(
-    workspace: Workspace, actor: Actor, attempt: str | None, kind: str, reason: str | None, **fields: Any
-) -> None:
+def _check_stored(workspace: Workspace, id: str) -> None:
     layout = workspace.layout
-    id = events.record(
-        layout, attempt, kind, **fields, by=cleaned(actor.name), reason=cleaned(reason) or None
-    )
     with open_ledger(layout) as ledger:
         if not ledger.feed.named([id]):  # A spool never raises.
             raise StoreError(

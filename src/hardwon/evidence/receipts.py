@@ -6,13 +6,22 @@ from typing import Any
 
 from hardwon.core.text import well_formed
 from hardwon.lessons.catalogue import find_lesson
+from hardwon.store.event_types import Kind
 from hardwon.store.ledger.database import Ledger, Recorded, open_ledger
 from hardwon.store.workspace import Workspace
 
-KINDS = ("installed", "delivered", "exposed", "retrieved", "acknowledged", "used", "guard-ran")
+KINDS: tuple[Kind, ...] = (
+    "installed",
+    "delivered",
+    "exposed",
+    "retrieved",
+    "acknowledged",
+    "used",
+    "guard-ran",
+)
 # A failure of the hook is no receipt, but it explains why one is missing. The last two are a person's word.
-LISTED = (*KINDS, "hook-error", "outcome", "hit-judged")
-_GIVEN = ("delivered", "exposed", "retrieved")
+LISTED: tuple[Kind, ...] = (*KINDS, "hook-error", "outcome", "hit-judged")
+_GIVEN: tuple[Kind, ...] = ("delivered", "exposed", "retrieved")
 
 
 def lesson_id(workspace: Workspace, given: str) -> str:
@@ -25,7 +34,7 @@ def lesson_id(workspace: Workspace, given: str) -> str:
 def list_receipts(
     ledger: Ledger,
     *,
-    kinds: tuple[str, ...] = (),
+    kinds: tuple[Kind, ...] = (),
     attempt: str | None = None,
     lesson: str | None = None,
     limit: int,
@@ -44,13 +53,15 @@ def list_receipts(
 
 
 def receipt_of(event: Recorded, attempt: dict[str, Any]) -> dict[str, Any]:
-    first_fired: dict[str, Any] = next(iter(event.data.get("fired", ())), {})
+    lesson, version = event.lesson, event.version
+    if fired := event.data.get("fired"):
+        lesson, version = lesson or fired[0]["lesson"], version or fired[0]["version"]
     return {
         "id": event.id,
         "at": event.at,
         "kind": event.kind,
-        "lesson": event.lesson or first_fired.get("lesson"),
-        "version": event.version or first_fired.get("version"),
+        "lesson": lesson,
+        "version": version,
         "attempt": event.attempt,
         **{name: attempt.get(name) for name in ("parent", "agent", "agent_version", "model")},
         **{name: value for name, value in event.data.items() if name != "twin"},

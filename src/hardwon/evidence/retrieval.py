@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
+from hardwon.store.event_types import LessonReceipt
 from hardwon.store.spool import events
 from hardwon.store.workspace import Workspace
 
@@ -24,9 +26,16 @@ def record_acknowledged(workspace: Workspace, actor: Actor, entries: Sequence[En
 
 
 def _record(
-    kind: str, workspace: Workspace, actor: Actor, entries: Sequence[Entry], channel: str, why: str
+    kind: Literal["retrieved", "acknowledged"],
+    workspace: Workspace,
+    actor: Actor,
+    entries: Sequence[Entry],
+    channel: str,
+    why: str,
 ) -> None:
-    lessons = [{"lesson": entry.lesson.id, "version": entry.lesson.version} for entry in entries]
+    lessons: list[LessonReceipt] = [
+        {"lesson": entry.lesson.id, "version": entry.lesson.version} for entry in entries
+    ]
     if lessons:
         unattributed = None if actor.attempt else why
         events.record(

@@ -13,13 +13,14 @@ from hardwon.agents.transcripts.passage import FENCE, Passage, Source, Unreadabl
 from hardwon.core.entry import SEARCHABLE
 from hardwon.core.text import shorten, well_formed
 from hardwon.evidence.citations import candidates
+from hardwon.store.event_types import Kind
 from hardwon.store.index.entries import entries_starting
 from hardwon.store.ledger.database import Recorded
 from hardwon.store.spool.events import kept_text
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
 
-OF_AN_ATTEMPT = ("delivered", "exposed", "retrieved", "acknowledged", "used")
+OF_AN_ATTEMPT: tuple[Kind, ...] = ("delivered", "exposed", "retrieved", "acknowledged", "used")
 _OPENING_CHARS = 160  # Past the fence and the first sentence, which manifests share.
 _ESCAPED = {"lt": "<", "gt": ">", "quot": '"', "apos": "'", "#39": "'", "amp": "&"}
 _ESCAPE = re.compile(f"&(?:amp;){{0,8}}({'|'.join(_ESCAPED)});")

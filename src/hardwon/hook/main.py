@@ -152,14 +152,15 @@ def _fail_open(call: _Call, cause: str, message: str) -> None:
         event = call.event
         if layout := call.layout or in_use(os.getcwd()):
             paths = [layout.relative(edit.target, event.cwd) for edit in event.edits] if event else []
-            about = {"agent": call.agent, "event": event and event.name, "paths": list(filter(None, paths))}
             events.record(
                 layout,
                 (event.attempt if event else None) or None,
                 "hook-error",
                 cause=cause,
                 message=message,
-                **about,
+                agent=call.agent,
+                event=event.name if event else None,
+                paths=list(filter(None, paths)),
             )
         sys.stderr.write(f"hardwon: {message}\n")
     except BaseException:

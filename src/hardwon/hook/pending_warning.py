@@ -9,19 +9,18 @@ from hardwon.store.spool.events import Spool, kept_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hardwon.agents.event import Event
     from hardwon.delivery.manifest import Manifest
+    from hardwon.store.event_types import EventData, Kind
     from hardwon.store.layout import Layout
 
 
 class _Unwritten(Spool):
     """Collects the receipts that are due only once the warning is handed over."""
 
-    due: list[tuple[str, dict[str, Any]]]
+    due: list[tuple[Kind, dict[str, object]]]
 
-    def append(self, kind: str, **fields: Any) -> str:
+    def append_unchecked(self, kind: Kind, **fields: object) -> str:
         self.due.append((kind, fields))
         return ""
 
@@ -35,11 +34,12 @@ def hold(layout: Layout, spool: Spool, event: Event, manifest: Manifest) -> None
     spool.append("held", call=_call(event), text=manifest.digest, due=later.due)
 
 
-def drop(spool: Spool, event: Event) -> dict[str, Any]:
+def drop(spool: Spool, event: Event) -> EventData:
     """Stops waiting, and returns what waited. A call that the user refused leaves its warning behind."""
     held = spool.events("held")
     call = _call(event) if held else None
-    last: dict[str, Any] = next((each for each in reversed(held) if each["call"] == call), {})
+    of_call = [each for each in held if each["call"] == call]
+    last = of_call[-1] if of_call else {}
     if last.get("text"):
         spool.append("held", call=call)
     return last
@@ -49,7 +49,7 @@ def hand_over(layout: Layout, spool: Spool, event: Event) -> str:
     waited = drop(spool, event)
     text = kept_text(layout, waited["text"]) if waited.get("text") and not event.failed else None
     for kind, fields in waited["due"] if text else ():
-        spool.append(kind, **fields)
+        spool.append_unchecked(kind, **fields)
     return text or ""
 
 

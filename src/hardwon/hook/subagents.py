@@ -6,9 +6,8 @@ from hardwon.store.spool.events import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hardwon.agents.event import Event
+    from hardwon.store.event_types import Kind
     from hardwon.store.layout import Layout
 
 _REASON = "a subagent was running, and this client does not say who made the call"
@@ -19,8 +18,8 @@ class NobodysSpool(Spool):
 
     agent = ""
 
-    def append(self, kind: str, **fields: Any) -> str:
-        return super().append(
+    def append_unchecked(self, kind: Kind, **fields: object) -> str:
+        return super().append_unchecked(
             kind, **fields | {"attempt": None, "agent": self.agent, "unattributed": _REASON}
         )
 
@@ -59,5 +58,6 @@ def open_spool(layout: Layout, event: Event, name: str, **options: float) -> Spo
 
 
 def _delegations(session: Spool) -> tuple[int, int]:
-    last: dict[str, int] = next(reversed(session.events("delegated")), {})
+    noted = session.events("delegated")
+    last = noted[-1] if noted else {}
     return last.get("running", 0), last.get("begun", 0)

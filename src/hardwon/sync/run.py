@@ -85,8 +85,13 @@ def _sync_on_disk(layout: Layout) -> Synced:
     with spool.Spool(layout, None) as events:
         for entry in rebuilt.retracted:
             lesson = entry.lesson
-            about = {"lesson": lesson.id, "version": lesson.version, "worktree": layout.worktree}
-            events.append("retracted", **about, content=lesson.to_dict())
+            events.append(
+                "retracted",
+                lesson=lesson.id,
+                version=lesson.version,
+                worktree=layout.worktree,
+                content=lesson.to_dict(),
+            )
     record_installed(layout, rebuilt.index)
     return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted))
 

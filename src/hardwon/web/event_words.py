@@ -93,10 +93,8 @@ def _of_a_run(fact: Fact, path: str) -> str:
     when = _CHECKPOINTS.get(data["checkpoint"], data["checkpoint"])
     refused = ", and refused the change" if data.get("denied") else ""
     sentences = [f"The guards judged {path} {when}{refused}."]
-    for key, verb in (("failed", "failed"), ("skipped", "could not look")):
-        sentences += [
-            _with(f"The guard of {it['lesson']} {verb}", it.get("cause")) for it in data.get(key, ())
-        ]
+    for guards, verb in ((data.get("failed", ()), "failed"), (data.get("skipped", ()), "could not look")):
+        sentences += [_with(f"The guard of {it['lesson']} {verb}", it.get("cause")) for it in guards]
     return " ".join(sentences)
 
 

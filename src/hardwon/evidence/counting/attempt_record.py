@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from hardwon.core.joined_hashes import split_hashes
+from hardwon.store.event_types import Kind
 from hardwon.store.ledger.events import Fact
 
 # One hook call can record several events in a millisecond, in this order.
-KINDS = (
+KINDS: tuple[Kind, ...] = (
     "attempt",
     "baseline",
     "delegated",

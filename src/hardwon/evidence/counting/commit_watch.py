@@ -15,6 +15,7 @@ from hardwon.core.text import digest, well_formed
 from hardwon.evidence.counting.attempt_record import stamp
 from hardwon.evidence.counting.guard_coverage import Term
 from hardwon.guards.active import ActiveGuard
+from hardwon.store.event_types import EventData
 from hardwon.store.layout import FOLDER
 from hardwon.store.ledger.events import Fact
 from hardwon.system.git.changes import Change
@@ -62,10 +63,18 @@ def _matches(root: str, watched: Sequence[Watched], old: str | None, head: str) 
                 lesson_id, path, hash = hit.active.lesson, well_formed(hit.path), line_hash(hit.text)
                 # A rebase keeps the author's time, so the same match is not counted again.
                 id = digest(json.dumps(["committed", lesson_id, path, hash, written]), 16)
-                data = {"source": "guard", "type": "guard", "target": lesson_id, "commit": commit.id}
-                data |= {"path": path, "hash": hash, "message": "it got through unchecked"}
+                data: EventData = {
+                    "source": "guard",
+                    "type": "guard",
+                    "target": lesson_id,
+                    "commit": commit.id,
+                    "path": path,
+                    "hash": hash,
+                    "message": "it got through unchecked",
+                    "line": hit.line,
+                }
                 at = _time(committed + 0.999)
-                yield Fact(id, at, "sighting", None, lesson_id, hit.active.version, data | {"line": hit.line})
+                yield Fact(id, at, "sighting", None, lesson_id, hit.active.version, data)
 
 
 def _commits(root: str, since: str, old: str | None, head: str) -> dict[str, tuple[int, int]]:

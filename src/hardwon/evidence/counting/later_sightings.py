@@ -11,10 +11,12 @@ from hardwon.evidence.counting.assessment_store import Assessed
 from hardwon.evidence.counting.attempt_record import Written
 from hardwon.evidence.counting.authorship import Trace, writers
 from hardwon.evidence.counting.outcomes import FALSE, GRANTED, Hindsight, Line
+from hardwon.store.event_types import Kind
 from hardwon.store.ledger.events import Fact, hit_id
 from hardwon.store.requests import request_id
 
-KINDS = ("sighting", "hit-judged", "request-decided")  # And the hits that belong to no attempt.
+# And the hits that belong to no attempt.
+KINDS: tuple[Kind, ...] = ("sighting", "hit-judged", "request-decided")
 
 
 class Suspects(NamedTuple):

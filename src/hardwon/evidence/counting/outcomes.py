@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from hardwon.core.joined_hashes import split_hashes
 from hardwon.evidence.counting.attempt_record import Conduct, Run, Turn, Written
@@ -130,8 +130,11 @@ class _Weighing:
                 met.add(covering)
                 judged = (guard for guard in covering if not self.guards.is_test(guard))
                 self.first_run = dict.fromkeys(judged, run) | self.first_run
-            for outcome, name in ((ERROR, "failed"), (UNAVAILABLE, "skipped")):
-                for each in data.get(name, ()):
+            for outcome, name, unable in (
+                (ERROR, "failed", data.get("failed", ())),
+                (UNAVAILABLE, "skipped", data.get("skipped", ())),
+            ):
+                for each in unable:
                     guard = each["lesson"], each["version"]
                     counts = own or self.guards.is_test(guard)
                     if counts and (outcome == ERROR or not self._judged_later(run, guard)):
@@ -319,7 +322,7 @@ def _first(
     return first.at, outcome, first.reason, first.channel, first.checkpoint, events, first.sighting, mended
 
 
-def _names(run: Run, name: str, guard: Version) -> bool:
+def _names(run: Run, name: Literal["fired", "failed", "skipped"], guard: Version) -> bool:
     return any(each["lesson"] == guard[0] for each in run.fact.data.get(name, ()))
 
 

@@ -12,10 +12,11 @@ from hardwon.evidence.counting.attempt_record import Conduct, conduct_of
 from hardwon.evidence.counting.guard_coverage import FOREVER, GuardBook
 from hardwon.evidence.counting.later_sightings import Suspects, look_back
 from hardwon.evidence.counting.outcomes import Hindsight, depends_on_others, opportunities
+from hardwon.store.event_types import Kind
 from hardwon.store.ledger.events import Fact
 from hardwon.store.ledger.protocol import Feed
 
-TALLIED = ("delivered", "exposed", "retrieved", "used")
+TALLIED: tuple[Kind, ...] = ("delivered", "exposed", "retrieved", "used")
 
 
 class Pass:

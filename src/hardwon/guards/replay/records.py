@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from hardwon.core.errors import StoreError
+from hardwon.store.event_types import Replay as ReplayFields
+from hardwon.store.event_types import ReplayExample
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import open_ledger
 from hardwon.store.spool import events as spool
@@ -49,14 +51,22 @@ class Replay:
 
     def summary(self) -> dict[str, Any]:
         """Without any line of a file."""
-        examples = [
+        return dict(self.to_event())
+
+    def to_event(self) -> ReplayFields:
+        examples: list[ReplayExample] = [
             {"commit": each.commit, "path": each.path, "line": each.line, "fate": fate}
             for fate in FATES
             for each in self.with_fate(fate)[:_MOST_EXAMPLES]
         ]
         return {
-            **{name: getattr(self, name) for name in ("lesson", "version", "head", "commits")},
-            **{fate: len(self.with_fate(fate)) for fate in FATES},
+            "lesson": self.lesson,
+            "version": self.version,
+            "head": self.head,
+            "commits": self.commits,
+            "later_fixed": len(self.with_fate("later_fixed")),
+            "later_removed": len(self.with_fate("later_removed")),
+            "still_stands": len(self.with_fate("still_stands")),
             "history_ends": self.history_ends,
             "files_unread": len(self.unread),
             "examples": examples,
@@ -71,7 +81,7 @@ class Replay:
 
 
 def record_replay(layout: Layout, replay: Replay) -> None:
-    spool.record(layout, None, "replay", **replay.summary())
+    spool.record(layout, None, "replay", **replay.to_event())
 
 
 def last_replay(layout: Layout, lesson: str, version: str) -> dict[str, Any] | None:

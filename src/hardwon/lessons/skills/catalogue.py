@@ -23,6 +23,7 @@ from hardwon.lessons.authoring import add
 from hardwon.lessons.skills.names import ascii_slug
 from hardwon.lessons.skills.repo_map import entry_of_map, has_opted_in
 from hardwon.store import repo_map
+from hardwon.store.event_types import Kind
 from hardwon.store.index.builder import item_of
 from hardwon.store.index.entries import Filters, skill_entries
 from hardwon.store.ledger.database import open_ledger
@@ -146,7 +147,7 @@ def with_reach(workspace: Workspace, skills: Sequence[Skill]) -> list[Skill]:
             if skill.is_switch or not (skill.versions or skill.sections or skill.is_generated):
                 counted.append(skill)
                 continue
-            given = ("delivered", "exposed", "retrieved")
+            given: tuple[Kind, ...] = ("delivered", "exposed", "retrieved")
             reached = set[str]().union(
                 *(ledger.attempts_with(given, id) for id in skill.sections or [lesson.id])
             )

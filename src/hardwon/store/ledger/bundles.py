@@ -19,6 +19,7 @@ from collections.abc import Collection, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from hardwon.store.event_types import EventData, Kind
 from hardwon.store.ledger.protocol import Recorded
 
 TABLES = (
@@ -60,13 +61,13 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 class Line(NamedTuple):
     """An event in a bundle. Its kind and lesson come first, so that others' lines need not be parsed."""
 
-    kind: str
+    kind: Kind
     lesson: str | None
     seq: int
     id: str
     at: str
     version: str | None
-    data: dict[str, Any]
+    data: EventData
 
 
 class _Bundle(NamedTuple):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardwon.core.text import digest
+from hardwon.store.event_types import EventData, Kind
 
 
 class Fact(NamedTuple):
@@ -12,11 +13,11 @@ class Fact(NamedTuple):
 
     id: str
     at: str
-    kind: str
+    kind: Kind
     attempt: str | None
     lesson: str | None
     version: str | None
-    data: dict[str, Any]
+    data: EventData
 
 
 def hit_id(event: str, number: int) -> str:

@@ -11,11 +11,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from hardwon.core.text import well_formed
 from hardwon.store.config import NewerFormatError
 from hardwon.store.damage import is_not_the_files_fault, ledgers_set_aside
+from hardwon.store.event_types import EventData
 from hardwon.store.ledger import bundles
 from hardwon.store.ledger.bundles import Bundles, BundleWriter, Line, encoded, is_routine, tokens_of
 from hardwon.store.ledger.spools import new_lines, note_progress, spool_paths, unfolded
@@ -178,7 +179,7 @@ def _bundle_rows(db: sqlite3.Connection) -> None:
     sql = "SELECT * FROM events WHERE attempt IS NOT NULL ORDER BY attempt, seq"
     for attempt, rows in groupby(db.execute(sql), key=lambda row: row[4]):
         lines = [
-            Line(kind, lesson, seq, id, at, version, data)
+            Line(kind, lesson, seq, id, at, version, cast(EventData, data))
             for (seq, id, at, kind, _, lesson, version, _), data in with_data(list(rows))
             if is_routine(kind, attempt, data)
         ]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
+from hardwon.store.event_types import EventData, Kind
 from hardwon.store.ledger.events import Fact
 
 AFTER_ALL = chr(0x10FFFF)
@@ -18,11 +19,11 @@ class Recorded:
     seq: int
     id: str
     at: str
-    kind: str
+    kind: Kind
     attempt: str | None
     lesson: str | None
     version: str | None
-    data: dict[str, Any]
+    data: EventData
 
 
 class Feed(Protocol):
@@ -32,16 +33,16 @@ class Feed(Protocol):
 
     def id_at(self, position: int) -> str | None: ...
 
-    def attempts(self, kinds: Sequence[str], after: int, upto: int) -> Iterable[str]:
+    def attempts(self, kinds: Sequence[Kind], after: int, upto: int) -> Iterable[str]:
         """Those with an event of one of these kinds."""
 
-    def facts_of(self, attempt: str, kinds: Sequence[str], upto: int) -> Iterable[Fact]: ...
+    def facts_of(self, attempt: str, kinds: Sequence[Kind], upto: int) -> Iterable[Fact]: ...
 
-    def findings(self, kinds: Sequence[str], after: int, upto: int) -> Iterable[Fact]:
+    def findings(self, kinds: Sequence[Kind], after: int, upto: int) -> Iterable[Fact]:
         """Events of these kinds, and each `guard-ran` that has a hit and no attempt."""
 
     def tallies(
-        self, kinds: Sequence[str], after: int, upto: int
+        self, kinds: Sequence[Kind], after: int, upto: int
     ) -> Iterable[tuple[str, str, str, int, int]]:
         """Lesson, version, kind, receipts, and the tokens of those that are `delivered`."""
 
@@ -69,7 +70,7 @@ class Ledger(Protocol):
 
     def events(
         self,
-        kinds: Sequence[str] = (),
+        kinds: Sequence[Kind] = (),
         *,
         attempt: str | None = None,
         lesson: str | None = None,
@@ -81,12 +82,12 @@ class Ledger(Protocol):
         """The `guard-ran` receipts with a hit, oldest first."""
 
     def count(
-        self, kinds: Sequence[str], *, attempt: str | None = None, lesson: str | None = None
+        self, kinds: Sequence[Kind], *, attempt: str | None = None, lesson: str | None = None
     ) -> int: ...
 
     def tokens_injected(self) -> int: ...
 
-    def attempts_with(self, kinds: Sequence[str], lesson: str) -> set[str]: ...
+    def attempts_with(self, kinds: Sequence[Kind], lesson: str) -> set[str]: ...
 
     def starts(self) -> list[tuple[str, str, str | None]]:
         """Id, start and workflow of each attempt."""

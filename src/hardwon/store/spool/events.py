@@ -13,9 +13,10 @@ from hardwon.system import files, locks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
 
+    from hardwon.store.event_types import EventData, Kind
     from hardwon.store.layout import Layout
+    from hardwon.store.spool.signatures import Append, Record
 
 _DEVICE = "_device"  # For events that belong to no attempt.
 _LOCK_PATIENCE = 3.0  # On a busy machine a holder can take over a second.
@@ -68,8 +69,13 @@ class Spool:
             os.close(self._descriptor)
             self._descriptor = None
 
-    def append(self, kind: str, **fields: Any) -> str:
-        """Returns the event's id."""
+    @property
+    def append(self) -> Append:
+        """`append(kind, **fields)` adds an event and returns its id. `store/event_types.py` has the fields."""
+        return self.append_unchecked
+
+    def append_unchecked(self, kind: Kind, **fields: object) -> str:
+        """For passing on an event whose fields mypy has checked where it was made."""
         event = {"kind": kind, "id": files.random_id(16), "at": self._now(), "attempt": self.attempt} | fields
         kept = {name: value for name, value in event.items() if value is not None and value != []}
         # The leading newline ends whatever a killed writer left half written.
@@ -88,7 +94,7 @@ class Spool:
             pass
         return str(event["id"])
 
-    def events(self, kind: str, *, since: str | None = None) -> list[dict[str, Any]]:
+    def events(self, kind: Kind, *, since: Kind | None = None) -> list[EventData]:
         """Events of one kind, after the last one of kind `since`. Only their lines are parsed."""
         data = self._read()
         opening = b'\n{"kind":"%s"' % kind.encode()
@@ -160,10 +166,13 @@ def _is_refusal(error: OSError) -> bool:
     return isinstance(error, PermissionError) or error.errno == errno.EROFS
 
 
-def record(layout: Layout, attempt: str | None, kind: str, **fields: Any) -> str:
+def _record(layout: Layout, attempt: str | None, kind: Kind, /, **fields: object) -> str:
     """One event. Appends are atomic, so this need not wait for the lock."""
     with Spool(layout, attempt, patience=0) as spool:
-        return spool.append(kind, **fields)
+        return spool.append_unchecked(kind, **fields)
+
+
+record: Record = _record
 
 
 def has_spool(layout: Layout, attempt: str) -> bool:

@@ -1,4 +1,7 @@
-"""The kinds and fields of event that may leave a device. The server takes these, and no others."""
+"""The kinds and fields of event that may leave a device. The server takes these, and no others.
+
+They are a part of `store/event_types.py`, with limits. `tests/store/test_event_types.py` lists the rest.
+"""
 
 from __future__ import annotations
 
@@ -172,7 +175,7 @@ class _Guard(_Version):
     globs: Annotated[list[Annotated[str, _text(1000)]], Field(max_length=2000)]
 
 
-_SHAPES: dict[str, Any] = {
+SHAPES: dict[str, Any] = {
     **dict.fromkeys(("installed", "delivered", "exposed", "retrieved", "acknowledged", "used"), _Receipt),
     **dict.fromkeys(("baseline", "delegated", "stop"), _Event),
     **dict.fromkeys(("write", "found"), _Lines),
@@ -187,8 +190,8 @@ _SHAPES: dict[str, Any] = {
     "hit-judged": _HitJudged,
     "request-decided": _Decided,
 }
-KINDS = tuple(_SHAPES)
-_ADAPTERS = {shape: TypeAdapter(shape) for shape in set(_SHAPES.values())}
+KINDS = tuple(SHAPES)
+_ADAPTERS = {shape: TypeAdapter(shape) for shape in set(SHAPES.values())}
 _GUARD_SET = TypeAdapter(list[_Guard], config=ConfigDict(strict=True))
 
 
@@ -199,10 +202,10 @@ class ShapeError(ValueError):
 def shaped(event: object) -> dict[str, Any]:
     """With only the fields of its kind."""
     kind = event.get("kind") if isinstance(event, dict) else None
-    if not isinstance(kind, str) or kind not in _SHAPES:
+    if not isinstance(kind, str) or kind not in SHAPES:
         raise ShapeError("kind: not one that is pooled")
     try:
-        filtered: dict[str, Any] = _ADAPTERS[_SHAPES[kind]].validate_python(event, strict=True)
+        filtered: dict[str, Any] = _ADAPTERS[SHAPES[kind]].validate_python(event, strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         raise ShapeError(f"{'.'.join(map(str, first['loc']))}: {first['type']}") from None
