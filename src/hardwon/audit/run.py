@@ -41,7 +41,9 @@ def audit(
     base, changed = (None, None) if everything else _changes(workspace, tree, base)
     chosen = subjects if changed is None else _touched(subjects, changed)
     flags = _flags(workspace, Resolver(tree), subjects, chosen, changed, noisy)
-    is_whole = changed is None and not workspace.layout.pool  # A server runs only some checks.
+    is_whole = (
+        changed is None and workspace.layout.parts.source_tree is not None
+    )  # Some checks need the code.
     return _report(workspace, flags, subjects, base, audited=len(chosen), is_whole=is_whole)
 
 
@@ -160,7 +162,7 @@ def _flags(
         for each in repeats.duplicates(workspace, compared)
         if not ids.isdisjoint((each.lesson, each.other))
     )
-    if workspace.layout.pool:  # A server has no code and no history.
+    if workspace.layout.parts.source_tree is None:
         return
     if changed is not None:
         yield from coverage.Coverage(subjects, resolver).files(changed)
@@ -178,7 +180,7 @@ def _lesson_flags(
     for subject in chosen:
         yield from form.form_flags(subject)
         yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
-    if not workspace.layout.pool:  # A server has no code and no history.
+    if workspace.layout.parts.source_tree is not None:
         yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
         yield from form.empty_globs(chosen, tree)
         yield from history.from_unmerged_branches(chosen, tree)

@@ -39,7 +39,7 @@ def possible_recurrences(workspace: Workspace) -> list[Possible]:
     """Undecided sightings that would reopen a resolved case or link a new one. A line is listed once."""
     cases = list_cases(workspace).cases
     resolved = [case for case in cases if case.resolutions]
-    if not resolved or workspace.layout.pool:  # It takes the history to date a line.
+    if not resolved or workspace.layout.parts.source_tree is None:  # It takes the history to date a line.
         return []
     with open_ledger(workspace.layout) as ledger:
         newest_first = stored_sightings(ledger)[::-1]
@@ -67,11 +67,11 @@ def possible_recurrences(workspace: Workspace) -> list[Possible]:
 def compared_with_history(
     workspace: Workspace, case: Case, sighting: Sighting, cases: Sequence[Case]
 ) -> Comparison:
-    if workspace.layout.pool:
+    root = workspace.layout.parts.source_tree
+    if root is None:
         raise HardwonError(
             "A server has no history to compare with.", "Run `hardwon case compare` in a clone."
         )
-    root = workspace.layout.root
     introduced = None if ruled_out(case, sighting, cases) else _introduced(root, case, sighting)
     return compare(case, sighting, introduced, cases)
 

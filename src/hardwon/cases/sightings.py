@@ -155,7 +155,7 @@ def note_by_hand(
     message: str | None,
 ) -> Noted:
     """A mistyped place is refused: it would later read as a defect that no commit holds."""
-    has_code = not workspace.layout.pool
+    has_code = workspace.layout.parts.source_tree is not None
     if path and has_code:
         _check_place(workspace.layout.root, path, line, commit)
     with open_ledger(workspace.layout) as ledger:

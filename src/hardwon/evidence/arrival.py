@@ -27,7 +27,7 @@ def catch_up(workspace: Workspace) -> int:
 def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
     """As `catch_up`. If it read any, the ledger that was given is behind."""
     layout = workspace.layout
-    if layout.pool:  # Each device reads its own.
+    if not layout.parts.has_transcripts:
         return 0
     memo = os.path.join(layout.shared, "transcripts-read.json")
     known, stamps = files.read_state(memo), {}

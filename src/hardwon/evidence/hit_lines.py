@@ -37,12 +37,12 @@ class HitLines:
         self, path: str | None, hash: str | None, *, commit: str | None = None, attempt: str | None = None
     ) -> str | None:
         """Without its secrets. A change that was refused never reached a file, so only a transcript has it."""
-        if not hash or self._layout.pool:
+        if not hash:
             return None
         found = None
-        if path:
+        if path and self._layout.parts.source_tree:
             found = self._in_file(path, None).get(hash) or self._in_file(path, commit or "HEAD").get(hash)
-        if attempt and not found:
+        if attempt and not found and self._layout.parts.has_transcripts:
             found = self._in_transcript(attempt, not path).get(hash)
         return shorten(redact(well_formed(found)), _MOST_CHARS) if found else None
 

@@ -82,8 +82,8 @@ def report(workspace: Workspace, *, by: Sequence[str] | None = None, assess: boo
 
 def report_from(workspace: Workspace, store: Assessed, *, by: Sequence[str] | None = None) -> Report:
     entries = {entry.lesson.id: entry for entry in all_entries(workspace.index)}
-    pool = workspace.layout.pool
-    repository = pool.repository() if pool else read_config(workspace.layout)["id"] or None
+    hosted = workspace.layout.parts.assessment
+    repository = hosted.repository() if hosted else read_config(workspace.layout)["id"] or None
     with store.reading():
         notable = list(store.opportunities(clean=False))
         clean = {

@@ -45,7 +45,7 @@ def trail(workspace: Workspace, ledger: Ledger, id: str | None, only: Lesson | N
 
 def _reading(workspace: Workspace, ledger: Ledger, attempt: dict[str, Any], given: list[Recorded]) -> Reading:
     """The transcript is read again, since the reasons are not stored."""
-    if workspace.layout.pool:
+    if not workspace.layout.parts.has_transcripts:
         return Reading(problem="unknown: its transcript is on its device")
     try:
         named = [it.data.get("transcript") for it in ledger.events(("attempt",), attempt=attempt["id"])]

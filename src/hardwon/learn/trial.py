@@ -46,7 +46,7 @@ def guard_evidence(workspace: Workspace, lesson: Lesson, *, replay: bool = False
     if lesson.guard is None:
         return None
     found = GuardEvidence()
-    if workspace.layout.pool:  # No code and no history: all of it is unknown.
+    if workspace.layout.parts.source_tree is None:  # All of it is unknown.
         return found
     try:
         found.proof = _proof(workspace, lesson)

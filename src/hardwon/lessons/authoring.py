@@ -103,7 +103,8 @@ def checked(fields: Mapping[str, Any], id: str) -> tuple[Lesson, bool]:
 
 
 def provenance(workspace: Workspace, actor: Actor) -> dict[str, Any]:
-    branch = None if workspace.layout.pool else facts.branch(workspace.layout.root)
+    source_tree = workspace.layout.parts.source_tree
+    branch = facts.branch(source_tree) if source_tree else None
     return {"author": actor.name, "attempt": actor.attempt, "branch": branch, "created": files.now()}
 
 

@@ -30,6 +30,7 @@ def keep_tracked(layout: Layout, reviews: Sequence[Review]) -> None:
 def commit_reminder(layout: Layout) -> list[str]:
     """One line if a review or a setting is not committed, or none."""
     decisions = (f"{FOLDER}/reviews", f"{FOLDER}/config.toml")
-    if layout.pool or not ask(layout.root, "status", "--porcelain", "-unormal", "--", *decisions):
+    root = layout.parts.source_tree
+    if root is None or not ask(root, "status", "--porcelain", "-unormal", "--", *decisions):
         return []
     return [f"Commit {FOLDER}/, so that other clones and CI get this too."]

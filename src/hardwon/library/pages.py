@@ -105,7 +105,9 @@ def read_library(
     root, folders = workspace.layout.root, workspace.index.settings["library.folders"]
     paths = page_paths(workspace) if paths is None else paths
     prefixes = {fixed_prefix(glob) for glob in globs.expand(folders) if glob[0] != "!"}
-    in_clone = not workspace.layout.pool  # A server has neither the commits nor the files that are cited.
+    in_clone = (
+        workspace.layout.parts.source_tree is not None
+    )  # With the commits, and the files that are cited.
     specs = [f":(literal){each or '.'}" for each in prefixes]
     committed = last_commit_times(root, *specs) if paths and in_clone else {}
     pages, problems = [], []

@@ -45,12 +45,13 @@ class Embeddings:
         self._index = workspace.index
         self._digests = digests
         self._model = _load(retry)
-        pool, made_by = workspace.layout.pool, f"{self._model.key}/{_RECIPE}"
-        self._store = pool.vectors(made_by) if pool else Vectors(workspace.layout, made_by)
+        made_by = f"{self._model.key}/{_RECIPE}"
+        hosted = workspace.layout.parts.vectors
+        self._store = hosted.open(made_by) if hosted else Vectors(workspace.layout, made_by)
         saved = self._store.read(set(digests.values()))
         self._vectors = {digest: data for digest, data in saved.items() if self._model.is_whole(data)}
         self._unsaved = False
-        self._remedy = "The server is embedding them." if pool else "Run `hardwon sync --embed`."
+        self._remedy = hosted.remedy if hosted else "Run `hardwon sync --embed`."
 
     def fill(self, progress: Progress | None, seconds: float = math.inf) -> None:
         deadline = time.monotonic() + seconds

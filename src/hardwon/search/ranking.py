@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from hardwon.search.embedding import Closeness, Progress
 
 EMBEDDING_SECONDS = 20.0  # What one search spends on lessons that are not embedded yet.
-_SERVER_EMBEDDING_SECONDS = 1.0  # There a job embeds them.
 _MOST_TERMS = 32
 _MOST_ROWS_READ = 20_000
 _CANDIDATES = 100
@@ -116,7 +115,8 @@ def _closeness(
     letters = [each for each in text if each.isalpha()]
     if sum(each < "\u0250" for each in letters) * 2 <= len(letters):  # It finds all such texts alike.
         return {}, "Searched by words alone: the model reads only Latin script." if letters else None
-    seconds = _SERVER_EMBEDDING_SECONDS if workspace.layout.pool else EMBEDDING_SECONDS
+    hosted = workspace.layout.parts.vectors
+    seconds = hosted.seconds_per_search if hosted else EMBEDDING_SECONDS
     embeddings.fill(progress, seconds / among)
     return embeddings.closeness(text), embeddings.notice
 

@@ -87,12 +87,11 @@ def files_of(watch: Watch, snapshots: Snapshots, revision: str | None) -> dict[s
 
 
 def unresolved(layout: Layout, watches: Iterable[str]) -> dict[str, HardwonError]:
-    """Those that name nothing in the work tree, each with the reason. A server can judge only their form."""
+    """Those that name nothing in the work tree, each with the reason. With no code, only their form is judged."""
     with Snapshots(layout.root) as snapshots:
 
         def is_absent(watch: Watch) -> bool:
-            # A server has no code, so it cannot tell.
-            return not layout.pool and watch.read(snapshots, WORK_TREE) == ABSENT
+            return layout.parts.source_tree is not None and watch.read(snapshots, WORK_TREE) == ABSENT
 
         absent = [each for each in watches if each[0] == "!" or is_absent(parse(each))]
         return {each: _why_absent(each, snapshots) for each in absent}

@@ -94,8 +94,7 @@ class Config:
 
 def load_config(layout: Layout, last_good: Mapping[str, Any] | None = None) -> Config:
     """With `protect.globs`, the form of `protect.paths` that the hook can match without a parser."""
-    # Where a server keeps its copy is nothing to its readers.
-    shown = f"{FOLDER}/config.toml" if layout.pool else layout.config
+    shown = layout.config if layout.parts.shows_folders else f"{FOLDER}/config.toml"
     found = _read(layout.config, shown, DEFAULTS, last_good or {})
     found.settings["protect.globs"] = protected_globs(found.settings["protect.paths"])
     return found

@@ -26,7 +26,7 @@ def together(layout: Layout) -> Iterator[Batch]:
     yield (batch := Batch())
     if not batch.wanted:
         return
-    if layout.pool or not layout.is_writable:  # A server commits to its database afterwards.
+    if not (layout.parts.has_journal and layout.is_writable):
         _apply_or_undo(batch, _contents(batch), None)
         return
     with Locked(layout.sync_lock):  # So no index is built from a part of it.

@@ -12,11 +12,50 @@ from hardwon.system.work_trees import work_trees_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardwon.store.pool import Pool
+    from collections.abc import Mapping
+    from typing import Any
+
+    from hardwon.store.hosted import HostedAssessment, HostedLedger, HostedVectors
 
 FOLDER = ".hardwon"
 RECORDS = (f"{FOLDER}/reviews/", f"{FOLDER}/lessons/")  # These may hold thousands of files.
 MAX_PATH_CHARS = 4096  # Linux opens none longer, and the cost of resolving one grows with the square.
+
+
+class Parts:
+    """What a workspace has to work with. Code asks for the part that it needs, and never where it runs.
+
+    The defaults are a clone's. `WorkingCopy.layout_with` gives those of a server's working copy.
+    It is no dataclass, and has no module of its own, because the hook would have to import either.
+    """
+
+    def __init__(
+        self,
+        source_tree: str | None,
+        *,
+        ledger: HostedLedger | None = None,
+        vectors: HostedVectors | None = None,
+        assessment: HostedAssessment | None = None,
+        fixed_shelves: Mapping[str, str] | None = None,
+        has_transcripts: bool = True,
+        has_chat_model: bool = True,
+        has_journal: bool = True,
+        sweeps_on_review: bool = True,
+        shows_folders: bool = True,
+    ) -> None:
+        # The root of the code and its history. With None, whatever depends on them is unknown.
+        self.source_tree = source_tree
+        # Stores that are kept elsewhere. With None, each is a file in the git folder.
+        self.ledger = ledger
+        self.vectors = vectors
+        self.assessment = assessment
+        # Each scope's folder. With None, the settings and the user's home say where they are.
+        self.fixed_shelves = fixed_shelves
+        self.has_transcripts = has_transcripts  # The agents' transcripts are on this machine.
+        self.has_chat_model = has_chat_model  # Texts may go to the model that the environment names.
+        self.has_journal = has_journal  # The files are the truth, so a change must survive a crash.
+        self.sweeps_on_review = sweeps_on_review  # Opening the inbox writes the proposals that are due.
+        self.shows_folders = shows_folders  # Whoever reads a message can open the folders that it names.
 
 
 class Layout:
@@ -31,10 +70,10 @@ class Layout:
         "shared",
         "package",
         "due",
-        "pool",
+        "parts",
     )
 
-    def __init__(self, root: str, git_dir: str, common_dir: str, pool: Pool | None = None) -> None:
+    def __init__(self, root: str, git_dir: str, common_dir: str, parts: Parts | None = None) -> None:
         self.root = root
         self.git_dir = git_dir
         self.common_dir = common_dir
@@ -45,7 +84,15 @@ class Layout:
         self.shared = join(common_dir, "hardwon")  # All worktrees'.
         self.package = join(self.shared, "team", "installed")  # Names the team's package that is in force.
         self.due = join(self.shared, "team", "due.json")  # While bound: when the server was last tried.
-        self.pool = pool  # Only on a server.
+        self.parts = parts or Parts(source_tree=root)
+
+    @property
+    def pool(self) -> Any:
+        """For the callers that do not ask for a part yet."""
+        from types import SimpleNamespace
+
+        ledger, shelves = self.parts.ledger, self.parts.fixed_shelves
+        return ledger and shelves and SimpleNamespace(kept_text=ledger.kept_text, org_folder=shelves["org"])
 
     @property
     def worktree(self) -> str:

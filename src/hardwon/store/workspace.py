@@ -41,7 +41,7 @@ class Workspace:
         raise self._no_shelf(name)
 
     def _no_shelf(self, scope: str) -> HardwonError:
-        if self.layout.pool:
+        if self.layout.parts.fixed_shelves:
             return HardwonError(
                 f"A server has no `{shorten(scope, 40)}` scope.", "Choose the repository or the organisation."
             )
@@ -77,7 +77,7 @@ class Workspace:
             )
         found = self.layout.relative(well_formed(path).replace("\\", "/").replace("\0", ""), self.start)
         if found is None:
-            where = "from its root" if self.layout.pool else f"in {self.layout.root}"
+            where = f"in {self.layout.root}" if self.layout.parts.shows_folders else "from its root"
             raise HardwonError(f"{path} is outside the repository.", f"Name a path {where}.")
         return found
 
@@ -88,7 +88,9 @@ class Workspace:
 def shelf_at(layout: Layout, scope: Scope, folder: str) -> Shelf:
     from hardwon.store.shelf import Shelf  # It loads YAML, which no search needs.
 
-    return Shelf(scope, folder, FOLDER if scope == "repo" else scope if layout.pool else folder)
+    if scope == "repo":
+        return Shelf(scope, folder, FOLDER)
+    return Shelf(scope, folder, folder if layout.parts.shows_folders else scope)
 
 
 def package_shelf(layout: Layout, package: dict[str, Any], scope: Scope) -> Shelf:

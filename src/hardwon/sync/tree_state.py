@@ -36,8 +36,8 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     loaded = config.load_config(layout, last.settings if last else None)
     settings, problems = loaded.settings, loaded.problems
     shelves: dict[Scope, str]
-    if layout.pool:
-        shelves = {"repo": layout.shelf, "org": layout.pool.org_folder}
+    if layout.parts.fixed_shelves:
+        shelves = dict(layout.parts.fixed_shelves)
     else:
         shelves = {"repo": layout.shelf, **_org_shelf(layout, settings, problems), "user": home}
     for folder in {layout.shared, *shelves.values()} - {layout.shelf}:

@@ -22,8 +22,7 @@ class Watching:
         self.judged: set[str] = set()  # Ids.
 
     def stale(self, review: Review) -> str | None:
-        # A server has no code to compare with.
-        if self._layout.pool or not (review.content.watch and review.fingerprints):
+        if self._layout.parts.source_tree is None or not (review.content.watch and review.fingerprints):
             return None
         from hardwon.staleness.judge import Watcher
 

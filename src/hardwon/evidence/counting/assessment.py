@@ -47,7 +47,7 @@ def assess(workspace: Workspace) -> None:
 
 def assess_into(workspace: Workspace, store: Assessed) -> None:
     """Where .git is read-only a store lives in memory, so whoever wants the result must hold it open."""
-    if not workspace.layout.pool:  # There a job runs each pass, so that all nodes show the same.
+    if workspace.layout.parts.assessment is None:  # A hosted one is only read.
         run_pass(workspace, store)
 
 
@@ -63,7 +63,7 @@ def run_pass(workspace: Workspace, store: Assessed) -> None:
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
         current = Pass(ledger.feed, store, guards)
         current.read()
-        if not layout.pool:  # It takes the code to find matches that no checkpoint saw.
+        if layout.parts.source_tree:  # It takes the code to find matches that no checkpoint saw.
             current.add(_unchecked(layout, store, watched))
         current.conclude(origins, ascii(links), functools.partial(_suspects, layout, lessons, cases))
         store.put("since", {term.guard[0]: term.since for term in reversed(guards.terms)})
@@ -149,8 +149,8 @@ def _suspects(
         about = sorted({*filter(None, named), *(lesson.id for lesson, _ in linked)})
         passed = next(filter(None, (_last_good(case) for _, case in linked)), None)
         if about:
-            # A server has no history to trace a failed test through.
-            failed = seen.source == "junit" and passed and seen.commit and not layout.pool
+            # It takes the history to trace a failed test.
+            failed = seen.source == "junit" and passed and seen.commit and layout.parts.source_tree
             suspects[fact.id] = Suspects(about, added(passed, seen.commit) if failed else {})
     return suspects
 

@@ -227,7 +227,8 @@ def _halved(hashes: str) -> bytes | str:
 
 def assessed_path(layout: Layout) -> str:
     """One for each worktree, since each has its own lessons and its own HEAD."""
-    return layout.pool.assessed_path() if layout.pool else os.path.join(layout.local, "assessment.db")
+    hosted = layout.parts.assessment
+    return hosted.path() if hosted else os.path.join(layout.local, "assessment.db")
 
 
 def open_assessed(layout: Layout) -> AbstractContextManager[Assessed]:

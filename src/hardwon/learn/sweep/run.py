@@ -71,7 +71,7 @@ def survey(workspace: Workspace) -> Swept:
     topics = find_topics(workspace, sightings)
     recurrences = possible_recurrences(workspace) if sightings else []
     found = Swept(topics, recurrences, plan(workspace, topics), warnings)
-    coming = Plan([], [], 0) if workspace.layout.pool else found.plan  # There only a job writes what is due.
+    coming = found.plan if workspace.layout.parts.sweeps_on_review else Plan([], [], 0)
     note_waiting(workspace.layout, list(found.folded | coming.merges), len(recurrences) + coming.due)
     return found
 
@@ -88,7 +88,8 @@ def readable_sightings(workspace: Workspace) -> tuple[list[Sighting], list[str]]
 def _propose(workspace: Workspace, topics: list[Topic]) -> list[str]:
     shelf = workspace.shelf("repo")
     writable = os.access(shelf.folder if os.path.isdir(shelf.folder) else workspace.layout.root, os.W_OK)
-    ask, ids = writable and not workspace.layout.pool, []  # A team's texts do not go to its operator's model.
+    ask = writable and workspace.layout.parts.has_chat_model
+    ids = []
     for topic in topics:
         draft = _draft(topic)
         better = drafts.worded(draft, topic.seen) if ask else None

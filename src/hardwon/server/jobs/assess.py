@@ -32,7 +32,7 @@ def assess(node: Node, project: Project) -> dict[str, Any]:
         is_full = quota.is_full(quota.used(db, project.id), node.settings)
     with tempfile.TemporaryDirectory(dir=node.scratch) as scratch:
         path = os.path.join(scratch, "assessment.db")
-        if os.path.exists(last := copy.pool.assessed_path()):
+        if os.path.exists(last := copy.assessment.path()):
             shutil.copyfile(last, path)
         with assessed_at(path) as store:
             if store.get("receipts_since") != since:  # It still counts receipts that have expired.
@@ -43,7 +43,7 @@ def assess(node: Node, project: Project) -> dict[str, Any]:
                 store.put("receipts_since", since)
                 store.put("over_quota", is_full)
             at = store.get("at")
-        copy.pool.store_assessed(path)
+        copy.assessment.store(path)
     swept = survey(workspace)
     if swept.plan.due:
         with node.changing(project, Itself(project.workspace, "the sweep"), "sweep") as change:

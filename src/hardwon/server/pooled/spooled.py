@@ -13,7 +13,7 @@ from hardwon.server.people.access import REVIEW, Caller
 from hardwon.server.people.audit_log import Itself
 from hardwon.server.pooled import rows
 from hardwon.server.pooled.ledger import PooledLedger
-from hardwon.server.pooled.pool import ProjectPool
+from hardwon.server.pooled.stores import ProjectLedger
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.fold import spooled_events
 from hardwon.store.ledger.protocol import Recorded
@@ -26,18 +26,19 @@ _LAST = 2**63
 
 
 class Spooled:
-    """The pool as a change sees it. Others go on reading only what is committed."""
+    """The project's ledger as a change sees it. Others go on reading only what is committed."""
 
-    def __init__(self, pool: ProjectPool, layout: Layout) -> None:
-        self._pool, self._folder = pool, spool_folder(layout)
-        self.org_folder, self.repository, self.kept_text = pool.org_folder, pool.repository, pool.kept_text
-        self.assessed_path, self.vectors = pool.assessed_path, pool.vectors
+    def __init__(self, committed: ProjectLedger, layout: Layout) -> None:
+        self._committed, self._folder = committed, spool_folder(layout)
 
-    def ledger(self) -> PooledLedger:
-        return self._pool.ledger([_recorded(each) for each in self.events()])
+    def kept_text(self, name: str) -> str | None:
+        return self._committed.kept_text(name)
 
-    def ledger_mark(self) -> str:
-        return " ".join([self._pool.ledger_mark(), *(each["id"] for each in self.events())])
+    def open(self) -> PooledLedger:
+        return self._committed.open([_recorded(each) for each in self.events()])
+
+    def mark(self) -> str:
+        return " ".join([self._committed.mark(), *(each["id"] for each in self.events())])
 
     def events(self) -> list[dict[str, Any]]:
         return [each for each in spooled_events(self._folder) if each["kind"] in _KINDS]

@@ -21,7 +21,7 @@ from hardwon.server.records.change_rights import check_allowed, is_review
 from hardwon.server.records.working_copy import ORG, Key, WorkingCopy
 from hardwon.server.tables.people import workspaces
 from hardwon.server.tables.projects import jobs, projects, records
-from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.layout import FOLDER
 from hardwon.store.workspace import Workspace
 from hardwon.system.files import now
 from hardwon.team.push.paths import checked_path, record_at, refusing_clash
@@ -37,7 +37,7 @@ class Change:
         self.abandoned = False  # Set it for a dry run.
         self.also: list[Callable[[sa.Connection], object]] = []  # What is done in the same transaction.
         self._source = "server"
-        self._spooled = spooled.Spooled(copy.pool, copy.layout)
+        self._spooled = spooled.Spooled(copy.ledger, copy.layout)
         copy.synced()  # What it notes as retracted is from an earlier change, or from one that was undone.
         self._spooled.clear()
         self._upstream: dict[Key, str | None] = {}
@@ -49,9 +49,7 @@ class Change:
 
     def open(self) -> Workspace:
         """With what has been changed so far."""
-        workspace = self.copy.synced()
-        root, git_dir = workspace.layout.root, workspace.layout.git_dir
-        return replace(workspace, layout=Layout(root, git_dir, git_dir, self._spooled))
+        return replace(self.copy.synced(), layout=self.copy.layout_with(self._spooled))
 
     def take(self, texts: Mapping[str, str], source: str, covers: Callable[[str], bool]) -> None:
         """The repository's files by path. One that it had before, and that `covers` holds, is now gone.

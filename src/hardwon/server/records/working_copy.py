@@ -16,12 +16,13 @@ import sqlalchemy as sa
 
 from hardwon.server.database import Database
 from hardwon.server.errors import busy
-from hardwon.server.pooled.pool import ProjectPool
+from hardwon.server.pooled.stores import ProjectAssessment, ProjectLedger, ProjectVectors
 from hardwon.server.projects import Project
 from hardwon.server.tables.people import workspaces
 from hardwon.server.tables.projects import records
 from hardwon.store.config import FORMAT
-from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.hosted import HostedLedger
+from hardwon.store.layout import FOLDER, Layout, Parts
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import sync
 from hardwon.system import files
@@ -39,15 +40,32 @@ class WorkingCopy:
     def __init__(self, database: Database, project: Project, folder: str) -> None:
         self.database, self.project, self._folder = database, project, folder
         self.org_folder = os.path.join(folder, ORG)
-        root = os.path.join(folder, "tree")
-        git_dir = os.path.join(root, ".git")
-        self.pool = ProjectPool(database, project.id, self.org_folder, os.path.join(folder, "assessment.db"))
-        self.layout = Layout(root, git_dir, git_dir, self.pool)
+        self._root = os.path.join(folder, "tree")
+        self.ledger = ProjectLedger(database, project.id)
+        self.assessment = ProjectAssessment(database, project.id, os.path.join(folder, "assessment.db"))
+        self.layout = self.layout_with(self.ledger)
         self.lock = threading.Lock()  # Held to change the files.
         self.revision = -1
         self.last_used = time.monotonic()
-        self._folders = {ORG: self.org_folder, project.id: root}
+        self._folders = {ORG: self.org_folder, project.id: self._root}
         self._committed: dict[Key, str] = {}  # Each file's stamp.
+
+    def layout_with(self, ledger: HostedLedger) -> Layout:
+        """All that a server has in place of a clone's parts, and all that it lacks."""
+        parts = Parts(
+            source_tree=None,
+            ledger=ledger,
+            vectors=ProjectVectors(self.database, self.project.id),
+            assessment=self.assessment,
+            fixed_shelves={"repo": os.path.join(self._root, FOLDER), "org": self.org_folder},
+            has_transcripts=False,  # Each device reads its own.
+            has_chat_model=False,  # A team's texts do not go to its operator's model.
+            has_journal=False,  # A change is committed to the database afterwards.
+            sweeps_on_review=False,  # A job writes what is due.
+            shows_folders=False,  # Where a node keeps its copy is nothing to its readers.
+        )
+        git_dir = os.path.join(self._root, ".git")
+        return Layout(self._root, git_dir, git_dir, parts)
 
     def open(self) -> Workspace:
         """For use in this thread. A change that is under way on this node is waited for."""

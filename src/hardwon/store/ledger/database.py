@@ -142,11 +142,13 @@ def ledger_path(layout: Layout) -> str:
 
 def ledger_mark(layout: Layout) -> str:
     """Changes when the ledger does."""
-    return layout.pool.ledger_mark() if layout.pool else stamp(ledger_path(layout))
+    hosted = layout.parts.ledger
+    return hosted.mark() if hosted else stamp(ledger_path(layout))
 
 
 def open_ledger(layout: Layout) -> AbstractContextManager[Ledger]:
-    return nullcontext(layout.pool.ledger()) if layout.pool else open_device_ledger(layout)
+    hosted = layout.parts.ledger
+    return nullcontext(hosted.open()) if hosted else open_device_ledger(layout)
 
 
 @contextmanager
