@@ -1,4 +1,4 @@
-"""A program written against a release keeps working in every later one."""
+"""A program that follows the docs keeps working."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ SNAPSHOT = Path(__file__).with_name("surface.txt")
 ADDING = bool(os.environ.get("ADD_TO_SURFACE"))
 
 
-def test_nothing_that_was_released_is_gone_and_nothing_is_added_unseen(repo, tmp_path, monkeypatch):
+def test_all_that_is_promised_is_still_there_and_in_the_manual(repo, tmp_path, monkeypatch):
     run = tour.Tour(repo)
     tour.alone(run, monkeypatch)
     with running(Settings(f"sqlite:///{tmp_path / 'server.db'}")) as (node, url):
@@ -25,14 +25,19 @@ def test_nothing_that_was_released_is_gone_and_nothing_is_added_unseen(repo, tmp
             *surface.route_lines("server", server_app(node)),
             *surface.route_lines("ui", ui_app(None, None)),
         ]
-    now = {*surface.command_lines(), *surface.json_lines(run.answers), *surface.mcp_lines(), *routes}
-    now.update(surface.python_lines())
-    released = set(SNAPSHOT.read_text().splitlines())
+    shown = {*surface.command_lines(), *surface.json_lines(run.answers), *surface.mcp_lines(), *routes}
+    shown.update(surface.python_lines())
+    promised = set(SNAPSHOT.read_text().splitlines())
 
     runnable = {name for name, it in surface.commands() if not isinstance(it, click.Group)}
     assert runnable - run.answers.keys() == {"mcp"}, "Add the new command to the tour."
-    assert sorted(released - now) == [], "These were released, and must stay."
+    assert sorted(surface.listed_json_lines() - shown) == [], (
+        "docs/json.md has these, but no answer of the tour."
+    )
+    assert sorted(promised - shown) == [], "These are promised, but gone from the product or from the manual."
     if ADDING:
-        SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(now)))
+        SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(shown)))
     else:
-        assert sorted(now - released) == [], "These are new. To promise them for good, set ADD_TO_SURFACE=1."
+        assert sorted(shown - promised) == [], (
+            "The manual now shows these. Set ADD_TO_SURFACE=1 to list them."
+        )
