@@ -26,31 +26,50 @@ def current_actor(layout: Layout) -> Actor:
 
 
 def pass_gate(
-    layout: Layout, actor: Actor, action: str, subjects: Sequence[str], *, reason: str | None = None
+    layout: Layout,
+    actor: Actor,
+    action: str,
+    subjects: Sequence[str],
+    *,
+    reason: str | None = None,
+    in_words: bool = False,
 ) -> None:
-    """Lets a person through. What an agent asks for goes to the inbox instead."""
+    """Lets a person through, and raises for an agent.
+
+    With `subjects`, `action` is a verb such as `admit`, and the agent's request waits in the inbox.
+    With none, nothing waits, and `action` is the command that a person must run, such as `team bind`.
+    Where no command fits, `in_words` says that it is a phrase, such as `save a playbook`.
+    """
     if not actor.is_agent:
         return
-    waits = bool(subjects)
-    try:
-        for subject in subjects:
-            if not requests.read_request(layout, subject):  # A request is in the inbox already.
-                details = {"subject": subject, "by": actor.name, "attempt": actor.attempt}
-                id = requests.request_id(action, subject)
-                requests.make_request(layout, id, action, **details, reason=reason and redact(reason))
-    except OSError:  # Some clients' sandboxes keep .git read-only.
-        waits = False
+    deed = action if subjects or in_words else f"run `hardwon {action}`"
     why = f" ({actor.mark} is set)" if actor.mark else ""
-    # An action is a verb, a phrase such as `run a playbook`, or the words of a command.
-    what = (
-        f"run `hardwon {action}`"
-        if " " in action and " a " not in action and " the " not in action
-        else action
-    )
-    problem = f"Only a person can {what} here, and this is an agent's environment{why}."
-    if waits:
+    problem = f"Only a person can {deed} here, and this is an agent's environment{why}."
+    if subjects and _leave_requests(layout, actor, action, subjects, reason):
         raise NeedsPersonError(
             f"{problem} The request waits in the inbox.",
             "Ask them to run `hardwon review` in a terminal of their own.",
         )
     raise NeedsPersonError(problem, "Ask them to do it in a terminal of their own.")
+
+
+def _leave_requests(
+    layout: Layout, actor: Actor, action: str, subjects: Sequence[str], reason: str | None
+) -> bool:
+    """Returns whether they are in the inbox now."""
+    try:
+        for subject in subjects:
+            if requests.read_request(layout, subject):
+                continue  # The subject is itself a request, and so in the inbox already.
+            requests.make_request(
+                layout,
+                requests.request_id(action, subject),
+                action,
+                subject=subject,
+                by=actor.name,
+                attempt=actor.attempt,
+                reason=reason and redact(reason),
+            )
+    except OSError:  # Some clients' sandboxes keep .git read-only.
+        return False
+    return True

@@ -1,4 +1,8 @@
-"""Judges what an agent is about to do."""
+"""Judges what an agent is about to do.
+
+A call is refused if it touches what is off limits to agents, touches a protected path, or trips a `block` guard.
+A `warn` guard lets it through with a warning.
+"""
 
 from __future__ import annotations
 
@@ -22,9 +26,16 @@ from hardwon.system import files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.agents.event import Edit, Event
+    from hardwon.guards.active import ActiveGuard, Hit
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
     from hardwon.store.spool.events import Spool
+
+
+class _JudgedCommand:
+    def __init__(self, verdict: Verdict, places: list[str]) -> None:
+        self.verdict = verdict
+        self.places = places  # For each guard with paths, one place that put the command in its scope.
 
 
 def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
@@ -35,49 +46,73 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     if reason := off_limits(layout, event):
         spool.append("refused", cause="off limits")
         return _refused(layout, spool, reason, "off limits")
-    edits = [(path, edit) for edit in event.edits for path in inside(layout, event, [edit.target])]
-    if not edits and not event.commands:
+    paths = inside(layout, event, [edit.target for edit in event.edits])
+    if not paths and not event.commands:
         return Answer()
-    index = current_index(layout, event, [path for path, _ in edits], QUICK)
-    judged_edits = [_judge(layout, index, event, path, edit) for path, edit in edits]
-    if any(edit.verdict and edit.verdict.hits for edit in judged_edits):
-        from hardwon.hook.turn.moved_code import drop_moved
 
-        drop_moved(layout, event, judged_edits)
-    judged = [(edit.path, edit.verdict, edit.hashes) for edit in judged_edits]
-    judged += [("", *_judge_command(layout, index, event, line)) for line in event.commands]
-    hits = [hit for _, verdict, _ in judged if verdict for hit in verdict.hits]
-    if any(hit.waiver is not None for hit in hits):
-        from hardwon.guards.waivers import hold_for_a_person
-        from hardwon.hook.corrections import note_waivers
+    index = current_index(layout, event, paths, QUICK)
+    edits = _judge_edits(layout, index, event)
+    commands = _judge_commands(layout, index, event)
+    hits = [hit for edit in edits if edit.verdict for hit in edit.verdict.hits]
+    hits += [hit for command in commands for hit in command.verdict.hits]
+    _settle_waivers(layout, event, hits)
+    standing = [hit for hit in hits if not hit.waived]
+    denied = any(hit.active.guard.mode == "block" for hit in standing)
 
-        hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
-        note_waivers(layout, event, hits)
-    standing = sorted(
-        (hit for hit in hits if not hit.waived), key=lambda hit: hit.active.guard.mode != "block"
-    )
-    denied = bool(standing) and standing[0].active.guard.mode == "block"
     if protected := index.settings.get("protect.globs"):
         from hardwon.hook.protection.paths import refusal
 
         if reason := refusal(layout, spool, event, protected, spend=not denied):
             return _refused(layout, spool, reason, "protected")
-    for path, verdict, detail in judged:  # An edit's line hashes, or a command's places.
-        if verdict:
-            fields = guard_ran(index, "edit", path or None, verdict)
-            places = None if path else detail
-            spool.append("guard-ran", **fields, places=places, denied=denied or None, model=event.model)
-        if path and not denied:
-            spool.append("write", path=path, lines="".join(detail[:MOST_HASHES]))
-    for judged_edit in () if denied else judged_edits:
-        note_edit(layout, event, judged_edit)
+
+    _record_verdicts(spool, index, event, edits, commands, denied=denied)
+    if not denied:
+        for edit in edits:
+            note_edit(layout, event, edit)
     if not standing:
         return Answer()
+    return _object(layout, spool, index, event, standing, denied=denied)
 
+
+def _settle_waivers(layout: Layout, event: Event, hits: list[Hit]) -> None:
+    """A waiver that needs a person stops counting here, and goes to the inbox."""
+    if all(hit.waiver is None for hit in hits):
+        return
+    from hardwon.guards.waivers import hold_for_a_person
+    from hardwon.hook.corrections import note_waivers
+
+    hold_for_a_person(layout, hits, by_agent=True, attempt=event.attempt or None)
+    note_waivers(layout, event, hits)
+
+
+def _record_verdicts(
+    spool: Spool,
+    index: Index,
+    event: Event,
+    edits: list[JudgedEdit],
+    commands: list[_JudgedCommand],
+    *,
+    denied: bool,
+) -> None:
+    for edit in edits:
+        if edit.verdict:
+            fields = guard_ran(index, "edit", edit.path, edit.verdict)
+            spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
+        if not denied:
+            spool.append("write", path=edit.path, lines="".join(edit.hashes[:MOST_HASHES]))
+    for command in commands:
+        fields = guard_ran(index, "edit", None, command.verdict)
+        spool.append("guard-ran", **fields, places=command.places, denied=denied or None, model=event.model)
+
+
+def _object(
+    layout: Layout, spool: Spool, index: Index, event: Event, hits: list[Hit], *, denied: bool
+) -> Answer:
     from hardwon.delivery.objection import REFUSED, WARNED, objection
     from hardwon.delivery.telling import record_told
 
-    manifest = objection(index, standing, REFUSED if denied else WARNED)
+    blocks_first = sorted(hits, key=lambda hit: hit.active.guard.mode != "block")
+    manifest = objection(index, blocks_first, REFUSED if denied else WARNED)
     if not denied and not event.takes_context:
         from hardwon.hook.pending_warning import hold
 
@@ -94,7 +129,20 @@ def _refused(layout: Layout, spool: Spool, reason: str, occasion: str) -> Answer
     return Answer(deny=reason)
 
 
-def _judge(layout: Layout, index: Index, event: Event, path: str, edit: Edit) -> JudgedEdit:
+def _judge_edits(layout: Layout, index: Index, event: Event) -> list[JudgedEdit]:
+    """Those inside the repository."""
+    judged = []
+    for edit in event.edits:
+        for path in inside(layout, event, [edit.target]):
+            judged.append(_judge_edit(layout, index, event, path, edit))
+    if any(edit.verdict and edit.verdict.hits for edit in judged):
+        from hardwon.hook.turn.moved_code import drop_moved
+
+        drop_moved(layout, event, judged)
+    return judged
+
+
+def _judge_edit(layout: Layout, index: Index, event: Event, path: str, edit: Edit) -> JudgedEdit:
     try:
         on_disk = source_text(files.read_bytes(os.path.join(event.cwd, edit.path), MAX_FILE_BYTES)) or ""
     except (OSError, ValueError):
@@ -105,38 +153,61 @@ def _judge(layout: Layout, index: Index, event: Event, path: str, edit: Edit) ->
     before, after = edit.sides(on_disk)
     replaced = replaced_text(before, after).casefold()
     covering, armed = guards_on(index, path, f"{after}\n{replaced}")
-    moved_from = None if edit.target == edit.path else "".join(inside(layout, event, [edit.path]))
-    judged = JudgedEdit(
-        path, judge(armed, path, before, after, moved_from) if covering else None, before, after
-    )
-    judged.hashes = added_hashes(before, after) if len(after) <= MAX_FILE_BYTES else []
-    judged.could_remove = [active for active in armed if replaced and active.could_match(replaced)]
+    moved_from = None
+    if edit.target != edit.path:
+        moved_from = "".join(inside(layout, event, [edit.path]))  # Empty if it comes from outside.
+    verdict = judge(armed, path, before, after, moved_from) if covering else None
+    judged = JudgedEdit(path, verdict, before, after)
+    if len(after) <= MAX_FILE_BYTES:
+        judged.hashes = added_hashes(before, after)
+    if replaced:
+        judged.could_remove = [active for active in armed if active.could_match(replaced)]
     return judged
 
 
-def _judge_command(layout: Layout, index: Index, event: Event, line: str) -> tuple[Verdict | None, list[str]]:
-    """The verdict, and for each guard with paths, one place that put the command in its scope."""
+def _judge_commands(layout: Layout, index: Index, event: Event) -> list[_JudgedCommand]:
+    """Those that some guard covers."""
+    if not event.commands:
+        return []
     guards = guards_of_type(index, "command")
     if not guards:
-        return None, []
-    from hardwon.core.paths import applies
+        return []
+    judged = (_judge_command(layout, event, guards, line) for line in event.commands)
+    return [command for command in judged if command]
+
+
+def _judge_command(
+    layout: Layout, event: Event, guards: list[ActiveGuard], line: str
+) -> _JudgedCommand | None:
     from hardwon.core.shell import commands
     from hardwon.guards.commands import judge_command
 
-    start, places = line[:MAX_COMMAND_CHARS], [""]
+    start = line[:MAX_COMMAND_CHARS]
+    places = [""]  # The repository's root.
     if any(active.globs for active in guards):
         folders = (command.folder or "." for command in commands.commands(start))
         places += inside(layout, event, [*folders, *commands.named_paths(start)])
     verdict = judge_command(
         guards, start, places, lambda command: answers_for(layout, event.cwd, command.folder)
     )
-    if verdict and len(line) > len(start):
+    if not verdict:
+        return None
+    if len(line) > len(start):
         verdict.add(unjudged(guards, f"only the first {MAX_COMMAND_CHARS:,} characters were looked at"))
-    # A command's words can hold a secret, so no more of them is kept than the count needs.
-    covered = ([at for at in places if applies(active.globs, at)] for active in guards if active.globs)
-    kept = sorted({each[0] for each in covered if each})
-    if any(kept):
-        from hardwon.core.secrets.redact import redact
+    return _JudgedCommand(verdict, _places_to_record(guards, places))
 
-        kept = [redact(place) for place in kept]
-    return verdict, kept
+
+def _places_to_record(guards: list[ActiveGuard], places: list[str]) -> list[str]:
+    """A command's words can hold a secret, so no more of them is stored than the count needs."""
+    from hardwon.core.paths import applies
+
+    needed: set[str] = set()
+    for active in guards:
+        if active.globs:
+            covered = [place for place in places if applies(active.globs, place)]
+            needed.update(covered[:1])
+    if not any(needed):
+        return sorted(needed)
+    from hardwon.core.secrets.redact import redact
+
+    return [redact(place) for place in sorted(needed)]

@@ -1,4 +1,7 @@
-"""At a stop, guards run on what the turn's calls wrote, so a write made through the shell is found."""
+"""At a stop, guards run on what the turn's calls wrote, so a write made through the shell is found.
+
+The agent is sent back once for any one hit. What a stop has no time to judge is carried to the next.
+"""
 
 from __future__ import annotations
 
@@ -15,8 +18,6 @@ from hardwon.system.git.status import begin_status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from hardwon.agents.event import Event
     from hardwon.guards.active import Hit, Verdict
     from hardwon.hook.turn.scan import Key, Scan
@@ -24,10 +25,10 @@ if TYPE_CHECKING:
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
     from hardwon.store.spool.events import Spool
-    from hardwon.system.git.status import Status
 
 TEST_SECONDS = 45.0
 _MOST_LISTED = 40
+_MOST_PATHS_CHECKED = 20  # For a change of the instruction files above them.
 
 
 def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
@@ -42,7 +43,9 @@ def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
     answer = Answer()
     carried: dict[str, str] = {}
     if turn.calls or turn.writes:
-        answer, carried = _Stop(layout, spool, event, log, turn).judge()
+        stop = _Stop(layout, spool, event, log, turn)
+        answer.send_back = stop.judge()
+        carried = stop.carried
     elif not spool.events("scan", since="baseline"):
         spool.append("scan", since=turn.begun["since"], head=turn.begun["head"], files=0)
     log.add({"kind": "stopped", "at": at, "carried": carried, "sent_back": bool(answer.send_back)})
@@ -56,67 +59,90 @@ class _Stop:
         self.event = event
         self.log = log
         self.turn = turn
+        self.carried: dict[str, str] = {}  # What `judge` leaves to the next stop.
 
-    def judge(self) -> tuple[Answer, dict[str, str]]:
-        """The answer, and what is carried to the next stop."""
-        waiting = begin_status(self.layout.root, RECORDS if self.turn.begun["without_records"] else ())
+    def judge(self) -> str:
+        """Why the agent must go on, or nothing."""
+        left_out = RECORDS if self.turn.begun["without_records"] else ()
+        wait_for_status = begin_status(self.layout.root, left_out)
+        # These load while git works.
         from hardwon.hook.turn.calls import see_git
         from hardwon.hook.turn.work import in_the_tree, on_other_branches
         from hardwon.system.git.blobs import Blobs
 
         if self.turn.calls:
             see_git(self.layout, self.log, self.turn, own=any(call.is_running for call in self.turn.calls))
-        status = waiting()
+        status = wait_for_status()
         with Blobs(self.layout.root) as blobs:
             tree = in_the_tree(self.turn, blobs, status)
-            return self._judge([tree, *on_other_branches(tree, blobs)], lambda: status)
+            works = [tree, *on_other_branches(tree, blobs)]
+            state = self._state(tree, works)
+            if self._was_judged(state):
+                return ""
+            index = current_index(
+                self.layout, self.event, tree.touched[:_MOST_PATHS_CHECKED], SOURCES, lambda: status
+            )
+            scan = self._scan(index, tree, works)
+            news = self._record(index, scan, tree, state)
+            reasons = [self._objection(index, scan, news), self._protected(index, works)]
+            self.carried = scan.carried()
+        return "\n\n".join(filter(None, reasons))
 
-    def _judge(self, works: list[Work], status: Callable[[], Status]) -> tuple[Answer, dict[str, str]]:
+    def _was_judged(self, state: str) -> bool:
+        """Whether nothing has changed since the last stop, and that one left nothing over."""
+        if self.turn.last_stop is not None and self.turn.last_stop["carried"]:
+            return False
+        scans = self.spool.events("scan")
+        return bool(scans) and scans[-1].get("state") == state
+
+    def _scan(self, index: Index, tree: Work, works: list[Work]) -> Scan:
         from hardwon.guards.waivers import hold_for_a_person
-        from hardwon.hook.turn.scan import Scan, key_of
-        from hardwon.hook.turn.scan_receipts import record_scan
+        from hardwon.hook.turn.scan import Scan
 
-        turn, tree, spool = self.turn, works[0], self.spool
-        state = self._state(works)
-        carrying = turn.last_stop is not None and bool(turn.last_stop["carried"])
-        if not carrying and any(scan.get("state") == state for scan in spool.events("scan")[-1:]):
-            return Answer(), {}  # Nothing has changed since the last stop.
-        runs = [run for run in spool.events("guard-ran") if "fired" in run]
-        fired = {(hit["lesson"], run.get("path", ""), hit["hash"]) for run in runs for hit in run["fired"]}
-        let_through = {
-            (hit["lesson"], run.get("path", ""), hit["hash"])
-            for run in runs
-            for hit in run["fired"]
-            if not run.get("denied")
-        }
-        index = current_index(self.layout, self.event, tree.touched[:20], SOURCES, status)
+        turn = self.turn
         others = [Turn(turn.root, notes) for notes in self.log.of_others(turn.begun["at"]) if notes]
-        scan = Scan(index, turn, others, let_through)
+        scan = Scan(index, turn, others, self._fired_before(with_denied=False))
         for work in works:
             scan.judge(work)
         for path, verdict in self._tests(index, scan.changed(tree)).items():
             scan.add(path, verdict)
         hold_for_a_person(self.layout, scan.hits, by_agent=True, attempt=self.event.attempt or None)
+        return scan
+
+    def _fired_before(self, *, with_denied: bool) -> set[Key]:
+        """The hits that the attempt has receipts for. Those of a denied call never reached a file."""
+        keys: set[Key] = set()
+        for run in self.spool.events("guard-ran"):
+            if with_denied or not run.get("denied"):
+                keys.update((hit["lesson"], run.get("path", ""), hit["hash"]) for hit in run.get("fired", ()))
+        return keys
+
+    def _record(self, index: Index, scan: Scan, tree: Work, state: str) -> list[Hit]:
+        """Writes the scan's receipts, and returns the hits that the agent is sent back for."""
+        from hardwon.hook.turn.scan import key_of
+        from hardwon.hook.turn.scan_receipts import record_scan
+
+        spool = self.spool
+        fired = self._fired_before(with_denied=True)
         standing = [hit for hit in scan.hits if not hit.waived]
         news = self._news(standing, fired)[:_MOST_LISTED]
         recorded = record_scan(spool, index, scan, news, self.event.model)
-        listed = [key for key in map(key_of, standing) if key in fired or key[1] in recorded]
+        listed = [key_of(hit) for hit in standing if key_of(hit) in fired or hit.path in recorded]
         spool.append(
             "scan",
             state=state,
-            since=turn.begun["since"],
+            since=self.turn.begun["since"],
             head=tree.tip,
             files=len(tree.touched),
             standing=listed[: 5 * _MOST_LISTED],
             sent_back=[key_of(hit) for hit in news],
             unreached=scan.one_of_each_scope(scan.unreached)[:_MOST_LISTED],
         )
-        reasons = [self._objection(index, scan, news), self._protected(index, works)]
-        return Answer(send_back="\n\n".join(filter(None, reasons))), scan.carried()
+        return news
 
-    def _state(self, works: list[Work]) -> str:
+    def _state(self, tree: Work, works: list[Work]) -> str:
         """Changes when there is anything new to judge."""
-        watched = [*works[0].touched, *(path for look in self.turn.looks for path in look["protected"])]
+        watched = [*tree.touched, *(path for look in self.turn.looks for path in look["protected"])]
         moments = [(path, self.turn.changed_at(path)) for path in watched]
         return digest(json.dumps([self.turn.begun["at"], [work.tip for work in works], moments]))
 

@@ -29,15 +29,31 @@ def tell(
         from hardwon.hook.pending_warning import hand_over
 
         text = hand_over(layout, spool, event)
-    wanted = {"start": starts, "prompt": event.name == "prompt" and event.typed, "path": bool(paths)}
-    for occasion in filter(wanted.get, wanted):
-        manifest = index and _fitted(index, spool, event, occasion, paths, text and text + _GAP)
-        if manifest and manifest.text:
+    if index is None:
+        return text
+    for occasion in _occasions(event, paths, starts=starts):
+        ahead = text + _GAP if text else ""
+        manifest = _fitted(index, spool, event, occasion, paths, ahead)
+        if not manifest:
+            continue
+        if manifest.text:
             record_told(layout, spool, manifest, occasion, event.model)
-            text = (text and text + _GAP) + manifest.text
-        if manifest and occasion == "start" and event.start_may_be_owed:
+            text = ahead + manifest.text
+        if occasion == "start" and event.start_may_be_owed:
             spool.append("started")
     return text
+
+
+def _occasions(event: Event, paths: list[str], *, starts: bool) -> list[str]:
+    """In the order in which they get room."""
+    due = []
+    if starts:
+        due.append("start")
+    if event.name == "prompt" and event.typed:
+        due.append("prompt")
+    if paths:
+        due.append("path")
+    return due
 
 
 def _fitted(

@@ -36,7 +36,7 @@ def undo_rejections(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> l
     """All or none. Returns the lessons as they now stand."""
     entries = {entry.lesson.id: entry for entry in map(workspace.find, ids)}
     contents = [_checked(workspace, entry) for entry in entries.values()]
-    pass_gate(workspace.layout, actor, "undo a rejection", [])
+    pass_gate(workspace.layout, actor, "undo a rejection", [], in_words=True)
     with together(workspace.layout) as batch:
         for lesson in contents:
             shelf = workspace.shelf(lesson.scope)

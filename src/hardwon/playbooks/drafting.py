@@ -136,7 +136,7 @@ def save_playbook(
     description: str = "",
     labels: Sequence[str] = (),
 ) -> Playbook:
-    pass_gate(workspace.layout, actor, "save a playbook", [])
+    pass_gate(workspace.layout, actor, "save a playbook", [], in_words=True)
     saved = replace(
         revised(workspace, playbook),
         name=free_name(workspace, name),

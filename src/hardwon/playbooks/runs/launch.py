@@ -54,7 +54,7 @@ def plan_run(
 ) -> Plan:
     """Refuses what could not launch. `arguments` are the person's own, for their agent."""
     layout, agent = workspace.layout, playbook.workflow.agent
-    pass_gate(layout, actor, "run a playbook", [])
+    pass_gate(layout, actor, "run a playbook", [], in_words=True)
     if obstacle := obstacle_to(playbook, issue, storage.all_runs(layout)):
         raise RefusedError(
             f"Issue #{issue.number} cannot launch. {obstacle}",
