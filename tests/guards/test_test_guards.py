@@ -6,8 +6,7 @@ import pytest
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import Guard
-from hardwon.guards.test_guards import prove_on_fix
-from hardwon.guards.test_output import outcome_of_test
+from hardwon.guards.test_guards import outcome_of_test, prove_on_fix
 from hardwon.sync.run import open_workspace
 from hardwon.system.git.commits import read_commit
 from tests.support import IN_AN_AGENT, Agent, Repo

@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import hardwon
-from hardwon.core.json_depth import MAX_DEPTH, is_too_deep
 from hardwon.server.settings import Settings
+from hardwon.team.push.json_depth import MAX_DEPTH, is_too_deep
 from tests.server.routes import NEEDS, filled, routes_of
 from tests.team_support import ORIGIN, Team, running
 

@@ -18,7 +18,7 @@ from hardwon.store.workspace import Workspace
 from hardwon.system.git import facts
 from hardwon.system.git.blobs import Blobs
 from hardwon.system.git.branches import unmerged_branches
-from hardwon.system.git.log import Touch, touches
+from hardwon.system.git.history import Touch, touches
 
 DAY = 86400
 _RECENT_DAYS, _MOST_FIXES, _MOST_COMMITS, _MAX_BYTES = 14, 5, 2000, 2 * 1024 * 1024

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.audit.flags import Flagged
-from hardwon.core.ci_formats import Finding
 from hardwon.core.text import counted
+from hardwon.guards.check.ci_formats import Finding
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,9 @@ from hardwon.audit.run import audit
 from hardwon.cli.terminal.console import FINDINGS, Console, with_console
 from hardwon.cli.terminal.layout import line, style
 from hardwon.cli.terminal.options import format_option
-from hardwon.core.ci_formats import annotation, sarif
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import shorten
+from hardwon.guards.check.ci_formats import annotation, sarif
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import sync
 

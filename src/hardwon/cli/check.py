@@ -11,14 +11,13 @@ import click
 from hardwon.cli.terminal.console import FINDINGS, Console, with_console
 from hardwon.cli.terminal.layout import line, style
 from hardwon.cli.terminal.options import format_option
-from hardwon.core.ci_formats import annotation, sarif
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import MODES
 from hardwon.core.text import counted
 from hardwon.gate.person import pass_gate
+from hardwon.guards.check.ci_formats import annotation, sarif
 from hardwon.guards.check.findings import CheckReport, report_of
-from hardwon.guards.check.pre_commit import choice_of
-from hardwon.guards.check.run import check
+from hardwon.guards.check.run import check, pre_commit_choice
 from hardwon.store.setup import require_checked_out
 
 
@@ -64,7 +63,9 @@ def check_command(
     if files and not pre_commit:
         raise HardwonError("`check` takes files only with --pre-commit.", "Leave them out.")
     if pre_commit and not (choices["staged"] or choices["base"] or choices["everything"]):
-        asked = choice_of(console.layout, [console.workspace.relative(file) for file in files], os.environ)
+        asked = pre_commit_choice(
+            console.layout, [console.workspace.relative(file) for file in files], os.environ
+        )
         choices.update(staged=asked.staged, base=asked.base)
         choices.update(everything=bool(asked.whole_files), only=asked.whole_files)
     if choices["trusted"]:

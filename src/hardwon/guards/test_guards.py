@@ -14,7 +14,6 @@ from hardwon.core.errors import GuardError, RefusedError
 from hardwon.core.guard import Guard
 from hardwon.core.paths import applies
 from hardwon.guards.active import ActiveGuard, Hit, Verdict
-from hardwon.guards.test_output import outcome_of_test
 from hardwon.store.index.reader import Index
 from hardwon.store.layout import Layout
 from hardwon.store.trust import is_trusted
@@ -34,6 +33,26 @@ _UNTRUSTED = "it is not trusted on this device: run `hardwon trust`, or in CI pa
 # Git ignores these, and tests cannot run without them.
 _INSTALLED = ("node_modules", ".venv", "venv")
 _TEST_FILE = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|testdata|fixtures|conftest)(?:[/_.-]|$)")
+
+
+_ASSERTION = re.compile(
+    r"""AssertionError | AssertionFailedError | ComparisonFailure | ERR_ASSERTION | ExpectationNotMet
+      | ^E\ +(?:assert\b|Failed:) | ^FAILED\ .{0,500}\ -\ (?:assert\b|Failed:)   # pytest
+      | ^\ *---\ FAIL:                                                           # go test
+      | \bexpect\(.{0,80}\)\.                                                    # Jest
+      | \bassertion\ (?:`.{0,80}`\ )?failed                                      # Rust
+      | ^\ *(?:Expected|expected:)\ | \bAssert\.\w+\(?\)?\ (?:Failure|failed) | ^Failed\ asserting""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CRASH = re.compile(
+    r"""^panic: | \[(?:build|setup)\ failed\] | ERROR\ collecting | ERROR\ at\ setup | Test\ suite\ failed\ to\ run
+      | ^\ *(?:E\ +)?(?:Type|Reference|Syntax|Import|ModuleNotFound|Name)Error\b""",
+    re.MULTILINE | re.VERBOSE,
+)
+_NOTHING_RAN = re.compile(
+    r"no tests to run|no tests ran|No tests? (?:files )?found|^Ran 0 tests|^[= ]*\d+ skipped in ",
+    re.MULTILINE,
+)
 
 
 def to_trust(index: Index, guards: Sequence[ActiveGuard]) -> list[str]:
@@ -155,3 +174,10 @@ def _run(command: str, target: str, folder: str, seconds: float, **env: str) -> 
     if outcome == "crashed":
         return outcome, f"the test crashed or did not run (exit status {finished.status})"
     return outcome, "it fails an assertion"
+
+
+def outcome_of_test(status: int, output: str) -> str:
+    """`passed`, `failed` or `crashed`. When in doubt it crashed, which proves nothing."""
+    if status == 0:
+        return "crashed" if _NOTHING_RAN.search(output) else "passed"
+    return "failed" if status > 0 and _ASSERTION.search(output) and not _CRASH.search(output) else "crashed"

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from hardwon.core.changes import line_hash
-from hardwon.core.ci_formats import Finding
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
 from hardwon.guards.active import Hit
+from hardwon.guards.check.ci_formats import Finding
 from hardwon.guards.check.run import Checked
 from hardwon.guards.check.weakening import Weakening
 from hardwon.store.workspace import Workspace

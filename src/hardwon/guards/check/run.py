@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hardwon.core.errors import HardwonError, NextAction
@@ -176,3 +176,30 @@ def _judge(root: str, blobs: Blobs, guards: list[ActiveGuard], change: Change) -
         return judge(guards, change.path, "", after)
     before = source_text(blobs.read(change.before, 2 * MAX_FILE_BYTES) or b"") or ""
     return judge(guards, change.path, before, after, change.moved_from)
+
+
+@dataclass(frozen=True, slots=True)
+class PreCommitChoice:
+    staged: bool = False
+    base: str | None = None
+    whole_files: frozenset[str] | None = None
+
+
+def pre_commit_choice(
+    layout: Layout, named: Sequence[str], environment: Mapping[str, str]
+) -> PreCommitChoice:
+    """What the pre-commit framework wants checked. It passes files, and tells the rest by its environment.
+
+    `named` are from the root, where the framework runs its hooks.
+    """
+    old, new = environment.get("PRE_COMMIT_FROM_REF"), environment.get("PRE_COMMIT_TO_REF")
+    if old and new:
+        return PreCommitChoice(base=f"{old}..{new}")
+    if environment.get("GIT_INDEX_FILE"):  # Git sets it for the hooks of a commit.
+        return PreCommitChoice(staged=True)
+    staged = changes.touched_under(
+        layout.root, layout.git_dir, changes.span_of(layout.root, staged=True), "."
+    )
+    if set(named) <= set(staged):  # A plain `pre-commit run`.
+        return PreCommitChoice(staged=True)
+    return PreCommitChoice(whole_files=frozenset(named))  # With --all-files or --files.

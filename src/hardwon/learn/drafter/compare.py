@@ -13,13 +13,17 @@ from hardwon.core.changes import added_lines
 from hardwon.guards.engines import Tree
 from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.guards.languages import language_of
-from hardwon.learn.drafter import syntax
+from hardwon.learn.drafter import (
+    call_shapes,
+    statement_shapes,
+    syntax,
+    trap_shapes,
+    value_shapes,
+    wrapper_shapes,
+)
 from hardwon.learn.drafter.files import role_of
-from hardwon.learn.drafter.import_shapes import moved_imports
 from hardwon.learn.drafter.records import Comparison, Edit
 from hardwon.learn.drafter.rules import Writer
-from hardwon.learn.drafter.shapes import recognise
-from hardwon.learn.drafter.statement_shapes import cleanup_added
 from hardwon.learn.drafter.syntax import bare, canon, parts, tokens
 from hardwon.learn.drafter.text_shapes import compare_lines
 
@@ -32,6 +36,31 @@ _LEAST_LIKENESS = 0.4
 _DECLARATIONS = syntax.kinds(
     "field_declaration property_signature method_signature method_elem public_field_definition type_spec "
     "class_definition class_declaration const_spec"
+)
+
+
+_MAX_CHARS = 3000
+# The first that fits wins, so the most specific come first.
+_SHAPES = (
+    value_shapes.truthiness,
+    trap_shapes.changed_while_looping,
+    trap_shapes.not_interpolated,
+    trap_shapes.not_formatted,
+    trap_shapes.not_raised,
+    trap_shapes.not_called,
+    trap_shapes.replacement_expanded,
+    trap_shapes.replaced_once,
+    trap_shapes.missing_bit_flag,
+    wrapper_shapes.wrapper_added,
+    wrapper_shapes.wrapper_removed,
+    call_shapes.changed_arguments,
+    call_shapes.swapped_callee,
+    value_shapes.wrong_constant,
+    value_shapes.swapped_attribute,
+    value_shapes.replaced_idiom,
+    statement_shapes.try_added,
+    statement_shapes.bare_except,
+    statement_shapes.mutable_default,
 )
 
 
@@ -83,7 +112,7 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
             ):
                 pending += [(pair, old, depth + 1) for pair in reversed(list(_align(old, new)))]
                 continue
-        if new and not old and (edits := list(cleanup_added(writer, new))):
+        if new and not old and (edits := list(statement_shapes.cleanup_added(writer, new))):
             found.edits += edits
             places += [None] * len(edits)
             continue
@@ -99,7 +128,7 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
     for edit, place in zip(found.edits, places, strict=True):
         edit.nearby = nearby[place or edit.line - 1]
     if not found.broken:
-        found.edits += list(moved_imports(writer, before.root, after.root))[:_MAX_EDITS]
+        found.edits += list(statement_shapes.moved_imports(writer, before.root, after.root))[:_MAX_EDITS]
     return found
 
 
@@ -180,3 +209,10 @@ def _defined_by(node: SgNode, variables: bool = True) -> set[str]:
 def _name_of(node: SgNode) -> str:
     name = node.field("name") or node.field("left")
     return (syntax.last_name(name) or name.text()) if name else ""
+
+
+def recognise(writer: Writer, old: SgNode, new: SgNode) -> list[Edit]:
+    """Names the shape of a change from one node to another."""
+    if len(old.text()) > _MAX_CHARS:
+        return []
+    return next((edits for shape in _SHAPES if (edits := list(shape(writer, old, new)))), [])

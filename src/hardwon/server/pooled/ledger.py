@@ -8,11 +8,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from hardwon.server.pooled.feed import PooledFeed
-from hardwon.server.pooled.pages import PooledPages
 from hardwon.server.pooled.queries import FIRED, Queries
 from hardwon.server.tables import Text
 from hardwon.server.tables.receipts import attempts, receipts
-from hardwon.store.ledger.protocol import AFTER_ALL, Recorded, only_attempt
+from hardwon.store.ledger.protocol import AFTER_ALL, Recorded, as_families, only_attempt
 
 _COUNT = sa.func.count()
 
@@ -97,3 +96,32 @@ def _conditions(
         without = sa.func.replace(receipts.c.fired, sa.literal(f"\n{lesson}\n", Text), "")
         where.append((receipts.c.lesson == lesson) | (FIRED & (without != receipts.c.fired)))
     return where
+
+
+class PooledPages:
+    """A project's receipts a page at a time."""
+
+    def __init__(self, queries: Queries) -> None:
+        self._queries = queries
+
+    def use_counts(self, lessons: Sequence[str]) -> dict[str, tuple[int, int]]:
+        def counted(kind: str, count: sa.ColumnElement[int]) -> dict[str, int]:
+            where = receipts.c.lesson.in_(lessons), receipts.c.kind == kind
+            return dict(self._queries.of_receipts([receipts.c.lesson, count], *where, by=1))
+
+        given = counted("delivered", sa.func.count())
+        used = counted("used", sa.func.count(receipts.c.attempt.distinct()))
+        return {id: (given.get(id, 0), used.get(id, 0)) for id in lessons}
+
+    def root_attempts(self) -> list[str]:
+        found = self._queries.of_attempts(list(attempts.c["id", "parent", "started"]))
+        known = {id for id, _, _ in found}
+        newest_first = sorted(found, key=lambda row: row[2], reverse=True)
+        return [id for id, parent, _ in newest_first if parent not in known]
+
+    def families(self, ids: Sequence[str]) -> list[dict[str, Any]]:
+        found = self._queries.attempts(attempts.c.id.in_(ids) | attempts.c.parent.in_(ids))
+        columns = [receipts.c.attempt, receipts.c.kind, sa.func.count(receipts.c.lesson.distinct())]
+        return as_families(
+            ids, found, self._queries.of_receipts(columns, receipts.c.attempt.in_(found), by=2)
+        )

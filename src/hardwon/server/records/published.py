@@ -13,8 +13,7 @@ import sqlalchemy as sa
 from hardwon.core.errors import HardwonError
 from hardwon.server.node import Node
 from hardwon.server.packages import versions
-from hardwon.server.packages.cutting import catch_up
-from hardwon.server.packages.erasing import erase_items
+from hardwon.server.packages.cutting import catch_up, erase_items
 from hardwon.server.people import audit_log
 from hardwon.server.people.access import ADMIN, Caller
 from hardwon.server.pooled.rows import delete_receipts

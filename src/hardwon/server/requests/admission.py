@@ -9,7 +9,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hardwon.core.json_depth import MAX_DEPTH, is_too_deep
 from hardwon.server.errors import (
     ForbiddenError,
     TooDeepError,
@@ -22,6 +21,7 @@ from hardwon.server.people.access import INGEST, RECEIPTS, Caller
 from hardwon.server.people.tokens import caller_with
 from hardwon.server.place import Lobby
 from hardwon.server.requests.failures import answer
+from hardwon.team.push.json_depth import MAX_DEPTH, is_too_deep
 from hardwon.team.push.rules import MOST_MEGABYTES
 from hardwon.web.app import MAX_BODY_BYTES
 

@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -177,3 +177,29 @@ def _shallow_boundary(root: str) -> set[str]:
             return set(file.read().decode().split())
     except OSError:
         return set()
+
+
+@dataclass(frozen=True, slots=True)
+class Touch:
+    id: str
+    time: int
+    subject: str
+    paths: tuple[str, ...]
+
+
+def touches(root: str, revision: str, most: int, paths: Iterable[str] = ()) -> list[Touch]:
+    """Newest first, without merges. With `paths`, only the commits that touched one, and only those paths."""
+    options = ("-z", "--name-only", "--no-renames", "--no-merges", "--topo-order", "--no-show-signature")
+    given = "".join(f"{line}\n" for line in (revision, "--", *(f":(literal){path}" for path in paths)))
+    try:
+        log = git(
+            root, "log", *options, f"-{most}", "--format=%x01%H %ct %s", "--stdin", input=os.fsencode(given)
+        )
+    except GitError:  # No commit yet.
+        return []
+    found = []
+    for record in os.fsdecode(b"\0" + log).split("\0\x01")[1:]:
+        header, *names = record.split("\0")
+        id, time, subject = header.split(" ", 2)
+        found.append(Touch(id, int(time), subject, tuple(name.removeprefix("\n") for name in names if name)))
+    return found

@@ -9,7 +9,6 @@ from typing import Any
 
 from hardwon.cases import storage
 from hardwon.core.errors import HardwonError
-from hardwon.core.json_depth import is_too_deep
 from hardwon.core.lesson import REVIEWED_FIELDS
 from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.secrets.records import redacted, without_secrets
@@ -20,6 +19,7 @@ from hardwon.playbooks.storage import PLAYBOOKS, WORKFLOWS
 from hardwon.store.config import NewerFormatError
 from hardwon.store.layout import FOLDER
 from hardwon.store.shelf import Shelf, format_lesson, parse_lesson
+from hardwon.team.push.json_depth import is_too_deep
 from hardwon.team.push.paths import kind_of, record_at
 
 
