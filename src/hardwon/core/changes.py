@@ -14,6 +14,9 @@ _MAX_DIFF_LINES = 4000
 _ASCII_SPACES = b" \t\r\v\f\x1c\x1d\x1e\x1f"  # What str.split takes for a space, less the line end.
 
 
+_HASH_CHARS = 8
+
+
 def squeezed(text: str) -> str:
     return "".join(text.split())
 
@@ -138,3 +141,8 @@ def _hunks(
     old_hunks = {start + line: n for n, span in enumerate(spans) for line in range(span[0], span[1])}
     new_hunks = {start + line: n for n, span in enumerate(spans) for line in range(span[2], span[3])}
     return old_hunks.get, new_hunks.get
+
+
+def split_hashes(joined: str) -> set[str]:
+    """Undoes the joining of `line_hashes`, which is how events hold them."""
+    return {joined[at : at + _HASH_CHARS] for at in range(0, len(joined), _HASH_CHARS)}

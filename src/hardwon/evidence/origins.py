@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from hardwon.core.changes import added_hashes
-from hardwon.core.joined_hashes import split_hashes
+from hardwon.core.changes import added_hashes, split_hashes
 from hardwon.evidence.counting.attempt_record import KINDS, Written, conduct_of, stamp
 from hardwon.evidence.counting.authorship import writers
 from hardwon.evidence.counting.guard_coverage import FOREVER

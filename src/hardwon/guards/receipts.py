@@ -14,7 +14,7 @@ _MOST_HITS = 50
 
 
 def guard_ran(index: Index, checkpoint: Checkpoint, path: str | None, verdict: Verdict) -> GuardResults:
-    """The receipt's fields. `guards` is the digest of the set in force, which is kept beside the ledger."""
+    """The receipt's fields. `guards` is the digest of the set in force, which is stored beside the ledger."""
     return {
         "checkpoint": checkpoint,
         "path": path,

@@ -106,7 +106,12 @@ def _examine_wired(layout: Layout, scratch: Layout, client: registry.Client, che
     failed = {client.EVENTS[each.kind] for each in checkup.fired if each.problem}
     if "prompt" in failed and "start" not in client.EVENTS.values():
         failed.add("start")  # One callback serves both.
-    working = "blocked" if blocks else "from docs" if checkup.note else "ok"
+    if blocks:
+        working = "blocked"
+    elif checkup.note:
+        working = "from docs"
+    else:
+        working = "ok"
     for name, events in CAPABILITIES.items():
         broken = failed & set(events) or (name.startswith("MCP") and mcp_gaps)
         checkup.states[name] = "broken" if broken else working

@@ -34,6 +34,13 @@ class Made:
     edit: Edit
 
 
+@dataclass(frozen=True, slots=True)
+class _SmallChange:
+    commit: Logged
+    change: FileChange
+    hints: set[Hint]
+
+
 def repeated_edits(
     root: str, commits: Sequence[str], reading: Progress | None, comparing: Progress | None
 ) -> list[list[Made]]:
@@ -67,18 +74,18 @@ def _likely_changes(
 ) -> list[tuple[Logged, FileChange]]:
     """Comparing syntax trees is slow, so it is done only for small changes whose words recur in another commit."""
     pathspecs = [f"*.{ending}" for language in LANGUAGES for ending in ENDINGS[language].split()]
-    small: list[tuple[Logged, FileChange, set[Hint]]] = []
+    small: list[_SmallChange] = []
     subjects: dict[Hint, set[str]] = {}
     for commit in stream(root, commits, pathspecs, progress=progress):
         changes = list(commit.changes())
         for change in changes if len(changes) <= _MOST_FILES else ():
             if change.before and change.after and change.patch and role_of(change.path) == "source":
                 hints = set(_hints(change.patch))
-                small.append((replace(commit, diff=b""), replace(change, patch=b""), hints))
+                small.append(_SmallChange(replace(commit, diff=b""), replace(change, patch=b""), hints))
                 for hint in hints:
                     subjects.setdefault(hint, set()).add(commit.subject)
-    recurring = [each[:2] for each in reversed(small) if any(len(subjects[hint]) > 1 for hint in each[2])]
-    return recurring[:_MOST_COMPARED]
+    recurring = [each for each in reversed(small) if any(len(subjects[hint]) > 1 for hint in each.hints)]
+    return [(each.commit, each.change) for each in recurring[:_MOST_COMPARED]]
 
 
 def _hints(patch: bytes) -> Iterator[Hint]:

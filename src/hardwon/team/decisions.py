@@ -49,6 +49,13 @@ class _Sent:
     base: str | None  # The digest of what the repository had there, as far as the server knows.
 
 
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    files: list[_Sent]
+    settings: dict[str, Any]
+    withdrawn: dict[str, list[str]]  # By lesson, the reviews that the version in force leaves out.
+
+
 @dataclass(slots=True)
 class Plan:
     batch: Batch = field(default_factory=Batch)
@@ -69,7 +76,8 @@ class Plan:
 
 def plan_decisions(workspace: Workspace, answer: dict[str, Any], found: Download) -> Plan:
     """It writes nothing. A repository that the package's target leaves out gets no lesson and no review."""
-    sent, settings, withdrawn = _checked(answer)
+    checked = _checked(answer)
+    sent, settings = checked.files, checked.settings
     if found.excluded:
         sent = [each for each in sent if record_at(each.path)[0] not in _OF_A_LESSON]
     shelf, plan = workspace.shelf("repo"), Plan()
@@ -85,7 +93,7 @@ def plan_decisions(workspace: Workspace, answer: dict[str, Any], found: Download
                 plan.unchanged += 1
         except HardwonError as error:
             plan.conflicts[each.path] = str(error)
-    _plan_reviews(shelf, plan, texts, withdrawn)
+    _plan_reviews(shelf, plan, texts, checked.withdrawn)
     try:
         if changes := here.changes_for(settings):
             texts[CONFIG] = here.config_with(changes)
@@ -242,7 +250,7 @@ def _merged(here: Any, last: Any, theirs: Any) -> Any:
     return surviving + [each for each in theirs if each not in last and each not in here]
 
 
-def _checked(answer: dict[str, Any]) -> tuple[list[_Sent], dict[str, Any], dict[str, list[str]]]:
+def _checked(answer: dict[str, Any]) -> _Answer:
     """All of it is sound, or none of it is written."""
     what = "its answer"
     try:
@@ -269,4 +277,4 @@ def _checked(answer: dict[str, Any]) -> tuple[list[_Sent], dict[str, Any], dict[
             f"Of the server's decisions, {what} cannot be used, so none was written.",
             "Upgrade hardwon, or tell the server's admin.",
         ) from None
-    return sent, settings, withdrawn
+    return _Answer(sent, settings, withdrawn)

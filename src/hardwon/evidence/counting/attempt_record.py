@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from hardwon.core.joined_hashes import split_hashes
+from hardwon.core.changes import split_hashes
 from hardwon.store.event_types import Kind
 from hardwon.store.ledger.events import Fact
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
-from hardwon.core.joined_hashes import split_hashes
+from hardwon.core.changes import split_hashes
 from hardwon.evidence.counting.attempt_record import Conduct, Run, Turn, Written
 from hardwon.evidence.counting.authorship import TWO_LIVE, Record, Trace, by_others, is_shared
 from hardwon.evidence.counting.similarity import is_eligible

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 
-from hardwon.core.changes import added_hashes, line_hash, line_hashes
-from hardwon.core.joined_hashes import split_hashes
+from hardwon.core.changes import added_hashes, line_hash, line_hashes, split_hashes
 from hardwon.guards.receipts import guard_ran
 
 TYPE_CHECKING = False

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import os
 
-from hardwon.core.changes import line_hash
-from hardwon.core.joined_hashes import split_hashes
+from hardwon.core.changes import line_hash, split_hashes
 from hardwon.core.paths import folders_above
 from hardwon.evidence.counting.outline import is_outlined, outline
 from hardwon.store.turn_log import change_time

@@ -21,7 +21,7 @@ from hardwon.learn.drafter.records import Candidate, Site
 from hardwon.learn.drafter.syntax import parsed
 from hardwon.system.git.commits import ChangedFile, Commit
 
-Match = tuple[int, int, str]
+Match = tuple[int, int, str]  # First line, last line and text, as the guards' engines give them.
 _MAX_EXAMPLE_LINES = 60
 _SHORT_EXAMPLE_LINES = 8
 _SITES_TRIED = 5
@@ -85,7 +85,7 @@ def _count(matches: list[Match], start: int, end: int) -> int:
 
 
 def _texts(matches: list[Match]) -> Counter[str]:
-    return Counter(squeezed(match[2]) for match in matches)
+    return Counter(squeezed(text) for _first, _last, text in matches)
 
 
 def matches_in(active: ActiveGuard, path: str, text: str) -> list[Match]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from hardwon.guards.languages import language_of
@@ -24,6 +25,20 @@ _TAKE_NAMES = kinds("for local read export unset declare function echo printf cd
 _SWITCHES = {"true", "false", "yes", "no", "on", "off"}
 
 
+@dataclass(frozen=True, slots=True)
+class _Shape:
+    kind: str
+    regex: str
+    advice: str
+    target: str
+    remedy: str
+
+    def as_edit(self, old: str, new: str, line: int, glob: str) -> Edit:
+        form = Form("regex", self.regex, None, paths=(glob,))
+        reach = Reach.INTERFACE if self.kind == "missing flag" else Reach.IDIOM
+        return Edit(self.kind, self.advice, [form], old, new, line, self.target, self.remedy, reach)
+
+
 def compare_lines(path: str, before: str, after: str) -> Comparison:
     found = Comparison()
     olds, news = before.split("\n"), after.split("\n")
@@ -41,17 +56,13 @@ def compare_lines(path: str, before: str, after: str) -> Comparison:
             if old.split() == new.split():
                 continue
             if max(len(old), len(new)) <= _MAX_LINE and (shape := _shape(old, new, has_commands)):
-                kind, pattern, advice, target, remedy = shape
-                form = Form("regex", pattern, None, paths=(glob,))
-                reach = Reach.INTERFACE if kind == "missing flag" else Reach.IDIOM
-                found.edits.append(Edit(kind, advice, [form], old, new, number + 1, target, remedy, reach))
+                found.edits.append(shape.as_edit(old, new, number + 1, glob))
             else:
                 found.other += len(new.split())
     return found
 
 
-def _shape(old: str, new: str, has_commands: bool) -> tuple[str, str, str, str, str] | None:
-    """The shape, the regex, the advice, the target and the remedy."""
+def _shape(old: str, new: str, has_commands: bool) -> _Shape | None:
     places = list(_TOKEN.finditer(old))
     were, are = [each[0] for each in places], _TOKEN.findall(new)
     changes = [each for each in SequenceMatcher(None, were, are).get_opcodes() if each[0] != "equal"]
@@ -74,21 +85,24 @@ def _shape(old: str, new: str, has_commands: bool) -> tuple[str, str, str, str, 
         code = f".{dotted[2]}" if dotted[0][:1].islower() and dotted[0] == other[0] else was
         start = r"\b" * (code == was)
         advice = f"Call `{other[2]}` instead of `{dotted[2]}`."
-        return "swapped callee", rf"{start}{escape(code)}\s*\(", advice, dotted[2], other[2]
+        pattern = rf"{start}{escape(code)}\s*\("
+        return _Shape("swapped callee", pattern, advice, target=dotted[2], remedy=other[2])
     follows_program = command and command[1].split()[0] == were[i - 1] and head.endswith(f"{were[i - 1]} ")
     if follows_program and were[i - 1] not in _TAKE_NAMES and was.isalpha() and now.isalpha():
         advice = f"Run `{were[i - 1]} {now}` instead of `{were[i - 1]} {was}`."
         pattern = rf"\b{escape(were[i - 1])}\s+{escape(was)}(?:\s|$)"
-        return "swapped command", pattern, advice, were[i - 1], now
+        return _Shape("swapped command", pattern, advice, target=were[i - 1], remedy=now)
     if i > 1 and were[i - 1] in ":=" and {was.lower(), now.lower()} <= _SWITCHES and were[i - 2][0].isalpha():
         pattern = rf"\b{escape(were[i - 2])}\s*{were[i - 1]}\s*{was}\b"
-        return "wrong constant", pattern, f"Set `{were[i - 2]}` to `{now}`.", were[i - 2], now
+        advice = f"Set `{were[i - 2]}` to `{now}`."
+        return _Shape("wrong constant", pattern, advice, target=were[i - 2], remedy=now)
     return None
 
 
-def _missing_flag(command: str, call: str, flag: str) -> tuple[str, str, str, str, str]:
+def _missing_flag(command: str, call: str, flag: str) -> _Shape:
     # RE2 cannot say "without this flag", so the pattern says "with no flags but those it had".
     had = dict.fromkeys(escape(word) for word in call.split() if re.match(r"--?\w", word))
     words = "|".join([r"[^-\s;&|][^\s;&|]*", *had])
     pattern = rf"\b{escape(command)}(?: +(?:{words}))* *(?:[;&|]|$)"
-    return "missing flag", pattern, f"Pass `{flag}` to `{command}`.", command.split()[0], flag
+    advice = f"Pass `{flag}` to `{command}`."
+    return _Shape("missing flag", pattern, advice, target=command.split()[0], remedy=flag)

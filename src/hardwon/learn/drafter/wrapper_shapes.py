@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ast_grep_py import SgNode
 
@@ -33,6 +34,16 @@ _SANITISES = re.compile(
 _WAITS = {"await": "await", "await_expression": "await", "yield": "yield", "yield_expression": "yield"}
 
 
+@dataclass(frozen=True, slots=True)
+class _Anchor:
+    """One way to recognise the value that should have been wrapped."""
+
+    in_words: str
+    forms: list[Form]
+    target: str
+    reach: Reach
+
+
 def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     inner = call_of(old)
     if inner and new.kind() in _WAITS and any(same(old, each) for each in syntax.operands(new)):
@@ -44,24 +55,23 @@ def wrapper_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     verb = f"Apply `{label(wrapper.callee)}` to"
     if as_method:
         verb = f"Call `.{wrapper.name}({shorten(', '.join(map(one_line, wrapper.arguments)), 50)})` on"
-    for what, forms, target, reach in _anchors(writer, old, wrapper, _wrapped(writer, wrapper, as_method)):
-        sanitises = bool(_SANITISES.search(wrapper.name))
-        incidental = reach == Reach.PLACE and not sanitises
-        reach = max(reach, Reach.IDIOM) if sanitises else reach
+    sanitises = bool(_SANITISES.search(wrapper.name))
+    for anchor in _anchors(writer, old, wrapper, _wrapped(writer, wrapper, as_method)):
+        incidental = anchor.reach == Reach.PLACE and not sanitises
+        reach = max(anchor.reach, Reach.IDIOM) if sanitises else anchor.reach
+        advice = f"{verb} {anchor.in_words}."
         yield edit(
-            "wrapper added", old, new, f"{verb} {what}.", forms, target, wrapper.name, reach, incidental
+            "wrapper added", old, new, advice, anchor.forms, anchor.target, wrapper.name, reach, incidental
         )
 
 
-def _anchors(
-    writer: Writer, old: SgNode, wrapper: Call, wrapped: Rule
-) -> Iterator[tuple[str, list[Form], str, Reach]]:
+def _anchors(writer: Writer, old: SgNode, wrapper: Call, wrapped: Rule) -> Iterator[_Anchor]:
     """A bare value is known by where it came from, by where it goes, or by its name."""
     if (inner := call_of(old)) and old.kind() != "composite_literal":
         names = spellings(inner.callee)
         forms = [writer.form(writer.call(inner, each) | {"not": wrapped}, each) for each in names]
         reach = Reach.INTERFACE if syntax.is_fixed(inner.callee) else Reach.IDIOM
-        yield f"the result of `{label(inner.callee)}`", forms, inner.name, reach
+        yield _Anchor(f"the result of `{label(inner.callee)}`", forms, inner.name, reach)
     unwrapped = {"not": {"regex": rf"\b{escape(wrapper.name)}\("}}
     around = holder(old)
     outer = call_of(holder(around)) if around.kind() in ("argument_list", "arguments") else None
@@ -71,23 +81,23 @@ def _anchors(
         names = spellings(outer.callee)
         forms = [writer.form(writer.call(outer, each, arguments) | unwrapped, each) for each in names]
         reach = Reach.LIBRARY if syntax.is_fixed(outer.callee) else Reach.PLACE
-        yield f"what is passed to `{label(outer.callee)}`", forms, outer.name, reach
+        yield _Anchor(f"what is passed to `{label(outer.callee)}`", forms, outer.name, reach)
         if is_named:
             value = {"regex": rf"^(\w+\.)*{escape(last_name(old))}$"}
             rule = writer.call(outer, names[0]) | {"has": {"field": "arguments", "has": value}}
             if start := re.match(r"\W(\w+/)", outer.arguments[0].text()):  # It builds a path, not a message.
                 rule["regex"] = start[1]
             what = f"{quoted(old)} before it is passed to `{label(outer.callee)}`"
-            yield what, [writer.form(rule, names[0], last_name(old))], last_name(old), Reach.PLACE
+            yield _Anchor(what, [writer.form(rule, names[0], last_name(old))], last_name(old), Reach.PLACE)
     elif left and left.kind() in syntax.MEMBERS:
         forms = [
             writer.form({"pattern": f"{each.code} = $VALUE"} | unwrapped, each) for each in spellings(left)
         ]
-        yield f"what is assigned to `{label(left)}`", forms, last_name(left), Reach.PLACE
+        yield _Anchor(f"what is assigned to `{label(left)}`", forms, last_name(left), Reach.PLACE)
     elif is_named:
         place = {"inside": {"kind": (old.parent() or old).kind()}, "not": wrapped}
         forms = [writer.form(writer.code(each.code, old.kind()) | place, each) for each in spellings(old)]
-        yield quoted(old), forms, last_name(old), Reach.PLACE
+        yield _Anchor(quoted(old), forms, last_name(old), Reach.PLACE)
 
 
 def _not_awaited(writer: Writer, call: Call, new: SgNode) -> Edit:

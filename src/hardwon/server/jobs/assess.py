@@ -20,7 +20,7 @@ from hardwon.server.pooled.retention import receipts_since
 from hardwon.server.projects import Project
 from hardwon.server.scheduler import Job, run_job
 
-_PATIENCE_SECONDS = 30
+_LOCK_TIMEOUT_SECONDS = 30
 
 
 def assess(node: Node, project: Project) -> dict[str, Any]:
@@ -56,7 +56,7 @@ JOB = Job("assess", timedelta(seconds=HOUR), assess, is_hourly)
 
 def assess_now(node: Node, project: Project) -> list[str]:
     """Returns the warnings. Call it outside any change."""
-    run = run_job(node, JOB, project, patience=_PATIENCE_SECONDS)
+    run = run_job(node, JOB, project, patience=_LOCK_TIMEOUT_SECONDS)
     if run is None:
         raise UnavailableError("Another assessment is running.", "Assess again when it has ended.")
     if run.result is None:

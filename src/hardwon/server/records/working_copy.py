@@ -119,8 +119,8 @@ class WorkingCopy:
         if changed := self.changes():
             revision, self.revision = self.revision, -1  # If the database is away, the next use starts over.
             with self.database.reading() as db:
-                kept = {(shelf, path): body for shelf, path, body in db.execute(self._records())}
-            self._place((*key, kept.get(key)) for key in changed)
+                stored = {(shelf, path): body for shelf, path, body in db.execute(self._records())}
+            self._place((*key, stored.get(key)) for key in changed)
             self.revision = revision
 
     def write(self, key: Key, body: str | None) -> None:

@@ -235,9 +235,9 @@ class BundleWriter:
 
     def _extend(self, bundle: int, earlier: Sequence[Line], lines: Sequence[Line]) -> None:
         # By time, an exposure stands near its delivery, and so compresses to little.
-        held = sorted([*earlier, *lines], key=attrgetter("at"))
-        keys = struct.pack(f"<{len(held)}I", *[_key(line.id) for line in held])
-        body = zlib.compress("\n".join(encoded(held)).encode())
+        merged = sorted([*earlier, *lines], key=attrgetter("at"))
+        keys = struct.pack(f"<{len(merged)}I", *[_key(line.id) for line in merged])
+        body = zlib.compress("\n".join(encoded(merged)).encode())
         self._db.execute("INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)", (bundle, keys, body))
         self._db.execute(
             "UPDATE bundles SET last_seq = ?, latest = max(latest, ?) WHERE id = ?",

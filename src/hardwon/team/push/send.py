@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -23,6 +24,13 @@ from hardwon.team.push.files import counts_of, shared_at, shared_in
 from hardwon.team.push.paths import PUSHED, kind_of, record_at
 from hardwon.team.push.rules import MOST_MEGABYTES, START_OVER, check_attached, check_not_empty
 from hardwon.team.remotes import without_credentials
+
+
+@dataclass(frozen=True, slots=True)
+class _Tip:
+    branch: str
+    commit: str
+    is_checked_out: bool  # Whether the work tree is that commit's.
 
 
 def check_sharing(binding: Binding) -> None:
@@ -46,12 +54,13 @@ def push(
     if not dry_run:
         check_sharing(binding)
     repository = _origin(layout.root)
-    branch, commit, is_checked_out = _chosen(layout.root, branch)
+    tip = _tip_to_push(layout.root, branch)
+    branch, commit = tip.branch, tip.commit
     with binding.connect(seconds=600) as connection:
         found = connection.get(f"/projects/{quote(project or binding.project, safe='')}")
         check_attached(found, repository, branch)
         _check_follows(layout.root, branch, commit, found["commit"])
-        dirty = _uncommitted(layout) if is_checked_out else []
+        dirty = _uncommitted(layout) if tip.is_checked_out else []
         if dirty and not allow_dirty:
             others = f" and {counted(len(dirty) - 1, 'other file')} are" if dirty[1:] else " is"
             raise RefusedError(
@@ -104,15 +113,15 @@ def _origin(root: str) -> str:
     raise RefusedError("This repository has no origin.", "Add it with `git remote add origin URL`.")
 
 
-def _chosen(root: str, named: str | None) -> tuple[str, str, bool]:
-    """The branch, its commit, and whether the work tree is that commit's. A detached HEAD takes the name given."""
+def _tip_to_push(root: str, named: str | None) -> _Tip:
+    """A detached HEAD takes the name given."""
     current = (ask(root, "symbolic-ref", "--quiet", "HEAD") or "").removeprefix("refs/heads/")
     if not (branch := named or current):
         raise RefusedError("HEAD is detached.", "Switch to a branch, or say which this is with --branch.")
     is_checked_out = current in ("", branch)
     for ref in ["HEAD"] if is_checked_out else [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"]:
         if commit := _commit(root, ref):
-            return branch, commit, is_checked_out
+            return _Tip(branch, commit, is_checked_out)
     raise RefusedError(f"`{branch}` has no commit here.", "Make one, or fetch the branch.")
 
 
