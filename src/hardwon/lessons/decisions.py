@@ -379,7 +379,7 @@ def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Revi
             for it in reviews
         ]
 
-    if workspace.layout.pool:
+    if workspace.layout.parts.source_tree is None:
         return taken_by(partial(fingerprints_on_server, workspace.layout))
     with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
         return taken_by(watcher.fingerprints)

@@ -70,9 +70,8 @@ def ask(
         passages += passages_of(whole, page.text, page.blocks)
     close = [entry.lesson.id for entry in found[:_CLOSEST_LESSONS]]
     best = [replace(it, text=redact(it.text)) for it in best_passages(passages, question, limit, close)]
-    words, notice = (
-        worded_answer(question, best) if best and worded and chat_model.is_configured() else (None, None)
-    )
+    has_model = workspace.layout.parts.has_chat_model and chat_model.is_configured()
+    words, notice = worded_answer(question, best) if best and worded and has_model else (None, None)
     entries = [entry for entry in found if any(passage.id == entry.lesson.id for passage in best)]
     return Answer(best, words, entries, [*cases.problems, *library.problems, *filter(None, [notice])])
 

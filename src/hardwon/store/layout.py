@@ -13,7 +13,6 @@ from hardwon.system.work_trees import work_trees_above
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
 
     from hardwon.store.hosted import HostedAssessment, HostedLedger, HostedVectors
 
@@ -85,14 +84,6 @@ class Layout:
         self.package = join(self.shared, "team", "installed")  # Names the team's package that is in force.
         self.due = join(self.shared, "team", "due.json")  # While bound: when the server was last tried.
         self.parts = parts or Parts(source_tree=root)
-
-    @property
-    def pool(self) -> Any:
-        """For the callers that do not ask for a part yet."""
-        from types import SimpleNamespace
-
-        ledger, shelves = self.parts.ledger, self.parts.fixed_shelves
-        return ledger and shelves and SimpleNamespace(kept_text=ledger.kept_text, org_folder=shelves["org"])
 
     @property
     def worktree(self) -> str:

@@ -109,7 +109,7 @@ def all_skills(workspace: Workspace, workflow: str | None = None) -> list[Skill]
         found = repo_map.RepoMap(workspace.layout)
         audience = Audience("", 0, workflow=workflow)
         entry, state = entry_of_map(found), "on" if found.state == "built" else found.state
-        if workspace.layout.pool:  # Each device builds its own, so a server knows only of a switch.
+        if workspace.layout.parts.source_tree is None:  # With no code to map, only the switch is known.
             entry = replace(entry, lesson=replace(entry.lesson, source_path=None))
             state = found.text = "unknown"
         withheld = found.text and reason_to_withhold(found.item(), closest_by_name(items, workflow), audience)

@@ -202,8 +202,8 @@ def keep_text(layout: Layout, name: str, text: str) -> None:
 
 
 def kept_text(layout: Layout, name: str) -> str | None:
-    if layout.pool:
-        return layout.pool.kept_text(name)
+    if layout.parts.ledger:
+        return layout.parts.ledger.kept_text(name)
     for data in map(bytes_of, _text_paths(layout, name)):
         if data is not None:
             try:
