@@ -113,12 +113,14 @@ def test_branches_that_admit_different_revisions_leave_their_ancestor_in_force(r
     assert (inbox(repo), repo.json("show", id)["text"]) == ([], "Never retry.")
 
 
-@pytest.mark.parametrize("command", [["review", "reject"], ["review", "flag"], ["forget"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "command", [["review", "reject"], ["review", "flag"], ["forget", "--yes"]], ids=" ".join
+)
 def test_an_agents_decision_waits_in_the_inbox_until_a_person_grants_it(repo, command):
     id = repo.admit("Use UTC.")
     before = repo.snapshot()
     for _ in range(2):
-        refused = repo.json(*command, id, "--reason", "In my way.", "--yes", env=IN_AN_AGENT, status=2)
+        refused = repo.json(*command, id, "--reason", "In my way.", env=IN_AN_AGENT, status=2)
     assert refused["error"]["code"] == "needs_person"
     (request,) = repo.json("review")["items"]
     repo.run("review", "admit", request["id"], env=IN_AN_AGENT, status=2)

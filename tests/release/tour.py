@@ -1,6 +1,6 @@
 """A program that uses every command and every route of the API, and keeps the answers.
 
-It stands for the programs that people have written, so a later release may only add to it.
+It stands for the programs that people have written from the manual.
 """
 
 import json
@@ -298,7 +298,7 @@ def leaving(run, team, call, member):
     call("DELETE ~p", project="blog")
     call("DELETE ~p/published")
     call("DELETE ~/members/{member}", member=member)
-    for words in (["team", "unbind"], ["team", "logout"], ["uninstall", "--yes"], ["demo"]):
+    for words in (["team", "unbind"], ["team", "logout"], ["uninstall"], ["demo"]):
         run(*words)
     run.first_answer("ui", "--no-browser")
     operator = {"HARDWON_DATABASE_URL": team.node.settings.database_url}

@@ -17,7 +17,6 @@ from hardwon.agents.settings.install import FileChange, install, uninstall
 from hardwon.cli.sync import warn_of_gaps
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
-from hardwon.cli.terminal.options import ignored_yes_option
 from hardwon.core.text import counted
 from hardwon.delivery.installed import record_installed
 from hardwon.gate.person import pass_gate
@@ -38,7 +37,6 @@ _MOST_FILES = 8
 @click.option(
     "--git-hook", is_flag=True, help="Also check each commit. Your own pre-commit hook keeps running."
 )
-@ignored_yes_option
 @with_console
 def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> None:
     """Index this repository and add hardwon's hooks and MCP server to its agents' settings.
@@ -105,7 +103,6 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
 
 
 @click.command("uninstall")
-@ignored_yes_option
 @with_console
 def uninstall_command(console: Console) -> None:
     """Take hardwon's entries out of the agents' settings. Lessons and receipts stay."""

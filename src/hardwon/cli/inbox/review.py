@@ -8,7 +8,7 @@ from hardwon.cli.inbox.review_walk import item_card, walk
 from hardwon.cli.inbox.sweep_cards import about
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
-from hardwon.cli.terminal.options import ignored_yes_option, together, yes_option
+from hardwon.cli.terminal.options import together, yes_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.review import Decision
 from hardwon.core.text import shorten
@@ -76,7 +76,6 @@ def _title(item: Waiting) -> str:
 
 @review_command.command("repropose")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
-@ignored_yes_option
 @with_console
 def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
     """Undo a rejection, or propose an expired lesson again, as a new one that names the old one."""
@@ -111,13 +110,15 @@ def _read_as(workspace: Workspace, id: str, version: str) -> dict[str, str]:
 
 
 def _add_decision(decision: Decision, summary: str) -> None:
+    own_options = _admit_options if decision == "admit" else together()
+
     @review_command.command(decision, help=summary)
     @click.argument("ids", nargs=-1, required=True, metavar="ID...")
     @click.option("--reason", metavar="TEXT", help="Why. It is kept in the review.")
     @click.option(
         "--version", metavar="DIGEST", help="Refuse unless this is still the version that you read."
     )
-    @(_admit_options if decision == "admit" else ignored_yes_option)
+    @own_options
     @with_console
     def command(
         console: Console,

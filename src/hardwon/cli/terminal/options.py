@@ -55,8 +55,6 @@ filter_options = together(
     click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only with this tag."),
 )
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
-# So that a script can pass --yes to set-up and review commands without knowing which of them ask.
-ignored_yes_option = click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
 format_option = click.option(
     "--format",
     type=click.Choice(["text", "json", "sarif", "github"]),
