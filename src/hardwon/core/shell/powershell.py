@@ -12,7 +12,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from hardwon.core.shell.syntax import MAX_DEPTH, SUBSTITUTED
+from hardwon.core.shell.syntax import MAX_DEPTH, SUBSTITUTED, Cursor
 
 _GAP = r"(?:[ \t\r]|`\r?\n|`\r|<#[\s\S]*?(?:#>|\Z))*+"
 _SEPARATOR = r"&&|\|\||[;|&\n]"
@@ -65,21 +65,10 @@ class _Statement:
         self.is_called = False  # After `&` or `.`, which run even a string.
 
 
-class _Reader:
+class _Reader(Cursor):
     def __init__(self, text: str, depth: int) -> None:
-        self.text = text
-        self.position = 0
+        super().__init__(text)
         self.depth = depth
-
-    def at(self, start: str | tuple[str, ...]) -> bool:
-        return self.text.startswith(start, self.position)
-
-    def take(self, pattern: str) -> str:
-        match = re.compile(pattern).match(self.text, self.position)
-        if not match:
-            return ""
-        self.position = match.end()
-        return match[0]
 
     def read_block(self, closing: str) -> str:
         output: list[str] = []

@@ -95,15 +95,14 @@ class _Heredoc:
         self.expands = expands
 
 
-class _Scanner:
-    __slots__ = ("text", "position", "found", "heredocs", "substituted")
+class Cursor:
+    """A place in a text that is being read from left to right."""
+
+    __slots__ = ("text", "position")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0
-        self.found: list[Command | str] = []
-        self.heredocs: list[_Heredoc] = []
-        self.substituted: Command | None = None
 
     def at(self, start: str | tuple[str, ...]) -> bool:
         return self.text.startswith(start, self.position)
@@ -114,6 +113,16 @@ class _Scanner:
             return ""
         self.position = match.end()
         return match[0]
+
+
+class _Scanner(Cursor):
+    __slots__ = ("found", "heredocs", "substituted")
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.found: list[Command | str] = []
+        self.heredocs: list[_Heredoc] = []
+        self.substituted: Command | None = None
 
     def skip_gap(self) -> None:
         """Blanks, continued lines and a comment."""
