@@ -11,7 +11,7 @@ from hardwon.core.guard import Guard
 from hardwon.guards.proof import prove
 from hardwon.guards.replay.hunks import hunks, region
 from hardwon.guards.siblings import hits_in_tree
-from hardwon.learn.drafter.compare import edits_between
+from hardwon.learn.drafter.compare import compare
 from hardwon.learn.drafter.draft import draft_guards
 from hardwon.learn.drafter.site_proof import prove_on_fix, ready
 from hardwon.system.git.commits import read_commit
@@ -240,9 +240,9 @@ def test_siblings_are_found_at_a_commit_or_in_the_work_tree(repo):
 
 
 def test_the_same_edit_elsewhere_has_the_same_key():
-    [one] = edits_between("a.py", "x = requests.get(url)\n", "x = requests.get(url, timeout=5)\n")
-    [same] = edits_between("b/c.py", "f(requests.get(a, b=1))\n", "f(requests.get(a, b=1, timeout=t))\n")
-    [other] = edits_between("a.py", "x = requests.get(url)\n", "x = requests.get(url, stream=True)\n")
+    [one] = compare("a.py", "x = requests.get(url)\n", "x = requests.get(url, timeout=5)\n").edits
+    [same] = compare("b/c.py", "f(requests.get(a, b=1))\n", "f(requests.get(a, b=1, timeout=t))\n").edits
+    [other] = compare("a.py", "x = requests.get(url)\n", "x = requests.get(url, stream=True)\n").edits
     assert one.key == same.key != other.key
 
 
@@ -262,5 +262,5 @@ def test_a_line_that_no_hunk_holds_is_found_again(olds, news):
 
 @given(st.sampled_from(["py", "ts", "go", "sh"]), SCRAPS.map("".join), SCRAPS.map("".join))
 def test_any_text_can_be_compared(ending, one, other):
-    edits = edits_between(f"a.{ending}", f"g({one})\n", f"g({other})\n")
+    edits = compare(f"a.{ending}", f"g({one})\n", f"g({other})\n").edits
     assert all(edit.forms and edit.key for edit in edits)

@@ -64,10 +64,6 @@ _SHAPES = (
 )
 
 
-def edits_between(path: str, before: str, after: str) -> list[Edit]:
-    return compare(path, before, after).edits
-
-
 def compare(path: str, before: str, after: str) -> Comparison:
     language = language_of(path)
     if role_of(path) == "other" or before == after or max(len(before), len(after)) > MAX_FILE_BYTES:
