@@ -17,7 +17,7 @@ from hardwon.team.connection import Connection
 from hardwon.team.packages.fetching import fetch
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
-from hardwon.web.local.place import LocalPlace
+from hardwon.web.place import LocalPlace
 from tests.server.test_push import payload
 from tests.support import IN_AN_AGENT, Agent
 

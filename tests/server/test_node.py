@@ -9,7 +9,7 @@ from hardwon.server.projects import Project
 from hardwon.server.records import working_copy
 from hardwon.server.records.change import Change
 from hardwon.server.records.working_copy import WorkingCopy
-from hardwon.web.local import cache
+from hardwon.web import cache
 from tests.server.test_gate import push
 
 THREADS = 40  # Starlette's.
@@ -35,7 +35,7 @@ def test_readers_who_wait_for_a_change_leave_it_a_thread(team, monkeypatch):
 
 def test_a_deleted_project_leaves_nothing_in_memory(team):
     def slots():
-        return [slot for slot in (*cache._kept, *cache._locks) if team.project in slot[0]]
+        return [slot for slot in (*cache._values, *cache._locks) if team.project in slot[0]]
 
     team.browser().get("/inbox").raise_for_status()
     assert slots()

@@ -5,7 +5,7 @@ from hardwon.gate.person import current_actor
 from hardwon.store.layout import find_layout
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
-from hardwon.web.local.place import LocalPlace
+from hardwon.web.place import LocalPlace
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hardwon.web.local import health
+from hardwon.web.pages import health
 from tests.support import Agent, Repo, clean_environment
 from tests.web.shown_forms import form_on, words
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hardwon.web.local import library
+from hardwon.web.pages import library
 from tests.web.shown_forms import form_on, words
 
 PATH = "docs/runbooks/deploy.md"

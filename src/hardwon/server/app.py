@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from hardwon.server import api, pages
 from hardwon.server.database import OUTAGES
 from hardwon.server.node import Node
+from hardwon.server.overrides import OVERRIDES
 from hardwon.server.requests.admission import Admission
 from hardwon.server.requests.batch_queue import BatchQueue
 from hardwon.server.requests.concurrency_limit import Turns
@@ -17,8 +18,7 @@ from hardwon.server.requests.failures import answer
 from hardwon.server.requests.logs_and_metrics import REGISTRY, Observing
 from hardwon.server.requests.routing import FAILURES, SHARED_PAGE, ThisNode
 from hardwon.server.tables.people import workspaces
-from hardwon.web import pages as shared_pages
-from hardwon.web.app import found_in, new_app
+from hardwon.web.app import add_pages, new_app
 
 _for_operators = APIRouter(include_in_schema=False)
 
@@ -42,11 +42,9 @@ def create_app(node: Node) -> FastAPI:
     app = new_app(answer)
     app.state.node = node
     # The first route that matches answers, so a team's page can take the place of a shared one.
-    for router in (_for_operators, *found_in(api, "router"), *found_in(pages, "router")):
+    for router in (_for_operators, *api.ROUTERS, *pages.ROUTERS):
         app.include_router(router)
-    for router in found_in(shared_pages, "router"):
-        is_api = router.prefix.startswith("/api")
-        app.include_router(router, dependencies=[SHARED_PAGE], include_in_schema=is_api, responses=FAILURES)
+    add_pages(app, overrides=OVERRIDES, before_each=[SHARED_PAGE], responses=FAILURES)
     app.add_middleware(Turns)  # The last that is added comes first.
     app.add_middleware(BatchQueue)
     app.add_middleware(Admission, node=node)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from hardwon.core.errors import NotFoundError
+from typing_extensions import override
+
 from hardwon.server.node import Node
 from hardwon.server.packages.waiting import waiting_notice
 from hardwon.server.people.access import REVIEW, Caller
 from hardwon.server.projects import Project
 from hardwon.server.records.change import Change
 from hardwon.store.workspace import Workspace
-from hardwon.web.local.place import Local, LocalPlace
-from hardwon.web.place import Team
+from hardwon.web.place import Area, LocalPlace, Team
 
 
 class Lobby:
@@ -35,9 +33,6 @@ class Lobby:
     def notice(self, note: str) -> str:
         return note
 
-    def area(self, name: str) -> Any:
-        raise NotFoundError("There is no project yet.", "An admin can make one under Projects.")
-
 
 class ProjectPlace(LocalPlace):
     """One project, for one caller and the length of one request."""
@@ -52,30 +47,41 @@ class ProjectPlace(LocalPlace):
         self._opened: Workspace | None = None
 
     @property
+    @override
     def workspace(self) -> Workspace:
         """Before Python 3.12, a `cached_property` has one lock: a waiting reader would hold it against a change."""
         self._opened = self._opened or (self.change.open() if self.change else self.copy.open())
         return self._opened
 
     @property
+    @override
     def name(self) -> str:
         return self.project.name
 
     @property
+    @override
     def read_only(self) -> str | None:
         return None if REVIEW in self.caller.scopes else "You can read these pages, and change nothing."
 
+    @override
     def notice(self, note: str) -> str:
         return (self.change and waiting_notice(self.change)) or note
 
-    def area(self, name: str) -> Any:
-        if importlib.util.find_spec(own := f"hardwon.server.areas.{name}"):
-            return importlib.import_module(own).Data(self)
-        return super().area(name)
+    @override
+    def require(self, scope: str) -> None:
+        self.caller.require(scope)
+
+    @override
+    @contextmanager
+    def changing(self, action: str) -> Iterator[None]:
+        with self.node.changing(self.project, self.caller, action) as change:
+            self.change = change
+            self._opened = None  # One that was opened before is not the change's.
+            yield
 
 
-class OnServer(Local):
-    """For a module of `areas`: `class Data(OnServer, local.Data)`."""
+class OnServer(Area):
+    """The first base of each override: `class ServerCase(OnServer, CaseArea)`."""
 
     _place: ProjectPlace
 

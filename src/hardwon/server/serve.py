@@ -10,13 +10,13 @@ import uvicorn
 
 from hardwon import __version__
 from hardwon.core.errors import HardwonError
-from hardwon.server import jobs
 from hardwon.server.app import create_app
+from hardwon.server.jobs import assess, embed, expire, index
 from hardwon.server.node import Node
 from hardwon.server.requests.logs_and_metrics import JsonLines
 from hardwon.server.scheduler import keep_running
-from hardwon.web.app import found_in
 
+JOBS = (assess.JOB, embed.JOB, expire.JOB, index.JOB)
 _log = logging.getLogger("hardwon.server")
 
 
@@ -47,7 +47,7 @@ class Server:
     def run(self, *, with_jobs: bool = True) -> None:
         """Until a signal, or `stop`. A job is all or nothing, so it may be cut."""
         stopped = threading.Event()
-        for job in found_in(jobs, "JOB") if with_jobs else ():
+        for job in JOBS if with_jobs else ():
             threading.Thread(target=keep_running, args=(self._node, job, stopped), daemon=True).start()
         _log.info("serving", extra={"url": self.url, "version": __version__})
         try:

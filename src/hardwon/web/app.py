@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
 import logging
-import pkgutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response, params
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -18,10 +15,40 @@ from starlette.exceptions import HTTPException
 
 from hardwon import __version__
 from hardwon.core.errors import HardwonError
-from hardwon.web import pages
-from hardwon.web.place import Place
+from hardwon.web.pages import (
+    api,
+    case,
+    delivery,
+    evidence,
+    frame,
+    health,
+    inbox,
+    lessons,
+    library,
+    memory,
+    playbooks,
+    profile,
+    skills,
+)
+from hardwon.web.permissions import check_declared
+from hardwon.web.place import Area, Place
 from hardwon.web.render import error_page, is_enhanced
 
+PAGE_ROUTERS = (
+    api.router,
+    case.router,
+    delivery.router,
+    evidence.router,
+    frame.router,
+    health.router,
+    inbox.router,
+    lessons.router,
+    library.router,
+    memory.router,
+    playbooks.router,
+    profile.router,
+    skills.router,
+)
 MAX_BODY_BYTES = 2 * 1024 * 1024
 _HEADERS = {
     "Content-Security-Policy": (
@@ -54,8 +81,7 @@ def create_app(
 ) -> FastAPI:
     """`access` answers the requests that may not go further."""
     app = new_app(answer_error)
-    for router in found_in(pages, "router"):
-        app.include_router(router, include_in_schema=router.prefix.startswith("/api"))
+    add_pages(app)
 
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -83,11 +109,19 @@ def new_app(answer: Callable[[Request, Exception], Awaitable[Response]]) -> Fast
     return app
 
 
-def found_in(package: ModuleType, name: str) -> list[Any]:
-    """What the package's modules have under this name."""
-    listed = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
-    modules = [importlib.import_module(each.name) for each in listed]
-    return [getattr(module, name) for module in modules if hasattr(module, name)]
+def add_pages(
+    app: FastAPI,
+    *,
+    overrides: Sequence[type[Area]] = (),
+    before_each: Sequence[params.Depends] = (),
+    responses: dict[int | str, dict[str, Any]] | None = None,
+) -> None:
+    """Each of the `overrides` takes the place of the area that it extends."""
+    app.state.overrides = overrides
+    for router in PAGE_ROUTERS:
+        check_declared(router)
+        is_api = router.prefix.startswith("/api")
+        app.include_router(router, dependencies=before_each, include_in_schema=is_api, responses=responses)
 
 
 def headers_for(path: str) -> dict[str, str]:

@@ -18,8 +18,8 @@ from hardwon.store.workspace import Workspace
 from hardwon.sync.run import open_workspace
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
-from hardwon.web.local.cache import kept_report
-from hardwon.web.local.place import LocalPlace
+from hardwon.web.cache import cached_report
+from hardwon.web.place import LocalPlace
 from hardwon.web.private_path import PrivatePath
 
 
@@ -58,9 +58,9 @@ class LocalServer:
 
     def _assess(self) -> None:
         with suppress(HardwonError, OSError):  # The pages say what cannot be read.
-            kept_report(open_workspace(self._root))  # They show this while the first pass runs.
+            cached_report(open_workspace(self._root))  # They show this while the first pass runs.
         assess_hourly(lambda: open_workspace(self._root), self.stopped, then=self._after_pass)
 
     def _after_pass(self, workspace: Workspace) -> None:
         self._sweep(workspace)
-        kept_report(workspace)
+        cached_report(workspace)

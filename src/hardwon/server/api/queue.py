@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from hardwon.core.errors import RefusedError
 from hardwon.core.text import digest
-from hardwon.server.areas.inbox import Data
+from hardwon.server.overrides import ServerInbox
 from hardwon.server.packages.waiting import waiting_notice
 from hardwon.server.place import ProjectPlace
 from hardwon.server.requests.routing import InPath, Reader, Reviewer, ThisNode, team_api
@@ -34,9 +34,9 @@ def list_queue(
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> dict[str, Any]:
     """Each item has the `lessons` that a decision would cover, as they would be admitted."""
-    data = Data(ProjectPlace(node, caller, found, [], None))
-    items, warnings = data.items()
-    cards = (data.card(item.id, whole=False) for item in items[offset : offset + limit])
+    inbox = ServerInbox(ProjectPlace(node, caller, found, [], None))
+    items, warnings = inbox.items()
+    cards = (inbox.card(item.id, whole=False) for item in items[offset : offset + limit])
     return {"items": [_listed(card) for card in cards], "total": len(items), "warnings": warnings}
 
 
@@ -44,11 +44,11 @@ def list_queue(
 def decide(node: ThisNode, found: InPath, caller: Reviewer, given: QueueDecision) -> dict[str, str | None]:
     """Refused with 409 if the item has changed since that version. `waits` says so if a rollout holds it back."""
     with node.changing(found, caller, "inbox.decide") as change:
-        data = Data(ProjectPlace(node, caller, found, [], change))
-        card = data.card(given.id, whole=False)
+        inbox = ServerInbox(ProjectPlace(node, caller, found, [], change))
+        card = inbox.card(given.id, whole=False)
         if given.version != _version(card):
             raise RefusedError("This has changed since you read it.", "List the queue, and decide again.")
-        settled = data.decide([card], given.decision, given.reason, None)
+        settled = inbox.decide([card], given.decision, given.reason, None)
         return {
             "id": given.id,
             "outcome": " ".join(f"{each['id']}: {each['outcome']}." for each in settled),

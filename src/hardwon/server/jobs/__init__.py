@@ -1,1 +1,1 @@
-"""Periodic work on a project. Each module has a `JOB`."""
+"""Periodic work on a project. Each module has a `JOB`, which `server/serve.py` lists."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack
 from typing import Annotated, Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -21,24 +19,6 @@ from hardwon.web.api_models import Failure
 FAILURES: dict[int | str, dict[str, Any]] = {
     status: {"model": Failure} for status in (400, 401, 403, 404, 409, 413, 422, 429, 503)
 }
-# What a post to one of the shared pages needs, by the start of its path. Any other needs `admin`.
-_POSTS = {
-    access.INGEST: ("/api/lessons",),
-    access.REVIEW: (
-        "/api/assessment",
-        "/case/",
-        "/evidence/",
-        "/health/",
-        "/inbox/",
-        "/lesson/",
-        "/lessons/",
-        "/library/",
-        "/playbook/",
-        "/skill/switch",
-    ),
-}
-# These run an assessment, which must hold up no change. Their areas open a change for what they write.
-_OUTSIDE_A_CHANGE = ("/api/assessment", "/case/receipt", "/evidence/assess", "/evidence/judge")
 
 
 def team_api() -> APIRouter:
@@ -81,25 +61,12 @@ InPath = Annotated[Project, Depends(_named_project)]  # The `{project}` of a rou
 _InQuery = Annotated[str | None, Query(description="Its id or name. Needed where there are several.")]
 
 
-def _shared_page(
-    request: Request, node: ThisNode, caller: Reader, project: _InQuery = None
-) -> Iterator[None]:
-    path, posting = request.scope["path"], request.method == "POST"
+def _shared_page(request: Request, node: ThisNode, caller: Reader, project: _InQuery = None) -> None:
+    """A route that writes then asks for its own scope and change: see `web/permissions.py`."""
     chosen, projects = _choose(request, node, caller, project)
     if chosen is None:
         raise _no_project(request)
-    with ExitStack() as stack:
-        change = None
-        if posting:
-            caller.require(_needed_to_post(path))
-        if posting and path not in _OUTSIDE_A_CHANGE:
-            change = stack.enter_context(node.changing(chosen, caller, path.strip("/").replace("/", ".")))
-        request.state.place = ProjectPlace(node, caller, chosen, projects, change)
-        yield
-
-
-def _needed_to_post(path: str) -> str:
-    return next((scope for scope, starts in _POSTS.items() if path.startswith(starts)), access.ADMIN)
+    request.state.place = ProjectPlace(node, caller, chosen, projects, None)
 
 
 def _no_project(request: Request) -> Exception:
@@ -114,7 +81,7 @@ def _team_page(request: Request, node: ThisNode, caller: Reader, project: _InQue
         request.state.place = ProjectPlace(node, caller, chosen, projects, None)
 
 
-SHARED_PAGE = Depends(_shared_page, scope="function")  # A change is committed before it is answered.
+SHARED_PAGE = Depends(_shared_page)
 
 
 def team_pages() -> APIRouter:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from typing import Any
 
 import sqlalchemy as sa
@@ -40,6 +38,7 @@ def owner(name: str, **more: Any) -> sa.Column[str]:
 
 
 def all_tables() -> sa.MetaData:
-    for module in pkgutil.iter_modules(__path__, f"{__name__}."):
-        importlib.import_module(module.name)
+    # Importing a module adds its tables. Each imports this one, so they cannot be imported at the top.
+    from hardwon.server.tables import packages, people, playbooks, projects, receipts  # noqa: F401
+
     return metadata

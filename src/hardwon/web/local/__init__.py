@@ -1,1 +1,1 @@
-"""The data of each area, from a repository on this device, by the functions that the commands call."""
+"""Forwards one name to `web/cache.py`."""

@@ -3,35 +3,89 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query
 from fastapi.security import HTTPBearer
 
 from hardwon.cases import records as case
+from hardwon.cases import timeline
 from hardwon.core import lesson
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import SCOPES
+from hardwon.delivery.preview import preview
+from hardwon.delivery.recorded import told_to
 from hardwon.evidence import cells
+from hardwon.evidence.case_outcome import case_file
+from hardwon.evidence.counting.assessment import assess
+from hardwon.evidence.counting.assessment_store import open_assessed
+from hardwon.evidence.receipts import lesson_id
+from hardwon.evidence.report import report as read_report
+from hardwon.inbox.lesson_details import dossier
+from hardwon.learn.sweep.run import run_sweep
+from hardwon.lessons import authoring, catalogue
+from hardwon.library.pages import pages_naming
+from hardwon.search import ranking
+from hardwon.search.near import near as lessons_near
+from hardwon.store.index import entries
 from hardwon.web import api_models as models
-from hardwon.web.place import area
+from hardwon.web.permissions import changes, needs
+from hardwon.web.place import Area, opened
 
 Json = dict[str, Any]
 Filters = Mapping[str, Sequence[str]]
+_NOT_THE_CALLERS = ("id", "author", "attempt", "branch", "created")
 
 
-class ApiData(Protocol):
-    def lessons(self, filters: Filters, offset: int, limit: int) -> Json: ...
-    def lesson(self, id: str) -> Json: ...
-    def propose(self, fields: Json) -> Json: ...
-    def near(self, paths: Sequence[str]) -> Json: ...
-    def search(self, query: str, filters: Filters, limit: int) -> Json: ...
-    def cases(self, states: Sequence[str], offset: int, limit: int) -> Json: ...
-    def case(self, id: str) -> Json: ...
-    def preview(self, **occasion: Any) -> Json: ...
-    def told(self, attempt: str) -> Json: ...
-    def assessment(self, *, run: bool) -> Json: ...
-    def report(self, by: Sequence[str], lesson: str | None) -> Json: ...
+class ApiArea(Area):
+    """The answers are those of the commands' --json."""
+
+    def lessons(self, filters: Filters, offset: int, limit: int) -> Json:
+        found = catalogue.list_lessons(self.workspace, entries.Filters(**filters))
+        shown = [entry.to_json() for entry in found[offset : offset + limit]]
+        return {"lessons": shown, "total": len(found), "warnings": self._place.problems()}
+
+    def lesson(self, id: str) -> Json:
+        return dossier(self.workspace, id).to_json()
+
+    def propose(self, fields: Json) -> Json:
+        given = {name: value for name, value in fields.items() if name not in _NOT_THE_CALLERS}
+        return authoring.add(self.workspace, self.actor, given).entry.to_json()
+
+    def near(self, paths: Sequence[str]) -> Json:
+        found = lessons_near(self.workspace, [self.workspace.relative(path) for path in paths])
+        return {"lessons": [each.entry.to_json() | {"why": each.why} for each in found]}
+
+    def search(self, query: str, filters: Filters, limit: int) -> Json:
+        found = ranking.search(self.workspace, query, filters=entries.Filters(**filters), limit=limit)
+        lessons = [entry.to_json() for entry in found.entries]
+        return {"lessons": lessons, "by_meaning": found.by_meaning, "notice": found.notice}
+
+    def cases(self, states: Sequence[str], offset: int, limit: int) -> Json:
+        listed = timeline.list_cases(self.workspace, states=states).to_json()
+        cases = listed["cases"]
+        return {"cases": cases[offset : offset + limit], "total": len(cases), "warnings": listed["warnings"]}
+
+    def case(self, id: str) -> Json:
+        file = case_file(self.workspace, id)
+        return file.to_json() | {"pages": pages_naming(self.workspace, file.case.id)}
+
+    def preview(self, **occasion: Any) -> Json:
+        return preview(self.workspace, **occasion).to_json()
+
+    def told(self, attempt: str) -> Json:
+        return told_to(self.workspace.layout, attempt).to_json()
+
+    def assessment(self, *, run: bool) -> Json:
+        if run:
+            assess(self.workspace)
+            run_sweep(self.workspace)
+        with open_assessed(self.workspace.layout) as store:
+            return {"assessed_at": store.get("at")}
+
+    def report(self, by: Sequence[str], lesson: str | None) -> Json:
+        found = read_report(self.workspace, by=by or None)
+        return (found.of_lesson(lesson_id(self.workspace, lesson)) if lesson else found).to_json()
 
 
 router = APIRouter(
@@ -40,7 +94,7 @@ router = APIRouter(
     dependencies=[Depends(HTTPBearer(auto_error=False))],
     responses={status: {"model": models.Failure} for status in (400, 401, 403, 404, 409, 413, 422, 500)},
 )
-Data = Annotated[ApiData, area("api")]
+ThisArea = Annotated[ApiArea, opened(ApiArea)]
 Several = Annotated[list[str], Query(default_factory=list)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -65,46 +119,48 @@ Filtered = Annotated[Filters, Depends(_filters)]
 
 
 @router.get("/lessons", response_model=models.LessonPage)
-def list_lessons(data: Data, filters: Filtered, offset: Offset = 0, limit: Limit = 100) -> Json:
-    return data.lessons(filters, offset, limit)
+def list_lessons(area: ThisArea, filters: Filtered, offset: Offset = 0, limit: Limit = 100) -> Json:
+    return area.lessons(filters, offset, limit)
 
 
-@router.post("/lessons", response_model=models.Lesson, status_code=201)
-def propose_lesson(data: Data, fields: models.NewLesson) -> Json:
+@router.post(
+    "/lessons", response_model=models.Lesson, status_code=201, dependencies=[changes("memory:ingest")]
+)
+def propose_lesson(area: ThisArea, fields: models.NewLesson) -> Json:
     """It reaches agents once a person has admitted it."""
-    return data.propose(fields.model_dump(exclude_none=True))
+    return area.propose(fields.model_dump(exclude_none=True))
 
 
 @router.get("/lessons/{id:path}", response_model=models.Lesson)
-def show_lesson(data: Data, id: str) -> Json:
+def show_lesson(area: ThisArea, id: str) -> Json:
     """Write the `#` of a section's id as `%23`."""
-    return data.lesson(id)
+    return area.lesson(id)
 
 
 @router.get("/near", response_model=models.Lessons)
-def near(data: Data, path: Annotated[list[str], Query(min_length=1, max_length=100)]) -> Json:
-    return data.near(path)
+def near(area: ThisArea, path: Annotated[list[str], Query(min_length=1, max_length=100)]) -> Json:
+    return area.near(path)
 
 
 @router.get("/search", response_model=models.Found)
-def search(data: Data, q: str, filters: Filtered, limit: Limit = 10) -> Json:
-    return data.search(q, filters, limit)
+def search(area: ThisArea, q: str, filters: Filtered, limit: Limit = 10) -> Json:
+    return area.search(q, filters, limit)
 
 
 @router.get("/cases", response_model=models.CasePage)
-def list_cases(data: Data, state: Several, offset: Offset = 0, limit: Limit = 100) -> Json:
+def list_cases(area: ThisArea, state: Several, offset: Offset = 0, limit: Limit = 100) -> Json:
     """Overdue first, then by severity."""
-    return data.cases(_among("state", state, case.STATES), offset, limit)
+    return area.cases(_among("state", state, case.STATES), offset, limit)
 
 
 @router.get("/cases/{id}", response_model=models.Case)
-def show_case(data: Data, id: str) -> Json:
-    return data.case(id)
+def show_case(area: ThisArea, id: str) -> Json:
+    return area.case(id)
 
 
 @router.get("/manifests", response_model=models.Manifest)
 def preview_manifest(
-    data: Data,
+    area: ThisArea,
     path: Several,
     prompt: str | None = None,
     agent: str | None = None,
@@ -112,26 +168,26 @@ def preview_manifest(
     consumer: Literal["run", "playbook", "estimator"] = "run",
 ) -> Json:
     """What an attempt would be told: at a path, at a prompt, or else at its start."""
-    return data.preview(paths=path, prompt=prompt, agent=agent, workflow=workflow, consumer=consumer)
+    return area.preview(paths=path, prompt=prompt, agent=agent, workflow=workflow, consumer=consumer)
 
 
 @router.get("/manifests/{attempt:path}", response_model=models.Manifest)
-def recorded_manifests(data: Data, attempt: str) -> Json:
+def recorded_manifests(area: ThisArea, attempt: str) -> Json:
     """What that attempt was really told."""
-    return data.told(attempt)
+    return area.told(attempt)
 
 
 @router.get("/assessment", response_model=models.Assessment)
-def last_assessment(data: Data) -> Json:
-    return data.assessment(run=False)
+def last_assessment(area: ThisArea) -> Json:
+    return area.assessment(run=False)
 
 
-@router.post("/assessment", response_model=models.Assessment)
-def assess_now(data: Data) -> Json:
-    return data.assessment(run=True)
+@router.post("/assessment", response_model=models.Assessment, dependencies=[needs("review")])
+def assess_now(area: ThisArea) -> Json:
+    return area.assessment(run=True)
 
 
 @router.get("/report", response_model=models.Report)
-def report(data: Data, by: Several, lesson: str | None = None) -> Json:
+def report(area: ThisArea, by: Several, lesson: str | None = None) -> Json:
     """As of the last assessment. `by` names the parts of a cell to keep apart; the rest are merged."""
-    return data.report(_among("part of a cell", by, ("lesson", *cells.MERGEABLE)), lesson)
+    return area.report(_among("part of a cell", by, ("lesson", *cells.MERGEABLE)), lesson)

@@ -7,21 +7,35 @@ import io
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from operator import attrgetter
-from typing import Annotated, Any, Literal, Protocol, TextIO
+from typing import Annotated, Any, Literal, TextIO
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from hardwon.core.errors import NotFoundError
-from hardwon.core.text import digest
+from hardwon.core.errors import NotFoundError, StoreError
+from hardwon.core.text import counted, digest
 from hardwon.evidence.cells import CAVEAT, FEWEST, LABEL, Cell
+from hardwon.evidence.counting.assessment import assess, assess_into
+from hardwon.evidence.counting.assessment_store import open_assessed
+from hardwon.evidence.export import records, write_records
+from hardwon.evidence.hit_lines import HitLines
+from hardwon.evidence.judgements import judge_hit
+from hardwon.evidence.lesson_rows import LessonRow
 from hardwon.evidence.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
+from hardwon.evidence.receipts import lesson_id
+from hardwon.evidence.report import events_named, report_from
+from hardwon.learn.sweep.run import run_sweep
+from hardwon.store.index.entries import entries_starting
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.ledger.events import Fact
 from hardwon.web import charts
-from hardwon.web.event_words import EventInWords
-from hardwon.web.forms import Paged, PageNumber, Posted, offset, paged
-from hardwon.web.place import area
+from hardwon.web.cache import cached, cached_report
+from hardwon.web.event_words import EventInWords, in_words
+from hardwon.web.forms import PAGE_SIZE, Paged, PageNumber, Posted, offset, paged
+from hardwon.web.permissions import needs
+from hardwon.web.place import Area, opened
 from hardwon.web.render import done, page
 
 router = APIRouter()
@@ -31,24 +45,12 @@ _EVENTS_SHOWN = 12  # Of one opportunity.
 _TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv"}
 
 
-class Counted(Protocol):
-    """A lesson's row in the report."""
-
-    lesson: str
-    title: str | None
-    delivered: int
-    caught: int
-    missed: int
-    did_not_run: int
-    retire: dict[str, str]
-
-
 @dataclass(frozen=True, slots=True)
 class Figures:
     assessed_at: str | None
     lesson: str | None  # The full id, if they are one lesson's.
     cells: Sequence[Cell]
-    lessons: Sequence[Counted]
+    lessons: Sequence[LessonRow]
     unchecked: Sequence[Mapping[str, Any]]
     untraced: Sequence[Mapping[str, Any]]
     days: Mapping[str, Mapping[str, int]]
@@ -56,37 +58,91 @@ class Figures:
     over_quota: bool = False
 
 
-class EvidenceData(Protocol):
+class EvidenceArea(Area):
+    """Reads the report, and the events behind it."""
+
     def figures(self, lesson: str | None, by: Sequence[str] | None) -> Figures:
         """As of the last assessment."""
+        report = cached_report(self.workspace, by)
+        if lesson:
+            lesson = self._lesson_id(lesson)
+            report = report.of_lesson(lesson)
+            over_time = report.over_time
+        else:
+            over_time = cached(self.workspace, "days", report.assessed_at, lambda: report.over_time)
+        days = {each["day"]: each["outcomes"] for each in over_time}
+        return Figures(
+            report.assessed_at,
+            lesson,
+            report.cells,
+            report.lessons,
+            report.unchecked,
+            report.untraced,
+            days,
+            receipts_since=report.receipts_since,
+            over_quota=report.over_quota,
+        )
 
-    def events(self, ids: Sequence[str]) -> list[EventInWords]: ...
+    def events(self, ids: Sequence[str]) -> list[EventInWords]:
+        lines = HitLines(self.workspace.layout)
+        return [in_words(Fact(**event), lines.line) for event in events_named(self.workspace, ids)]
 
     def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
         """Newest first."""
+        lesson = lesson and self._lesson_id(lesson)
+        with open_ledger(self.workspace.layout) as ledger:
+            total = ledger.count((kind,), lesson=lesson)
+            number = max(1, min(number, -(-total // PAGE_SIZE)))
+            newest = ledger.events((kind,), lesson=lesson, newest=offset(number + 1))
+        rows = [asdict(event) | {"title": self._title(event.lesson)} for event in newest[offset(number) :]]
+        return Paged(rows, number, total)
+
+    def _title(self, id: str | None) -> str | None:
+        entries = entries_starting(self.workspace.index, id) if id else []
+        return next((entry.lesson.title for entry in entries if entry.lesson.id == id), None)
 
     def assess(self) -> list[str]:
         """Returns what else it changed, and the warnings."""
+        assess(self.workspace)
+        swept = run_sweep(self.workspace)
+        if not cached_report(self.workspace).assessed_at:
+            raise StoreError("The assessment cannot be kept, as .git is read-only.", "Run `hardwon report`.")
+        if drafted := len(swept.proposed) + len(swept.revised):
+            return [f"The sweep put {counted(drafted, 'item')} in the inbox.", *swept.warnings]
+        return swept.warnings
 
     def judge(self, sighting: str, *, false: bool) -> str:
         """Says what changed."""
+        judged = judge_hit(self.workspace, self.actor, sighting, false=false)
+        assess(self.workspace)
+        return judged.notice
 
-    def export(self, file: TextIO, format: str) -> None: ...
+    def export(self, file: TextIO, format: str) -> None:
+        with open_assessed(self.workspace.layout) as store:
+            assess_into(self.workspace, store)
+            with store.reading():
+                write_records(file, records(report_from(self.workspace, store), store), format)
+
+    def _lesson_id(self, given: str) -> str:
+        try:
+            return self.workspace.find(given).lesson.id
+        except NotFoundError:  # One that is gone is looked for in the ledger, which is slower.
+            return lesson_id(self.workspace, given)
 
 
-Data = Annotated[EvidenceData, area("evidence")]
+ThisArea = Annotated[EvidenceArea, opened(EvidenceArea)]
 
 
 @router.get("/evidence")
 def evidence(
     request: Request,
-    data: Data,
+    area: ThisArea,
     lesson: str = "",
     by: Grouping = "cell",
     view: Literal["cells", "lessons", "unchecked", "untraced"] = "cells",
     number: PageNumber = 1,
 ) -> Response:
-    figures = _figures(data, lesson, by)
+    figures = _figures(area, lesson, by)
     cells = sorted(figures.cells, key=lambda cell: (-cell.denominator, -cell.unavailable))
     rows: Sequence[Any] = cells if view == "cells" else getattr(figures, view)
     totals: Counter[str] = Counter()
@@ -94,7 +150,7 @@ def evidence(
         totals.update(outcomes)
     listed = paged(rows, number)
     sightings = [row["sighting"] for row in listed.rows] if view in ("unchecked", "untraced") else []
-    code = {event.id: event.places[0].code for event in data.events(sightings) if event.places}
+    code = {event.id: event.places[0].code for event in area.events(sightings) if event.places}
     return page(
         request,
         "evidence/report.html",
@@ -115,7 +171,7 @@ def evidence(
 @router.get("/evidence/events")
 def events(
     request: Request,
-    data: Data,
+    area: ThisArea,
     outcome: Annotated[list[str], Query(default_factory=list)],
     lesson: str = "",
     by: Grouping = "cell",
@@ -124,7 +180,7 @@ def events(
     last: str = "9999",
     number: PageNumber = 1,
 ) -> Response:
-    figures = _figures(data, lesson, by)
+    figures = _figures(area, lesson, by)
     cells = [each for each in figures.cells if not cell or _cell_id(each) == cell]
     if cell and not cells:
         raise NotFoundError("That cell is no longer in the report.", "Open it from the Evidence page.")
@@ -137,7 +193,7 @@ def events(
     number = paged(behind, number).number
     newest = heapq.nlargest(offset(number + 1), behind, key=attrgetter("at"))
     listed = Paged(newest[offset(number) :], number, len(behind))
-    named = data.events([id for each in listed.rows for id in each.events[:_EVENTS_SHOWN]])
+    named = area.events([id for each in listed.rows for id in each.events[:_EVENTS_SHOWN]])
     wanted = cells if NOT_APPLICABLE in (outcome or [NOT_APPLICABLE]) else []
     return page(
         request,
@@ -155,21 +211,21 @@ def events(
 @router.get("/evidence/receipts")
 def receipts(
     request: Request,
-    data: Data,
+    area: ThisArea,
     kind: Literal["installed", "delivered", "exposed", "retrieved", "acknowledged", "used"],
     lesson: str = "",
     number: PageNumber = 1,
 ) -> Response:
-    listed = data.receipts(kind, lesson or None, number)
+    listed = area.receipts(kind, lesson or None, number)
     return page(request, "evidence/receipts.html", kind=kind, lesson=lesson, listed=listed)
 
 
 @router.get("/evidence/export")
-def export(data: Data, format: Literal["jsonl", "csv"] = "jsonl") -> Response:
+def export(area: ThisArea, format: Literal["jsonl", "csv"] = "jsonl") -> Response:
     """Written whole before any is sent, so that a failure is an error and not a short file."""
     file = io.TextIOWrapper(tempfile.TemporaryFile(), "utf-8", "replace", newline="")  # noqa: SIM115
     try:
-        data.export(file, format)
+        area.export(file, format)
         file.seek(0)
     except BaseException:
         file.close()
@@ -183,18 +239,18 @@ def export(data: Data, format: Literal["jsonl", "csv"] = "jsonl") -> Response:
     return StreamingResponse(chunks(), media_type=_TYPES[format], headers=name)
 
 
-@router.post("/evidence/assess")
-def assess(request: Request, data: Data, form: Posted) -> Response:
-    return done(request, form.text("back"), " ".join(["Assessed.", *data.assess()]))
+@router.post("/evidence/assess", dependencies=[needs("review")])
+def assess_now(request: Request, area: ThisArea, form: Posted) -> Response:
+    return done(request, form.text("back"), " ".join(["Assessed.", *area.assess()]))
 
 
-@router.post("/evidence/judge")
-def judge(request: Request, data: Data, form: Posted) -> Response:
-    return done(request, form.text("back"), data.judge(form.text("sighting"), false=form.flag("false")))
+@router.post("/evidence/judge", dependencies=[needs("review")])
+def judge(request: Request, area: ThisArea, form: Posted) -> Response:
+    return done(request, form.text("back"), area.judge(form.text("sighting"), false=form.flag("false")))
 
 
-def _figures(data: EvidenceData, lesson: str, by: str) -> Figures:
-    return data.figures(lesson or None, None if by == "cell" else [by])
+def _figures(area: EvidenceArea, lesson: str, by: str) -> Figures:
+    return area.figures(lesson or None, None if by == "cell" else [by])
 
 
 def _cell_id(cell: Cell) -> str:

@@ -4,46 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
-from hardwon.core.lesson_diff import changed_lines
-from hardwon.core.text import digest, tokens
-from hardwon.lessons.decided import Replaced, Settled
+from hardwon.core.text import digest
+from hardwon.evidence.hit_lines import HitLines
+from hardwon.guards.replay.run import replay_lesson
+from hardwon.inbox.items import Waiting, inbox, settle
+from hardwon.inbox.lesson_details import latest_content
+from hardwon.learn.sweep.run import run_sweep, survey
+from hardwon.learn.sweep.topics import EVIDENCE_SHOWN
+from hardwon.lessons.decided import Settled
+from hardwon.lessons.decisions import forget
+from hardwon.lessons.git_tracking import commit_reminder
+from hardwon.lessons.replaced_sections import stamp_of
+from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
+from hardwon.search.similar import near_duplicates
+from hardwon.store.requests import requests_folder
+from hardwon.system import files
 from hardwon.web import notices
+from hardwon.web.cache import cached, sweep_state
 from hardwon.web.forms import PAGE_SIZE, PageNumber, Posted, paged
-from hardwon.web.place import area
+from hardwon.web.lesson_card import LessonCard, lesson_card
+from hardwon.web.permissions import changes
+from hardwon.web.place import Area, opened
 from hardwon.web.render import done, offer_undo, page, url
 
 router = APIRouter()
 _MOST_SIMILAR = 2
-
-
-@dataclass(frozen=True, slots=True)
-class LessonCard:
-    entry: Entry
-    lesson: Lesson  # What a decision would cover: the revision, if there is one.
-    obstacle: str | None  # Why it cannot be admitted.
-    evidence: Mapping[str, Any] | None  # Its guard's. None unless the whole was asked for.
-    replaced: Sequence[Replaced]
-    stamp: str  # Of the lesson's version and what it replaces.
-    moved_from: Lesson | None  # The original in another scope, which admitting this one expires.
-
-    @property
-    def can_be_edited(self) -> bool:
-        return self.entry.status in ("proposed", "admitted") and self.entry.pending in (None, "edited")
-
-    @property
-    def changes(self) -> list[str]:
-        return changed_lines(self.entry.lesson, self.lesson) if self.entry.pending == "edited" else []
-
-    @property
-    def tokens(self) -> int:
-        return tokens(self.lesson.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,43 +72,118 @@ class Card:
         return digest(ascii(facts))
 
 
-class InboxData(Protocol):
+class InboxArea(Area):
+    """Reads what waits, and records the decisions."""
+
     def items(self) -> tuple[Sequence[Item], Sequence[str]]:
         """With what the list may lack, and why."""
+        waiting, warnings = self._waiting()
+        return [_item(it) for it in waiting], warnings
 
     def card(self, id: str, *, whole: bool) -> Card:
         """`whole` adds what takes a search of the tree."""
+        item = next((it for it in self._waiting()[0] if it.id == id), None)
+        if item is None:
+            raise NotFoundError("This no longer waits in the inbox.", "Reload the page.")
+        shown = lesson_card(self.workspace, self.actor, item.entry, whole=whole) if item.entry else None
+        topic = item.topic
+        offered = topic.offered[1:] if topic else []
+        skills = [lesson_card(self.workspace, self.actor, entry, whole=False) for entry in offered]
+        others = [it.lesson for it in topic.stands_for] if topic else []
+        lessons = [card.lesson for card in (shown, *skills) if card] + others
+        return Card(
+            _item(item),
+            shown,
+            {lesson.id: stamp_of(lesson) for lesson in lessons},
+            item.request,
+            item.recurrence.to_json() if item.recurrence else None,
+            topic.to_json() | {"summary": topic.summary} if topic else None,
+            skills,
+            others,
+            self._code_of(item),
+        )
 
-    def similar(self, card: LessonCard) -> Sequence[Lesson]: ...
+    def similar(self, card: LessonCard) -> Sequence[Lesson]:
+        shown = {card.lesson.id, *(piece.section.id for piece in card.replaced)}
+        found = near_duplicates(self.workspace, card.lesson.text)
+        return [entry.lesson for entry in found if entry.lesson.id not in shown]
 
     def decide(self, cards: Sequence[Card], decision: str, reason: str, only: str | None) -> list[Settled]:
         """All or none. The caller has checked that these are the cards that were read."""
+        ids = [card.item.id for card in cards]
+        if decision == "forget" and len(ids) == 1:
+            gone = forget(self.workspace, self.actor, ids[0])
+            id, title = gone.lesson.id, gone.lesson.title
+            return [
+                Settled(id=id, title=title, status="forgotten", outcome="forgotten", changed=gone.changed)
+            ]
+        seen = {id: stamp for card in cards for id, stamp in card.seen.items()}
+        return settle(self.workspace, self.actor, decision, ids, reason=reason or None, seen=seen, only=only)
 
     def reminders(self) -> Sequence[str]:
         """What is left to do before a decision reaches others."""
+        return commit_reminder(self.workspace.layout)
 
     def undoable(self, ids: Sequence[str]) -> list[str]:
         """Those of the ids that are of a rejected lesson or revision."""
+        return [id for id in ids if rejected_content(self.workspace, self.workspace.find(id))]
 
-    def undo(self, ids: Sequence[str]) -> Sequence[Entry]: ...
-    def replay(self, lesson: str) -> None: ...
+    def undo(self, ids: Sequence[str]) -> Sequence[Entry]:
+        return undo_rejections(self.workspace, self.actor, ids)
+
+    def replay(self, lesson: str) -> None:
+        replay_lesson(self.workspace.layout, latest_content(self.workspace, lesson))
+
+    def _code_of(self, item: Waiting) -> dict[str, str]:
+        if item.request:
+            return {item.id: item.request.get("text", "")}
+        sightings = {item.id: item.recurrence.sighting} if item.recurrence else {}
+        if item.topic:
+            sightings |= {it.id: it.sighting for it in item.topic.seen[-EVIDENCE_SHOWN:] if it.sighting}
+        lines = HitLines(self.workspace.layout)
+        return {id: lines.line(it.path, it.hash, commit=it.commit) or "" for id, it in sightings.items()}
+
+    def _waiting(self) -> tuple[list[Waiting], list[str]]:
+        workspace = self.workspace
+
+        def read() -> tuple[list[Waiting], list[str]]:
+            read_only = self._place.read_only
+            swept = survey(workspace) if read_only else run_sweep(workspace)
+            more, due = swept.plan.more, swept.plan.due
+            held = [f"The sweep holds back {more:,} more, until some of these are decided."] if more else []
+            if read_only and due:
+                held.append(f"The sweep has {due:,} more to write, which `hardwon review` does.")
+            return inbox(workspace, swept), [*swept.warnings, *held]
+
+        state = sweep_state(workspace), files.stamp(requests_folder(workspace.layout)), self._place.read_only
+        return cached(workspace, "inbox", state, read)
 
 
-Data = Annotated[InboxData, area("inbox")]
+def _item(waiting: Waiting) -> Item:
+    return Item(waiting.id, waiting.kind, waiting.title, _together(waiting))
+
+
+def _together(waiting: Waiting) -> str | None:
+    if waiting.entry is None or waiting.topic or waiting.entry.pending in ("deleted", "unreadable"):
+        return None
+    return {"proposal": "admit", "revision": "admit", "stale": "reconfirm"}.get(waiting.kind)
+
+
+ThisArea = Annotated[InboxArea, opened(InboxArea)]
 
 
 @router.get("/inbox")
-def inbox(
-    request: Request, data: Data, id: str = "", whole: bool = False, number: PageNumber = 1
+def show_inbox(
+    request: Request, area: ThisArea, id: str = "", whole: bool = False, number: PageNumber = 1
 ) -> Response:
-    items, warnings = data.items()
+    items, warnings = area.items()
     named = next((at for at, item in enumerate(items) if item.id == id), None)
     listed = paged(
         items, number if named is None or "page" in request.query_params else named // PAGE_SIZE + 1
     )
     at = listed.first - 1 if named is None else named
     gone = bool(id) and named is None  # Another card in its place could take a key that was meant for it.
-    card = _to_read(data, items[at].id, whole=whole) if items and not gone else None
+    card = _to_read(area, items[at].id, whole=whole) if items and not gone else None
     return page(
         request,
         "inbox/inbox.html",
@@ -132,62 +199,62 @@ def inbox(
 
 @router.get("/inbox/several")
 def several(
-    request: Request, data: Data, ids: Annotated[list[str], Query(alias="id", default_factory=list)]
+    request: Request, area: ThisArea, ids: Annotated[list[str], Query(alias="id", default_factory=list)]
 ) -> Response:
     """Each in full, since a decision covers what was read."""
-    waiting = [item for item in data.items()[0] if item.together and item.id in ids]
+    waiting = [item for item in area.items()[0] if item.together and item.id in ids]
     groups: dict[str | None, list[Card]] = {}
     for item in waiting[:PAGE_SIZE]:
-        groups.setdefault(item.together, []).append(_to_read(data, item.id, whole=False))
+        groups.setdefault(item.together, []).append(_to_read(area, item.id, whole=False))
     left_out = len(set(ids)) - len(waiting[:PAGE_SIZE])
     return page(request, "inbox/several.html", groups=groups, left_out=left_out)
 
 
-@router.post("/inbox/decide")
-def decide(request: Request, data: Data, form: Posted) -> Response:
-    card = data.card(form.text("id"), whole=False)
+@router.post("/inbox/decide", dependencies=[changes("review")])
+def decide(request: Request, area: ThisArea, form: Posted) -> Response:
+    card = area.card(form.text("id"), whole=False)
     seen = dict(each.rpartition(" ")[::2] for each in form.each("seen"))
     if seen != card.seen or form.text("seen_card") not in ("", card.stamp):
         raise _changed(card)
     decision, _, only = form.text("decision").partition(":")
-    return _decide(request, data, [card], decision, form.text("reason"), only or None)
+    return _decide(request, area, [card], decision, form.text("reason"), only or None)
 
 
-@router.post("/inbox/several")
-def decide_several(request: Request, data: Data, form: Posted) -> Response:
+@router.post("/inbox/several", dependencies=[changes("review")])
+def decide_several(request: Request, area: ThisArea, form: Posted) -> Response:
     ticked = list(dict.fromkeys(form.each("id")))
     if not ticked:
         raise HardwonError("None is ticked, so nothing was changed.", "Tick those to decide.")
     seen = dict(each.rpartition(" ")[::2] for each in form.each("seen"))
-    cards = [data.card(id, whole=False) for id in ticked]
+    cards = [area.card(id, whole=False) for id in ticked]
     for card in cards:
         if not card.item.together or seen.get(card.item.id) != card.stamp:
             raise _changed(card)
-    return _decide(request, data, cards, form.text("decision"), form.text("reason"), None)
+    return _decide(request, area, cards, form.text("decision"), form.text("reason"), None)
 
 
-@router.post("/inbox/undo")
-def undo(request: Request, data: Data, form: Posted) -> Response:
+@router.post("/inbox/undo", dependencies=[changes("review")])
+def undo(request: Request, area: ThisArea, form: Posted) -> Response:
     if not form.each("id"):
         raise HardwonError("No lesson was named, so nothing was changed.", "Reload the page.")
-    lessons = [entry.lesson for entry in data.undo(form.each("id"))]
+    lessons = [entry.lesson for entry in area.undo(form.each("id"))]
     ids = {lesson.id for lesson in lessons}
-    first = next((item.id for item in data.items()[0] if item.id in ids), None)
+    first = next((item.id for item in area.items()[0] if item.id in ids), None)
     note = f"Back in the inbox: {notices.quoted([lesson.title for lesson in lessons])}"
     return done(request, url("/inbox", id=first), note)
 
 
-@router.post("/inbox/replay")
-def replay(request: Request, data: Data, form: Posted) -> Response:
-    data.replay(form.text("lesson"))
+@router.post("/inbox/replay", dependencies=[changes("review")])
+def replay(request: Request, area: ThisArea, form: Posted) -> Response:
+    area.replay(form.text("lesson"))
     return done(request, form.text("back"), "Replayed.")
 
 
-def _to_read(data: InboxData, id: str, *, whole: bool) -> Card:
-    card = data.card(id, whole=whole)
+def _to_read(area: InboxArea, id: str, *, whole: bool) -> Card:
+    card = area.card(id, whole=whole)
     if card.lesson is None or card.item.kind not in ("proposal", "revision"):
         return card
-    others = [lesson for lesson in data.similar(card.lesson) if lesson.id not in card.seen]
+    others = [lesson for lesson in area.similar(card.lesson) if lesson.id not in card.seen]
     return replace(card, similar=others[:_MOST_SIMILAR])
 
 
@@ -199,19 +266,19 @@ def _changed(card: Card) -> RefusedError:
 
 
 def _decide(
-    request: Request, data: InboxData, cards: Sequence[Card], decision: str, reason: str, only: str | None
+    request: Request, area: InboxArea, cards: Sequence[Card], decision: str, reason: str, only: str | None
 ) -> Response:
     """Then opens the next card that still waits."""
-    before = [item.id for item in data.items()[0]]
-    settled = data.decide(cards, decision, reason, only)
-    waiting = {item.id for item in data.items()[0]}
+    before = [item.id for item in area.items()[0]]
+    settled = area.decide(cards, decision, reason, only)
+    waiting = {item.id for item in area.items()[0]}
     later = before[before.index(cards[0].item.id) + 1 :] if cards[0].item.id in before else []
     following = next((id for id in later if id in waiting), None)
     note = notices.decided(settled, decision)
     if decision != "reject":
-        note = " · ".join((note, *data.reminders()))
+        note = " · ".join((note, *area.reminders()))
     response = done(request, url("/inbox", id=following), note)
     rejected = (
-        data.undoable([each["id"] for each in settled if "version" in each]) if decision == "reject" else []
+        area.undoable([each["id"] for each in settled if "version" in each]) if decision == "reject" else []
     )
     return offer_undo(response, rejected)

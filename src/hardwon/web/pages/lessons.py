@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Protocol
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
 from hardwon.core.entry import Entry
-from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.errors import HardwonError, NotFoundError, RefusedError, StoreError
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.lesson_diff import changed_lines
-from hardwon.core.review import Review
+from hardwon.core.review import Review, standing
 from hardwon.core.text import digest, tokens
+from hardwon.inbox.items import settle
+from hardwon.lessons import authoring, decisions
+from hardwon.lessons import listing as lesson_pages
+from hardwon.lessons.catalogue import find_lesson, list_lessons
 from hardwon.lessons.decided import Forgotten, Replaced, Settled
 from hardwon.lessons.query import FLAGS, Branch, LessonQuery
-from hardwon.web.forms import Form, Paged, PageNumber, Posted
+from hardwon.store.index.entries import Filters, entries_at
+from hardwon.store.ledger.database import open_ledger
+from hardwon.store.workspace import Workspace
+from hardwon.web.cache import cached, lessons_state
+from hardwon.web.forms import PAGE_SIZE, Form, Paged, PageNumber, Posted, paged
+from hardwon.web.lesson_card import cached_replaced
 from hardwon.web.notices import quoted
-from hardwon.web.place import Here, area
+from hardwon.web.permissions import changes
+from hardwon.web.place import Area, Here, opened
 from hardwon.web.render import done, page, url
 
 router = APIRouter()
@@ -103,22 +114,120 @@ class Saved:
         return " ".join((outcome, *self.warnings))
 
 
-class LessonData(Protocol):
-    def listing(self, query: LessonQuery, number: int) -> Paged[Entry]: ...
-    def by_meaning(self, query: LessonQuery) -> tuple[Paged[Entry], str | None]: ...
-    def counts(self) -> Mapping[str, int]: ...
-    def branches(self, under: str) -> Sequence[Branch]: ...
-    def use(self, ids: Sequence[str]) -> Use: ...
-    def record(self, id: str) -> Record: ...
-    def scopes(self) -> Sequence[str]: ...
-    def add(self, fields: Mapping[str, Any], scope: str) -> Saved: ...
-    def update(self, current: Lesson, fields: Mapping[str, Any], scope: str) -> Saved: ...
-    def decide(self, lesson: Lesson, decision: str, reason: str) -> Settled: ...
-    def repropose(self, id: str) -> Saved: ...
-    def forget(self, id: str, reason: str) -> Forgotten: ...
+class LessonsArea(Area):
+    """Reads and changes lessons."""
+
+    def listing(self, query: LessonQuery, number: int) -> Paged[Entry]:
+        if query.status == "retracted":  # Only the ledger has them.
+            gone = list_lessons(self.workspace, _filters(query))
+            words = query.words.casefold()
+            return paged(
+                [it for it in gone if words in f"{it.lesson.id} {it.lesson.text}".casefold()], number
+            )
+        rows = paged(lesson_pages.matching_rows(self.workspace.index, query), number)
+        return Paged(entries_at(self.workspace.index, rows.rows), rows.number, rows.total)
+
+    def by_meaning(self, query: LessonQuery) -> tuple[Paged[Entry], str | None]:
+        from hardwon.search.ranking import search
+
+        found = search(self.workspace, query.words, filters=_filters(query), limit=PAGE_SIZE)
+        return paged(found.entries, 1), found.notice
+
+    def counts(self) -> Mapping[str, int]:
+        index, state = self.workspace.index, lessons_state(self.workspace)
+        return cached(self.workspace, "lesson counts", state, lambda: lesson_pages.lesson_counts(index))
+
+    def branches(self, under: str) -> Sequence[Branch]:
+        workspace = self.workspace
+        state = lessons_state(workspace), under
+        level = cached(workspace, "tree", state, lambda: lesson_pages.branches(workspace.index, under))
+        found = [
+            replace(it, is_folder=self._is_folder(it.path))
+            for it in level
+            if it.name.strip(".") and ("::" in it.path or self._is_there(it.path))
+        ]
+        return sorted(found, key=lambda it: (not it.is_folder, it.name.casefold()))
+
+    def use(self, ids: Sequence[str]) -> Use:
+        try:
+            with open_ledger(self.workspace.layout) as ledger:
+                return Use(ledger.pages.use_counts(ids))
+        except StoreError as error:
+            return Use({}, error.on_page)
+
+    def record(self, id: str) -> Record:
+        return record_of(self.workspace, find_lesson(self.workspace, id))
+
+    def scopes(self) -> Sequence[str]:
+        return list(self.workspace.index.summary["shelves"])
+
+    def add(self, fields: Mapping[str, Any], scope: str) -> Saved:
+        return saved(authoring.add(self.workspace, self.actor, rooted(self.workspace, fields), scope=scope))
+
+    def update(self, current: Lesson, fields: Mapping[str, Any], scope: str) -> Saved:
+        workspace = self.workspace
+        fields = rooted(workspace, fields, current)
+        if workspace.shelf(scope) == workspace.shelf(current.scope):
+            return saved(authoring.update(workspace, current.id, fields))
+        scope = "workflow" if scope == "repo" and fields["workflow"] else scope
+        moved = decisions.rescope(workspace, self.actor, current.id, scope, fields)
+        return replace(saved(authoring.update(workspace, moved.lesson.id, fields)), changed=True)
+
+    def decide(self, lesson: Lesson, decision: str, reason: str) -> Settled:
+        seen = {lesson.id: lesson.version}
+        return settle(self.workspace, self.actor, decision, [lesson.id], reason=reason, seen=seen)[0]
+
+    def repropose(self, id: str) -> Saved:
+        (new,) = decisions.repropose(self.workspace, self.actor, [id])
+        dropped = [f"`{each}` names nothing now, so it is not watched." for each in new["dropped_watches"]]
+        return Saved(self.workspace.find(new["id"]), warnings=dropped)
+
+    def forget(self, id: str, reason: str) -> Forgotten:
+        return decisions.forget(self.workspace, self.actor, id, reason=reason or None)
+
+    def _is_there(self, path: str) -> bool:
+        return self.workspace.exists(path) or lesson_pages.placed_within(self.workspace.index, path)
+
+    def _is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.workspace.layout.root, path))
 
 
-Data = Annotated[LessonData, area("lessons")]
+def record_of(workspace: Workspace, entry: Entry) -> Record:
+    lesson = entry.lesson
+    if entry.status in ("synced", "retracted"):
+        return Record(entry, lesson)
+    again = None
+    if entry.status == "expired":
+        again = lesson_pages.successor(workspace.index, decisions.REPROPOSED_FROM, lesson.id)
+    latest = lesson if entry.pending == "unreadable" else decisions.under_review(workspace, entry)
+    reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
+    admitted = standing(reviews).decided if entry.status == "admitted" else None
+    replaced = cached_replaced(workspace, admitted.content) if admitted else []
+    return Record(entry, latest, reviews, again.lesson if again else None, replaced)
+
+
+def rooted(workspace: Workspace, fields: Mapping[str, Any], current: Lesson | None = None) -> dict[str, Any]:
+    """Paths that were there already keep their spelling, which the version covers."""
+    changed = dict(fields)
+    for name, from_root in (("paths", authoring.rooted), ("watch", authoring.rooted_watches)):
+        if name in fields:
+            before = getattr(current, name, ())
+            changed[name] = [it if it in before else from_root(workspace, [it])[0] for it in fields[name]]
+    return changed
+
+
+def saved(written: authoring.Written) -> Saved:
+    warnings = ["Something in it looked like a secret, and was stored as [REDACTED]."] * written.redacted
+    warnings += [f"It is a near-duplicate of {quoted([it.lesson.title])}." for it in written.similar[:2]]
+    return Saved(written.entry, written.changed, warnings)
+
+
+def _filters(query: LessonQuery) -> Filters:
+    statuses, kinds, scopes = ([it] if it else [] for it in (query.status, query.kind, query.scope))
+    return Filters(statuses, kinds or KINDS, scopes)
+
+
+ThisArea = Annotated[LessonsArea, opened(LessonsArea)]
 
 
 def address(lesson: Lesson) -> str:
@@ -128,7 +237,7 @@ def address(lesson: Lesson) -> str:
 @router.get("/lessons")
 def lessons(
     request: Request,
-    data: Data,
+    area: ThisArea,
     number: PageNumber = 1,
     q: Annotated[str, Query(max_length=1000)] = "",
     status: str = "",
@@ -139,7 +248,7 @@ def lessons(
     meaning: bool = False,
 ) -> Response:
     asked = LessonQuery(q.strip(), status, kind, scope, flag, under.strip("/"))
-    found, notice = data.by_meaning(asked) if meaning else (data.listing(asked, number), None)
+    found, notice = area.by_meaning(asked) if meaning else (area.listing(asked, number), None)
     parts = asked.under.partition("::")[0].split("/") if asked.under else []
     return page(
         request,
@@ -148,10 +257,10 @@ def lessons(
         meaning=meaning,
         found=found,
         notice=notice,
-        use=data.use([entry.lesson.id for entry in found.rows]),
-        counts=data.counts(),
+        use=area.use([entry.lesson.id for entry in found.rows]),
+        counts=area.counts(),
         above=[(name, "/".join(parts[: at + 1])) for at, name in enumerate(parts)],
-        branches=data.branches(asked.under),
+        branches=area.branches(asked.under),
         kinds=KINDS,
         scopes=SCOPES,
         flags=list(FLAGS.items()),
@@ -159,8 +268,8 @@ def lessons(
 
 
 @router.get("/lesson")
-def lesson(request: Request, data: Data, id: str, old: str = "", new: str = "") -> Response:
-    record = data.record(id)
+def lesson(request: Request, area: ThisArea, id: str, old: str = "", new: str = "") -> Response:
+    record = area.record(id)
     shown = record.entry.lesson
     if shown.kind == "skill" and record.entry.status in ("proposed", "admitted"):
         return done(request, address(shown))
@@ -168,50 +277,50 @@ def lesson(request: Request, data: Data, id: str, old: str = "", new: str = "") 
         request,
         "lessons/lesson.html",
         record=record,
-        use=data.use([shown.id]),
+        use=area.use([shown.id]),
         compared=record.comparison(old, new),
         tokens=tokens(shown.text),
     )
 
 
 @router.get("/lessons/new")
-def new_form(request: Request, data: Data, under: str = "") -> Response:
+def new_form(request: Request, area: ThisArea, under: str = "") -> Response:
     path, _, symbol = under.partition("::")
     draft = Lesson("", "", "", paths=(path,) if path else (), refs=(under,) if symbol else ())
-    return page(request, "lessons/edit.html", record=None, lesson=draft, scopes=data.scopes(), **_CHOICES)
+    return page(request, "lessons/edit.html", record=None, lesson=draft, scopes=area.scopes(), **_CHOICES)
 
 
-@router.post("/lessons/new")
-def add(request: Request, data: Data, form: Posted) -> Response:
-    saved = data.add(_fields(form), form.text("scope") or "repo")
+@router.post("/lessons/new", dependencies=[changes("review")])
+def add(request: Request, area: ThisArea, form: Posted) -> Response:
+    saved = area.add(_fields(form), form.text("scope") or "repo")
     return done(request, address(saved.entry.lesson), saved.note)
 
 
 @router.get("/lesson/edit")
-def edit_form(request: Request, data: Data, id: str) -> Response:
-    record = data.record(id)
-    values = {"record": record, "lesson": record.latest, "scopes": data.scopes()}
+def edit_form(request: Request, area: ThisArea, id: str) -> Response:
+    record = area.record(id)
+    values = {"record": record, "lesson": record.latest, "scopes": area.scopes()}
     return page(request, "lessons/edit.html", **values, **_CHOICES)
 
 
-@router.post("/lesson/edit")
-def edit(request: Request, data: Data, form: Posted) -> Response:
-    current = data.record(form.text("id")).unchanged_since(form).latest
+@router.post("/lesson/edit", dependencies=[changes("review")])
+def edit(request: Request, area: ThisArea, form: Posted) -> Response:
+    current = area.record(form.text("id")).unchanged_since(form).latest
     fields = _fields(form, had_guard=current.guard is not None)
-    saved = data.update(current, fields, form.text("scope") or current.scope)
+    saved = area.update(current, fields, form.text("scope") or current.scope)
     return done(request, address(saved.entry.lesson), saved.note)
 
 
-@router.post("/lesson/repropose")
-def repropose(request: Request, data: Data, form: Posted) -> Response:
-    saved = data.repropose(form.text("id"))
+@router.post("/lesson/repropose", dependencies=[changes("review")])
+def repropose(request: Request, area: ThisArea, form: Posted) -> Response:
+    saved = area.repropose(form.text("id"))
     return done(request, address(saved.entry.lesson), saved.note)
 
 
-@router.post("/lesson/forget")
-def forget(request: Request, data: Data, form: Posted) -> Response:
-    lesson = data.record(form.text("id")).unchanged_since(form).latest
-    forgotten = data.forget(lesson.id, form.text("reason"))
+@router.post("/lesson/forget", dependencies=[changes("review")])
+def forget(request: Request, area: ThisArea, form: Posted) -> Response:
+    lesson = area.record(form.text("id")).unchanged_since(form).latest
+    forgotten = area.forget(lesson.id, form.text("reason"))
     title = quoted([lesson.title])
     note = (
         f"Forgot {title}"
@@ -221,15 +330,19 @@ def forget(request: Request, data: Data, form: Posted) -> Response:
     return done(request, "/skills" if lesson.kind == "skill" else "/lessons", note)
 
 
-@router.post("/lesson/decide/{decision}")
+@router.post("/lesson/decide/{decision}", dependencies=[changes("review")])
 def decide(
-    request: Request, place: Here, data: Data, form: Posted, decision: Literal["flag", "expire", "reconfirm"]
+    request: Request,
+    place: Here,
+    area: ThisArea,
+    form: Posted,
+    decision: Literal["flag", "expire", "reconfirm"],
 ) -> Response:
-    record = data.record(form.text("id")).unchanged_since(form)
+    record = area.record(form.text("id")).unchanged_since(form)
     in_force = record.entry.lesson
     if decision == "expire" and not form.text("reason"):
         raise HardwonError("To expire it takes a reason.", "Say why it no longer holds.")
-    settled = data.decide(in_force, decision, form.text("reason"))
+    settled = area.decide(in_force, decision, form.text("reason"))
     note = _decided(record, settled, decision, on_server=bool(place.team))
     return done(request, url("/lesson", id=in_force.id), note)
 

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Protocol
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
 
 from hardwon.cases.records import SEVERITIES, Case
-from hardwon.core.entry import Entry
+from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.errors import StoreError
+from hardwon.evidence.lesson_rows import LessonRow
+from hardwon.web.cache import cached_cases, cached_report, cached_shelved
 from hardwon.web.forms import PageNumber, paged
-from hardwon.web.pages.evidence import Counted
-from hardwon.web.place import area
+from hardwon.web.place import Area, opened
 from hardwon.web.render import page
 
 router = APIRouter()
@@ -27,24 +31,53 @@ class Memory:
     lessons: Mapping[str, Sequence[Entry]]  # By case, oldest first.
     learned: Sequence[Entry]  # In the last seven days, newest first.
     assessed_at: str | None
-    counts: Mapping[str, Counted]  # By lesson.
+    counts: Mapping[str, LessonRow]  # By lesson.
     guards: int  # In force.
     unread: str | None  # Why there are no counts, if so.
     problems: Sequence[str]
 
 
-class MemoryData(Protocol):
-    def memory(self) -> Memory: ...
+class MemoryArea(Area):
+    """Reads the cases, with their lessons and counts."""
+
+    def memory(self) -> Memory:
+        workspace = self.workspace
+        listed, shelved = cached_cases(workspace), cached_shelved(workspace)
+        lessons: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in shelved:
+            if entry.lesson.case:
+                lessons[entry.lesson.case].append(entry)
+        since = (datetime.now(UTC) - timedelta(days=7)).isoformat()
+        learned = [it for it in shelved if it.status in SEARCHABLE and (it.lesson.created or "") >= since]
+        report, unread = None, None
+        try:
+            report = cached_report(workspace, only_counts=True)
+        except StoreError as error:  # The cases are in git, and can still be shown.
+            unread = error.on_page
+        return Memory(
+            listed.cases,
+            listed.today,
+            lessons,
+            learned[::-1],
+            report.assessed_at if report else None,
+            {row.lesson: row for row in report.lessons} if report else {},
+            len(workspace.index.guard_rows()),
+            unread,
+            listed.problems,
+        )
+
+
+ThisArea = Annotated[MemoryArea, opened(MemoryArea)]
 
 
 @router.get("/")
 def home(
     request: Request,
-    data: Annotated[MemoryData, area("memory")],
+    area: ThisArea,
     show: Literal["all", "unresolved", "resolved"] = "all",
     number: PageNumber = 1,
 ) -> Response:
-    memory = data.memory()
+    memory = area.memory()
     cases = sorted(memory.cases, key=lambda case: not (case.state != "resolved" and came_back(case)))
     groups = {
         "all": cases,
@@ -75,5 +108,5 @@ def came_back(case: Case) -> bool:
     return bool(case.linked_from) or any(event.data["decision"] == "reopen" for event in case.comparisons)
 
 
-def _summed(rows: Sequence[Counted]) -> dict[str, int]:
+def _summed(rows: Sequence[LessonRow]) -> dict[str, int]:
     return {name: sum(getattr(row, name) for row in rows) for name in _NUMBERS}

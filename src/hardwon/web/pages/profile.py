@@ -4,67 +4,88 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from difflib import unified_diff
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 
-from hardwon.core.errors import NotFoundError
+from hardwon.core.errors import NotFoundError, RefusedError
+from hardwon.playbooks.profile import overview as profile
+from hardwon.playbooks.profile import protection, recipe, trust
+from hardwon.playbooks.profile.recipe_storage import current_recipe, recipe_versions
 from hardwon.web import render
 from hardwon.web.forms import PageNumber, Posted, paged
-from hardwon.web.place import Here, area
+from hardwon.web.permissions import changes
+from hardwon.web.place import Area, Here, opened
 
 router = APIRouter()
 
 
-class ProfileData(Protocol):
+class ProfileArea(Area):
+    """Reads and changes the profile, the protected paths and the recipe."""
+
     def profile(self) -> dict[str, Any]:
         """As `profile show --json`."""
+        return profile.profile(self.workspace).to_json()
 
-    def scan(self) -> None: ...
+    def scan(self) -> None:
+        profile.scan(self.workspace, self.actor)
 
     def protect(self, globs: Sequence[str]) -> list[str]:
         """Returns those that were not protected before."""
+        return protection.protect(self.workspace, self.actor, globs)
 
-    def unprotect(self, glob: str) -> list[str]: ...
+    def unprotect(self, glob: str) -> list[str]:
+        return protection.unprotect(self.workspace, self.actor, [glob])
 
     def recipes(self) -> list[dict[str, Any]]:
         """Oldest first."""
+        return [each.to_json() for each in recipe_versions(self.workspace.layout)]
 
     def save_recipe(self, text: str, *, over: str) -> dict[str, Any]:
         """`over` is the id of the version that was in force when the editor opened."""
+        last = current_recipe(self.workspace.layout)
+        if last and last.id != over:
+            raise RefusedError(
+                f"The recipe has changed since you opened it: {last.by} saved version {last.number}.",
+                "Copy your text, reload the page, and make the change again.",
+            )
+        return recipe.save_recipe(self.workspace, self.actor, text).to_json()
 
     def to_trust(self) -> dict[str, Any]:
         """`commands`: whether each is trusted. `seen`: their sum."""
+        commands = trust.commands_to_trust(self.workspace)
+        return {"commands": commands, "seen": trust.summed(commands)}
 
     def trust(self, seen: str) -> list[str]:
         """Returns the commands that were not trusted before."""
+        return trust.trust(self.workspace, self.actor, seen=seen)
 
 
-Data = Annotated[ProfileData, area("profile")]
+ThisArea = Annotated[ProfileArea, opened(ProfileArea)]
 
 
 @router.get("/profile")
-def profile(request: Request, data: Data) -> Response:
-    return render.page(request, "profile/index.html", profile=data.profile())
+def show_profile(request: Request, area: ThisArea) -> Response:
+    return render.page(request, "profile/index.html", profile=area.profile())
 
 
-@router.post("/profile/scan")
-def scan(request: Request, data: Data) -> Response:
-    data.scan()
+@router.post("/profile/scan", dependencies=[changes("admin")])
+def scan(request: Request, area: ThisArea) -> Response:
+    area.scan()
     return render.done(request, "/profile", "Scanned.")
 
 
-@router.post("/profile/protect")
-def protect(request: Request, place: Here, data: Data, form: Posted) -> Response:
-    added = data.protect([form.text("glob")])
+@router.post("/profile/protect", dependencies=[changes("admin")])
+def protect(request: Request, place: Here, area: ThisArea, form: Posted) -> Response:
+    added = area.protect([form.text("glob")])
     if not added:
         return render.done(request, "/profile", "That is already in the list. Nothing changed.")
     return render.done(request, "/profile", f"Added `{added[0]}`.{_how_to_share(place)}")
 
 
-@router.post("/profile/unprotect")
-def unprotect(request: Request, place: Here, data: Data, form: Posted) -> Response:
-    [removed] = data.unprotect(form.raw("glob"))
+@router.post("/profile/unprotect", dependencies=[changes("admin")])
+def unprotect(request: Request, place: Here, area: ThisArea, form: Posted) -> Response:
+    [removed] = area.unprotect(form.raw("glob"))
     return render.done(request, "/profile", f"Removed `{removed}`.{_how_to_share(place)}")
 
 
@@ -73,8 +94,10 @@ def _how_to_share(place: Here) -> str:
 
 
 @router.get("/profile/recipe")
-def recipe(request: Request, data: Data, version: int | None = None, number: PageNumber = 1) -> Response:
-    versions = data.recipes()
+def show_recipe(
+    request: Request, area: ThisArea, version: int | None = None, number: PageNumber = 1
+) -> Response:
+    versions = area.recipes()
     if version is not None and not 1 <= version <= len(versions):
         raise NotFoundError(f"The recipe has no version {version}.", "Choose one under Profile, Recipe.")
     shown = versions[(version or 0) - 1] if versions else None
@@ -85,13 +108,13 @@ def recipe(request: Request, data: Data, version: int | None = None, number: Pag
         in_force=versions[-1] if versions else None,
         versions=paged(versions[::-1], number),
         change=_change(versions[shown["number"] - 2], shown) if shown and shown["number"] > 1 else [],
-        trust=data.to_trust(),
+        trust=area.to_trust(),
     )
 
 
-@router.post("/profile/recipe")
-def save_recipe(request: Request, data: Data, form: Posted) -> Response:
-    saved = data.save_recipe(form.raw("text"), over=form.text("over"))
+@router.post("/profile/recipe", dependencies=[changes("admin")])
+def save_recipe(request: Request, area: ThisArea, form: Posted) -> Response:
+    saved = area.save_recipe(form.raw("text"), over=form.text("over"))
     is_same = saved["id"] == form.text("over")
     note = (
         "The recipe already says that. Nothing changed." if is_same else f"Saved version {saved['number']}."
@@ -99,9 +122,9 @@ def save_recipe(request: Request, data: Data, form: Posted) -> Response:
     return render.done(request, "/profile/recipe", note)
 
 
-@router.post("/profile/trust")
-def trust(request: Request, data: Data, form: Posted) -> Response:
-    if not data.trust(form.text("seen")):
+@router.post("/profile/trust", dependencies=[changes("admin")])
+def trust_commands(request: Request, area: ThisArea, form: Posted) -> Response:
+    if not area.trust(form.text("seen")):
         return render.done(
             request, "/profile/recipe", "These commands were trusted already. Nothing changed."
         )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from hardwon.cases.timeline import check_admissible
@@ -9,7 +11,9 @@ from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
+from hardwon.core.lesson_diff import changed_lines
 from hardwon.core.secrets.redact import redact
+from hardwon.core.text import tokens
 from hardwon.guards.replay.records import FATES
 from hardwon.learn.trial import MOST_SIBLINGS, guard_evidence
 from hardwon.lessons.decided import Replaced
@@ -18,8 +22,30 @@ from hardwon.lessons.replaced_sections import imported_key, pieces_by_key, stamp
 from hardwon.lessons.scope_change import original_of
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.blame import text_at
-from hardwon.web.local.cache import kept, lessons_state
-from hardwon.web.pages.inbox import LessonCard
+from hardwon.web.cache import cached, lessons_state
+
+
+@dataclass(frozen=True, slots=True)
+class LessonCard:
+    entry: Entry
+    lesson: Lesson  # What a decision would cover: the revision, if there is one.
+    obstacle: str | None  # Why it cannot be admitted.
+    evidence: Mapping[str, Any] | None  # Its guard's. None unless the whole was asked for.
+    replaced: Sequence[Replaced]
+    stamp: str  # Of the lesson's version and what it replaces.
+    moved_from: Lesson | None  # The original in another scope, which admitting this one expires.
+
+    @property
+    def can_be_edited(self) -> bool:
+        return self.entry.status in ("proposed", "admitted") and self.entry.pending in (None, "edited")
+
+    @property
+    def changes(self) -> list[str]:
+        return changed_lines(self.entry.lesson, self.lesson) if self.entry.pending == "edited" else []
+
+    @property
+    def tokens(self) -> int:
+        return tokens(self.lesson.text)
 
 
 def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool) -> LessonCard:
@@ -29,16 +55,18 @@ def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool
         found.replay = _with_lines(workspace, found.replay)
     evidence = found.to_json() | {"fates": FATES, "most_siblings": MOST_SIBLINGS} if found else None
     obstacle = _obstacle(workspace, actor, entry, lesson)
-    replaced, original = kept_replaced(workspace, lesson), original_of(workspace, lesson)
+    replaced, original = cached_replaced(workspace, lesson), original_of(workspace, lesson)
     moved_from = original.lesson if original else None
     return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp_of(lesson), moved_from)
 
 
-def kept_replaced(workspace: Workspace, lesson: Lesson) -> list[Replaced]:
+def cached_replaced(workspace: Workspace, lesson: Lesson) -> list[Replaced]:
     key = imported_key(lesson)
     if key is None:
         return []
-    return kept(workspace, "pieces", lessons_state(workspace), lambda: pieces_by_key(workspace)).get(key, [])
+    return cached(workspace, "pieces", lessons_state(workspace), lambda: pieces_by_key(workspace)).get(
+        key, []
+    )
 
 
 def _with_lines(workspace: Workspace, replay: dict[str, Any]) -> dict[str, Any]:

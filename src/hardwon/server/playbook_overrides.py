@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
+from typing_extensions import override
 
 from hardwon.agents import registry
 from hardwon.core.errors import RefusedError
@@ -23,22 +24,24 @@ from hardwon.server.tables.playbooks import issue_lists, runs
 from hardwon.store.ledger.database import open_ledger
 from hardwon.system.files import now
 from hardwon.web.forms import Paged, paged
-from hardwon.web.local import playbooks as local
-from hardwon.web.pages.playbooks import NewPlaybook
+from hardwon.web.pages.playbooks import NewPlaybook, PlaybooksArea, restored, seen_of, stored
 
 _RUNS_LISTED = 1000
 _ORDER = "In the order that they were pasted. Which paths an issue names is unknown: the server has no files."
 _RESULT = ("reason", "base", "branch", "attempt", "changed")
 
 
-class Data(OnServer, local.Data):
+class ServerPlaybooks(OnServer, PlaybooksArea):
+    @override
     def playbooks(self) -> tuple[list[dict[str, Any]], list[str]]:
         found, problems = super().playbooks()
         return self._with_runs(found), problems
 
+    @override
     def playbook(self, name: str) -> dict[str, Any]:
         return self._with_runs([super().playbook(name)])[0]
 
+    @override
     def draft(self, attempt: str, workflow: str) -> dict[str, Any]:
         draft = self._of_attempt(attempt) if attempt else Playbook("", Workflow("", registry.NAMES[0]))
         if workflow:
@@ -48,6 +51,7 @@ class Data(OnServer, local.Data):
         )
         return drafting.Draft(draft, notices).to_json() | {"agents": registry.NAMES}
 
+    @override
     def save(self, new: NewPlaybook) -> str:
         draft = playbook_from(self.draft(new.attempt, new.workflow), "")
         workflow = Workflow(
@@ -63,20 +67,22 @@ class Data(OnServer, local.Data):
             self.workspace, self.actor, wished, new.name, description=new.description, labels=new.labels
         ).name
 
+    @override
     def fetch_issues(self, name: str, pasted: str | None) -> int:
         if pasted is None:
             raise RefusedError("The server does not ask GitHub.", "Paste the issues as JSON.")
         self._find(name)
         found = [it for it in self._read_issues(pasted) if it.is_open and not it.is_pull_request]
-        place, values = self._place, {"at": now(), "issues": [local.stored(it) for it in found]}
+        place, values = self._place, {"at": now(), "issues": [stored(it) for it in found]}
         with place.node.database.writing() as db:
             insert = upsert(db, issue_lists).values(project=place.project.id, **values)
             db.execute(insert.on_conflict_do_update(index_elements=["project"], set_=values))
             audit_log.note(db, place.caller, "issues.paste", place.name, place.project.id, open=len(found))
         return len(found)
 
+    @override
     def issues(self, name: str, query: str, page: int) -> dict[str, Any] | None:
-        about, known = self._kept()
+        about, known = self._fetched_issues()
         if not about:
             return None
         playbook, by_number = self._find(name), number_in(query) is not None
@@ -90,15 +96,21 @@ class Data(OnServer, local.Data):
             "issues": Paged(rows, shown.number, shown.total),
         }
 
+    @override
     def issue(self, name: str, number: int) -> dict[str, Any]:
-        playbook, found = self._find(name), issues.find_issue(self.workspace, str(number), self._kept()[1])
+        playbook, found = (
+            self._find(name),
+            issues.find_issue(self.workspace, str(number), self._fetched_issues()[1]),
+        )
         return self._described(playbook, [found])[0] | {"prompt": playbook.prompt(found)}
 
+    @override
     def runs(self) -> list[dict[str, Any]]:
         with self._place.node.database.reading() as db:
             found = db.execute(run_queue.runs_of(self._place.project).limit(_RUNS_LISTED)).mappings()
             return [self._shown(each) for each in found]
 
+    @override
     def run(self, id: str) -> dict[str, Any]:
         with self._place.node.database.reading() as db:
             found = run_queue.find_run(db, self._place.project, id)
@@ -106,20 +118,23 @@ class Data(OnServer, local.Data):
         issue = Issue(found["number"], found["title"], found["body"])
         return self._shown(found) | {"prompt": playbook.prompt(issue)}
 
+    @override
     def cancel(self, id: str) -> str:
         with self._place.node.database.writing() as db:
             return run_queue.cancel(db, self._place.caller, self._place.project, id)
 
+    @override
     def _start(self, playbook: Playbook, issue: Issue) -> str:
         with self._place.node.database.writing() as db:
             return run_queue.enqueue(db, self._place.caller, self._place.project, playbook, issue)
 
-    def _kept(self) -> tuple[dict[str, Any], list[Issue]]:
+    @override
+    def _fetched_issues(self) -> tuple[dict[str, Any], list[Issue]]:
         with self._place.node.database.reading() as db:
-            kept = db.execute(
+            row = db.execute(
                 issue_lists.select().where(issue_lists.c.project == self._place.project.id)
             ).first()
-        return ({"at": kept.at, "source": "pasted JSON"}, local.restored(kept.issues)) if kept else ({}, [])
+        return ({"at": row.at, "source": "pasted JSON"}, restored(row.issues)) if row else ({}, [])
 
     def _of_attempt(self, id: str) -> Playbook:
         """A run's has its playbook. Of any other, only the agent and the workflow's name were shared."""
@@ -153,7 +168,7 @@ class Data(OnServer, local.Data):
             {name: getattr(it, name) for name in ("number", "title", "labels")}
             | dict.fromkeys(("paths", "protected", "cases"))
             | dict.fromkeys(("obstacle", "reason"), run_queue.obstacle_to(playbook, it, busy))
-            | {"length": len(it.text), "seen": local.seen_of(playbook, it)}
+            | {"length": len(it.text), "seen": seen_of(playbook, it)}
             for it in found
         ]
 
