@@ -21,7 +21,7 @@ def manifest_of(items, budget=9000, limit=None, occasion="here", **audience):
 
 
 def forms(manifest):
-    return {each.id: form for each, form, _ in manifest.selected}
+    return {each.item.id: each.form for each in manifest.selected}
 
 
 def reasons(manifest):

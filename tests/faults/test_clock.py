@@ -83,7 +83,7 @@ def test_an_attempt_across_a_jump_is_counted_as_any_other(repo, set_clock, secon
 def test_a_held_lock_is_not_broken_and_the_wait_for_it_ends(tmp_path, set_clock, seconds):
     with Locked(str(tmp_path / "lock")):
         set_clock(seconds)
-        with pytest.raises(StoreError), Locked(str(tmp_path / "lock"), patience=0.01):
+        with pytest.raises(StoreError), Locked(str(tmp_path / "lock"), timeout=0.01):
             pass
 
 

@@ -51,7 +51,7 @@ def publish(repo):
 
 
 def run(team):
-    return run_job(team.node, JOB, Project(team.project, team.workspace, "shop", ""), patience=0)
+    return run_job(team.node, JOB, Project(team.project, team.workspace, "shop", ""), timeout=0)
 
 
 def test_it_reads_reviews_and_harmless_settings_and_follows_the_branch(team, repo, remote, tmp_path):

@@ -55,7 +55,7 @@ def test_the_sweep_gives_the_operators_model_no_text(team, monkeypatch):
 
 
 def test_a_long_change_keeps_no_reader_waiting_for_good(team, monkeypatch):
-    monkeypatch.setattr(working_copy, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(working_copy, "LOCK_TIMEOUT_SECONDS", 0.01)
     project = Project(team.project, team.workspace, "shop", "")
     with team.node.changing(project, Itself(team.workspace, "a job"), "wait"):
         assert team.api().get("/api/lessons").status_code == 503

@@ -100,7 +100,7 @@ def test_job_runs_are_counted_without_naming_a_project(repo, tmp_path):
         team = Team(node, url)
         project = Project(team.project, team.workspace, "shop", "")
         for work in (lambda *_: {}, lambda *_: 1 / 0):
-            run_job(node, Job("counted", timedelta(hours=1), work), project, patience=5)
+            run_job(node, Job("counted", timedelta(hours=1), work), project, timeout=5)
         metrics = team.client().get("/metrics").text
     for outcome in ("done", "failed"):
         assert f'hardwon_job_runs_total{{job="counted",outcome="{outcome}"}} 1.0' in metrics

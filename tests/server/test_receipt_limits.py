@@ -58,7 +58,7 @@ def arrived_long_ago(team):
 
 
 def run_expiry(team):
-    return run_job(team.node, expire.JOB, project_of(team), patience=0).result["deleted"]
+    return run_job(team.node, expire.JOB, project_of(team), timeout=0).result["deleted"]
 
 
 def test_a_refused_device_keeps_its_receipts_and_sends_them_when_there_is_room(team, repo):

@@ -68,7 +68,7 @@ def test_a_spool_in_use_stays_and_a_writer_without_the_lock_follows_the_move(lay
         ids = [holder.append("stop")]
         packing.pack(layout)
         assert unpacked_spools(layout)
-        late = events.Spool(layout, "one", patience=0).__enter__()
+        late = events.Spool(layout, "one", timeout=0).__enter__()
     packing.pack(layout)
     ids.append(late.append("stop"))
     late.__exit__()
@@ -78,13 +78,13 @@ def test_a_spool_in_use_stays_and_a_writer_without_the_lock_follows_the_move(lay
 def test_writers_a_packer_and_a_reader_at_once(layout):
     ids = [events.record(layout, "one", "stop")]
 
-    def write(patience):
+    def write(timeout):
         for _ in range(150):
-            with events.Spool(layout, "one", patience) as file:
+            with events.Spool(layout, "one", timeout) as file:
                 ids.append(file.append("stop"))
             time.sleep(0.001)
 
-    writers = [threading.Thread(target=write, args=(patience,)) for patience in (0, 0, 3)]
+    writers = [threading.Thread(target=write, args=(timeout,)) for timeout in (0, 0, 3)]
     for writer in writers:
         writer.start()
     while any(writer.is_alive() for writer in writers):

@@ -51,11 +51,22 @@ class Audience:
         self.targeted = targeted  # Whether the installed package is meant for it.
 
 
+class Selected:
+    """An item as a manifest tells it."""
+
+    __slots__ = ("item", "form", "text")
+
+    def __init__(self, item: Item, form: str, text: str) -> None:
+        self.item = item
+        self.form = form  # whole, cut or summary
+        self.text = text
+
+
 class Manifest:
     __slots__ = ("selected", "left_out", "text", "digest")
 
     def __init__(self) -> None:
-        self.selected: list[tuple[Item, str, str]] = []  # With its form (whole, cut, summary) and its text.
+        self.selected: list[Selected] = []
         self.left_out: list[tuple[Item, str]] = []  # With the reason.
         self.text = ""
         self.digest = ""
@@ -63,7 +74,7 @@ class Manifest:
     @property
     def trimmed(self) -> list[tuple[Item, str]]:
         """What the budget cost, farthest scope first, with what is left: summary, cut or nothing."""
-        shortened = [(item, form) for item, form, _ in self.selected if form != "whole"]
+        shortened = [(each.item, each.form) for each in self.selected if each.form != "whole"]
         omitted = [(item, "nothing") for item, reason in self.left_out if reason == "over budget"]
         return sorted(omitted + shortened, key=lambda pair: SCOPES.index(pair[0].scope))
 
@@ -175,20 +186,20 @@ def _fill(manifest: Manifest, items: list[Item], intro: str, budget: int) -> Non
     room = budget - fence.OVERHEAD - fence.size(intro)
     # What comes last here is trimmed first: org, then repo, then workflow.
     by_claim = sorted(items, key=lambda item: (not item.required, -SCOPES.index(item.scope)))
-    blocks = _fit(by_claim, room, patient=False)
+    blocks = _fit(by_claim, room, keep_going=False)
     if len(blocks) < len(items):
-        blocks = _fit(by_claim, room - _OMISSION_ROOM, patient=True)
+        blocks = _fit(by_claim, room - _OMISSION_ROOM, keep_going=True)
     omitted = [item for item in items if item.id not in blocks]
-    manifest.selected = [(item, *blocks[item.id]) for item in items if item.id in blocks]
+    manifest.selected = [blocks[item.id] for item in items if item.id in blocks]
     manifest.left_out += [(item, "over budget") for item in omitted]
     if blocks:
-        parts = [intro, *(text for _, _, text in manifest.selected)]
+        parts = [intro, *(each.text for each in manifest.selected)]
         manifest.text, manifest.digest = fence.fenced("\n\n".join(parts + _omission(omitted)))
 
 
-def _fit(items: list[Item], room: int, *, patient: bool) -> dict[str, tuple[str, str]]:
-    """Each item that fits, with its form and text. Unless patient, it gives up at the first that does not."""
-    blocks: dict[str, tuple[str, str]] = {}
+def _fit(items: list[Item], room: int, *, keep_going: bool) -> dict[str, Selected]:
+    """Each item that fits, by id. Without `keep_going`, it gives up at the first that does not."""
+    blocks: dict[str, Selected] = {}
     whole_room = room
     # A skill goes whole only if those after it can still be named: all, or if they are too many, some.
     summaries = {item.id: render(item, "summary") for item in items if item.kind == "skill"}
@@ -204,9 +215,9 @@ def _fit(items: list[Item], room: int, *, patient: bool) -> dict[str, tuple[str,
             if not item.required and fence.size(text) + 2 > room - set_aside:
                 form, text = min((form, text), ("summary", summaries[item.id]), key=lambda it: len(it[1]))
         if fence.size(text) + 2 <= room:
-            blocks[item.id] = form, text
+            blocks[item.id] = Selected(item, form, text)
             room -= fence.size(text) + 2
-        elif not patient:
+        elif not keep_going:
             break
         elif form == "whole" and (item.required or fence.size(text) + 2 > whole_room):
             oversized.append(item)
@@ -214,7 +225,7 @@ def _fit(items: list[Item], room: int, *, patient: bool) -> dict[str, tuple[str,
     if oversized and room > 400:
         text = render(oversized[0], "cut", room - 2)
         if fence.size(text) + 2 <= room:
-            blocks[oversized[0].id] = "cut", text
+            blocks[oversized[0].id] = Selected(oversized[0], "cut", text)
     return blocks
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hardwon.core import fence
 from hardwon.core.text import shorten
-from hardwon.delivery.manifest import Manifest, render
+from hardwon.delivery.manifest import Manifest, Selected, render
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ def objection(index: Index, hits: Sequence[Hit], opening: str) -> Manifest:
         details = fence.cut(fence.inert(details + (f"\nThis passes:\n{good}" if good else "")), share // 2)
         room = share - fence.size(details)
         form = "whole" if fence.size(render(item)) <= room else "cut"
-        manifest.selected.append((item, form, render(item, form, room) + details))
-    parts = [opening, *(text for _, _, text in manifest.selected), closing]
+        manifest.selected.append(Selected(item, form, render(item, form, room) + details))
+    parts = [opening, *(each.text for each in manifest.selected), closing]
     manifest.text, manifest.digest = fence.fenced("\n\n".join(parts))
     return manifest
 

@@ -49,9 +49,15 @@ class Preview:
             "tokens": sum(tokens(each.text) for each in manifests),
             "digests": {occasion: each.digest or None for occasion, each in self.manifests.items()},
             "selected": [
-                {"id": item.id, "name": item.name, "scope": item.scope, "version": item.version, "form": form}
+                {
+                    "id": told.item.id,
+                    "name": told.item.name,
+                    "scope": told.item.scope,
+                    "version": told.item.version,
+                    "form": told.form,
+                }
                 for each in manifests
-                for item, form, _ in each.selected
+                for told in each.selected
             ],
             "trimmed": [
                 {"id": item.id, "name": item.name, "scope": item.scope, "reason": "over budget", "to": form}
@@ -91,7 +97,7 @@ def preview(
     )
 
     def tell(manifest: Manifest) -> Manifest:
-        told.update(item.twin for item, _, _ in manifest.selected)
+        told.update(each.item.twin for each in manifest.selected)
         return manifest
 
     rooted = [workspace.relative(path) for path in paths]

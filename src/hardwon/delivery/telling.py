@@ -33,15 +33,15 @@ def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str,
         omitted=len(trimmed) or None,
     )
     lessons = []
-    for item, form, text in manifest.selected:
+    for told in manifest.selected:
         receipt: LessonReceipt = {
-            "lesson": item.id,
-            "version": item.version,
-            "twin": item.twin,
-            "tokens": tokens(text),
+            "lesson": told.item.id,
+            "version": told.item.version,
+            "twin": told.item.twin,
+            "tokens": tokens(told.text),
         }
-        if form != "whole":
-            receipt["form"] = form
+        if told.form != "whole":
+            receipt["form"] = told.form
         lessons.append(receipt)
     spool.append(
         "delivered", channel="hook", manifest=manifest.digest, occasion=occasion, model=model, lessons=lessons

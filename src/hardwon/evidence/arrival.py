@@ -111,6 +111,6 @@ def _record(
         note("attempt", sorted(facts.items()), at=attempt["started"], **facts)
     recorded = {event.id for event in given}
     if new := {id: fields for id, fields in events.items() if id not in recorded}:
-        with Spool(workspace.layout, attempt["id"], patience=0) as spool:
+        with Spool(workspace.layout, attempt["id"], timeout=0) as spool:
             for id, fields in new.items():
                 spool.append(**fields, id=id)

@@ -65,7 +65,7 @@ def _at_prompt(layout: Layout, event: Event, spool_name: str) -> Answer:
 
 def _before_tool(layout: Layout, event: Event, spool_name: str) -> Answer:
     answer = Answer()
-    with open_spool(layout, event, spool_name, patience=0) as spool:  # No lock may delay a deny.
+    with open_spool(layout, event, spool_name, timeout=0) as spool:  # No lock may delay a deny.
         _note_attempt(layout, spool, event)
         if event.mcp_arguments is not None:
             answer.arguments = event.mcp_arguments | {"_attempt": event.attempt}

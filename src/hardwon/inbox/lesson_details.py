@@ -18,7 +18,7 @@ from hardwon.store.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class LessonDetails:
     entry: Entry
     revision: Lesson | None
     reviews: list[Review]
@@ -43,7 +43,7 @@ class Dossier:
         return self.entry.to_json() | more | {"evidence": self.evidence and self.evidence.to_json()}
 
 
-def dossier(workspace: Workspace, id: str) -> Dossier:
+def lesson_details(workspace: Workspace, id: str) -> LessonDetails:
     entry = find_lesson(workspace, id)
     lesson = entry.lesson
     shelved = entry.status not in ("synced", "retracted")
@@ -55,7 +55,7 @@ def dossier(workspace: Workspace, id: str) -> Dossier:
             used = len(ledger.attempts_with(("used",), lesson.id))
     except StoreError:
         pass
-    return Dossier(
+    return LessonDetails(
         entry,
         written_lesson(workspace, entry) if entry.pending == "edited" else None,
         workspace.shelf_of(lesson).reviews(lesson.id)[0] if shelved else [],

@@ -51,7 +51,7 @@ def subject(workspace: Workspace, name: str, workflow: str | None) -> Entry:
 def why(workspace: Workspace, entry: Entry, shown: Preview) -> Why:
     id = entry.lesson.id
     for occasion, each in shown.followed.items():
-        for form in (form for item, form, _ in each.selected if item.id == id):
+        for form in (told.form for told in each.selected if told.item.id == id):
             sentence = f"It is told {_WHEN[occasion]}, {_FORMS[form]}."
             if entry.pending:
                 sentence += (

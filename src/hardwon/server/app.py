@@ -13,7 +13,7 @@ from hardwon.server.node import Node
 from hardwon.server.overrides import OVERRIDES
 from hardwon.server.requests.admission import Admission
 from hardwon.server.requests.batch_queue import BatchQueue
-from hardwon.server.requests.concurrency_limit import Turns
+from hardwon.server.requests.concurrency_limit import ConcurrencyLimit
 from hardwon.server.requests.failures import answer
 from hardwon.server.requests.logs_and_metrics import REGISTRY, Observing
 from hardwon.server.requests.routing import FAILURES, SHARED_PAGE, ThisNode
@@ -45,7 +45,7 @@ def create_app(node: Node) -> FastAPI:
     for router in (_for_operators, *api.ROUTERS, *pages.ROUTERS):
         app.include_router(router)
     add_pages(app, overrides=OVERRIDES, before_each=[SHARED_PAGE], responses=FAILURES)
-    app.add_middleware(Turns)  # The last that is added comes first.
+    app.add_middleware(ConcurrencyLimit)  # The last that is added comes first.
     app.add_middleware(BatchQueue)
     app.add_middleware(Admission, node=node)
     app.add_middleware(Observing, public_url=node.settings.public_url)

@@ -49,18 +49,18 @@ class Database:
             yield db
 
     @contextmanager
-    def lock(self, name: str, patience: float) -> Iterator[bool]:
+    def lock(self, name: str, timeout: float) -> Iterator[bool]:
         """Whether it was got in time. It holds across nodes, and ends with the process that holds it."""
         if self.is_sqlite:
             descriptor = locks.open_for_append(os.path.join(f"{self.url.database}.locks", digest(name, 16)))
             try:
-                yield locks.lock(descriptor, patience)
+                yield locks.lock(descriptor, timeout)
             finally:
                 os.close(descriptor)
             return
         db = self._for_locks.connect()
         try:
-            yield _advisory_lock(db, int(digest(name, 14), 16), patience)
+            yield _advisory_lock(db, int(digest(name, 14), 16), timeout)
         finally:
             db.invalidate()  # Ends the session, even one that the database has already dropped.
             db.close()
@@ -74,10 +74,10 @@ def upsert(db: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Ins
     return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def _advisory_lock(db: sa.Connection, key: int, patience: float) -> bool:
-    if not patience:
+def _advisory_lock(db: sa.Connection, key: int, timeout: float) -> bool:
+    if not timeout:
         return bool(db.scalar(sa.select(sa.func.pg_try_advisory_xact_lock(key))))
-    db.execute(sa.select(sa.func.set_config("lock_timeout", f"{patience * 1000:.0f}", True)))
+    db.execute(sa.select(sa.func.set_config("lock_timeout", f"{timeout * 1000:.0f}", True)))
     try:
         db.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
     except sa.exc.OperationalError as error:

@@ -17,10 +17,10 @@ from hardwon.server.people.access import Caller
 from hardwon.server.people.audit_log import Itself
 from hardwon.server.projects import Project
 from hardwon.server.records.change import Change
-from hardwon.server.records.working_copy import PATIENCE_SECONDS, WorkingCopy
+from hardwon.server.records.working_copy import LOCK_TIMEOUT_SECONDS, WorkingCopy
 from hardwon.server.settings import Settings
 
-_MOST_CHANGES = 12  # Those that wait must leave turns for readers.
+_MOST_CHANGES = 12  # Those that wait must leave slots for readers.
 _IDLE_SECONDS = 24 * 3600
 
 
@@ -58,15 +58,17 @@ class Node:
     def changing(self, project: Project, by: Caller | Itself, action: str) -> Iterator[Change]:
         """A workspace has one change at a time, on all nodes. `action` is its name in the audit log."""
         copy = self.copy_of(project)
-        with ExitStack() as held:
+        with ExitStack() as stack:
             if not self._changes.acquire(blocking=False):
                 raise busy()
-            held.callback(self._changes.release)
-            if not held.enter_context(self.database.lock(f"change {project.workspace}", PATIENCE_SECONDS)):
+            stack.callback(self._changes.release)
+            if not stack.enter_context(
+                self.database.lock(f"change {project.workspace}", LOCK_TIMEOUT_SECONDS)
+            ):
                 raise busy()
-            held.enter_context(copy.caught_up())
+            stack.enter_context(copy.caught_up())
             copy.revert()  # Whatever a reader left there is not this caller's.
-            held.callback(copy.revert)
+            stack.callback(copy.revert)
             change = Change(copy, by, action)
             yield change
             if not change.abandoned:

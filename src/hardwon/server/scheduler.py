@@ -45,9 +45,9 @@ def last_run(db: sa.Connection, name: str, project: Project) -> Run | None:
     return Run(*row) if row and row.finished else None
 
 
-def run_job(node: Node, job: Job, project: Project, *, patience: float, if_due: bool = False) -> Run | None:
+def run_job(node: Node, job: Job, project: Project, *, timeout: float, if_due: bool = False) -> Run | None:
     """None if another node has it, or has just done it. If this node dies, the job is still due."""
-    with node.database.lock(f"job {job.name} {project.id}", patience) as is_locked:
+    with node.database.lock(f"job {job.name} {project.id}", timeout) as is_locked:
         if not is_locked:
             return None
         with node.database.reading() as db:
@@ -79,7 +79,7 @@ def run_due(node: Node, job: Job) -> None:
     with node.database.reading() as db:
         due = [Project(*row) for row in db.execute(sa.select(projects).where(~waiting))]
     for project in due if job.is_on() else ():
-        run_job(node, job, project, patience=0, if_due=True)
+        run_job(node, job, project, timeout=0, if_due=True)
 
 
 def _latest(job: Job) -> str:

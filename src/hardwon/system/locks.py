@@ -32,9 +32,9 @@ def open_for_append(path: str) -> int:
         return os.open(path, flags, 0o666)
 
 
-def lock(descriptor: int, patience: float) -> bool:
-    """Wait up to `patience` seconds. Closing the descriptor unlocks."""
-    give_up = time.monotonic() + patience
+def lock(descriptor: int, timeout: float) -> bool:
+    """Wait up to `timeout` seconds. Closing the descriptor unlocks."""
+    give_up = time.monotonic() + timeout
     while True:
         try:
             _try_lock(descriptor)
@@ -47,13 +47,13 @@ def lock(descriptor: int, patience: float) -> bool:
 
 
 class Locked:
-    def __init__(self, path: str, patience: float = 60) -> None:
+    def __init__(self, path: str, timeout: float = 60) -> None:
         self._path = path
-        self._patience = patience
+        self._timeout = timeout
 
     def __enter__(self) -> None:
         self._descriptor = open_for_append(self._path)
-        if not lock(self._descriptor, self._patience):
+        if not lock(self._descriptor, self._timeout):
             os.close(self._descriptor)
             raise StoreError(f"Another hardwon process still holds {self._path}.", "Try again when it ends.")
 

@@ -16,7 +16,7 @@ from hardwon.team.receipts.send import send_receipts
 
 def exchange(layout: Layout) -> None:
     """A failure is stored for `team status`. While one run is under way, another does nothing."""
-    with suppress(HardwonError), Locked(os.path.join(team_folder(layout), "background.lock"), patience=0):
+    with suppress(HardwonError), Locked(os.path.join(team_folder(layout), "background.lock"), timeout=0):
         fetched = None
         with suppress(PackageError):  # The server is there, so receipts can still go.
             fetched = fetch(layout, bound(layout), install=False)

@@ -12,7 +12,7 @@ from hardwon.cli.terminal.layout import clock, style, table
 from hardwon.cli.terminal.options import filter_options
 from hardwon.core.errors import NotFoundError
 from hardwon.core.text import counted, shorten
-from hardwon.inbox.lesson_details import dossier
+from hardwon.inbox.lesson_details import lesson_details
 from hardwon.learn.sweep.decisions import topics_named
 from hardwon.lessons.catalogue import list_lessons
 from hardwon.store.index.entries import Filters
@@ -47,7 +47,7 @@ def list_command(console: Console, **filters: tuple[str, ...]) -> None:
 def show_command(console: Console, id: str) -> None:
     """Show one lesson, its pending revision and its reviews. ID may be cut to a unique start."""
     try:
-        found = dossier(console.workspace, id)
+        found = lesson_details(console.workspace, id)
     except NotFoundError as error:
         if id and any(case.startswith(id) for case in case_ids(console.layout)):  # `learn` prints both ids.
             raise NotFoundError(error.problem, f"A case has it: hardwon case show {id}") from None

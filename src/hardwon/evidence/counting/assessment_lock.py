@@ -10,10 +10,10 @@ from hardwon.evidence.counting.assessment_store import assessed_path
 from hardwon.store.layout import Layout
 
 
-def is_held(layout: Layout, patience: float) -> bool:
+def is_held(layout: Layout, timeout: float) -> bool:
     address = f"{Path(assessed_path(layout)).as_uri()}?mode=ro"
     try:
-        with closing(sqlite3.connect(address, uri=True, timeout=patience)) as db:
+        with closing(sqlite3.connect(address, uri=True, timeout=timeout)) as db:
             db.execute("SELECT 1 FROM sqlite_master")
     except sqlite3.Error as error:  # Any other fault is for the real read to name.
         return "locked" in str(error)

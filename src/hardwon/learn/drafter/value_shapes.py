@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from ast_grep_py import SgNode
@@ -102,12 +103,22 @@ def _tested(writer: Writer, code: str, around: SgNode) -> Rule:
     return {"any": [*({"pattern": each} for each in patterns), {"pattern": code, "inside": condition}]}
 
 
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """Where a constant stands. Without forms, it is no place to guard."""
+
+    forms: list[Form] = field(default_factory=list)
+    in_words: str = ""
+    call: Call | None = None
+
+
 def wrong_constant(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     if not all(_is_constant(each) and _is_code_word(each) for each in (old, new)):
         return
     was, now = (each.text().strip("'\"`") for each in (old, new))
     advice = f"Use {quoted(new)} instead of {quoted(old)}"
-    forms, place, call = _constant_in_place(writer, old, was)
+    place = _constant_in_place(writer, old, was)
+    forms, call = place.forms, place.call
     if old.kind() in syntax.STRINGS and _is_misspelt(was, now):
         anywhere = writer.form({"kind": old.kind(), "regex": f"^.{escape(was)}.$"}, None, was)
         yield edit("wrong constant", old, new, f"{advice}.", [anywhere, *forms], was, now, Reach.IDIOM)
@@ -118,28 +129,26 @@ def wrong_constant(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         reach = Reach.LIBRARY if is_setting and of_library else Reach.PLACE
         on_variable = call is not None and not is_fixed(call.callee)
         target = call.name if call and reach == Reach.LIBRARY else was
-        yield edit("wrong constant", old, new, f"{advice} {place}.", forms, target, now, reach, on_variable)
+        advice = f"{advice} {place.in_words}."
+        yield edit("wrong constant", old, new, advice, forms, target, now, reach, on_variable)
 
 
-def _constant_in_place(writer: Writer, constant: SgNode, value: str) -> tuple[list[Form], str, Call | None]:
-    """Forms for a constant as an option, an argument or one side of a test; that place in words; the call."""
+def _constant_in_place(writer: Writer, constant: SgNode, value: str) -> _Place:
+    """As an option, an argument, one side of a test or an assigned value."""
     around = holder(constant)
     if call := next(filter(None, map(call_of, constant.ancestors()[:4])), None):
         if _PRINTS.fullmatch(call.name):
-            return [], "", None
+            return _Place()
         for key, each in call.options.items():
             if syntax.span(each) == syntax.span(constant) and not _COUNTS_RELEASES.search(key):
-                return (
-                    option_forms(writer, call, key, constant),
-                    f"for `{key}` of `{label(call.callee)}`",
-                    call,
-                )
+                forms = option_forms(writer, call, key, constant)
+                return _Place(forms, f"for `{key}` of `{label(call.callee)}`", call)
         if arguments := arguments_around(call, constant, constant.text()):
             forms = [
                 writer.form(writer.call(call, name, arguments), name, value)
                 for name in spellings(call.callee)
             ]
-            return forms, f"in `{label(call.callee)}`", call
+            return _Place(forms, f"in `{label(call.callee)}`", call)
     if (
         _operator(around) in _OPPOSITES
         and (subject := operands(around)[0]).kind() in syntax.NAMES | syntax.MEMBERS
@@ -149,14 +158,14 @@ def _constant_in_place(writer: Writer, constant: SgNode, value: str) -> tuple[li
             writer.form(_either_way(writer, around, each.code, constant.text()), each, value)
             for each in names
         ]
-        return forms, f"when testing {quoted(subject)}", None
+        return _Place(forms, f"when testing {quoted(subject)}")
     left = (around.field("left") or around.field("name")) if around.kind() in syntax.ASSIGNMENTS else None
     if left and (name := last_name(left)) and not _COUNTS_RELEASES.search(name):
         if constant.kind() in syntax.NUMBERS and bare(left).kind() not in syntax.MEMBERS:
-            return [], "", None  # A limit or a size that was tuned.
+            return _Place()  # A limit or a size that was tuned.
         exact = rf"\b{escape(name)}\b[^=]*=\s*{escape(constant.text())}$"
-        return [writer.form({"kind": around.kind(), "regex": exact}, None, name)], f"for `{name}`", None
-    return [], "", None
+        return _Place([writer.form({"kind": around.kind(), "regex": exact}, None, name)], f"for `{name}`")
+    return _Place()
 
 
 def _is_constant(node: SgNode) -> bool:

@@ -118,7 +118,7 @@ class Publication:
         texts = {} if self.remove else channels.plugin_files(name, told.text)
         for path in (channels.PLUGIN_MANIFEST, channels.PLUGIN_HOOKS, channels.PLUGIN_LESSONS):
             self._put(os.path.join(folder, path), texts.get(path))
-        selected = [item for item, _, _ in told.selected]
+        selected = [each.item for each in told.selected]
         self.ids += [item.id for item in selected]
         skills = self.add_skills(os.path.join(folder, "skills"), "plugin")
         holding = {file: (channels.skill_page(item), [item]) for file, item in skills.items()}

@@ -24,6 +24,6 @@ def last_index(node: ThisNode, found: InPath, _: Reader) -> dict[str, Any]:
 @router.post("/projects/{project}/index")
 def index_now(node: ThisNode, found: InPath, _: Ingester) -> dict[str, Any]:
     """Reads the branch even if it has not moved."""
-    if run := run_job(node, replace(JOB, run=partial(index, again=True)), found, patience=0):
+    if run := run_job(node, replace(JOB, run=partial(index, again=True)), found, timeout=0):
         return asdict(run)
     raise UnavailableError("The index job is running now.", "Try again in a moment.")

@@ -56,7 +56,7 @@ JOB = Job("assess", timedelta(seconds=HOUR), assess, is_hourly)
 
 def assess_now(node: Node, project: Project) -> list[str]:
     """Returns the warnings. Call it outside any change."""
-    run = run_job(node, JOB, project, patience=_LOCK_TIMEOUT_SECONDS)
+    run = run_job(node, JOB, project, timeout=_LOCK_TIMEOUT_SECONDS)
     if run is None:
         raise UnavailableError("Another assessment is running.", "Assess again when it has ended.")
     if run.result is None:

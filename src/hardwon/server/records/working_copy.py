@@ -29,7 +29,7 @@ from hardwon.system import files
 from hardwon.system.git.run import git
 from hardwon.web.local.cache import forget_kept
 
-PATIENCE_SECONDS = 30
+LOCK_TIMEOUT_SECONDS = 30
 ORG = "org"
 ERASED = "erased"  # The source of a record that an admin deleted.
 CONFIG = f"{FOLDER}/config.toml"
@@ -75,7 +75,7 @@ class WorkingCopy:
     @contextmanager
     def caught_up(self) -> Iterator[None]:
         """With the latest records, and for this caller alone."""
-        if not self.lock.acquire(timeout=PATIENCE_SECONDS):
+        if not self.lock.acquire(timeout=LOCK_TIMEOUT_SECONDS):
             raise busy()
         try:
             self.catch_up()

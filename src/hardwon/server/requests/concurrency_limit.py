@@ -16,18 +16,18 @@ from hardwon.server.requests.admission import FOR_OPERATORS
 _AT_ONCE = 32  # Of Starlette's 40 threads. A request uses one at a time.
 
 
-class Turns:
+class ConcurrencyLimit:
     def __init__(self, app: ASGIApp) -> None:
-        self._app, self._turns = app, asyncio.Semaphore(_AT_ONCE)
+        self._app, self._slots = app, asyncio.Semaphore(_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] in FOR_OPERATORS:
             return await self._app(scope, receive, send)
-        async with AsyncExitStack() as turn:
+        async with AsyncExitStack() as slot:
 
-            async def send_out_of_turn(message: Message) -> None:
-                await turn.aclose()  # A client that reads slowly holds up no other.
+            async def release_and_send(message: Message) -> None:
+                await slot.aclose()  # A client that reads slowly holds up no other.
                 await send(message)
 
-            await turn.enter_async_context(self._turns)
-            return await self._app(scope, receive, send_out_of_turn)
+            await slot.enter_async_context(self._slots)
+            return await self._app(scope, receive, release_and_send)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hardwon.store.spool.signatures import Append, Record
 
 _DEVICE = "_device"  # For events that belong to no attempt.
-_LOCK_PATIENCE = 3.0  # On a busy machine a holder can take over a second.
+_LOCK_TIMEOUT_SECONDS = 3.0  # On a busy machine a holder can take over a second.
 _MOST_UNPACKED = 64  # Spools.
 _MOST_OPENINGS = 5
 
@@ -47,12 +47,12 @@ def is_packing_due(layout: Layout) -> bool:
 class Spool:
     """Holds the attempt's lock while open. Never raises: a failure to record must change no answer."""
 
-    def __init__(self, layout: Layout, attempt: str | None, patience: float = _LOCK_PATIENCE) -> None:
+    def __init__(self, layout: Layout, attempt: str | None, timeout: float = _LOCK_TIMEOUT_SECONDS) -> None:
         self.attempt = attempt
-        self.busy = False  # Another process kept the lock, so what was read may be behind.
+        self.busy = False  # Another process had the lock, so what was read may be behind.
         self._path = self._written = os.path.join(spool_folder(layout), _file_name(attempt or _DEVICE))
         self._layout = layout
-        self._patience = patience
+        self._timeout = timeout
         self._descriptor: int | None = None
         self._data: bytes | None = None
         self._moves_show = True
@@ -77,9 +77,9 @@ class Spool:
     def append_unchecked(self, kind: Kind, **fields: object) -> str:
         """For passing on an event whose fields mypy has checked where it was made."""
         event = {"kind": kind, "id": files.random_id(16), "at": self._now(), "attempt": self.attempt} | fields
-        kept = {name: value for name, value in event.items() if value is not None and value != []}
+        filled = {name: value for name, value in event.items() if value is not None and value != []}
         # The leading newline ends whatever a killed writer left half written.
-        line = b"\n" + json.dumps(kept, separators=(",", ":")).encode() + b"\n"
+        line = b"\n" + json.dumps(filled, separators=(",", ":")).encode() + b"\n"
         if self._data is not None:
             self._data += line
         try:
@@ -117,7 +117,7 @@ class Spool:
                     raise
                 self._written = self._spare()
                 self._descriptor = locks.open_for_append(self._written)
-            self.busy = not locks.lock(self._descriptor, self._patience)
+            self.busy = not locks.lock(self._descriptor, self._timeout)
             if not self._was_packed():
                 break
         else:
@@ -168,7 +168,7 @@ def _is_refusal(error: OSError) -> bool:
 
 def _record(layout: Layout, attempt: str | None, kind: Kind, /, **fields: object) -> str:
     """One event. Appends are atomic, so this need not wait for the lock."""
-    with Spool(layout, attempt, patience=0) as spool:
+    with Spool(layout, attempt, timeout=0) as spool:
         return spool.append_unchecked(kind, **fields)
 
 

@@ -46,7 +46,7 @@ def _move_aside(path: str) -> bool:
     """False if a hook is using it. One that writes without the lock sees the move, and writes again."""
     try:
         with open(path, "rb") as file:
-            if not locks.lock(file.fileno(), patience=0):
+            if not locks.lock(file.fileno(), timeout=0):
                 return False
             if sys.platform == "win32":  # It renames no file that anyone has open, which is as good.
                 file.close()

@@ -21,7 +21,7 @@ from hardwon.evidence.counting.assessment import assess
 from hardwon.evidence.counting.assessment_store import open_assessed
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import report as read_report
-from hardwon.inbox.lesson_details import dossier
+from hardwon.inbox.lesson_details import lesson_details
 from hardwon.learn.sweep.run import run_sweep
 from hardwon.lessons import authoring, catalogue
 from hardwon.library.pages import pages_naming
@@ -46,7 +46,7 @@ class ApiArea(Area):
         return {"lessons": shown, "total": len(found), "warnings": self._place.problems()}
 
     def lesson(self, id: str) -> Json:
-        return dossier(self.workspace, id).to_json()
+        return lesson_details(self.workspace, id).to_json()
 
     def propose(self, fields: Json) -> Json:
         given = {name: value for name, value in fields.items() if name not in _NOT_THE_CALLERS}
