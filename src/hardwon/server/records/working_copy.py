@@ -27,7 +27,7 @@ from hardwon.store.workspace import Workspace
 from hardwon.sync.run import sync
 from hardwon.system import files
 from hardwon.system.git.run import git
-from hardwon.web.local.cache import forget_kept
+from hardwon.web.cache import forget_cached
 
 LOCK_TIMEOUT_SECONDS = 30
 ORG = "org"
@@ -133,7 +133,7 @@ class WorkingCopy:
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
-        forget_kept(self.layout.root)
+        forget_cached(self.layout.root)
         self.revision, self._committed = -1, {}
 
     def _start_over(self) -> None:

@@ -1,1 +1,0 @@
-"""Forwards one name to `web/cache.py`."""
