@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from hardwon.core import quick_json
 from hardwon.core.guard import Guard
 from hardwon.core.paths import applies
 from hardwon.guards.languages import grammar_for
@@ -115,7 +114,7 @@ def guards_on(index: Index, path: str, text: str | None) -> tuple[int, list[Acti
     for row, globs, type, guard_language, literals in index.guard_rows(path):
         key = (globs, type, guard_language)
         if key not in scopes:
-            scopes[key] = in_scope(type, guard_language, json.loads(globs), path)
+            scopes[key] = in_scope(type, guard_language, quick_json.loads(globs), path)
         covering += scopes[key]
         if scopes[key] and (folded is None or any(literal in folded for literal in literals.split("\n"))):
             armed.append(ActiveGuard.from_dict(index.guard_spec(row)))

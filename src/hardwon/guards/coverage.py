@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from hardwon.core import quick_json
 from hardwon.core.paths import applies, fixed_prefix, folders_above
 from hardwon.guards.active import ActiveGuard, in_scope
 
@@ -48,7 +47,7 @@ class Coverage:
         scopes: dict[tuple[str, ...], Scope] = {}
         for row, globs, type, language, literals in index.guard_rows():
             if (globs, type, language) not in scopes:
-                scopes[globs, type, language] = Scope(json.loads(globs), type, language)
+                scopes[globs, type, language] = Scope(quick_json.loads(globs), type, language)
             scopes[globs, type, language].literals += [(literal, row) for literal in literals.split("\n")]
         for scope in scopes.values():
             for prefix in {fixed_prefix(glob) for glob in scope.globs if glob[0] != "!"} or {""}:

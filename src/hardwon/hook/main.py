@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import _thread
 import gc
-import json
 import os
 import sys
 import time
 
 from hardwon.agents import registry
+from hardwon.core import quick_json
 from hardwon.core.errors import HardwonError
 from hardwon.hook.repositories import by_repository, in_use
 from hardwon.store.layout import layouts_above
@@ -78,7 +78,7 @@ def _answer(call: _Call, args: list[str]) -> str:
             pass
         raise HardwonError("The event is larger than 16 MB, so it was not looked at.", "Run `hardwon check`.")
     try:
-        payload = json.loads(data)
+        payload = quick_json.loads(data)
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
@@ -107,7 +107,7 @@ def _answer(call: _Call, args: list[str]) -> str:
         if earlier and earlier.send_back:
             answer.send_back = f"{earlier.send_back}\n\n{answer.send_back}".strip()
     output = answer and client.render(event, answer, payload)
-    return json.dumps(output) if output else ""
+    return quick_json.dumps(output) if output else ""
 
 
 def _respond(layout: Layout, event: Event) -> Answer:

@@ -5,9 +5,8 @@ The agent is sent back once for any one hit. What a stop has no time to judge is
 
 from __future__ import annotations
 
-import json
-
 from hardwon.agents.event import Answer
+from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.hook.turn.state import Turn
 from hardwon.hook.upkeep.index import current_index
@@ -144,7 +143,7 @@ class _Stop:
         """Changes when there is anything new to judge."""
         watched = [*tree.touched, *(path for look in self.turn.looks for path in look["protected"])]
         moments = [(path, self.turn.changed_at(path)) for path in watched]
-        return digest(json.dumps([self.turn.begun["at"], [work.tip for work in works], moments]))
+        return digest(quick_json.dumps([self.turn.begun["at"], [work.tip for work in works], moments]))
 
     def _news(self, standing: list[Hit], fired: set[Key]) -> list[Hit]:
         """A warning that the agent has read is its own to weigh, and it is sent back once for any one hit."""

@@ -6,10 +6,10 @@ Times are the file system's own, in nanoseconds, so that they compare with a fil
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
+from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.store.layout import user_folder
 from hardwon.system import files
@@ -203,7 +203,7 @@ def _visits_file(attempt: str) -> str:
 
 def _write(path: str, flags: int, note: Note) -> None:
     # The leading newline ends whatever a killed writer left half written.
-    line = b"\n" + json.dumps(note, separators=(",", ":")).encode()
+    line = b"\n" + quick_json.dumps(note, compact=True).encode()
     try:
         descriptor = os.open(path, os.O_WRONLY | flags, 0o666)
         try:
@@ -225,7 +225,7 @@ def _read(path: str) -> list[Note]:
     for line in lines:
         if line.startswith(b'{"kind":'):
             try:
-                notes.append(json.loads(line))
+                notes.append(quick_json.loads(line))
             except ValueError:
                 continue
     return notes if notes and notes[0]["kind"] == "begun" else []

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 from os.path import join
 
+from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.store.layout import RECORDS
 from hardwon.sync.instructions.file_names import IGNORE_FILE, PRIVATE_FILES, may_link_to_sources, source_rank
@@ -90,4 +90,4 @@ def survey_settings(layout: Layout, home: str) -> dict[str, str]:
 
 
 def summed(stamps: Mapping[str, str]) -> str:
-    return digest(json.dumps(stamps, sort_keys=True), 16)
+    return digest(quick_json.dumps(stamps, sort_keys=True), 16)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import errno
-import json
 import os
 import stat
 import time
 
+from hardwon.core import quick_json
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import decode
 from hardwon.system.work_trees import work_trees_above
@@ -46,14 +46,14 @@ def read_state(path: str) -> dict[str, Any]:
     """A JSON file that only we write and can do without: empty when missing or damaged."""
     try:
         with open(path, "rb") as file:
-            state = json.loads(file.read())
+            state = quick_json.loads(file.read())
     except (OSError, ValueError):
         return {}
     return state if isinstance(state, dict) else {}
 
 
 def write_state(path: str, state: dict[str, Any], *, durable: bool = False) -> None:
-    write_atomically(path, json.dumps(state).encode(), durable=durable)
+    write_atomically(path, quick_json.dumps(state).encode(), durable=durable)
 
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True, mode: int | None = None) -> None:

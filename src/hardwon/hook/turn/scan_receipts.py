@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from hardwon.core import quick_json
 from hardwon.core.changes import added_hashes, line_hash, line_hashes, split_hashes
 from hardwon.guards.receipts import guard_ran
 
@@ -46,7 +45,7 @@ def record_scan(spool: Spool, index: Index, scan: Scan, news: list[Hit], model: 
         if verdict:
             fields = guard_ran(index, "stop", path, verdict)
             spool.append("guard-ran", **fields, model=model)
-            room -= _EVENT_BYTES + len(json.dumps(fields))
+            room -= _EVENT_BYTES + len(quick_json.dumps(fields))
             recorded.add(path)
     return recorded
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 
+from hardwon.core import quick_json
 from hardwon.core.text import digest, well_formed
 from hardwon.store.index.terms import terms
 
@@ -87,7 +87,7 @@ def totals(index: Index) -> tuple[int, int]:
 def spread(index: Index, wanted: Iterable[str]) -> dict[str, int]:
     """How many lessons hold each term. One that none holds is left out."""
     sql = "SELECT term, lessons FROM json_each(?) CROSS JOIN spread ON term = value WHERE lessons"
-    return dict(index.db.execute(sql, (json.dumps(list(wanted)),)))
+    return dict(index.db.execute(sql, (quick_json.dumps(list(wanted)),)))
 
 
 def best_rows(
@@ -100,7 +100,7 @@ def best_rows(
     values = [" OR ".join(f'"{term}"' for term in wanted)]  # A term holds no punctuation.
     if among is not None:
         sql += " AND +rowid IN (SELECT value FROM json_each(?))"
-        values.append(json.dumps(list(among)))
+        values.append(quick_json.dumps(list(among)))
     if not pages:
         sql += " AND NOT (SELECT is_page FROM contents WHERE n = words.rowid)"
     sql += f" ORDER BY bm25(words, 3, 1, 1), rowid DESC LIMIT {most:d}"

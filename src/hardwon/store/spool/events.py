@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import errno
-import json
 import os
 
+from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.store.spool.parts import bytes_of, older_lines, parts_of
 from hardwon.system import files, locks
@@ -79,7 +79,7 @@ class Spool:
         event = {"kind": kind, "id": files.random_id(16), "at": self._now(), "attempt": self.attempt} | fields
         filled = {name: value for name, value in event.items() if value is not None and value != []}
         # The leading newline ends whatever a killed writer left half written.
-        line = b"\n" + json.dumps(filled, separators=(",", ":")).encode() + b"\n"
+        line = b"\n" + quick_json.dumps(filled, compact=True).encode() + b"\n"
         if self._data is not None:
             self._data += line
         try:
@@ -102,7 +102,7 @@ class Spool:
         found = []
         while (at := data.find(opening, at + 1)) >= 0:
             try:
-                found.append(json.loads(data[at : data.index(b"\n", at + 1)]))
+                found.append(quick_json.loads(data[at : data.index(b"\n", at + 1)]))
             except ValueError:
                 continue
         return found
