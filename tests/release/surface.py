@@ -118,8 +118,5 @@ def _schema(schema, named, path):
 
 
 def python_lines():
-    yield from (
-        f"python hardwon.{name}"
-        for name in vars(hardwon)
-        if name in hardwon.__all__ and documented.names_all(name)
-    )
+    exported = [name for name in hardwon.__all__ if hasattr(hardwon, name)]
+    yield from (f"python hardwon.{name}" for name in exported if documented.names_all(name))
