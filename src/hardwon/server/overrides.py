@@ -15,11 +15,11 @@ from typing_extensions import override
 from hardwon.audit.dismissals import dismissals
 from hardwon.cases.timeline import find_case
 from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.lesson import Lesson
 from hardwon.evidence.judgements import as_counted, judge_hit, record_outcome
 from hardwon.inbox.items import Waiting, inbox
 from hardwon.learn.sweep.run import survey
 from hardwon.lessons import listing
-from hardwon.library.ask import ask
 from hardwon.server.jobs.assess import assess_judgement, assess_now
 from hardwon.server.place import OnServer
 from hardwon.server.playbook_overrides import ServerPlaybooks
@@ -32,8 +32,7 @@ from hardwon.web.pages.delivery import Carrier, DeliveryArea, Drift
 from hardwon.web.pages.evidence import EvidenceArea
 from hardwon.web.pages.health import HealthArea
 from hardwon.web.pages.inbox import Card, InboxArea
-from hardwon.web.pages.lessons import LessonsArea, Use
-from hardwon.web.pages.library import LibraryArea
+from hardwon.web.pages.lessons import LessonsArea, Saved, Use
 from hardwon.web.pages.profile import ProfileArea
 from hardwon.web.pages.skills import SkillsArea
 
@@ -196,6 +195,15 @@ class ServerLessons(OnServer, LessonsArea):
         return self.writable_scopes()
 
     @override
+    def update(self, current: Lesson, fields: Mapping[str, Any], scope: str) -> Saved:
+        """A move makes a new record, which began on the server. So its author must say who had sent it."""
+        workspace = self.workspace
+        moves = workspace.shelf(workspace.scope_named(scope)) != workspace.shelf(current.scope)
+        if moves and (came := self._place.how_it_came(current)):
+            fields = {**fields, "author": f"{current.author or 'Someone'} ({came})"}
+        return super().update(current, fields, scope)
+
+    @override
     def use(self, ids: Sequence[str]) -> Use:
         """Until a device has shared an attempt, a zero would say nothing about the lesson."""
         with open_ledger(self.workspace.layout) as ledger:
@@ -209,15 +217,6 @@ class ServerLessons(OnServer, LessonsArea):
     @override
     def _is_folder(self, path: str) -> bool:
         return super()._is_folder(path) or listing.names_below(self.workspace.index, path)
-
-
-class ServerLibrary(OnServer, LibraryArea):
-    """The pages that were sent to the server."""
-
-    @override
-    def ask(self, question: str) -> dict[str, Any]:
-        """A model that the operator set up for their own use never gets a team's text."""
-        return ask(self.workspace, question, worded=False).to_json()
 
 
 class ServerProfile(OnServer, ProfileArea):
@@ -280,7 +279,6 @@ OVERRIDES = (
     ServerHealth,
     ServerInbox,
     ServerLessons,
-    ServerLibrary,
     ServerPlaybooks,
     ServerProfile,
     ServerSkills,

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 
 from typing_extensions import override
 
+from hardwon.core.lesson import Lesson
 from hardwon.server.node import Node
 from hardwon.server.packages.waiting import waiting_notice
 from hardwon.server.people.access import REVIEW, Caller
 from hardwon.server.projects import Project
 from hardwon.server.records.change import Change
+from hardwon.server.records.senders import how_lesson_came
 from hardwon.store.workspace import Workspace
 from hardwon.web.place import Area, LocalPlace, Team
 
@@ -32,6 +34,9 @@ class Lobby:
 
     def notice(self, note: str) -> str:
         return note
+
+    def how_it_came(self, lesson: Lesson) -> str | None:
+        return None
 
 
 class ProjectPlace(LocalPlace):
@@ -66,6 +71,11 @@ class ProjectPlace(LocalPlace):
     @override
     def notice(self, note: str) -> str:
         return (self.change and waiting_notice(self.change)) or note
+
+    @override
+    def how_it_came(self, lesson: Lesson) -> str | None:
+        with self.node.database.reading() as db:
+            return how_lesson_came(db, self.project, lesson)
 
     @override
     def require(self, scope: str) -> None:

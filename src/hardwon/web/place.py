@@ -13,6 +13,7 @@ from fastapi import Depends, Request
 
 from hardwon.core.actor import Actor
 from hardwon.core.errors import NotFoundError
+from hardwon.core.lesson import Lesson
 from hardwon.learn.sweep.run import survey
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import ledger_warnings
@@ -66,6 +67,9 @@ class Place(Protocol):
     def notice(self, note: str) -> str:
         """What to say of the change just made: the page's note, unless a rollout makes that untrue."""
 
+    def how_it_came(self, lesson: Lesson) -> str | None:
+        """What is known of who sent it, where its `author` is only a claim."""
+
 
 class LocalPlace:
     """A repository on this device. The server's `ProjectPlace` extends it."""
@@ -101,6 +105,9 @@ class LocalPlace:
 
     def notice(self, note: str) -> str:
         return note
+
+    def how_it_came(self, lesson: Lesson) -> str | None:
+        return None
 
     def require(self, scope: str) -> None:
         """Raises if the caller lacks that scope. On a device, one person has them all."""

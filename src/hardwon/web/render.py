@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -12,10 +13,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hardwon.core.display import ago, visible
+from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten
 from hardwon.system.files import now
 from hardwon.web.markdown import inline_code, markdown
-from hardwon.web.place import Team
+from hardwon.web.place import Place, Team
 
 # Path, title, and the key that follows `g`.
 NAVIGATION = (
@@ -118,6 +120,15 @@ def is_enhanced(request: Request) -> bool:
     return request.headers.get("x-hardwon") == "form"
 
 
+def _added_by(place: Place, lesson: Lesson, *, brief: bool = False) -> str:
+    """`brief` leaves out the author's address."""
+    author = lesson.author or ""
+    if brief:
+        author = author.partition(" <")[0]
+    came = place.how_it_came(lesson)
+    return f"{author or 'Someone'} ({came})" if came else author
+
+
 def _navigation(team: Team | None) -> tuple[tuple[tuple[str, str, str], ...], ...]:
     if team is None:
         return NAVIGATION
@@ -137,6 +148,7 @@ def _render(request: Request, template: str, values: dict[str, Any]) -> str:
         "navigation": _navigation(place.team),
         "read_only": place.read_only,
         "here": here,
+        "added_by": partial(_added_by, place),
         "query": request.query_params,
     }
     return _templates.get_template(template).render(common | values)

@@ -119,7 +119,8 @@ class Change:
         for key, body in changed.items():
             row = {"workspace": self.by.workspace, "shelf": key[0], "path": key[1], "revision": revision}
             if key in self._upstream:
-                came = {"source": self._source, "sender": self.by.actor.name}
+                sender = self.by.actor.name if self._source == "push" else None
+                came = {"source": self._source, "sender": sender}
                 taken.append(row | came | {"body": body, "upstream": self._upstream[key]})
             else:
                 own.append(row | {"body": body, "source": "server", "written": self._written(db, key, body)})
