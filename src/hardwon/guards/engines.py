@@ -58,7 +58,7 @@ def _ast_grep() -> Any:
     """Its compiled module alone. The package around it only declares types, at five times the cost."""
     name = "ast_grep_py.ast_grep_py"
     if name not in sys.modules:
-        from importlib.machinery import PathFinder
+        from _frozen_importlib_external import PathFinder  # `importlib.machinery`, without its imports.
 
         package = PathFinder.find_spec("ast_grep_py")
         spec = package and PathFinder.find_spec(name, package.submodule_search_locations)

@@ -79,12 +79,11 @@ def _refusal_of_our_files(layout: Layout, event: Event) -> str | None:
         return None
     shelf, user = _folded(layout.shelf), _folded(user_folder())
     kept = [
-        _folded(layout.shared),
-        _folded(layout.local),
+        *map(_folded, {layout.shared, layout.local}),  # The same, but in a linked work tree.
         *(os.path.join(user, it, "") for it in ("trusted", "team", "receipts")),
     ]
     kept += [os.path.join(folder, name, "") for folder in (shelf, user) for name in _FOR_A_PERSON]
-    for path in written:
+    for path in set(written):
         target = _folded(os.path.join(event.cwd, path.replace("\0", "")).partition("**")[0].rstrip("*"))
         if target == shelf or target.startswith(tuple(kept)):
             return (

@@ -16,7 +16,6 @@ from hardwon.store.layout import RECORDS
 from hardwon.store.turn_log import TurnLog, changed_at, note_visit
 from hardwon.sync.freshness import QUICK
 from hardwon.system.git.reflog import Refs, refs_stamp
-from hardwon.system.git.status import begin_status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from hardwon.store.layout import Layout
     from hardwon.store.spool.events import Spool
     from hardwon.store.turn_log import GitSeen
+    from hardwon.system.git.status import Status
 
 # Any other program counts as one that could write. Leaving one out here costs only a look at the tree.
 _READERS = ("cat", "cd", "echo", "grep", "head", "ls", "pwd", "rg", "sleep", "tail", "wc")
@@ -93,7 +93,7 @@ def _open_call(layout: Layout, spool: Spool, event: Event, owner: str) -> None:
     turn = Turn(layout.root, notes)
     status = None
     if not notes or _visit_is_over(turn):
-        status = begin_status(layout.root)()
+        status = _status(layout, without_records=False)
         turn = Turn(layout.root, [begin_turn(log, status, without_records=False, prompted=False)])
         note_baseline(spool, turn.begun)
     if not turn.calls:
@@ -104,8 +104,8 @@ def _open_call(layout: Layout, spool: Spool, event: Event, owner: str) -> None:
         from hardwon.hook.turn.baseline import look
 
         at = log.now()
-        status = status or begin_status(layout.root, RECORDS if turn.begun["without_records"] else ())()
-        log.add(look(layout, current_index(layout, event, [], QUICK), turn, status[1], named, at))
+        _, dirty = status or _status(layout, without_records=turn.begun["without_records"])
+        log.add(look(layout, current_index(layout, event, [], QUICK), turn, dirty, named, at))
     see_git(layout, log, turn, own=any(call.is_running for call in turn.calls))
     for path in named:
         note_arrived(layout, event, log, turn, path)
@@ -120,6 +120,13 @@ def _open_call(layout: Layout, spool: Spool, event: Event, owner: str) -> None:
             "lasting": lasting,
         }
     )
+
+
+def _status(layout: Layout, *, without_records: bool) -> Status:
+    from hardwon.system.git.status import begin_status
+
+    wait = begin_status(layout.root, RECORDS if without_records else ())
+    return wait()
 
 
 def _close_call(layout: Layout, event: Event, log: TurnLog, turn: Turn) -> None:
@@ -152,7 +159,8 @@ def _note_shelved(layout: Layout, event: Event, log: TurnLog, turn: Turn, path: 
 
     had = [each for matches in turn.uncommitted[path].values() for each in matches]
     has = [each for hit in _all_hits(layout, event, path) for each in hit.fingerprints]
-    log.add({"kind": "shelved", "path": path, "matches": unpaired(has, had, UNCHANGED)[1]})
+    _, gone = unpaired(has, had, UNCHANGED)
+    log.add({"kind": "shelved", "path": path, "matches": gone})
 
 
 def _all_hits(layout: Layout, event: Event, path: str) -> list[Hit]:
