@@ -65,7 +65,7 @@ def at_start(index: Index, audience: Audience) -> Manifest:
 
 def _repo_map(index: Index) -> Item | None:
     """It is not in the index, so any skill or switch of its name stands above it."""
-    if not index.settings.get("profile.repo_map"):
+    if not index.settings["profile.repo_map"]:
         return None
     from hardwon.store.layout import find_layout
     from hardwon.store.repo_map import RepoMap

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import PUSHED_AT
@@ -16,6 +15,7 @@ from hardwon.core.secrets.redact import redact
 from hardwon.core.text import counted, digest, shorten, well_formed
 from hardwon.staleness import symbols
 from hardwon.staleness.watches import ABSENT, FileWatch, SymbolWatch, VersionWatch, Watch, files_of, parse
+from hardwon.store.index.meta import WatchMemo
 from hardwon.store.layout import Layout
 from hardwon.system.git.snapshots import WORK_TREE, Snapshots
 
@@ -27,7 +27,7 @@ _MOST_COMMITS, _MOST_HOMES = 200, 200
 class Watcher:
     """Takes and judges fingerprints in one repository, at its HEAD."""
 
-    def __init__(self, layout: Layout, repository: str, memo: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, layout: Layout, repository: str, memo: WatchMemo | None = None) -> None:
         """`memo` is an earlier watcher's, and spares reading what no commit has touched since."""
         self._snapshots = Snapshots(layout.root)
         self._names = {digest(layout.common_dir), *repository.split()}
@@ -42,7 +42,7 @@ class Watcher:
         self._snapshots.__exit__()
 
     @property
-    def memo(self) -> dict[str, Any]:
+    def memo(self) -> WatchMemo:
         cached = self._known if self._touched == [] else {}
         return {"head": self._snapshots.head, "verdicts": cached | self._verdicts}
 

@@ -13,9 +13,28 @@ from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
+    from hardwon.core.lesson import Scope
     from hardwon.store.layout import Layout
+
+    class PackagePointer(TypedDict):
+        """What the files `staged` and `installed` hold."""
+
+        folder: str
+        lineage: str  # Changes when the index must read every item again.
+        version: int
+        origin: str
+        expires: str
+        items: int
+        target: dict[str, Any] | None  # As `Target` stores it. None is for all.
+        excluded: str | None  # Why the target leaves this repository out.
+
+    class PackageItem(TypedDict):
+        shelf: Scope
+        digest: str
+        binding: bool  # True of a required item of the organisation's.
+
 
 STAGED, INSTALLED = "staged", "installed"
 _SYNC_HOURS = 6
@@ -33,22 +52,24 @@ def packages_folder(layout: Layout) -> str:
     return join(layout.shared, "team", "packages")
 
 
-def package_at(layout: Layout, stage: str) -> dict[str, Any] | None:
-    """Its `folder`, `version`, `origin` and `expires`, and its `target` unless it is for all."""
-    found = files.read_state(pointer_path(layout, stage))
-    return found if {"folder", "lineage", "version", "origin", "expires"} <= found.keys() else None
+def package_at(layout: Layout, stage: str) -> PackagePointer | None:
+    stored: Any = files.read_state(pointer_path(layout, stage))
+    if not {"folder", "lineage", "version", "origin", "expires"} <= stored.keys():
+        return None
+    pointer: PackagePointer = stored
+    return pointer
 
 
-def folder_of(layout: Layout, package: dict[str, Any]) -> str:
+def folder_of(layout: Layout, package: PackagePointer) -> str:
     return join(packages_folder(layout), package["folder"])
 
 
-def items_of(layout: Layout, package: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """By id: `shelf`, `digest`, and `binding`, which is true of a required item of the organisation's."""
+def items_of(layout: Layout, package: PackagePointer) -> dict[str, PackageItem]:
+    """By id."""
     return dict(files.read_state(join(folder_of(layout, package), "items.json")))
 
 
-def server_reviews_of(layout: Layout, package: dict[str, Any]) -> dict[str, list[list[str]]]:
+def server_reviews_of(layout: Layout, package: PackagePointer) -> dict[str, list[list[str]]]:
     """By lesson, the names of the reviews that were made on the server: those it carries, and those it leaves out."""
     return dict(files.read_state(join(folder_of(layout, package), "reviews.json")))
 
@@ -66,14 +87,15 @@ def install_staged(layout: Layout) -> bool:
 
 
 def why_not_for(
-    package: dict[str, Any] | None, channel: str, agent: str, version: str | None, workflow: str | None
+    package: PackagePointer | None, channel: str, agent: str, version: str | None, workflow: str | None
 ) -> str | None:
     """The reason, if the package's target leaves this one out."""
-    if not (package and package.get("target")):
+    stored = package.get("target") if package else None
+    if not stored:
         return None
     from hardwon.core.package_target import Target
 
-    target = Target.from_dict(package["target"])
+    target = Target.from_dict(stored)
     return (
         target.excludes_channel(channel)
         or target.excludes_agent(agent, version)
@@ -81,7 +103,7 @@ def why_not_for(
     )
 
 
-def may_be_for(package: dict[str, Any] | None, agent: str, workflow: str | None = None) -> bool:
+def may_be_for(package: PackagePointer | None, agent: str, workflow: str | None = None) -> bool:
     """By hook, where no attempt says which version of the agent it is. None stands for any workflow."""
     if not (package and (target := package.get("target"))):
         return True

@@ -51,7 +51,7 @@ def is_fresh(
         return False
     if files.stamp(layout.journal):
         return False
-    if (head := index.summary.get("head")) and head != head_mark(layout):
+    if (head := index.summary["head"]) and head != head_mark(layout):
         return False
     folders = list(dict.fromkeys(["", *(above for path in paths for above in folders_above(path))]))
     known = index.stamps_in(folders[:_MOST_FOLDERS], _MOST_SOURCES)

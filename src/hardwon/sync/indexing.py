@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError
-from typing import Any
 
 from hardwon.agents import registry
 from hardwon.core import front_matter, globs
@@ -24,6 +23,7 @@ from hardwon.core.secrets.redact import redact, secrets_in
 from hardwon.core.text import digest, unix_lines
 from hardwon.guards.proof import activate
 from hardwon.store.index.builder import IndexBuilder
+from hardwon.store.index.meta import Carrier, SourceFile
 from hardwon.store.layout import Layout
 from hardwon.sync.instructions.exported_files import channel_facts
 from hardwon.sync.instructions.pieces import IMPORTED
@@ -35,8 +35,8 @@ from hardwon.system.git.blobs import Blobs
 
 
 def index_source(
-    builder: IndexBuilder, layout: Layout, path: str, last: Mapping[str, Any], limit: int
-) -> tuple[dict[str, Any], list[str]]:
+    builder: IndexBuilder, layout: Layout, path: str, last: SourceFile, limit: int
+) -> tuple[SourceFile, list[str]]:
     """What to remember of the file, and the ids that are new or changed."""
     try:
         text = files.read_text(os.path.join(layout.root, path), limit)
@@ -61,8 +61,12 @@ def index_source(
         builder.put(path, Entry(lesson, "synced"), twin=twin, location=f"{path}:{lesson.line}")
     builder.mark_gone(before.keys() - {lesson.id for lesson in lessons})
     changed = [lesson.id for lesson in lessons if before.get(lesson.id) != (lesson.version, lesson.heading)]
-    facts = {"digest": digest(text), "imports": imports(path, text) if "@" in text else []}
-    return facts | {"holds_secret": holds_secret} | channel_facts(path, clean), changed
+    facts: SourceFile = {
+        "digest": digest(text),
+        "imports": imports(path, text) if "@" in text else [],
+        "holds_secret": holds_secret,
+    }
+    return facts | channel_facts(path, clean), changed
 
 
 def _without_uncommitted_secrets(layout: Layout, path: str, text: str) -> str:
@@ -192,7 +196,7 @@ def loaders_of(sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> 
 def mark_native(
     builder: IndexBuilder,
     loaders: Mapping[str, set[str]],
-    carriers: Mapping[str, Mapping[str, Any]],
+    carriers: Mapping[str, Carrier],
     said_by: Mapping[int, Sequence[int]],
 ) -> None:
     """Note for each lesson which agents load it, or the same text for the same paths, by themselves.

@@ -41,7 +41,7 @@ class Installed:
 
     def stamp_of(self, id: str) -> str:
         """The same in every version of the package that leaves the lesson as it was."""
-        digest = self._items.get(id, {}).get("digest")
+        digest = self._items[id]["digest"] if id in self._items else None
         own = self._shelved.get(f"repo/{id}", "")
         return f"{self._package['lineage']} {self._package['origin']} {digest} {self._reviews.get(id)} {own}"
 

@@ -12,8 +12,10 @@ from hardwon.core.paths import applies
 from hardwon.core.text import digest, well_formed
 from hardwon.delivery.required import overflow
 from hardwon.store.index.builder import IndexBuilder
+from hardwon.store.index.meta import Shelved, Summary
 from hardwon.store.index.reader import FORMAT, Index
 from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.settings import Settings
 from hardwon.store.setup import LEFT_OUT
 from hardwon.store.workspace import shelf_at
 from hardwon.sync import indexing, large_shelf, packaged, survey
@@ -44,40 +46,34 @@ class Rebuilt:
 def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str | None) -> Rebuilt:
     builder = IndexBuilder(last, path)
     selection = select(layout, state.sources, set(state.listed), state.settings)
-    known = (last and last.meta("sources")) or {}
+    known = last.meta("sources") if last else {}
     elsewhere = not_checked_out(layout.root, layout.git_dir)
     outside_checkout = {path: source for path, source in known.items() if path in elsewhere}
     sources, upserted = _update_sources(builder, layout, state, selection, known, outside_checkout)
     retracted = [] if selection.truncated else builder.take_gone()
     watching = Watching(layout, state, last)
-    shelved = _update_shelves(builder, layout, state, (last and last.meta("shelved")) or {}, watching)
-    builder.set_meta("watched", watching.finish())
+    shelved = _update_shelves(builder, layout, state, last.meta("shelved") if last else {}, watching)
+    watched = watching.finish()
     imported = {path: source.get("imports", []) for path, source in sources.items()}
     private: dict[str, list[str]] = {name: [] for name in PRIVATE_FILES if name in state.sources}
     so_far = Index(builder.db)
     loaders = indexing.loaders_of(imported | private, selection.aliases)
-    carriers = {path: it | {"agents": sorted(loaders[path])} for path, it in carried(so_far, sources).items()}
+    carriers = carried(so_far, sources, loaders)
     indexing.mark_native(builder, loaders, carriers, replace_pieces(builder))
     guard_set, own_set, guard_problems = indexing.index_guards(builder)
 
-    builder.set_meta("sources", sources)
-    builder.set_meta("carried", carriers)
-    builder.set_meta("shelved", shelved)
     is_large = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
     builder.set_record_files(_record_files(layout, state) if is_large else ())
-    builder.set_meta("paths", selection.read)
     builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
-    unread = {path: sources[path]["problem"] for path in selection.read if sources[path].get("problem")}
+    unread = {path: problem for path in selection.read if (problem := sources[path].get("problem"))}
     absent = dict.fromkeys(outside_checkout, "It is outside the sparse checkout. Its earlier lessons stay.")
-    builder.set_meta("skipped", selection.skipped | unread | absent)
     shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
     if any(path.startswith(f"{FOLDER}/") for path in elsewhere):
         shelf_problems.append(" ".join(LEFT_OUT))
     too_much = overflow(so_far.required_items(), int(state.settings["deliver.max_chars"]))
-    builder.set_meta("problems", state.problems + shelf_problems + guard_problems + too_much)
-    watches = any(record.get("watches") for record in shelved.values())
+    watches = any(record["watches"] for record in shelved.values())
     holds_secret = any(source.get("holds_secret") for source in sources.values())
-    summary = {
+    summary: Summary = {
         "format": FORMAT,
         "settings": state.settings,
         "shelves": state.shelves,
@@ -93,7 +89,18 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "waiting": builder.count("waiting"),
         "truncated": selection.truncated,
     }
-    builder.set_meta("summary", summary)
+    builder.set_meta(
+        {
+            "summary": summary,
+            "sources": sources,
+            "carried": carriers,
+            "shelved": shelved,
+            "watched": watched,
+            "paths": selection.read,
+            "skipped": selection.skipped | unread | absent,
+            "problems": state.problems + shelf_problems + guard_problems + too_much,
+        }
+    )
     return Rebuilt(builder.finish(), upserted, retracted, [guard_set, own_set])
 
 
@@ -102,9 +109,9 @@ def _update_sources(
     layout: Layout,
     state: TreeState,
     selection: Selection,
-    known: Mapping[str, Any],
-    outside_checkout: Mapping[str, Any],
-) -> tuple[dict[str, Any], list[str]]:
+    known: Mapping[str, SourceFile],
+    outside_checkout: Mapping[str, SourceFile],
+) -> tuple[dict[str, SourceFile], list[str]]:
     sources, upserted = dict(outside_checkout), []
     limit = int(state.settings["sync.max_file_kb"] * 1024)
     for path in selection.read:
@@ -120,8 +127,8 @@ def _update_sources(
 
 
 def _update_shelves(
-    builder: IndexBuilder, layout: Layout, state: TreeState, known: Mapping[str, Any], watching: Watching
-) -> dict[str, Any]:
+    builder: IndexBuilder, layout: Layout, state: TreeState, known: Mapping[str, Shelved], watching: Watching
+) -> dict[str, Shelved]:
     # One id on two shelves is one lesson. The first shelf has it, and the repository's comes first.
     owners = {well_formed(key).partition("/")[2]: key for key in reversed(state.shelved)}
     installed = packaged.Installed(layout, state) if state.package else None
@@ -130,13 +137,13 @@ def _update_shelves(
     for key in known.keys() - set(owners.values()):
         builder.delete(key.partition("/")[2])
     shelves = {str(scope): shelf_at(layout, scope, folder) for scope, folder in state.shelves.items()}
-    shelved = {}
+    shelved: dict[str, Shelved] = {}
     for id, key in sorted(owners.items()):
         scope = key.partition("/")[0]
         package = installed if scope == packaged.PACKAGE else None
         stamp = package.stamp_of(id) if package else f"{shelves[scope].folder} {state.shelved[key]}"
-        record = known.get(key, {})
-        if record.get("stamp") == stamp and not (record.get("watches") and watching.head_moved):
+        record = known.get(key)
+        if record and record["stamp"] == stamp and not (record["watches"] and watching.head_moved):
             shelved[key] = record
         else:
             if package:
@@ -159,9 +166,9 @@ def _record_files(layout: Layout, state: TreeState) -> Iterator[tuple[str, str, 
             yield id, shelf.path_of(id, skill=id in skills), survey.own_file_stamp(record)
 
 
-def _protects_records(settings: Mapping[str, Any]) -> bool:
+def _protects_records(settings: Settings) -> bool:
     """Then a stop must see them change, whatever that costs."""
-    globs = [glob.lower() for glob in settings.get("protect.globs") or () if glob[0] != "!"]
+    globs = [glob.lower() for glob in settings["protect.globs"] if glob[0] != "!"]
     typical = (f"{FOLDER}/lessons/0.md", f"{FOLDER}/reviews/0/0.json")
     return any(FOLDER in glob or any(applies([glob], path) for path in typical) for glob in globs)
 

@@ -25,14 +25,14 @@ from hardwon.team.remotes import repository_key
 
 def device_manifest(layout: Layout, binding: Binding) -> dict[str, Any]:
     """With sharing off, only what became of the server's own packages."""
-    staged, installed = (package_at(layout, stage) or {} for stage in (STAGED, INSTALLED))
+    staged, installed = package_at(layout, STAGED), package_at(layout, INSTALLED)
     refusal = last_contact(layout)["refusal"]
     manifest = {
         "clone": clone_id(layout),
         "hardwon": __version__,
-        "staged": staged.get("version"),
-        "installed": installed.get("version"),
-        "expires": installed.get("expires"),
+        "staged": staged["version"] if staged else None,
+        "installed": installed["version"] if installed else None,
+        "expires": installed["expires"] if installed else None,
         "key": key_id(pinning.trusted(layout, binding).key),
         "refusal": {it: refusal[it] for it in ("code", "problem", "at")}
         if refusal and refusal["stands"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hardwon.core.errors import HardwonError
 from hardwon.store.layout import Layout
@@ -16,6 +16,9 @@ from hardwon.team.packages import pinning
 from hardwon.team.packages.signing import key_id
 from hardwon.team.receipts.send import count_unsent
 from hardwon.team.status_words import version_name
+
+if TYPE_CHECKING:
+    from hardwon.store.package_store import PackagePointer
 
 
 def team_status(layout: Layout) -> dict[str, Any]:
@@ -57,7 +60,7 @@ def summary(layout: Layout) -> str | None:
     return f"`{binding.project_name}` at {binding.server}; {said}. See `hardwon team status`."
 
 
-def _shown(package: dict[str, Any] | None) -> dict[str, Any] | None:
+def _shown(package: PackagePointer | None) -> dict[str, Any] | None:
     if package is None:
         return None
     facts = {name: package.get(name) for name in ("version", "items", "expires", "target", "excluded")}

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError
-from typing import Any
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
@@ -20,6 +19,7 @@ from hardwon.guards.active import ActiveGuard
 from hardwon.guards.test_guards import files_named_by
 from hardwon.store import config
 from hardwon.store.layout import FOLDER, Layout
+from hardwon.store.settings import StatedSettings
 from hardwon.store.shelf import Shelf
 from hardwon.system import files
 from hardwon.system.git.blobs import Blobs
@@ -97,7 +97,7 @@ def _covers(globs: Sequence[str], path: str) -> bool:
     return bool(globs) and applies(globs, path)
 
 
-def _settings_at(layout: Layout, side: str | None) -> dict[str, Any]:
+def _settings_at(layout: Layout, side: str | None) -> StatedSettings:
     """As a fresh clone would read them. `side` is one of a span's."""
     if side is None:
         return config.read_config(layout)
@@ -107,7 +107,7 @@ def _settings_at(layout: Layout, side: str | None) -> dict[str, Any]:
     try:
         return config.settings_in(decode(data or b""))
     except HardwonError:
-        return dict(config.DEFAULTS)
+        return config.DEFAULTS.copy()
 
 
 def _compare(old: Shelf, new: Shelf, id: str) -> Weakening | None:

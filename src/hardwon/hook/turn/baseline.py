@@ -100,7 +100,7 @@ def _lines(layout: Layout, paths: Sequence[str]) -> dict[str, str]:
 
 
 def _protected(layout: Layout, index: Index, paths: Sequence[str]) -> dict[str, str]:
-    globs = index.settings.get("protect.globs")
+    globs = index.settings["protect.globs"]
     if not globs:
         return {}
     from hardwon.guards.allowances import fingerprint

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import NextAction, NotFoundError
@@ -18,7 +20,7 @@ OPT_IN = "deliver"  # The action of an agent's request.
 
 
 def has_opted_in(workspace: Workspace) -> bool:
-    return bool(workspace.index.settings.get(SETTING))
+    return workspace.index.settings[SETTING]
 
 
 def opt_in(workspace: Workspace, actor: Actor) -> None:

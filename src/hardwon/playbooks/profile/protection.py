@@ -29,7 +29,7 @@ class Protected:
 
 
 def protected(workspace: Workspace) -> list[Protected]:
-    globs = workspace.index.settings.get("protect.paths", [])
+    globs = workspace.index.settings["protect.paths"]
     listed = listed_files(workspace.layout.root) if globs else []
     plain = {glob: protected_globs([glob.removeprefix("!")]) for glob in globs}
     return [Protected(glob, sum(applies(each, path) for path in listed)) for glob, each in plain.items()]

@@ -15,6 +15,7 @@ from hardwon.core.paths import fixed_prefix, is_literal
 from hardwon.store.index import word_tables
 from hardwon.store.index.checksum import seal
 from hardwon.store.index.entries import decode_entry, encode_entry
+from hardwon.store.index.meta import Meta
 from hardwon.store.index.reader import Index, open_index
 from hardwon.system import files
 
@@ -56,8 +57,9 @@ class IndexBuilder:
             self.db.executescript(_SCHEMA + word_tables.SCHEMA)
         self._words = word_tables.Writer(self.db)
 
-    def set_meta(self, key: str, value: Any) -> None:
-        self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+    def set_meta(self, meta: Meta) -> None:
+        rows = [(key, json.dumps(value)) for key, value in meta.items()]
+        self.db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
 
     def set_stamps(self, rows: Iterable[tuple[str, int, str, str]]) -> None:
         self.db.execute("DELETE FROM stamps")

@@ -17,9 +17,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterable, Sequence
-    from typing import Any
+    from typing import Any, Literal, overload
+
+    from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, WatchMemo
+    from hardwon.store.settings import Settings
 
 FORMAT = f"11/{__version__}"  # Any other is rebuilt.
+_UNFINISHED: Any = {}  # The summary of a first index, while it is being built.
 _ITEM = ", ".join(Item.__slots__)
 
 
@@ -45,7 +49,7 @@ def _connect(path: str) -> sqlite3.Connection:
 class Index:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        self.summary: dict[str, Any] = self.meta("summary") or {}
+        self.summary: Summary = self._stored("summary") or _UNFINISHED
         self.last_ranked: dict[tuple[str, int], list[int]] = {}  # Rows, by prompt and limit.
         self.without_package = False
 
@@ -55,11 +59,29 @@ class Index:
         self.summary["guards"] = self.summary["own_guards"]
 
     @property
-    def settings(self) -> dict[str, Any]:
-        settings: dict[str, Any] = self.summary["settings"]
-        return settings
+    def settings(self) -> Settings:
+        return self.summary["settings"]
 
-    def meta(self, key: str) -> Any:
+    if TYPE_CHECKING:
+
+        @overload
+        def meta(self, key: Literal["paths", "problems"]) -> list[str]: ...
+        @overload
+        def meta(self, key: Literal["skipped"]) -> dict[str, str]: ...
+        @overload
+        def meta(self, key: Literal["sources"]) -> dict[str, SourceFile]: ...
+        @overload
+        def meta(self, key: Literal["carried"]) -> dict[str, Carrier]: ...
+        @overload
+        def meta(self, key: Literal["shelved"]) -> dict[str, Shelved]: ...
+        @overload
+        def meta(self, key: Literal["watched"]) -> WatchMemo | None: ...
+
+    def meta(self, key: str) -> object:
+        """One of the records of `Meta`."""
+        return self._stored(key)
+
+    def _stored(self, key: str) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return json.loads(row[0]) if row else None
 

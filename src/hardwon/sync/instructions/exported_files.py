@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import digest
 from hardwon.delivery import channels
+from hardwon.store.index.meta import Carrier, SourceFile
 from hardwon.store.index.reader import Index
 from hardwon.sync.instructions.file_names import SKILL, served_folder, source_rank
 from hardwon.sync.instructions.header import read_header
@@ -20,7 +20,7 @@ def is_our_page(text: str) -> bool:
     return header is not None and header.generated_by == "hardwon"
 
 
-def channel_facts(path: str, text: str) -> dict[str, Any]:
+def channel_facts(path: str, text: str) -> SourceFile:
     """What the index remembers of an instruction file that is one of our channels."""
     if "hardwon" not in text:
         return {}
@@ -38,12 +38,14 @@ def channel_facts(path: str, text: str) -> dict[str, Any]:
     return {"channel": "block", "at_start": at_start, "block": block}
 
 
-def carried(index: Index, sources: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
-    """For each such file its `channel`, and the `lessons` whose version in force it holds word for word."""
+def carried(
+    index: Index, sources: Mapping[str, SourceFile], loaders: Mapping[str, set[str]]
+) -> dict[str, Carrier]:
+    """What each such file holds. `loaders` has the agents that load each instruction file by themselves."""
     ours = {path: source for path, source in sources.items() if "channel" in source}
     items = channels.shared_items(index) if ours else []
     pages = {digest(channels.skill_page(item)): [item] for item in items if item.kind == "skill"}
-    found = {}
+    found: dict[str, Carrier] = {}
     for path, source in ours.items():
         if source["channel"] == "block":
             exported = [item for item in items if f"\n{channels.block_entry(item)}\n" in source["block"]]
@@ -55,5 +57,6 @@ def carried(index: Index, sources: Mapping[str, Mapping[str, Any]]) -> dict[str,
             "channel": source["channel"],
             "lessons": {item.id: item.version for item in exported},
             "native": [item.id for item in suffices if source["at_start"]],
+            "agents": sorted(loaders[path]),
         }
     return found

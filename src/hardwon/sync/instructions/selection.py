@@ -7,15 +7,15 @@ import os
 import posixpath
 import re
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
 
 from pathspec import GitIgnoreSpec
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted, well_formed
 from hardwon.store.layout import Layout
+from hardwon.store.settings import Settings
 from hardwon.sync.instructions.file_names import IGNORE_FILE, LEARNINGS_FOLDER, served_folder, source_rank
 from hardwon.system import files
 from hardwon.system.git.facts import last_commit_times
@@ -37,7 +37,7 @@ class Selection:
 
 
 def select(
-    layout: Layout, surveyed: Collection[str], listed: Collection[str], settings: Mapping[str, Any]
+    layout: Layout, surveyed: Collection[str], listed: Collection[str], settings: Settings
 ) -> Selection:
     selection = Selection()
     excluded = _Exclusions(layout, surveyed, selection)
@@ -83,10 +83,10 @@ class _Exclusions:
         return next((verdict for verdict in reversed(verdicts) if verdict is not None), False)
 
 
-def _apply_limits(
-    layout: Layout, selection: Selection, sizes: dict[str, int], settings: Mapping[str, Any]
-) -> None:
-    most_kb, most_files, most_mb = (settings[f"sync.max_{name}"] for name in ("file_kb", "files", "total_mb"))
+def _apply_limits(layout: Layout, selection: Selection, sizes: dict[str, int], settings: Settings) -> None:
+    most_kb = settings["sync.max_file_kb"]
+    most_files = settings["sync.max_files"]
+    most_mb = settings["sync.max_total_mb"]
     large = [path for path, size in sizes.items() if size > most_kb * 1024]
     selection.skipped |= dict.fromkeys(large, f"It is larger than {most_kb:,} KB (sync.max_file_kb).")
     others = f" and {counted(len(large) - 1, 'other file')}" if large[1:] else ""

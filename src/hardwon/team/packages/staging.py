@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hardwon.core.package_target import Target
 from hardwon.core.review import Decision, Review
@@ -28,6 +28,9 @@ from hardwon.system import files
 from hardwon.system.locks import Locked
 from hardwon.team.binding import Binding
 from hardwon.team.packages.format import Item, Package, ServerReviews, item_digest
+
+if TYPE_CHECKING:
+    from hardwon.store.package_store import PackagePointer
 
 
 def stage(
@@ -132,17 +135,17 @@ def _write(layout: Layout, wanted: Mapping[str, bytes]) -> str:
 
 
 def _is_same(
-    layout: Layout, stored: dict[str, Any], about: dict[str, Any], wanted: Mapping[str, bytes]
+    layout: Layout, stored: PackagePointer, about: dict[str, Any], wanted: Mapping[str, bytes]
 ) -> bool:
-    return stored | about == stored and _on_disk(layout, stored) == wanted
+    return {**stored, **about} == stored and _on_disk(layout, stored) == wanted
 
 
-def _is_sound(layout: Layout, package: dict[str, Any]) -> bool:
+def _is_sound(layout: Layout, package: PackagePointer) -> bool:
     found = _on_disk(layout, package)
     return bool(found.pop("sums.json", None)) and _sums(found) == _read(layout, package, "sums.json")
 
 
-def _on_disk(layout: Layout, package: dict[str, Any]) -> dict[str, bytes]:
+def _on_disk(layout: Layout, package: PackagePointer) -> dict[str, bytes]:
     folder = Path(folder_of(layout, package))
     with suppress(OSError):
         return {
@@ -155,7 +158,7 @@ def _sums(laid: Mapping[str, bytes]) -> dict[str, str]:
     return {path: hashlib.sha256(data).hexdigest() for path, data in laid.items()}
 
 
-def _read(layout: Layout, package: dict[str, Any], name: str) -> dict[str, Any]:
+def _read(layout: Layout, package: PackagePointer, name: str) -> dict[str, Any]:
     return files.read_state(os.path.join(folder_of(layout, package), name))
 
 
