@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
 from hardwon.core.guard import Guard
@@ -13,6 +13,15 @@ Kind = Literal["fact", "constraint", "decision", "skill"]
 Severity = Literal["must", "should", "prefer"]
 Status = Literal["synced", "retracted", "proposed", "admitted", "rejected", "expired"]
 Scope = Literal["org", "repo", "workflow", "user"]
+# What we note in front matter for ourselves. No review covers it, and it changes no version.
+Note = Literal[
+    "imported",  # The key of the piece that an import came from.
+    "imported-as",  # The version that the import wrote.
+    "moved_from",  # The id of the admitted lesson that this one replaces in another scope.
+    "reproposed_from",  # The id of the expired lesson that this one repeats.
+    "sweep_count",  # How often the sweep had seen its topic when it was rejected.
+    "sweep_head",  # The commit that was checked out when the sweep's draft was admitted.
+]
 
 KINDS: tuple[Kind, ...] = ("fact", "constraint", "decision")  # Of lessons. Skills have commands of their own.
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -62,7 +71,8 @@ class Lesson:
     case: str | None = None
     commit: str | None = None  # The fix that it was learned from.
     created: str | None = None
-    extra: dict[str, Any] = field(default_factory=dict)  # Front matter that this release does not know.
+    # The rest of the front matter, as written: our notes (see `note`), and keys that this release does not know.
+    extra: dict[str, object] = field(default_factory=dict)
     # Where it was read. Not stored in the file.
     scope: Scope = "repo"
     source_path: str | None = None
@@ -84,6 +94,13 @@ class Lesson:
         covered = {name: stored[name] for name in REVIEWED_FIELDS if name in stored}
         covered["text"] = canonical(self.text)
         return digest(json.dumps(covered, sort_keys=True))
+
+    def note(self, name: Note) -> str | None:
+        value = self.extra.get(name)
+        return str(value) if value else None
+
+    def with_note(self, name: Note, value: str) -> Lesson:
+        return replace(self, extra=self.extra | {name: value})
 
     def to_dict(self) -> dict[str, Any]:
         """Only the fields that differ from their default, so that a new field changes no version."""

@@ -46,7 +46,7 @@ def record_installed(layout: Layout, index: Index) -> None:
 def installed_by_agent(layout: Layout, index: Index) -> dict[str, list[_Installed]]:
     wired, carriers = wired_agents(layout), index.meta("carried").values()
     items = index.all_items() if wired else []
-    found = {}
+    found: dict[str, list[_Installed]] = {}
     # A block or a skill folder also reaches an agent that has no hook.
     for agent in dict.fromkeys([*wired, *(detected_agents(layout) if carriers else ())]):
         loaded = [carrier for carrier in carriers if agent in carrier["agents"]]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from typing import cast
 
 from hardwon.agents import registry
 from hardwon.core.actor import Actor
@@ -64,7 +65,7 @@ def _leave_requests(
             requests.make_request(
                 layout,
                 requests.request_id(action, subject),
-                action,
+                cast("requests.RequestAction", action),  # With subjects, it is one of these verbs.
                 subject=subject,
                 by=actor.name,
                 attempt=actor.attempt,

@@ -13,24 +13,27 @@ from hardwon.system.locks import Locked
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, Final
 
     from hardwon.store.layout import Layout
+    from hardwon.store.requests import Request
 
 # The actions of the two requests: leave to write, and news of a write that had none.
-WRITE, UNALLOWED_CHANGE = "protected-write", "went-around"
+WRITE: Final = "protected-write"
+UNALLOWED_CHANGE: Final = "went-around"
 _MOST_ASKED = 50
 _MOST_BYTES = 16 * 1024 * 1024
 _LOCK_TIMEOUT_SECONDS = 3
 
 
-def claim(layout: Layout, paths: Sequence[str], attempt: str | None, *, spend: bool) -> list[dict[str, Any]]:
+def claim(layout: Layout, paths: Sequence[str], attempt: str | None, *, spend: bool) -> list[Request]:
     """Requests for the paths that lack an allowance. If none does, `spend` uses them all up."""
     with _locked(layout):
         found = {path: requests.read_request(layout, requests.request_id(WRITE, path)) for path in paths}
-        lacking = [path for path, request in found.items() if request.get("state") != "granted"]
+        granted = {path: it for path, it in found.items() if it and it["state"] == "granted"}
+        lacking = [path for path in found if path not in granted]
         if spend and not lacking:
-            for request in found.values():
+            for request in granted.values():
                 requests.save_request(layout, request | {"state": "done"})
             spent = {path: {"at": files.now()} for path in paths}
             files.write_state(_record(layout), allowed_writes(layout) | spent)
@@ -60,13 +63,14 @@ def fingerprint(layout: Layout, path: str) -> str:
         return files.stamp(file)
 
 
-def _ask(layout: Layout, path: str, last: dict[str, Any], attempt: str | None) -> dict[str, Any]:
+def _ask(layout: Layout, path: str, last: Request | None, attempt: str | None) -> Request:
     """A refusal holds for the attempt that asked. Another may ask again."""
-    if last.get("state") == "waiting" or (last.get("state"), last.get("attempt")) == ("refused", attempt):
+    if last and last["state"] == "waiting":
+        return last
+    if last and last["state"] == "refused" and last.get("attempt") == attempt:
         return last
     id = requests.request_id(WRITE, path)
-    requests.make_request(layout, id, WRITE, subject=path, path=path, attempt=attempt)
-    return requests.read_request(layout, id)
+    return requests.make_request(layout, id, WRITE, subject=path, path=path, attempt=attempt)
 
 
 def _locked(layout: Layout) -> Locked:

@@ -63,16 +63,25 @@ def hold_for_a_person(layout: Layout, hits: Sequence[Hit], *, by_agent: bool, at
         from hardwon.store import requests
 
         id = requests.request_id("waiver", hit.active.lesson, hit.path, line_hash(hit.text))
-        state = requests.read_request(layout, id).get("state")
+        request = requests.read_request(layout, id)
+        state = request["state"] if request else None
         if state == "granted" or not (state or by_agent):
             continue
         hit.waived, hit.request = False, id
         if state is None:
-            where = {"subject": hit.active.lesson, "path": hit.path, "line": hit.line, "attempt": attempt}
-            text = redact(hit.text.strip())[
-                :_MOST_SHOWN
-            ]  # A refused line is in no file for a person to read.
+            # A refused line is in no file for a person to read.
+            text = redact(hit.text.strip())[:_MOST_SHOWN]
             try:
-                requests.make_request(layout, id, "waiver", reason=redact(hit.waiver), text=text, **where)
+                requests.make_request(
+                    layout,
+                    id,
+                    "waiver",
+                    subject=hit.active.lesson,
+                    reason=redact(hit.waiver),
+                    text=text,
+                    path=hit.path,
+                    line=hit.line,
+                    attempt=attempt,
+                )
             except OSError:
                 pass

@@ -59,7 +59,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     standing = [hit for hit in hits if not hit.waived]
     denied = any(hit.active.guard.mode == "block" for hit in standing)
 
-    if protected := index.settings.get("protect.globs"):
+    if protected := index.settings["protect.globs"]:
         from hardwon.hook.protection.paths import refusal
 
         if reason := refusal(layout, spool, event, protected, spend=not denied):

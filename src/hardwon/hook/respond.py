@@ -243,7 +243,7 @@ def _waiting_for_review(layout: Layout, index: Index, event: Event) -> str:
 
 def _upkeep_at_start(layout: Layout, index: Index, event: Event) -> None:
     _check_large_shelf(layout, index)
-    if index.settings.get("profile.repo_map") and not event.parent:
+    if index.settings["profile.repo_map"] and not event.parent:
         from hardwon.hook.upkeep.repo_map import keep_map_fresh
 
         keep_map_fresh(layout)

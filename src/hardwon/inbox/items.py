@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hardwon.cases.recurrence import Possible
 from hardwon.core.actor import Actor
@@ -29,8 +29,23 @@ from hardwon.store.spool import events
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
 
+if TYPE_CHECKING:
+    from hardwon.store.requests import Request, RequestAction, RequestState
+
+WaitingKind = Literal[
+    "proposal",
+    "revision",
+    "conflict",
+    "needs-revision",
+    "stale",
+    "recurrence",
+    "allowance",
+    "report",
+    "request",
+]
+
 # The kind and title of requests whose subject is no lesson.
-_ABOUT_PATHS = {
+_ABOUT_PATHS: dict[RequestAction, tuple[WaitingKind, str]] = {
     WRITE: ("allowance", "Let an agent write the protected path {} once"),
     UNALLOWED_CHANGE: ("report", "The protected path {} changed during an agent's turn, with no allowance"),
     "protect": ("request", "An agent asks to protect {}"),
@@ -41,11 +56,10 @@ _ABOUT_PATHS = {
 @dataclass(frozen=True, slots=True)
 class Waiting:
     id: str
-    # proposal, revision, conflict, needs-revision, stale, recurrence, or for a request: allowance, report or request
-    kind: str
+    kind: WaitingKind
     title: str
     entry: Entry | None = None
-    request: dict[str, Any] | None = None
+    request: Request | None = None
     topic: Topic | None = None  # Of what the sweep drafted.
     recurrence: Possible | None = None
 
@@ -124,7 +138,7 @@ def settle(
     ]
 
 
-def find_request(workspace: Workspace, prefix: str) -> dict[str, Any] | None:
+def find_request(workspace: Workspace, prefix: str) -> Request | None:
     if len(prefix) < 4 or prefix[0] != "r":
         return None
     found = [
@@ -136,39 +150,51 @@ def find_request(workspace: Workspace, prefix: str) -> dict[str, Any] | None:
 def _answer(
     workspace: Workspace,
     actor: Actor,
-    request: dict[str, Any],
+    request: Request,
     grant: bool,
     reason: str | None,
     seen: Mapping[str, str] | None,
 ) -> Settled:
-    layout, action = workspace.layout, request["action"]
+    layout = workspace.layout
     pass_gate(layout, actor, "admit" if grant else "reject", [request["id"]])
     id, title = request["id"], _request_item(workspace, request).title
-    state = "granted" if grant else "refused"
+    state: RequestState = "granted" if grant else "refused"
     if request["state"] == state:
         return Settled(id=id, title=title, status=state, outcome=_already(state), changed=False)
     why = request.get("reason") or reason or "an agent asked for it"
-    if grant and action == "forget":
-        decisions.forget(workspace, actor, request["subject"], reason=why)
-    elif grant and action == "trust":
-        trust(workspace, actor, seen=request["subject"])
-    elif grant and action in ("protect", "unprotect"):
-        protection.change(workspace, actor, action, [request["subject"]])
-    elif grant and action == repo_map.OPT_IN:
-        repo_map.opt_in(workspace, actor)
-    elif grant and action not in ("waiver", WRITE, UNALLOWED_CHANGE):
-        read = seen if action in ("admit", "reject") else None  # The others are not about a revision.
-        decide_whole(workspace, actor, action, [request["subject"]], reason=why, seen=read)
-    answer = {
+    if grant:
+        _carry_out(workspace, actor, request, why, seen)
+    answered: Request = {
+        **request,
         "state": state,
         "decided_by": actor.name,
         "decided_at": files.now(),
         "answer": reason and redact(reason),
     }
-    requests.save_request(layout, request | answer)
-    without_code = {name: value for name, value in request.items() if name != "text"}
-    events.record(layout, None, "request-decided", request=without_code | answer)
+    requests.save_request(layout, answered)
+    without_code = {name: value for name, value in answered.items() if name != "text"}
+    events.record(layout, None, "request-decided", request=without_code)
     return Settled(id=id, title=title, status=state, outcome=state, changed=True)
+
+
+def _carry_out(
+    workspace: Workspace, actor: Actor, request: Request, why: str, seen: Mapping[str, str] | None
+) -> None:
+    action, subject = request["action"], request["subject"]
+    match action:
+        case "waiver" | "protected-write" | "went-around":
+            pass  # The answer itself is all that these ask for.
+        case "forget":
+            decisions.forget(workspace, actor, subject, reason=why)
+        case "trust":
+            trust(workspace, actor, seen=subject)
+        case "protect" | "unprotect":
+            protection.change(workspace, actor, action, [subject])
+        case repo_map.OPT_IN:
+            repo_map.opt_in(workspace, actor)
+        case _:
+            read = seen if action in ("admit", "reject") else None  # The others are not about a revision.
+            decide_whole(workspace, actor, action, [subject], reason=why, seen=read)
 
 
 def _settled_lesson(before: Entry | None, after: Entry, decision: Decision) -> Settled:
@@ -195,8 +221,8 @@ def _outcome(entry: Entry, decision: Decision) -> str:
     return entry.status + (f" ({', '.join(entry.labels)})" if entry.labels else "")
 
 
-def _kind(entry: Entry) -> str:
-    kinds = {
+def _kind(entry: Entry) -> WaitingKind:
+    kinds: dict[WaitingKind, object] = {
         "conflict": entry.conflict,
         "proposal": entry.status == "proposed",
         "revision": entry.pending,
@@ -206,7 +232,7 @@ def _kind(entry: Entry) -> str:
     return next(kind for kind, holds in kinds.items() if holds)
 
 
-def _request_item(workspace: Workspace, request: dict[str, Any]) -> Waiting:
+def _request_item(workspace: Workspace, request: Request) -> Waiting:
     if request["action"] in _ABOUT_PATHS:
         kind, title = _ABOUT_PATHS[request["action"]]
         where = f" (worktree {request['worktree']})" if request.get("worktree") else ""

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
@@ -44,7 +44,7 @@ from hardwon.sync.run import refresh
 from hardwon.system import files
 
 _NEED_A_REASON = ("reject", "expire")
-REPROPOSED_FROM = "reproposed_from"
+REPROPOSED_FROM: Final = "reproposed_from"
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +166,7 @@ def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[di
                     f"See it with `hardwon show {id}`.", page="Open it under Lessons, as it now stands."
                 ),
             )
-        if again := next((each.id for each in live if each.extra.get(REPROPOSED_FROM) == id), None):
+        if again := next((each.id for each in live if each.note(REPROPOSED_FROM) == id), None):
             raise RefusedError(
                 f"{id} was already proposed again, as {again}.",
                 NextAction(f"See `hardwon show {again}`.", page="Open that one under Lessons."),
@@ -404,7 +404,7 @@ def _close_requests(
     answered = ("admit", "reject") if decision in ("admit", "reject") else (decision,)
     by_id = {entry.lesson.id: entry for entry in entries}
     for request in requests.all_requests(workspace.layout):
-        entry = by_id.get(request.get("subject", ""))
+        entry = by_id.get(request["subject"])
         if entry is None or request["state"] != "waiting" or request["action"] == "waiver":
             continue
         is_out = decision in ("forget", "expire") or (decision == "reject" and not entry.pending)

@@ -32,8 +32,7 @@ def pieces_by_key(workspace: Workspace) -> dict[str, list[Replaced]]:
 
 def imported_key(lesson: Lesson) -> str | None:
     """A workflow's lesson reaches only some agents, so it replaces nothing."""
-    key = lesson.extra.get(IMPORTED)
-    return str(key) if key and not lesson.workflow else None
+    return None if lesson.workflow else lesson.note(IMPORTED)
 
 
 def stamp_of(lesson: Lesson) -> str:

@@ -6,13 +6,15 @@ Admitting the proposal expires the original only if both agree: an agent can wri
 
 from __future__ import annotations
 
+from typing import Final
+
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.lesson import Lesson, Scope
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.workspace import Workspace
 
-MOVED_FROM = "moved_from"
+MOVED_FROM: Final = "moved_from"
 
 
 def reason_for(scope: Scope, id: str) -> str:
@@ -21,7 +23,7 @@ def reason_for(scope: Scope, id: str) -> str:
 
 def original_of(workspace: Workspace, moved: Lesson) -> Entry | None:
     """The admitted lesson that this one is to replace. One that was revised since the move is its own again."""
-    id = moved.extra.get(MOVED_FROM)
+    id = moved.note(MOVED_FROM)
     try:
         original = workspace.find(id) if isinstance(id, str) else None
     except HardwonError:
@@ -39,7 +41,7 @@ def original_of(workspace: Workspace, moved: Lesson) -> Entry | None:
 def refuse_if_moving(workspace: Workspace, entry: Entry) -> None:
     for other in shelved_entries(workspace.index):
         moved = other.lesson
-        names_it = other.status == "proposed" and moved.extra.get(MOVED_FROM) == entry.lesson.id
+        names_it = other.status == "proposed" and moved.note(MOVED_FROM) == entry.lesson.id
         if names_it and original_of(workspace, moved):
             raise RefusedError(
                 f"{entry.lesson.id} is already moving to the {moved.scope} scope, as {moved.id}.",

@@ -5,23 +5,26 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
 from hardwon.core import toml
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.core.item import MIN_BUDGET
 from hardwon.core.text import shorten
 from hardwon.store.layout import FOLDER, Layout, user_folder
+from hardwon.store.settings import Settings, StatedSettings, UserSettings
 from hardwon.system import files
 
 FORMAT = 1
 _MAX_BYTES = 256 * 1024
 _MOST_KEYS = 200
 _ABSENT = object()
+_Values = TypeVar("_Values", bound=Mapping[str, object])
 
 # Keys are `table.key`. A default also fixes the type.
-DEFAULTS: dict[str, Any] = {
+DEFAULTS: StatedSettings = {
     "id": "",
     "sync.max_file_kb": 512,
     "sync.max_files": 4000,
@@ -38,7 +41,7 @@ DEFAULTS: dict[str, Any] = {
     "protect.lifted": [],
     "profile.repo_map": False,
 }
-USER_DEFAULTS: dict[str, Any] = {
+USER_DEFAULTS: UserSettings = {
     "embeddings.folder": "",
     "model.url": "",
     "model.name": "",
@@ -87,25 +90,24 @@ class NewerFormatError(StoreError):
 
 
 @dataclass(slots=True)
-class Config:
-    settings: dict[str, Any]
+class Config(Generic[_Values]):
+    settings: _Values
     problems: list[str] = field(default_factory=list)
 
 
-def load_config(layout: Layout, last_good: Mapping[str, Any] | None = None) -> Config:
-    """With `protect.globs`, the form of `protect.paths` that the hook can match without a parser."""
+def load_config(layout: Layout, last_good: Settings | None = None) -> Config[Settings]:
     shown = layout.config if layout.parts.shows_folders else f"{FOLDER}/config.toml"
     found = _read(layout.config, shown, DEFAULTS, last_good or {})
-    found.settings["protect.globs"] = protected_globs(found.settings["protect.paths"])
-    return found
+    globs = protected_globs(found.settings["protect.paths"])
+    return Config({**found.settings, "protect.globs": globs}, found.problems)
 
 
-def read_config(layout: Layout) -> dict[str, Any]:
+def read_config(layout: Layout) -> Settings:
     """For a caller that leaves the warnings to the index."""
     return load_config(layout).settings
 
 
-def settings_in(text: str) -> dict[str, Any]:
+def settings_in(text: str) -> StatedSettings:
     """Of a repository's config.toml as some commit has it."""
     return _parse(text, "config.toml", DEFAULTS, {}).settings
 
@@ -130,18 +132,19 @@ def user_config_path() -> str:
     return os.path.join(user_folder(), "config.toml")
 
 
-def load_user_config() -> Config:
+def load_user_config() -> Config[UserSettings]:
     return _read(user_config_path(), user_config_path(), USER_DEFAULTS, {})
 
 
-def read_user_config() -> dict[str, Any]:
+def read_user_config() -> UserSettings:
     return load_user_config().settings
 
 
 def read_user_arguments(agent: str) -> list[str]:
     """They limit what an agent may do, so none is started without them."""
     key, path = f"arguments.{agent}", user_config_path()
-    found = _read(path, path, {key: []}, {})
+    defaults: dict[str, list[str]] = {key: []}
+    found = _read(path, path, defaults, {})
     if found.problems:
         raise HardwonError(found.problems[0], "No agent is started until then.")
     return list(found.settings[key])
@@ -184,7 +187,7 @@ def with_settings(text: str, settings: dict[str, Any]) -> str:
         settings = settings | {"protect.lifted": settings_in(text)["protect.lifted"] + lifted}
     for key, value in settings.items():
         stated = _stated(document.unwrap(), key)
-        if stated is not _ABSENT and (expected := _expected(key, stated, DEFAULTS[key])):
+        if stated is not _ABSENT and (expected := _expected(key, stated, dict(DEFAULTS)[key])):
             problem = f"`{key}` in {FOLDER}/config.toml is not {expected}, so it was not changed."
             raise HardwonError(problem, "Correct it, or delete the line.")
         table, name = key.split(".")
@@ -201,21 +204,23 @@ def _lifted_by(text: str, settings: Mapping[str, Any]) -> list[str]:
     return gone + [glob for glob in after if glob not in before and glob.startswith("!")]
 
 
-def _read(path: str, shown: str, defaults: Mapping[str, Any], last_good: Mapping[str, Any]) -> Config:
+def _read(path: str, shown: str, defaults: _Values, last_good: Mapping[str, Any]) -> Config[_Values]:
     try:
         text = files.read_text(path, _MAX_BYTES)
     except (FileNotFoundError, NotADirectoryError):
-        return Config(dict(defaults))
+        return Config(copy(defaults))
     except (ValueError, HardwonError, OSError) as error:
         cause = error.problem if isinstance(error, HardwonError) else f"{error}."
         settings = {key: last_good.get(key, default) for key, default in defaults.items()}
-        return Config(settings, [f"{shown} cannot be read: {cause} Mend it, or restore it with git."])
+        return Config(
+            cast(_Values, settings), [f"{shown} cannot be read: {cause} Mend it, or restore it with git."]
+        )
     return _parse(text, shown, defaults, last_good)
 
 
-def _parse(text: str, shown: str, defaults: Mapping[str, Any], last_good: Mapping[str, Any]) -> Config:
+def _parse(text: str, shown: str, defaults: _Values, last_good: Mapping[str, Any]) -> Config[_Values]:
     """A setting with a mistake keeps its last good value, or else has its default."""
-    found = Config({})
+    found: Config[dict[str, object]] = Config({})
     try:
         document = toml.loads(text)
     except ValueError as error:
@@ -239,7 +244,7 @@ def _parse(text: str, shown: str, defaults: Mapping[str, Any], last_good: Mappin
                 f"`{key}` in {shown} is not {expected}. Until you correct it, it is {shorten(json.dumps(value), 200)}."
             )
         found.settings[key] = value
-    return found
+    return cast(Config[_Values], found)  # It has each key of the defaults, with a value of that type.
 
 
 def _stated(document: Mapping[str, Any], key: str) -> Any:

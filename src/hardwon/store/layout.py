@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from hardwon.core.lesson import Scope
     from hardwon.store.hosted import HostedAssessment, HostedLedger, HostedVectors
 
 FOLDER = ".hardwon"
@@ -35,7 +36,7 @@ class Parts:
         ledger: HostedLedger | None = None,
         vectors: HostedVectors | None = None,
         assessment: HostedAssessment | None = None,
-        fixed_shelves: Mapping[str, str] | None = None,
+        fixed_shelves: Mapping[Scope, str] | None = None,
         has_transcripts: bool = True,
         has_chat_model: bool = True,
         has_journal: bool = True,

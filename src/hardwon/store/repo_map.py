@@ -12,12 +12,12 @@ from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Final
 
     from hardwon.store.layout import Layout
 
 NAME = "repo-map"
-SETTING = "profile.repo_map"
+SETTING: Final = "profile.repo_map"
 DESCRIPTION = "The main folders, entry points and most-referenced symbols. Generated."
 MAX_TOKENS = 1500
 _DAY = 24 * 3600

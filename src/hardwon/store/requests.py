@@ -10,9 +10,41 @@ from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal, TypedDict, Unpack
 
+    from hardwon.core.review import Decision
     from hardwon.store.layout import Layout
+
+    RequestAction = (
+        Decision
+        | Literal[
+            "forget", "trust", "protect", "unprotect", "deliver", "waiver", "protected-write", "went-around"
+        ]
+    )
+    RequestState = Literal["waiting", "granted", "refused", "done"]
+
+    class Details(TypedDict, total=False):
+        """What only some requests have."""
+
+        by: str
+        attempt: str | None
+        reason: str | None
+        path: str
+        line: int  # Of a waiver.
+        text: str  # That line.
+        worktree: str  # Of a protected path that changed with no allowance.
+        left: str  # The fingerprint of what that change left.
+        # Once a person has answered:
+        decided_by: str
+        decided_at: str
+        answer: str | None  # The person's reason.
+
+    class Request(Details):
+        id: str
+        action: RequestAction
+        subject: str  # A lesson's id, a path or glob, or the digest of commands to trust.
+        state: RequestState
+        at: str
 
 
 def requests_folder(layout: Layout) -> str:
@@ -24,23 +56,35 @@ def request_id(action: str, *subject: str) -> str:
     return "r" + digest(json.dumps([action, *subject]), 10)
 
 
-def read_request(layout: Layout, id: str) -> dict[str, Any]:
-    """Has `id`, `action`, `at` and `state` (waiting, granted, refused or done). Empty if never made."""
-    return files.read_state(_path(layout, id))
+def read_request(layout: Layout, id: str) -> Request | None:
+    stored: Any = files.read_state(_path(layout, id))
+    request: Request | None = stored or None
+    return request
 
 
-def all_requests(layout: Layout) -> list[dict[str, Any]]:
+def all_requests(layout: Layout) -> list[Request]:
     names = files.names_in(requests_folder(layout))
     found = filter(None, (read_request(layout, name.removesuffix(".json")) for name in names))
     return sorted(found, key=lambda request: request["at"])
 
 
-def make_request(layout: Layout, id: str, action: str, **details: Any) -> None:
-    save_request(layout, {"id": id, "action": action, "state": "waiting", "at": files.now(), **details})
+def make_request(
+    layout: Layout, id: str, action: RequestAction, *, subject: str, **details: Unpack[Details]
+) -> Request:
+    request: Request = {
+        "id": id,
+        "action": action,
+        "state": "waiting",
+        "at": files.now(),
+        "subject": subject,
+        **details,
+    }
+    save_request(layout, request)
+    return request
 
 
-def save_request(layout: Layout, request: dict[str, Any]) -> None:
-    files.write_state(_path(layout, request["id"]), request)
+def save_request(layout: Layout, request: Request) -> None:
+    files.write_state(_path(layout, request["id"]), dict(request))
 
 
 def _path(layout: Layout, id: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError
@@ -17,6 +17,7 @@ from hardwon.store.package_store import folder_of
 
 if TYPE_CHECKING:
     from hardwon.core.lesson import Lesson, Scope
+    from hardwon.store.package_store import PackagePointer
     from hardwon.store.shelf import Shelf
 
 
@@ -93,7 +94,7 @@ def shelf_at(layout: Layout, scope: Scope, folder: str) -> Shelf:
     return Shelf(scope, folder, folder if layout.parts.shows_folders else scope)
 
 
-def package_shelf(layout: Layout, package: dict[str, Any], scope: Scope) -> Shelf:
+def package_shelf(layout: Layout, package: PackagePointer, scope: Scope) -> Shelf:
     from hardwon.store.shelf import Shelf
 
     folder = os.path.join(os.path.realpath(folder_of(layout, package)), scope)

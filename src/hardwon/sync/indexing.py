@@ -140,8 +140,7 @@ def index_shelved(
         twin = twin_of(lesson.text + (id if lesson.guard or is_skill else ""))
         location = _reviewed_page(layout, lesson) if in_force and is_skill else f"`hardwon show {id}`"
         # From the review, not the file: a second import changes that before anyone has looked.
-        key = in_force.content.extra.get(IMPORTED) if in_force and not lesson.workflow else None
-        replaces = str(key) if key else None
+        replaces = in_force.content.note(IMPORTED) if in_force and not lesson.workflow else None
         builder.put(
             f"{shelf.scope}/{id}",
             entry,

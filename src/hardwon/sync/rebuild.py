@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from hardwon.core.entry import Entry
 from hardwon.core.paths import applies
 from hardwon.core.text import digest, well_formed
 from hardwon.delivery.required import overflow
 from hardwon.store.index.builder import IndexBuilder
-from hardwon.store.index.meta import Shelved, Summary
+from hardwon.store.index.meta import Shelved, SourceFile, Summary
 from hardwon.store.index.reader import FORMAT, Index
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.settings import Settings

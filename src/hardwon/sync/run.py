@@ -115,7 +115,7 @@ def _look(layout: Layout) -> tuple[Index | None, TreeState]:
 
 
 def _matches(index: Index, state: TreeState) -> bool:
-    if index.summary.get("head") not in (None, state.head):
+    if index.summary["head"] not in (None, state.head):
         return False
     return bool((index.summary["surveyed"], index.summary["shelves"]) == (state.digests, state.shelves))
 

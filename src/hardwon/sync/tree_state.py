@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from hardwon.core.lesson import Scope
 from hardwon.store import config
 from hardwon.store.index.reader import Index
 from hardwon.store.layout import Layout, user_folder
 from hardwon.store.package_store import INSTALLED, package_at
+from hardwon.store.settings import Settings
 from hardwon.sync import freshness, survey
 from hardwon.system.git.run import listed_files
+
+if TYPE_CHECKING:
+    from hardwon.store.package_store import PackagePointer
 
 
 @dataclass(frozen=True, slots=True)
 class TreeState:
-    settings: dict[str, Any]
+    settings: Settings
     shelves: dict[Scope, str]  # Folders.
     problems: list[str]
     signals: dict[str, str]
@@ -26,7 +30,7 @@ class TreeState:
     shelved: dict[str, str]
     digests: dict[str, str]
     head: str
-    package: dict[str, Any] | None  # The installed one.
+    package: PackagePointer | None  # The installed one.
 
 
 def look(layout: Layout, last: Index | None) -> TreeState:
@@ -51,7 +55,7 @@ def look(layout: Layout, last: Index | None) -> TreeState:
     return TreeState(settings, shelves, problems, signals, listed, sources, shelved, digests, head, package)
 
 
-def _org_shelf(layout: Layout, settings: dict[str, Any], problems: list[str]) -> dict[Scope, str]:
+def _org_shelf(layout: Layout, settings: Settings, problems: list[str]) -> dict[Scope, str]:
     own = config.load_user_config()
     problems += own.problems
     named = own.settings["org.folder"] or settings["org.folder"]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hardwon.core.review import Review
+from hardwon.store.index.meta import WatchMemo
 from hardwon.store.index.reader import Index
 from hardwon.store.layout import Layout
 from hardwon.sync.tree_state import TreeState
@@ -16,9 +17,9 @@ if TYPE_CHECKING:
 class Watching:
     def __init__(self, layout: Layout, state: TreeState, last: Index | None) -> None:
         self._layout, self._repository = layout, state.settings["id"]
-        self._memo: dict[str, Any] | None = last.meta("watched") if last else None
+        self._memo = last.meta("watched") if last else None
         self._watcher: Watcher | None = None
-        self.head_moved = last is None or last.summary.get("head") != state.head
+        self.head_moved = last is None or last.summary["head"] != state.head
         self.judged: set[str] = set()  # Ids.
 
     def stale(self, review: Review) -> str | None:
@@ -30,7 +31,7 @@ class Watching:
         self._watcher = self._watcher or Watcher(self._layout, self._repository, self._memo)
         return self._watcher.stale(review.content, review.fingerprints)
 
-    def finish(self) -> dict[str, Any] | None:
+    def finish(self) -> WatchMemo | None:
         """What the next build may reuse."""
         if self._watcher is None:
             return self._memo

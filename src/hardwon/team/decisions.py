@@ -208,11 +208,11 @@ class _WorkTree:
 
     def changes_for(self, settings: dict[str, Any]) -> dict[str, Any]:
         """Only what the server changed since the last pull, so that the repository's own settings stay."""
-        last = config.DEFAULTS | self._pulled
+        last = dict(config.DEFAULTS) | self._pulled
         if not (moved := {key: value for key, value in settings.items() if value != last[key]}):
             return {}
         self._read(CONFIG)  # Refuses a link.
-        current = config.read_config(self._layout)
+        current = dict(config.read_config(self._layout))
         merged = {key: _merged(current[key], last[key], value) for key, value in moved.items()}
         return {key: value for key, value in merged.items() if value != current[key]}
 
@@ -263,7 +263,7 @@ def _checked(answer: dict[str, Any]) -> _Answer:
             check_record(each.path, each.text)
         what = "a setting"
         settings = {key: answer["settings"][key] for key in PULLED_SETTINGS if key in answer["settings"]}
-        if any(type(value) is not type(config.DEFAULTS[key]) for key, value in settings.items()):
+        if any(type(value) is not type(dict(config.DEFAULTS)[key]) for key, value in settings.items()):
             raise ValueError(what)
         if not all(isinstance(glob, str) and glob for glob in settings.get("protect.paths", [])):
             raise ValueError(what)

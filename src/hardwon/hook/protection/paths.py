@@ -15,10 +15,10 @@ from hardwon.hook.paths import MAX_COMMAND_CHARS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-    from typing import Any
 
     from hardwon.agents.event import Event
     from hardwon.store.layout import Layout
+    from hardwon.store.requests import Request
     from hardwon.store.spool.events import Spool
 
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
@@ -67,9 +67,10 @@ def after_allowed(layout: Layout, spool: Spool, event: Event) -> None:
         pass
 
 
-def _advice(lacking: Sequence[dict[str, Any]]) -> str:
+def _advice(lacking: Sequence[Request]) -> str:
     if refused := next((request for request in lacking if request["state"] == "refused"), None):
-        why = f": {fence.inert(shorten(refused['answer'], 300)).rstrip('.')}" if refused.get("answer") else ""
+        answer = refused.get("answer")
+        why = f": {fence.inert(shorten(answer, 300)).rstrip('.')}" if answer else ""
         return f"They have turned down your request{why}."
     ids = " ".join(request["id"] for request in lacking)
     return (

@@ -101,9 +101,18 @@ def _tell_inbox(layout: Layout, event: Event, path: str) -> None:
     """A parent's stop sees what its child's did, so one content is one item."""
     id = requests.request_id(allowances.UNALLOWED_CHANGE, layout.worktree, path)
     left = allowances.fingerprint(layout, path)
-    about = {"subject": path, "path": path, "attempt": event.attempt or None, "worktree": layout.worktree}
     try:
-        if requests.read_request(layout, id).get("left") != left:
-            requests.make_request(layout, id, allowances.UNALLOWED_CHANGE, **about, left=left)
+        earlier = requests.read_request(layout, id)
+        if earlier is None or earlier.get("left") != left:
+            requests.make_request(
+                layout,
+                id,
+                allowances.UNALLOWED_CHANGE,
+                subject=path,
+                path=path,
+                attempt=event.attempt or None,
+                worktree=layout.worktree,
+                left=left,
+            )
     except OSError:
         pass

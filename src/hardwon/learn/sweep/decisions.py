@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from hardwon.cases.recurrence import Possible, possible_recurrences
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction
+from hardwon.core.lesson import Note
 from hardwon.core.review import Decision, Review
 from hardwon.core.text import digest
 from hardwon.gate.person import pass_gate
@@ -100,13 +100,14 @@ def _note_decision(workspace: Workspace, topic: Topic, review: Review, batch: Ba
     """A review does not cover these keys, so noting them makes no revision."""
     if review.keeps:  # Only a revision was rejected.
         return
+    key: Note
     if review.decision == "admit":
         key, value = HEAD, ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD")
     else:
         key, value = COUNT, str(len(topic.seen))
     written = written_lesson(workspace, workspace.find(review.content.id))
     if value and written:
-        workspace.shelf_of(written).write(replace(written, extra=written.extra | {key: value}), batch)
+        workspace.shelf_of(written).write(written.with_note(key, value), batch)
 
 
 def recurrence_id(possible: Possible) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
+from typing import Final
 
 from hardwon.cases.timeline import list_cases
 from hardwon.core.entry import Entry
@@ -17,7 +18,8 @@ from hardwon.store.workspace import Workspace
 from hardwon.system.git import blame
 
 # Front matter written at a decision, because a clone has the reviews but not the ledger.
-COUNT, HEAD = "sweep_count", "sweep_head"
+COUNT: Final = "sweep_count"
+HEAD: Final = "sweep_head"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +72,7 @@ def _needs_proposal(workspace: Workspace, topic: Topic) -> bool:
 
 
 def _noted_count(entry: Entry) -> int:
-    noted = str(entry.lesson.extra.get(COUNT, ""))
+    noted = entry.lesson.note(COUNT) or ""
     return int(noted) if noted.isdecimal() and len(noted) < 10 else 0
 
 
@@ -96,7 +98,7 @@ def _needs_revision(workspace: Workspace, topic: Topic) -> bool:
 
 def _came_back(workspace: Workspace, entry: Entry, topic: Topic, approval: Review) -> Iterator[Seen]:
     """What was first seen after the approval, but for lines that git shows to be older."""
-    root, head = workspace.layout.root, str(entry.lesson.extra.get(HEAD, ""))
+    root, head = workspace.layout.root, entry.lesson.note(HEAD) or ""
     known = head if head.isalnum() else None
     moment = datetime.fromisoformat(approval.at).timestamp()
     for each in topic.seen:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Final
 
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
@@ -19,7 +19,7 @@ from hardwon.store.shelf import stored_fields
 from hardwon.store.workspace import Workspace
 from hardwon.sync.instructions.pieces import IMPORTED
 
-_AS_IMPORTED = "imported-as"  # The version that the import wrote, which shows a later edit.
+_AS_IMPORTED: Final = "imported-as"  # The version that the import wrote, which shows a later edit.
 _COMPARED_CHARS = 300
 _ALIKE = 0.7
 
@@ -27,14 +27,14 @@ _ALIKE = 0.7
 def plan_drafts(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming], scope: Scope) -> ImportPlan:
     """A draft that cannot be made is skipped with its reason: nobody wrote these files for us."""
     entries = shelved_entries(workspace.index)
-    known = {str(entry.lesson.extra.get(IMPORTED)) for entry in entries}
+    known = {entry.lesson.note(IMPORTED) for entry in entries}
     versions = {entry.lesson.version for entry in entries}
     names = {entry.lesson.name or "" for entry in entries if entry.status in ("proposed", "admitted")}
     current = {each.fields[IMPORTED] for each in incoming}
     outdated = [
         entry
         for entry in entries
-        if str(entry.lesson.extra.get(IMPORTED, "")) not in current
+        if entry.lesson.note(IMPORTED) not in current
         and IMPORTED in entry.lesson.extra
         and entry.status != "expired"
     ]
@@ -61,7 +61,7 @@ def plan_drafts(workspace: Workspace, actor: Actor, incoming: Sequence[Incoming]
             plan.known += 1
             continue
         names.add(lesson.name or "")
-        lesson = replace(lesson, scope=shelf, extra=lesson.extra | {_AS_IMPORTED: lesson.version})
+        lesson = replace(lesson, scope=shelf).with_note(_AS_IMPORTED, lesson.version)
         (plan.revised if earlier else plan.new).append(lesson)
         plan.redacted += redacted
     return plan
@@ -88,7 +88,7 @@ def _earlier(fields: dict[str, Any], outdated: Sequence[Entry]) -> Entry | None:
 def _revised(workspace: Workspace, entry: Entry, fields: dict[str, Any]) -> tuple[Lesson, bool]:
     written = written_lesson(workspace, entry) or entry.lesson
     unreviewed = entry.status == "proposed" or entry.pending == "edited"
-    if unreviewed and written.version != written.extra.get(_AS_IMPORTED):
+    if unreviewed and written.version != written.note(_AS_IMPORTED):
         raise HardwonError(
             f"It has changed, but so has its draft {written.id}, which was left alone.",
             "Decide or forget the draft, then import again.",

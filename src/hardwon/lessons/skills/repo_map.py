@@ -16,7 +16,7 @@ from hardwon.store.setup import ensure_config
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import refresh
 
-OPT_IN = "deliver"  # The action of an agent's request.
+OPT_IN: Final = "deliver"  # The action of an agent's request.
 
 
 def has_opted_in(workspace: Workspace) -> bool:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Final
 
 from markdown_it import MarkdownIt
 
@@ -13,7 +14,7 @@ from hardwon.core import globs
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest
 
-IMPORTED = "imported"  # In the front matter of an import: the key of the piece that it came from.
+IMPORTED: Final = "imported"  # In the front matter of an import: the key of the piece that it came from.
 
 _BLOCKS = MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])
 _VERBS = frozenset(
