@@ -1,74 +1,55 @@
-"""A tool: its schema, and the check of its arguments against that schema."""
+"""A tool: how it is listed, and what its caller is told about bad arguments."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from hardwon.core.errors import HardwonError
-from hardwon.core.text import shorten, well_formed
+from hardwon.core.text import shorten
+from hardwon.mcp.arguments import MOST_ITEMS, Arguments, schema_of, without_nulls
 
-Schema = dict[str, Any]
-TEXT: Schema = {"type": "string"}
-TEXTS: Schema = {"type": "array", "items": TEXT}
-NUMBER: Schema = {"type": "integer"}
-_MOST_ITEMS = 100
-_TYPES = {
-    "string": (str, "a string"),
-    "integer": (int, "a whole number"),
-    "boolean": (bool, "true or false"),
-    "array": (list, "a list of strings"),
-    "object": (dict, "an object"),
-}
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
 
 
-@dataclass(frozen=True, slots=True)
 class Tool:
     """`run` takes a Caller, then the arguments by name. Its name and docstring are the tool's."""
 
-    run: Callable[..., str]
-    parameters: Mapping[str, Schema]
-    required: tuple[str, ...] = ()
-    read_only: bool = False
+    def __init__(self, run: Callable[..., str], takes: type[Arguments], *, read_only: bool = False) -> None:
+        self.run = run
+        self.read_only = read_only
+        self._adapter = TypeAdapter(takes)
+        self.parameters = schema_of(self._adapter)["properties"]
+        self.required = tuple(name for name in self.parameters if name in takes.__required_keys__)
 
     def describe(self) -> dict[str, Any]:
-        # Other properties are not forbidden, because the hook adds one.
-        schema = {"type": "object", "properties": dict(self.parameters), "required": list(self.required)}
+        schema = {"type": "object", "properties": self.parameters, "required": list(self.required)}
         description = " ".join((self.run.__doc__ or "").split())
         hints = {"annotations": {"readOnlyHint": True}} if self.read_only else {}
         return {"name": self.run.__name__, "description": description, "inputSchema": schema, **hints}
 
-    def checked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        given = _checked_fields(self.run.__name__, self.parameters, arguments)
-        for name in self.required:
-            if given.get(name) in (None, []):
-                raise HardwonError(f"`{name}` is missing.", f"Call {self.run.__name__} again with it.")
-        return given
+    def checked(self, arguments: Mapping[str, Any]) -> Arguments:
+        try:
+            return self._adapter.validate_python(without_nulls(dict(arguments)))
+        except ValidationError as invalid:
+            # A misspelt name also leaves the right one missing, and the misspelling is the cause.
+            first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            raise self._explained(first) from None
 
-
-def _checked_fields(owner: str, schemas: Mapping[str, Schema], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Models send null for what they mean to leave out."""
-    present = {name: value for name, value in given.items() if value is not None}
-    for name in present.keys() - schemas.keys():
-        raise HardwonError(f"{owner} takes no `{shorten(name, 40)}`.", f"It takes: {', '.join(schemas)}.")
-    return {name: _checked(name, schemas[name], value) for name, value in present.items()}
-
-
-def _checked(name: str, schema: Schema, value: Any) -> Any:
-    wanted, in_words = _TYPES[schema["type"]]
-    if wanted is list and isinstance(value, str):
-        value = [value]
-    if type(value) is not wanted:
-        raise HardwonError(f"`{name}` has the wrong type.", f"Give it as {in_words}.")
-    if isinstance(value, list):
-        if len(value) > _MOST_ITEMS:
-            raise HardwonError(f"`{name}` has more than {_MOST_ITEMS} items.", "Give fewer.")
-        return [_checked(f"{name}[{at}]", schema["items"], item) for at, item in enumerate(value)]
-    if isinstance(value, dict) and "properties" in schema:
-        return _checked_fields(name, schema["properties"], value)
-    if "enum" in schema and value not in schema["enum"]:
-        raise HardwonError(
-            f"`{shorten(str(value), 40)}` is no {name}.", f"Use one of: {', '.join(schema['enum'])}."
-        )
-    return well_formed(value) if isinstance(value, str) else value
+    def _explained(self, error: ErrorDetails) -> HardwonError:
+        tool = self.run.__name__
+        place = error["loc"]
+        name = shorten(".".join(map(str, place)), 40)
+        match error["type"]:
+            case "missing" | "too_short":
+                return HardwonError(f"`{name}` is missing.", f"Call {tool} again with it.")
+            case "too_long":
+                return HardwonError(f"`{name}` has more than {MOST_ITEMS} items.", "Give fewer.")
+            case "extra_forbidden":
+                known = self.parameters if len(place) == 1 else self.parameters[place[0]]["properties"]
+                return HardwonError(f"{tool} takes no `{name}`.", f"It takes: {', '.join(known)}.")
+            case _:
+                return HardwonError(f"`{name or 'arguments'}` is not valid.", f"{error['msg']}.")

@@ -1,4 +1,7 @@
-"""The tools. To add one, write its function and list it in TOOLS. Docstrings here cost an agent's context."""
+"""The tools. To add one, write its function, type its arguments in `arguments.py`, and list it in TOOLS.
+
+Docstrings here cost an agent's context.
+"""
 
 from __future__ import annotations
 
@@ -8,16 +11,14 @@ from typing import Any
 from hardwon.core import fence
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NeedsPersonError, RefusedError
-from hardwon.core.guard import MODES, TYPES
-from hardwon.core.lesson import KINDS, SEVERITIES
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.retrieval import record_acknowledged, record_retrieved
 from hardwon.lessons import authoring, decisions
 from hardwon.lessons.catalogue import find_lesson
-from hardwon.mcp import answers
+from hardwon.mcp import answers, arguments
 from hardwon.mcp.caller import Caller
 from hardwon.mcp.searching import search_now
-from hardwon.mcp.tool import NUMBER, TEXT, TEXTS, Tool
+from hardwon.mcp.tool import Tool
 from hardwon.search.near import near as lessons_near
 from hardwon.store import requests
 
@@ -149,28 +150,17 @@ def _with_warnings(written: authoring.Written, text: str) -> str:
     return text
 
 
-_GUARD = dict.fromkeys((*TYPES, "language", "bad", "good"), TEXT) | {"mode": TEXT | {"enum": list(MODES)}}
-_FIELDS = {
-    "text": TEXT,
-    "paths": TEXTS,
-    "kind": TEXT | {"enum": list(KINDS)},
-    "severity": TEXT | {"enum": list(SEVERITIES)},
-    "rationale": TEXT,
-    "tags": TEXTS,
-    "refs": TEXTS,
-    "guard": {"type": "object", "properties": _GUARD},
-}
 TOOLS = {
     tool.run.__name__: tool
     for tool in (
-        Tool(search, {"query": TEXT, "limit": NUMBER}, ("query",), read_only=True),
-        Tool(near, {"paths": TEXTS}, ("paths",), read_only=True),
-        Tool(get, {"id": TEXT, "offset": NUMBER}, ("id",), read_only=True),
-        Tool(add, _FIELDS, ("text",)),
-        Tool(update, {"id": TEXT, **_FIELDS}, ("id",)),
-        Tool(forget, {"id": TEXT, "reason": TEXT}, ("id",)),
-        Tool(learn, {"commit": TEXT, "text": TEXT, "paths": TEXTS, "guard": {"type": "object"}}, ("commit",)),
-        Tool(audit, {"base": TEXT, "all": {"type": "boolean"}}, read_only=True),
-        Tool(acknowledge, {"ids": TEXTS}, ("ids",)),
+        Tool(search, arguments.Search, read_only=True),
+        Tool(near, arguments.Near, read_only=True),
+        Tool(get, arguments.Get, read_only=True),
+        Tool(add, arguments.Add),
+        Tool(update, arguments.Update),
+        Tool(forget, arguments.Forget),
+        Tool(learn, arguments.Learn),
+        Tool(audit, arguments.Audit, read_only=True),
+        Tool(acknowledge, arguments.Acknowledge),
     )
 }
