@@ -47,25 +47,31 @@ def _settings() -> dict[str, Any] | None:
 
 
 def _exchange(settings: dict[str, Any], messages: list[dict[str, str]]) -> str | None:
-    import http.client
-    import urllib.request
+    import httpx2  # Slow to load, and most people configure no model.
 
-    class NoRedirects(urllib.request.HTTPRedirectHandler):
-        def redirect_request(self, *_: object, **__: object) -> None:
-            """The key goes to the configured address alone."""
-
-    headers = {"Content-Type": "application/json"}
+    # Uncompressed, so that the limit on the reply's size is also one on memory.
+    headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
     if key := os.environ.get(settings["model.key_variable"], "").strip():
         headers["Authorization"] = f"Bearer {key}"
     url = settings["model.url"].rstrip("/").removesuffix(_PATH) + _PATH
     body = json.dumps({"model": settings["model.name"], "messages": messages}).encode()
+    timeout = settings["model.timeout_seconds"]
+    reply = bytearray()
     try:
-        request = urllib.request.Request(url, body, headers)
-        opener = urllib.request.build_opener(NoRedirects)
-        with opener.open(request, timeout=settings["model.timeout_seconds"]) as response:
-            choice = json.loads(response.read(_MAX_REPLY_BYTES))["choices"][0]
+        # The key goes to the configured address alone, so no redirect is followed.
+        with httpx2.stream(
+            "POST", url, content=body, headers=headers, timeout=timeout, follow_redirects=False
+        ) as response:
+            response.raise_for_status()
+            for chunk in response.iter_raw():
+                reply += chunk
+                if len(reply) > _MAX_REPLY_BYTES:
+                    return None
+        choice = json.loads(reply)["choices"][0]
         content = choice["message"]["content"]
-    except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError, RecursionError):
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ImportError):  # A SOCKS proxy needs a package.
+        return None
+    except (ValueError, LookupError, TypeError, RecursionError):
         return None
     if not isinstance(content, str) or choice.get("finish_reason") in ("length", "content_filter"):
         return None
