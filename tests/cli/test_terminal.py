@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -77,6 +78,7 @@ def impatient(monkeypatch, *, terminal):
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", Stderr(terminal))
     monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "80")
     return Progress()
 
 
@@ -94,9 +96,21 @@ def test_silent_work_is_named_in_a_terminal_and_the_line_is_wiped(monkeypatch):
     with shown.doing("Indexing" * 20):
         assert sys.stderr.written.wait(60)
         shown.stop()
-    *_, drawn, wiped, left = sys.stderr.getvalue().split("\r")
-    assert drawn.startswith("Indexing") and len(drawn) < 80
-    assert (wiped, left) == (" " * len(drawn), "")
+    *_, drawn, left = sys.stderr.getvalue().split("\x1b[2K")  # Erases the line.
+    drawn = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", drawn).strip()
+    assert drawn.startswith("Indexing") and len(drawn) <= 80
+    assert left == ""
+    assert "\x1b[?25l" not in sys.stderr.getvalue()  # Hides the cursor.
+
+
+def test_quick_work_does_not_load_rich():
+    code = (
+        "import sys, hardwon.cli.terminal.console, hardwon.cli.terminal.progress as progress\n"
+        "progress.PATIENCE_SECONDS = 1e9\n"
+        "shown = progress.Progress(); shown.count('Reading', 1, 2); shown.stop()\n"
+        "sys.exit('rich' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_progress_goes_to_standard_error_and_only_for_slow_work(repo, monkeypatch):

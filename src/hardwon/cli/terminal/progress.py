@@ -8,6 +8,10 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hardwon.cli.terminal.progress_bar import ProgressBar
 
 PATIENCE_SECONDS = 1.5
 _REDRAW_SECONDS = 0.2
@@ -21,7 +25,7 @@ class Progress:
         self._stopped: threading.Event | None = None  # While it runs.
         self._label, self._done, self._total = "Working", 0, 0
         self._since = self._next_draw = 0.0
-        self._columns_drawn = 0
+        self._bar: ProgressBar | None = None  # While it is on the screen.
         self._last_logged: tuple[str, int] | None = None
 
     def start(self) -> None:
@@ -43,9 +47,11 @@ class Progress:
     def aside(self) -> Iterator[None]:
         """Keeps the line out of the way of other output."""
         with self._lock:
-            if self._columns_drawn:
-                _write(f"\r{' ' * self._columns_drawn}\r")
-            self._columns_drawn, self._next_draw = 0, time.monotonic() + PATIENCE_SECONDS
+            if self._bar:
+                with suppress(OSError, ValueError):
+                    self._bar.wipe()
+            self._bar = None
+            self._next_draw = time.monotonic() + PATIENCE_SECONDS
             yield
 
     @contextmanager
@@ -72,27 +78,26 @@ class Progress:
                     self._draw()
 
     def _draw(self) -> None:
-        if (now := time.monotonic()) < self._next_draw:
+        now = time.monotonic()
+        if now < self._next_draw:
             return
         text = f"{self._label} {self._done:,} of {self._total:,}" if self._total else f"{self._label}…"
-        if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-            text = f"{text} ({now - self._since:.0f} s)".ljust(self._columns_drawn)[: _columns() - 1]
-            _write(f"\r{text}")
-            self._columns_drawn, self._next_draw = len(text), now + _REDRAW_SECONDS
-        elif (step := (self._label, self._total and 4 * self._done // self._total)) != self._last_logged:
-            _write(f"{text}\n")
-            self._last_logged, self._next_draw = step, now + PATIENCE_SECONDS
+        with suppress(OSError, ValueError):  # The work matters more than a closed standard error.
+            if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+                self._draw_bar(text, now)
+            else:
+                self._log(text, now)
 
+    def _draw_bar(self, text: str, now: float) -> None:
+        from hardwon.cli.terminal.progress_bar import ProgressBar
 
-def _columns() -> int:
-    """A line that wraps cannot be redrawn."""
-    try:
-        return os.get_terminal_size(sys.stderr.fileno()).columns or 80
-    except (OSError, ValueError):
-        return 80
+        self._bar = self._bar or ProgressBar()
+        self._bar.draw(f"{text} ({now - self._since:.0f} s)", self._done, self._total)
+        self._next_draw = now + _REDRAW_SECONDS
 
-
-def _write(text: str) -> None:
-    with suppress(OSError, ValueError):  # The work matters more than a closed standard error.
-        sys.stderr.write(text)
-        sys.stderr.flush()
+    def _log(self, text: str, now: float) -> None:
+        quarter = 4 * self._done // self._total if self._total else 0
+        if (self._label, quarter) != self._last_logged:
+            print(text, file=sys.stderr, flush=True)
+            self._last_logged = (self._label, quarter)
+            self._next_draw = now + PATIENCE_SECONDS
