@@ -31,10 +31,29 @@ HEAVY = {
         "hardwon.store.ledger.database",
     ),
 }
+ENGINE = "ast_grep_py.ast_grep_py"  # The compiled module, which the hook loads without `import`.
+HEAVY |= {ENGINE, "chardet", "rich"}
+
+# `-X importtime` sees only what `import` loads, so sys.modules is listed too, however the process ends.
+LIST_MODULES = """
+import os, sys
+def leave(status=0, really=os._exit):
+    sys.stdout.flush()
+    print(*sys.modules, sep="\\n", file=sys.stderr, flush=True)
+    really(status)
+os._exit = leave
+try:
+    if sys.argv[1:]:
+        del sys.argv[0]
+        exec(open(sys.argv[0]).read())
+except SystemExit as end:
+    leave(end.code or 0)
+leave()
+"""
 
 
 def imported(repo, *argv, given=b""):
-    argv = [sys.executable, "-X", "importtime", *argv]
+    argv = [sys.executable, "-X", "importtime", "-c", LIST_MODULES, *argv]
     done = subprocess.run(argv, input=given, cwd=repo.root, env=repo.env, capture_output=True, check=True)
     return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}, done.stdout
 
@@ -63,4 +82,5 @@ def test_the_hook_imports_nothing_heavy(agent, repo, name, fields, answers):
     payload = json.dumps(agent.fields | {"hook_event_name": name} | fields).encode()
     modules, answer = imported(repo, BIN / "hardwon-hook", "claude-code", given=payload)
     assert bool(answer) == answers
-    assert (modules - imported(repo, "-c", "pass")[0]) & HEAVY == set()
+    breaks_the_guard = "requests.get" in json.dumps(fields)  # Only such an edit is worth a parse.
+    assert (modules - imported(repo)[0]) & HEAVY == ({ENGINE} if breaks_the_guard else set())
