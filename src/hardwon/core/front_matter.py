@@ -1,8 +1,13 @@
-"""YAML front matter: finding it, reading it within limits, and writing it."""
+"""Front matter: finding it, reading it within limits, and writing it.
+
+`load` is strict, for hardwon's own files. `entries` takes what people and other tools write, which is often not YAML.
+"""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -13,6 +18,11 @@ MAX_DEPTH = 32
 # The base loaders keep `no`, `1.10` and `1e3` as the strings that were typed.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HEADER = re.compile(r"\A\n*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+# `some key: value`, or `key:value` unless that is a URL.
+_KEY = re.compile(
+    r"""( *+)['"]?(\w[\w .-]{0,80}?(?=['"]?[ \t]*+:(?:\s|$))|[A-Za-z_][\w.-]*+)['"]?[ \t]*+:(?!//)(.*)"""
+)
+_BLOCK_SCALAR = re.compile(r"[|>][-+]?(?:\s+#.*)?")
 # A last blank line would make YAML end the document with `...`, which also ends front matter.
 _NEEDS_QUOTES = re.compile(r"[\x85\u2028\u2029]|(?:\A|\n)\n\Z")
 
@@ -48,6 +58,53 @@ def _check_shape(source: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
             raise HardwonError(f"The YAML nests deeper than {MAX_DEPTH} levels.", "Flatten it.")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A top-level key and its value, as they were typed."""
+
+    key: str
+    indent: str
+    span: range  # Its lines in the header, from 0.
+    lines: tuple[str, ...]  # Of the value, stripped: without comment lines, or a leading `|` or `>`.
+
+    @property
+    def text(self) -> str:
+        """The value on one line, without its quotes."""
+        value = " ".join(self.lines).strip()
+        is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+        return value[1:-1] if is_quoted else value
+
+
+def is_blank(line: str, indent: str = "") -> bool:
+    """Empty, or a comment between the keys."""
+    return not line.strip() or line.removeprefix(indent).startswith("#")
+
+
+def entries(source: str) -> list[Entry]:
+    """In their order. It never fails: a line that starts no entry belongs to the one before, if any."""
+    lines = source.split("\n")
+    first = next((line for line in lines if not is_blank(line.lstrip())), "")
+    opening = _KEY.match(first)
+    indent = opening[1] if opening else ""
+    keys = {at: key for at, line in enumerate(lines) if (key := _KEY.match(line)) and key[1] == indent}
+    found = []
+    for start, end in pairwise([*keys, len(lines)]):
+        further = [at for at in range(start + 1, end) if not is_blank(lines[at], indent)]
+        value = [keys[start][3].strip(), *(lines[at].strip() for at in further)]
+        if _BLOCK_SCALAR.fullmatch(value[0]):
+            value[0] = ""
+        span = range(start, max(further, default=start) + 1)
+        found.append(Entry(keys[start][2], indent, span, tuple(value)))
+    return found
+
+
+def load_or_none(source: str) -> dict[str, Any] | None:
+    try:
+        return load(source)
+    except HardwonError:
+        return None
 
 
 class Quoted(str):

@@ -8,13 +8,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from hardwon.core import front_matter
-from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.errors import RefusedError
 from hardwon.core.lesson import canonical
 from hardwon.core.text import decode, digest, unix_lines
 
 REVIEW_KEYS = ("reviewed_by", "reviewed_at", "reviewed_commit", "reviewed_revision")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_KEY = re.compile(r"""( *+)['"]?([\w][\w .-]{0,80}?)['"]? ?:(?:\s|$)""")
 _COMMENT = re.compile(r"""[^:]*+:[ \t]*+(?:"[^"]*+"|'[^']*+'|[^'"#]*?)([ \t]{1,40}#[^\r\n]*+)""")
 _ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
@@ -24,27 +23,22 @@ class Header:
 
     def __init__(self, text: str) -> None:
         self.lines: list[str] = _LINE.findall(text)
-        self.entries: dict[str, range] = {}
+        self.entries: dict[str, range] = {}  # Each key's lines.
         self.indent = ""
         self.start = self.end = 0  # The lines between the fences. Without front matter, `end` is 0.
         clean = unix_lines(text)
         source, _ = front_matter.split(clean)
-        said = [line for line in (source or "").split("\n") if line.strip() and line.lstrip()[0] != "#"]
+        self._source = source or ""
+        self._typed = front_matter.entries(self._source)
+        said = [line for line in self._source.split("\n") if not front_matter.is_blank(line.lstrip())]
         self.is_flow = bool(said) and said[0].startswith("{")
-        first = _KEY.match(said[0]) if said else None
-        if source is None or (said and not self.is_flow and not any(map(_KEY.match, said))):
+        if source is None or (said and not self.is_flow and not self._typed):
             return  # A page may also open with a rule.
-        self.indent = first[1] if first else ""
         self.start = len(clean) - len(clean.lstrip("\n")) + 1
         self.end = self.start + source.count("\n")
-        key = None
-        for at in range(self.start, self.end):
-            line = self.lines[at]
-            if (found := _KEY.match(line)) and found[1] == self.indent:
-                key = found[2]
-                self.entries[key] = range(at, at + 1)
-            elif key and line.strip() and not line.startswith(f"{self.indent}#"):
-                self.entries[key] = range(self.entries[key].start, at + 1)
+        for entry in self._typed:
+            self.indent = entry.indent
+            self.entries[entry.key] = range(self.start + entry.span.start, self.start + entry.span.stop)
 
     @property
     def body_start(self) -> int:
@@ -52,23 +46,19 @@ class Header:
 
     def values(self) -> dict[str, Any]:
         """By key, in lower case with underscores. One entry that is no YAML does not spoil the others."""
-        values = self._loaded(range(self.start, self.end))
+        values = front_matter.load_or_none(self._source)
         if values is None:
             values = {}
-            for key, span in self.entries.items():
-                values |= self._loaded(span) or {key: self.lines[span.start].partition(":")[2].strip()}
+            lines = self._source.split("\n")
+            for entry in self._typed:
+                alone = "\n".join(lines[entry.span.start : entry.span.stop]) + "\n"
+                values |= front_matter.load_or_none(alone) or {entry.key: entry.text}
         return {re.sub("[ -]", "_", str(key).lower()): value for key, value in values.items()}
 
     def revision(self) -> str:
         """The digest of all the text but the review itself. Line ends do not count."""
         own = {at for key in REVIEW_KEYS for at in self.entries.get(key, ())}
         return digest(canonical("".join(line for at, line in enumerate(self.lines) if at not in own)), 16)
-
-    def _loaded(self, span: range) -> dict[str, Any] | None:
-        try:
-            return front_matter.load(unix_lines("".join(self.lines[span.start : span.stop])))
-        except HardwonError:
-            return None
 
 
 def with_values(data: bytes, values: Mapping[str, str]) -> bytes:
