@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 from hardwon.core.review import Decision
 from hardwon.core.text import shorten
@@ -18,7 +19,7 @@ def quoted(titles: Sequence[str]) -> str:
     return f"{named} and {more:,} more" if more > 0 else named
 
 
-def decided(settled: Sequence[Settled], decision: Decision) -> str:
+def decided(settled: Sequence[Settled], decision: Decision | Literal["forget"]) -> str:
     """Such as: Admitted: “Retry twice.”"""
     titles = defaultdict(list)
     for each in settled:

@@ -20,7 +20,7 @@ from hardwon.cases.storage import read_case
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.core.guard import MODES, TYPES
-from hardwon.core.review import Review, standing
+from hardwon.core.review import Decision, Review, standing
 from hardwon.evidence.hit_lines import HitLines
 from hardwon.evidence.judgements import add_outcome
 from hardwon.evidence.opportunity import OUTCOMES, Opportunity
@@ -43,6 +43,7 @@ from hardwon.web.place import Area, opened
 from hardwon.web.render import done, page, url
 
 router = APIRouter()
+_DECISIONS: tuple[Decision, ...] = ("admit", "reject", "flag")
 _RECEIPTS = [kind for kind in KINDS if kind != "guard-ran"]  # The outcomes stand for that kind.
 
 
@@ -142,7 +143,7 @@ class CaseArea(Area):
         written = draft_lesson(self.workspace, self.actor, id, trigger=trigger, guard=guard)
         return written.entry.lesson.id, written.changed
 
-    def review(self, lesson: str, decision: str, seen: str, reason: str) -> list[Settled]:
+    def review(self, lesson: str, decision: Decision, seen: str, reason: str) -> list[Settled]:
         id = self.workspace.find(lesson).lesson.id
         return settle(self.workspace, self.actor, decision, [id], reason=reason, seen={id: seen})
 
@@ -248,8 +249,9 @@ def draft(request: Request, area: ThisArea, form: Posted) -> Response:
 
 @router.post("/case/review", dependencies=[changes("review")])
 def review(request: Request, area: ThisArea, form: Posted) -> Response:
-    lesson, decision, seen = form.text("lesson"), form.text("decision"), form.text("seen")
-    if decision not in ("admit", "reject", "flag") or not seen:
+    lesson, seen = form.text("lesson"), form.text("seen")
+    decision = next((each for each in _DECISIONS if each == form.text("decision")), None)
+    if decision is None or not seen:
         raise HardwonError("A review takes a decision, and the version that you read.", "Reload the page.")
     settled = area.review(lesson, decision, seen, form.text("reason"))
     return _back(request, form, notices.decided(settled, decision))

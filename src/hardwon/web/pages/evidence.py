@@ -27,6 +27,7 @@ from hardwon.evidence.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import events_named, report_from
 from hardwon.learn.sweep.run import run_sweep
+from hardwon.store.event_types import Kind
 from hardwon.store.index.entries import entries_starting
 from hardwon.store.ledger.database import open_ledger
 from hardwon.store.ledger.events import Fact
@@ -87,7 +88,7 @@ class EvidenceArea(Area):
         lines = HitLines(self.workspace.layout)
         return [in_words(Fact(**event), lines.line) for event in events_named(self.workspace, ids)]
 
-    def receipts(self, kind: str, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
+    def receipts(self, kind: Kind, lesson: str | None, number: int) -> Paged[dict[str, Any]]:
         """Newest first."""
         lesson = lesson and self._lesson_id(lesson)
         with open_ledger(self.workspace.layout) as ledger:

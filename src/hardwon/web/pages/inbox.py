@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args
 
 from fastapi import APIRouter, Query, Request, Response
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
+from hardwon.core.review import Decision
 from hardwon.core.text import digest
 from hardwon.evidence.hit_lines import HitLines
 from hardwon.guards.replay.run import replay_lesson
@@ -35,6 +36,7 @@ from hardwon.web.place import Area, opened
 from hardwon.web.render import done, offer_undo, page, url
 
 router = APIRouter()
+Choice = Literal[Decision, "forget"]  # What a button of a card asks for.
 _MOST_SIMILAR = 2
 
 
@@ -108,10 +110,12 @@ class InboxArea(Area):
         found = near_duplicates(self.workspace, card.lesson.text)
         return [entry.lesson for entry in found if entry.lesson.id not in shown]
 
-    def decide(self, cards: Sequence[Card], decision: str, reason: str, only: str | None) -> list[Settled]:
+    def decide(self, cards: Sequence[Card], decision: Choice, reason: str, only: str | None) -> list[Settled]:
         """All or none. The caller has checked that these are the cards that were read."""
         ids = [card.item.id for card in cards]
-        if decision == "forget" and len(ids) == 1:
+        if decision == "forget":
+            if len(ids) != 1:
+                raise HardwonError("Only one lesson can be forgotten at a time.", "Decide each on its card.")
             gone = forget(self.workspace, self.actor, ids[0])
             id, title = gone.lesson.id, gone.lesson.title
             return [
@@ -217,7 +221,7 @@ def decide(request: Request, area: ThisArea, form: Posted) -> Response:
     if seen != card.seen or form.text("seen_card") not in ("", card.stamp):
         raise _changed(card)
     decision, _, only = form.text("decision").partition(":")
-    return _decide(request, area, [card], decision, form.text("reason"), only or None)
+    return _decide(request, area, [card], _choice(decision), form.text("reason"), only or None)
 
 
 @router.post("/inbox/several", dependencies=[changes("review")])
@@ -230,7 +234,7 @@ def decide_several(request: Request, area: ThisArea, form: Posted) -> Response:
     for card in cards:
         if not card.item.together or seen.get(card.item.id) != card.stamp:
             raise _changed(card)
-    return _decide(request, area, cards, form.text("decision"), form.text("reason"), None)
+    return _decide(request, area, cards, _choice(form.text("decision")), form.text("reason"), None)
 
 
 @router.post("/inbox/undo", dependencies=[changes("review")])
@@ -258,6 +262,14 @@ def _to_read(area: InboxArea, id: str, *, whole: bool) -> Card:
     return replace(card, similar=others[:_MOST_SIMILAR])
 
 
+def _choice(posted: str) -> Choice:
+    choices: tuple[Choice, ...] = get_args(Choice)
+    for choice in choices:
+        if choice == posted:
+            return choice
+    raise HardwonError("That is no decision, so nothing was changed.", "Reload the page, and decide again.")
+
+
 def _changed(card: Card) -> RefusedError:
     return RefusedError(
         f"{notices.quoted([card.item.title])} has changed since you read it, so nothing was decided.",
@@ -266,7 +278,7 @@ def _changed(card: Card) -> RefusedError:
 
 
 def _decide(
-    request: Request, area: InboxArea, cards: Sequence[Card], decision: str, reason: str, only: str | None
+    request: Request, area: InboxArea, cards: Sequence[Card], decision: Choice, reason: str, only: str | None
 ) -> Response:
     """Then opens the next card that still waits."""
     before = [item.id for item in area.items()[0]]

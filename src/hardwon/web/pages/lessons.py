@@ -15,7 +15,7 @@ from hardwon.core.guard import MODES, TYPES
 from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.lesson_diff import changed_lines
-from hardwon.core.review import Review, standing
+from hardwon.core.review import Decision, Review, standing
 from hardwon.core.text import digest, tokens
 from hardwon.inbox.items import settle
 from hardwon.lessons import authoring, decisions
@@ -162,18 +162,22 @@ class LessonsArea(Area):
         return list(self.workspace.index.summary["shelves"])
 
     def add(self, fields: Mapping[str, Any], scope: str) -> Saved:
-        return saved(authoring.add(self.workspace, self.actor, rooted(self.workspace, fields), scope=scope))
+        workspace = self.workspace
+        fields = rooted(workspace, fields)
+        return saved(authoring.add(workspace, self.actor, fields, scope=workspace.scope_named(scope)))
 
     def update(self, current: Lesson, fields: Mapping[str, Any], scope: str) -> Saved:
         workspace = self.workspace
         fields = rooted(workspace, fields, current)
-        if workspace.shelf(scope) == workspace.shelf(current.scope):
+        target = workspace.scope_named(scope)
+        if workspace.shelf(target) == workspace.shelf(current.scope):
             return saved(authoring.update(workspace, current.id, fields))
-        scope = "workflow" if scope == "repo" and fields["workflow"] else scope
-        moved = decisions.rescope(workspace, self.actor, current.id, scope, fields)
+        if target == "repo" and fields["workflow"]:
+            target = "workflow"
+        moved = decisions.rescope(workspace, self.actor, current.id, target, fields)
         return replace(saved(authoring.update(workspace, moved.lesson.id, fields)), changed=True)
 
-    def decide(self, lesson: Lesson, decision: str, reason: str) -> Settled:
+    def decide(self, lesson: Lesson, decision: Decision, reason: str) -> Settled:
         seen = {lesson.id: lesson.version}
         return settle(self.workspace, self.actor, decision, [lesson.id], reason=reason, seen=seen)[0]
 
@@ -286,7 +290,7 @@ def lesson(request: Request, area: ThisArea, id: str, old: str = "", new: str = 
 @router.get("/lessons/new")
 def new_form(request: Request, area: ThisArea, under: str = "") -> Response:
     path, _, symbol = under.partition("::")
-    draft = Lesson("", "", "", paths=(path,) if path else (), refs=(under,) if symbol else ())
+    draft = Lesson("", "", paths=(path,) if path else (), refs=(under,) if symbol else ())
     return page(request, "lessons/edit.html", record=None, lesson=draft, scopes=area.scopes(), **_CHOICES)
 
 
@@ -347,7 +351,7 @@ def decide(
     return done(request, url("/lesson", id=in_force.id), note)
 
 
-def _decided(record: Record, settled: Settled, decision: str, *, on_server: bool) -> str:
+def _decided(record: Record, settled: Settled, decision: Decision, *, on_server: bool) -> str:
     if not settled["changed"]:
         return "It is flagged for that reason already, so nothing was changed."
     if decision == "flag":

@@ -99,7 +99,7 @@ class SkillsArea(Area):
 
     def add(self, name: str, fields: Mapping[str, Any], scope: str) -> Saved:
         given = {key: value for key, value in rooted(self.workspace, fields).items() if value}
-        return saved(draft_skill(self.workspace, self.actor, name, given, scope))
+        return saved(draft_skill(self.workspace, self.actor, name, given, self.workspace.scope_named(scope)))
 
     def update(self, current: Lesson, fields: Mapping[str, Any]) -> Saved:
         return saved(edit_skill(self.workspace, current, rooted(self.workspace, fields, current)))
@@ -132,16 +132,15 @@ class SkillsArea(Area):
 
     def _plan(self, source: Source) -> json_lines.ImportPlan:
         workspace = self.workspace
-        workspace.shelf(source.scope)
+        scope = workspace.scope_named(source.scope)
+        workspace.shelf(scope)  # Raises if it has no folder.
         path = workspace.relative(source.path)
         text = source.text if source.text.strip() else self._read(path)
         if path.lower().endswith(".ttl"):
-            return plan_drafts(workspace, self.actor, list(fluree.memories(path, text)), source.scope)
+            return plan_drafts(workspace, self.actor, list(fluree.memories(path, text)), scope)
         if rules_file.is_rules_file(path):
-            return plan_drafts(workspace, self.actor, list(rules_file.rules(path, text)), source.scope)
-        return json_lines.plan_import(
-            workspace, self.actor, list(json_lines.json_lines(path, text)), source.scope
-        )
+            return plan_drafts(workspace, self.actor, list(rules_file.rules(path, text)), scope)
+        return json_lines.plan_import(workspace, self.actor, list(json_lines.json_lines(path, text)), scope)
 
     def _read(self, path: str) -> str:
         root = self.workspace.layout.root
