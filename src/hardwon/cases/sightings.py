@@ -6,7 +6,7 @@ import functools
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hardwon.cases.records import Case, Signature
@@ -27,7 +27,6 @@ from hardwon.system.git.changes import commit_of
 from hardwon.system.git.run import ask
 
 _MESSAGE_CHARS = 200
-_FIELDS = {each.name for each in fields(Sighting)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +65,7 @@ def all_sightings(ledger: Ledger) -> list[Sighting]:
 
 def stored_sightings(ledger: Ledger) -> list[Sighting]:
     """All but the guards' catches. Oldest first."""
-    return [
-        Sighting(
-            **{name: value for name, value in event.data.items() if name in _FIELDS},
-            id=event.id,
-            at=event.at,
-            lesson=event.lesson,
-            attempt=event.attempt,
-        )
-        for event in ledger.events(("sighting",))
-    ]
+    return [Sighting.from_event(event) for event in ledger.events(("sighting",))]
 
 
 def sightings_of(ledger: Ledger, case: Case) -> list[Sighting]:
@@ -209,7 +199,7 @@ def store_sightings(workspace: Workspace, sightings: Sequence[Sighting]) -> list
     new = list({each.id: each for each in sightings if each.id not in known}.values())
     with Spool(layout, None) as spool:
         for sighting in new:
-            spool.append("sighting", **sighting.to_json())
+            spool.append("sighting", **sighting.to_event())
     with open_ledger(layout) as ledger:
         if ledger.count(("sighting",)) < len(known) + len(new):  # A spool never raises.
             raise StoreError(

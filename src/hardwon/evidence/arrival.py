@@ -12,6 +12,7 @@ from hardwon.agents import transcripts
 from hardwon.agents.transcripts.passage import Source, UnreadableError
 from hardwon.core.text import digest
 from hardwon.evidence.transcript_reading import OF_AN_ATTEMPT, Reading, read
+from hardwon.store.event_types import Kind, LessonReceipt
 from hardwon.store.ledger.database import Ledger, Recorded, open_ledger
 from hardwon.store.spool.events import Spool
 from hardwon.store.workspace import Workspace
@@ -86,31 +87,46 @@ def _newly_exposed(reading: Reading, given: Sequence[Recorded]) -> dict[str, lis
     return found
 
 
-def _named(receipt: Recorded) -> dict[str, str]:
-    named = {"lesson": receipt.lesson, "version": receipt.version, "form": receipt.data.get("form")}
-    return {name: value for name, value in named.items() if value is not None}
+def _named(delivered: Recorded) -> LessonReceipt:
+    named: LessonReceipt = {}
+    if delivered.lesson is not None:
+        named["lesson"] = delivered.lesson
+    if delivered.version is not None:
+        named["version"] = delivered.version
+    if "form" in delivered.data:
+        named["form"] = delivered.data["form"]
+    return named
 
 
 def _record(
     workspace: Workspace, attempt: Mapping[str, Any], reading: Reading, given: Sequence[Recorded]
 ) -> None:
     """Ids follow from the facts, so two readers at once add one row."""
-    events: dict[str, dict[str, Any]] = {}
 
-    def note(kind: str, key: object, **fields: Any) -> None:
-        events.setdefault(digest(ascii([kind, attempt["id"], key]), 24), {"kind": kind, **fields})
+    def id_of(kind: Kind, key: object) -> str:
+        return digest(ascii([kind, attempt["id"], key]), 24)
 
-    for manifest, receipts in _newly_exposed(reading, given).items():
-        about = {name: receipts[0].data.get(name) for name in ("channel", "manifest", "occasion")}
-        lessons = [_named(receipt) for receipt in receipts]
-        key = (manifest, [receipt.lesson for receipt in receipts])
-        note("exposed", key, at=reading.arrived[manifest], lessons=lessons, **about)
-    for lesson, (at, version) in reading.cited.items():
-        note("used", lesson, at=at, lesson=lesson, version=version)
-    if facts := {name: value for name, value in reading.facts.items() if not attempt.get(name)}:
-        note("attempt", sorted(facts.items()), at=attempt["started"], **facts)
     recorded = {event.id for event in given}
-    if new := {id: fields for id, fields in events.items() if id not in recorded}:
-        with Spool(workspace.layout, attempt["id"], timeout=0) as spool:
-            for id, fields in new.items():
-                spool.append(**fields, id=id)
+    exposed = _newly_exposed(reading, given)
+    used = [lesson for lesson in reading.cited if id_of("used", lesson) not in recorded]
+    facts = {name: value for name, value in reading.facts.items() if not attempt.get(name)}
+    if not (exposed or used or facts):
+        return
+    with Spool(workspace.layout, attempt["id"], timeout=0) as spool:
+        for manifest, receipts in exposed.items():
+            spool.append(
+                "exposed",
+                id=id_of("exposed", (manifest, [receipt.lesson for receipt in receipts])),
+                at=reading.arrived[manifest],
+                lessons=[_named(receipt) for receipt in receipts],
+                channel=receipts[0].data.get("channel"),
+                manifest=receipts[0].data.get("manifest"),
+                occasion=receipts[0].data.get("occasion"),
+            )
+        for lesson in used:
+            at, version = reading.cited[lesson]
+            spool.append("used", id=id_of("used", lesson), at=at, lesson=lesson, version=version)
+        if facts:
+            spool.append(
+                "attempt", id=id_of("attempt", sorted(facts.items())), at=attempt["started"], **facts
+            )

@@ -12,7 +12,7 @@ from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.evidence import cells
 from hardwon.evidence.cells import GuardVersion
 from hardwon.evidence.counting import similarity
-from hardwon.evidence.counting.assessment_store import Assessed
+from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.opportunity import Opportunity
 from hardwon.evidence.report import Report
 from hardwon.system import files
@@ -30,7 +30,7 @@ _FIELDS = (
 )
 
 
-def records(report: Report, store: Assessed) -> Iterator[dict[str, Any]]:
+def records(report: Report, store: AssessmentStore) -> Iterator[dict[str, Any]]:
     """The rule, then each guard version, then each opportunity."""
     common = {"repository": report.repository, "similarity": similarity.SIMILARITY}
     yield {

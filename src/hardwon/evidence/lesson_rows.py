@@ -12,7 +12,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.lesson import Status
 from hardwon.core.text import counted
 from hardwon.evidence.cells import FEWEST, GuardVersion, Key
-from hardwon.evidence.counting.assessment_store import Assessed
+from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, MISSED, Opportunity
 from hardwon.store import repo_map
 from hardwon.store.workspace import Workspace
@@ -49,7 +49,7 @@ class LessonRow:
 
 def lesson_rows(
     workspace: Workspace,
-    store: Assessed,
+    store: AssessmentStore,
     entries: Mapping[str, Entry],
     guards: Sequence[GuardVersion],
     notable: Sequence[Opportunity],

@@ -10,7 +10,7 @@ from typing import Any
 from hardwon.core.entry import Entry
 from hardwon.evidence.cells import CAVEAT, LABEL, RULE, Cell, GuardVersion, Key, count
 from hardwon.evidence.counting.assessment import assess_into
-from hardwon.evidence.counting.assessment_store import Assessed, open_assessed
+from hardwon.evidence.counting.assessment_store import AssessmentStore, open_assessed
 from hardwon.evidence.counting.guard_coverage import FOREVER
 from hardwon.evidence.counting.similarity import origin_of
 from hardwon.evidence.lesson_rows import LessonRow, lesson_rows
@@ -80,7 +80,7 @@ def report(workspace: Workspace, *, by: Sequence[str] | None = None, assess: boo
         return report_from(workspace, store, by=by)
 
 
-def report_from(workspace: Workspace, store: Assessed, *, by: Sequence[str] | None = None) -> Report:
+def report_from(workspace: Workspace, store: AssessmentStore, *, by: Sequence[str] | None = None) -> Report:
     entries = {entry.lesson.id: entry for entry in all_entries(workspace.index)}
     hosted = workspace.layout.parts.assessment
     repository = hosted.repository() if hosted else read_config(workspace.layout)["id"] or None
@@ -122,7 +122,7 @@ def events_named(workspace: Workspace, ids: Sequence[str]) -> list[dict[str, Any
 
 
 def _guards(
-    workspace: Workspace, store: Assessed, entries: dict[str, Entry], met: set[Version]
+    workspace: Workspace, store: AssessmentStore, entries: dict[str, Entry], met: set[Version]
 ) -> list[GuardVersion]:
     current = {(active.lesson, active.version): active.globs for active in guards_in_force(workspace.index)}
     assessed, paths = met | {tuple(each) for each in store.get("in_force", ())}, store.get("paths", {})
@@ -136,7 +136,7 @@ def _guards(
     return guards
 
 
-def _untraced(store: Assessed) -> list[dict[str, Any]]:
+def _untraced(store: AssessmentStore) -> list[dict[str, Any]]:
     """What was seen before a guard came, such as the fix that taught it, is no miss of its."""
     since = store.get("since", {})
     return [each for each in store.get("untraced", ()) if each["at"] >= since.get(each["lesson"], FOREVER)]

@@ -10,6 +10,7 @@ from hardwon.agents.transcripts.passage import UnreadableError
 from hardwon.core.errors import NotFoundError
 from hardwon.core.lesson import Lesson
 from hardwon.evidence.transcript_reading import OF_AN_ATTEMPT, Reading, read
+from hardwon.store.event_types import Kind
 from hardwon.store.index.entries import entries_starting
 from hardwon.store.ledger.database import Ledger, Recorded
 from hardwon.store.workspace import Workspace
@@ -93,7 +94,7 @@ def _steps(
         first.setdefault("used", _seen(reading.cited[lesson][0], {}))
     native = any(event.data.get("channel") != "hook" for event in installed[-1:])
     cited_as = reading.cited.get(lesson)
-    reasons = {
+    reasons: dict[Kind, str] = {
         "installed": f"this version was not installed for {agent}",
         "delivered": "the client loads it by itself" if native else "no hook gave it to this attempt",
         "exposed": _why_not_exposed(agent, reading, delivered, native),

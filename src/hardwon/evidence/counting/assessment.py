@@ -8,7 +8,6 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import fields
 
 from hardwon.cases.records import Case
 from hardwon.cases.sighting import Sighting
@@ -18,11 +17,11 @@ from hardwon.core.errors import GitError, HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import source_text
 from hardwon.evidence.arrival import read_transcripts
-from hardwon.evidence.counting.assessment_store import Assessed, open_assessed
+from hardwon.evidence.counting.assessment_store import AssessmentStore, open_assessed
 from hardwon.evidence.counting.commit_watch import Watched, committed_matches
-from hardwon.evidence.counting.guard_coverage import GuardBook, reviewed_terms
+from hardwon.evidence.counting.guard_coverage import GuardCoverage, reviewed_terms
 from hardwon.evidence.counting.later_sightings import Suspects, checked_lines, was_seen
-from hardwon.evidence.counting.tally import Pass
+from hardwon.evidence.counting.tally import AssessmentPass
 from hardwon.guards.active import guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.store.index.entries import all_entries
@@ -37,7 +36,6 @@ from hardwon.system.git.changes import between
 
 HOUR = 3600.0
 _MOST_FILES = 50  # Changed since a test last passed. More than that is no single attempt's work.
-_SIGHTING = {each.name for each in fields(Sighting)}
 
 
 def assess(workspace: Workspace) -> None:
@@ -45,23 +43,23 @@ def assess(workspace: Workspace) -> None:
         assess_into(workspace, store)
 
 
-def assess_into(workspace: Workspace, store: Assessed) -> None:
+def assess_into(workspace: Workspace, store: AssessmentStore) -> None:
     """Where .git is read-only a store lives in memory, so whoever wants the result must hold it open."""
     if workspace.layout.parts.assessment is None:  # A hosted one is only read.
         run_pass(workspace, store)
 
 
-def run_pass(workspace: Workspace, store: Assessed) -> None:
+def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
     layout = workspace.layout
     entries = [entry for entry in all_entries(workspace.index) if entry.lesson.guard]
     lessons = {entry.lesson.id: entry.lesson for entry in entries}
     watched = reviewed_terms(workspace, entries)
-    guards = GuardBook(functools.partial(kept_text, layout), [term for term, _ in watched])
+    guards = GuardCoverage(functools.partial(kept_text, layout), [term for term, _ in watched])
     cases = {case.id: case for case in list_cases(workspace).cases}
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
-        current = Pass(ledger.feed, store, guards)
+        current = AssessmentPass(ledger.feed, store, guards)
         current.read()
         if layout.parts.source_tree:  # It takes the code to find matches that no checkpoint saw.
             current.add(_unchecked(layout, store, watched))
@@ -107,7 +105,7 @@ def _ledger_with_transcripts(workspace: Workspace) -> Iterator[Ledger]:
         yield ledger
 
 
-def _unchecked(layout: Layout, store: Assessed, watched: Sequence[Watched]) -> list[Fact]:
+def _unchecked(layout: Layout, store: AssessmentStore, watched: Sequence[Watched]) -> list[Fact]:
     """They go into the ledger, so that they outlive a rebase and the derived store."""
     depth = files.stamp(os.path.join(os.path.dirname(layout.shared), "shallow"))
     looked_at = (
@@ -127,9 +125,9 @@ def _unchecked(layout: Layout, store: Assessed, watched: Sequence[Watched]) -> l
     if new:
         with Spool(layout, None) as spool:
             for fact in new.values():
-                spool.append(
-                    fact.kind, id=fact.id, at=fact.at, lesson=fact.lesson, version=fact.version, **fact.data
-                )
+                fields = Sighting.from_event(fact).to_event()
+                fields["version"] = fact.version
+                spool.append("sighting", **fields)
     return list(new.values())
 
 
@@ -141,7 +139,7 @@ def _suspects(
     added = functools.cache(functools.partial(_added_between, layout.root))
     suspects = {}
     for fact in (fact for fact in findings if fact.kind == "sighting"):
-        seen = Sighting(fact.id, fact.at, **{name: it for name, it in fact.data.items() if name in _SIGHTING})
+        seen = Sighting.from_event(fact)
         named = [fact.lesson, seen.target if seen.type == "guard" else None]
         linked = [
             (lesson, case) for lesson, case in with_case if seen.source != "guard" and seen.belongs_to(case)

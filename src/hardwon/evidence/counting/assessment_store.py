@@ -12,7 +12,7 @@ from typing import Any
 from hardwon import __version__
 from hardwon.core.errors import StoreError
 from hardwon.core.text import digest
-from hardwon.evidence.counting.attempt_record import Conduct, Written
+from hardwon.evidence.counting.attempt_record import AttemptRecord, WrittenLines
 from hardwon.evidence.counting.similarity import SIMILARITY
 from hardwon.evidence.opportunity import CLEAN, Opportunity
 from hardwon.store import damage
@@ -51,7 +51,7 @@ _INDEXES = (
 )
 
 
-class Assessed:
+class AssessmentStore:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone() or self.get("format") != _FORMAT:
@@ -90,23 +90,23 @@ class Assessed:
     def put(self, key: str, value: Any) -> None:
         self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
 
-    def keep_conduct(self, conduct: Conduct, *, dependent: bool) -> None:
-        attempt = conduct.attempt
+    def store_attempt(self, record: AttemptRecord, *, dependent: bool) -> None:
+        attempt = record.attempt
         for table in _OF_AN_ATTEMPT:
             self.db.execute(f"DELETE FROM {table} WHERE attempt = ?", (attempt,))
-        turns = [(attempt, conduct.worktree, turn.start, turn.end, turn.delegated) for turn in conduct.turns]
+        turns = [(attempt, record.worktree, turn.start, turn.end, turn.delegated) for turn in record.turns]
         span = (turns[0][2], max(turn[3] for turn in turns)) if turns else (None, None)
         hits = {
             (attempt, hit["lesson"], run.path, hit["hash"], "denied" in run.fact.data)
-            for run in conduct.runs
-            for hit in run.fact.data.get("fired", ())
+            for run in record.runs
+            for hit in run.fired
         }
         self._insert("attempts", [(attempt, *span, dependent)])
         self._insert("turns", turns)
-        self._keep_written(attempt, conduct.written)
+        self._keep_written(attempt, record.written)
         self._insert("hits", list(hits))
 
-    def _keep_written(self, attempt: str, written: Sequence[Written]) -> None:
+    def _keep_written(self, attempt: str, written: Sequence[WrittenLines]) -> None:
         self.db.execute(f"DELETE FROM written WHERE attempt = {_NUMBER}", (attempt,))
         names = sorted({attempt, *(each.path for each in written)})
         self.db.executemany("INSERT OR IGNORE INTO names VALUES (NULL, ?)", zip(names))
@@ -143,19 +143,19 @@ class Assessed:
             f"INSERT INTO tallies VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET {added}", rows
         )
 
-    def written(self, path: str, since: str, until: str, holding: str = "") -> list[Written]:
+    def written(self, path: str, since: str, until: str, holding: str = "") -> list[WrittenLines]:
         sql = (
             "SELECT name, worktree, lines, at, event, since FROM written JOIN names ON id = attempt "
             f"WHERE path = {_NUMBER} AND at BETWEEN ? AND ? AND (typeof(lines) = 'text' OR instr(lines, ?))"
         )
         rows = self.db.execute(sql, (path, since, until, _halved(holding)))
         found = [
-            Written(attempt, worktree, path, lines if isinstance(lines, str) else lines.hex(), *rest)
+            WrittenLines(attempt, worktree, path, lines if isinstance(lines, str) else lines.hex(), *rest)
             for attempt, worktree, lines, *rest in rows
         ]
         return [each for each in found if holding in each.lines]
 
-    def had_company(self, attempt: str, worktree: str, since: str, until: str) -> bool:
+    def others_at_work(self, attempt: str, worktree: str, since: str, until: str) -> bool:
         sql = "SELECT 1 FROM turns WHERE ended > ? AND started < ? AND worktree = ? AND (attempt != ? OR delegated)"
         return self.db.execute(sql, (since, until, worktree, attempt)).fetchone() is not None
 
@@ -231,15 +231,15 @@ def assessed_path(layout: Layout) -> str:
     return hosted.path() if hosted else os.path.join(layout.local, "assessment.db")
 
 
-def open_assessed(layout: Layout) -> AbstractContextManager[Assessed]:
+def open_assessed(layout: Layout) -> AbstractContextManager[AssessmentStore]:
     return assessed_at(assessed_path(layout))
 
 
 @contextmanager
-def assessed_at(path: str) -> Iterator[Assessed]:
+def assessed_at(path: str) -> Iterator[AssessmentStore]:
     try:
         with closing(_usable(path)) as db:
-            yield Assessed(db)
+            yield AssessmentStore(db)
     except damage.SYMPTOMS as error:
         if isinstance(error, sqlite3.Error) and "locked" in str(error):
             raise StoreError("Another assessment is running.", "Try again when it ends.") from None

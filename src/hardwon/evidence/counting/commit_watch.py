@@ -13,7 +13,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest, well_formed
 from hardwon.evidence.counting.attempt_record import stamp
-from hardwon.evidence.counting.guard_coverage import Term
+from hardwon.evidence.counting.guard_coverage import TimeInForce
 from hardwon.guards.active import ActiveGuard
 from hardwon.store.event_types import EventData
 from hardwon.store.layout import FOLDER
@@ -22,7 +22,7 @@ from hardwon.system.git.changes import Change
 from hardwon.system.git.history import stream
 from hardwon.system.git.run import ask, git
 
-Watched = tuple[Term, Lesson]
+Watched = tuple[TimeInForce, Lesson]
 
 
 def committed_matches(
@@ -49,7 +49,7 @@ def _matches(root: str, watched: Sequence[Watched], old: str | None, head: str) 
     )
     from hardwon.guards.proof import activate
 
-    guards: list[tuple[Term, ActiveGuard]] = []
+    guards: list[tuple[TimeInForce, ActiveGuard]] = []
     for term, lesson in watched:
         with suppress(HardwonError):  # The index has warned that it cannot run.
             guards.append((term, activate(lesson)))
@@ -87,7 +87,7 @@ def _commits(root: str, since: str, old: str | None, head: str) -> dict[str, tup
     return {id: (int(written), int(committed)) for id, written, committed in map(str.split, lines[1::2])}
 
 
-def _in_term(root: str, term: Term, commit: str, written: int) -> bool:
+def _in_term(root: str, term: TimeInForce, commit: str, written: int) -> bool:
     if _time(written) < term.since <= _time(written + 0.999):
         # Git keeps whole seconds. A commit that holds a review of the lesson came after it.
         reviews = f"{commit}:{FOLDER}/reviews/{term.guard[0]}"

@@ -38,7 +38,7 @@ class Scope(NamedTuple):
         return in_scope(self.type, self.language, self.globs, path)
 
 
-class Term(NamedTuple):
+class TimeInForce(NamedTuple):
     """A time during which one version was admitted and switched on."""
 
     guard: Version
@@ -47,8 +47,10 @@ class Term(NamedTuple):
     until: str
 
 
-class GuardBook:
-    def __init__(self, text_of: Callable[[str], str | None], terms: Sequence[Term]) -> None:
+class GuardCoverage:
+    """Answers from a receipt (`ran`) or, where there is none, from the reviews (`in_force`)."""
+
+    def __init__(self, text_of: Callable[[str], str | None], terms: Sequence[TimeInForce]) -> None:
         self.terms = terms
         self.scopes = {term.guard: term.scope for term in terms}  # And of each set that has been read.
         self._text_of = text_of
@@ -56,6 +58,7 @@ class GuardBook:
         self._on_file = functools.lru_cache(maxsize=20_000)(self._covering)
 
     def ran(self, digest: str, path: str, places: Sequence[str] = ()) -> tuple[Version, ...] | None:
+        """Those of a recorded set that cover a path or, with no path, a command. None if the set is lost."""
         if path:
             return self._on_file(digest, path)
         if (by_scope := self._set(digest)) is None:
@@ -70,6 +73,7 @@ class GuardBook:
         return tuple(guard for scope in covering for guard in by_scope[scope])
 
     def in_force(self, at: str, path: str | None) -> tuple[Version, ...]:
+        """Those that the reviews had in force at a time and that cover the path, if there is one."""
         current = (term for term in self.terms if term.since <= at < term.until)
         return tuple(term.guard for term in current if path is None or term.scope.covers(path))
 
@@ -103,9 +107,9 @@ def scope_of(lesson: Lesson) -> Scope:
     return Scope(lesson.guard.type, language or None, tuple(globs.expand(lesson.paths)))
 
 
-def reviewed_terms(workspace: Workspace, entries: Iterable[Entry]) -> list[tuple[Term, Lesson]]:
+def reviewed_terms(workspace: Workspace, entries: Iterable[Entry]) -> list[tuple[TimeInForce, Lesson]]:
     """Each with the content that was in force."""
-    found: list[tuple[Term, Lesson]] = []
+    found: list[tuple[TimeInForce, Lesson]] = []
     for entry in entries:
         if entry.lesson.guard and entry.status != "synced":
             with suppress(HardwonError, CycleError):  # The index has warned of both.
@@ -113,7 +117,7 @@ def reviewed_terms(workspace: Workspace, entries: Iterable[Entry]) -> list[tuple
     return found
 
 
-def _terms(reviews: Sequence[Review]) -> Iterator[tuple[Term, Lesson]]:
+def _terms(reviews: Sequence[Review]) -> Iterator[tuple[TimeInForce, Lesson]]:
     changes: list[tuple[str, Lesson | None]] = []
     for number, review in enumerate(reviews, 1):
         then = standing(reviews[:number])
@@ -125,4 +129,4 @@ def _terms(reviews: Sequence[Review]) -> Iterator[tuple[Term, Lesson]]:
             changes.append((review.at, content))
     for (since, content), (until, _) in zip(changes, [*changes[1:], (FOREVER, None)], strict=False):
         if content and content.guard:
-            yield Term((content.id, content.version), scope_of(content), since, until), content
+            yield TimeInForce((content.id, content.version), scope_of(content), since, until), content

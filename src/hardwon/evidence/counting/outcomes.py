@@ -1,347 +1,466 @@
-"""The outcome of each of one attempt's opportunities."""
+"""Gives one attempt an outcome for each guard that it met. Each such pair is an *opportunity*.
+
+What always holds:
+
+- An attempt and a guard version have one outcome, however often the guard ran. Where several apply, the first
+  in this list counts:
+
+      ran-missed        the guard judged a line and was silent, and the line later proved to be the defect
+      did-not-run       such a line was written, and the guard never judged it
+      ran-caught        the guard fired
+      execution-error   the guard or the hook failed
+      unavailable       the events cannot show what happened, and a reason says why
+      not-applicable    the guard ran and found nothing, or a person excused its hit
+
+- Silence alone is never a miss. It takes a later sighting of the defect, or a person's word.
+- An attempt answers only for its own lines. A stop judges all that changed in the work tree, so a hit on
+  another attempt's line is passed over, and one on a line that either could have written is `unavailable`.
+- A run is clean only if the whole attempt is on record. One that never reached its stop is `unavailable`.
+- Every outcome names the events that show it. Nothing here writes anything, or reads the clock.
+
+An example, with a guard against `requests.get` without a time-out:
+
+1. The attempt edits a.py, and the guard is silent. So far that is a clean run: `not-applicable`.
+2. It edits b.py, and the guard denies the edit. Now the outcome is `ran-caught`.
+3. A week later a linter reports the defect on a line of step 1. The outcome becomes `ran-missed`.
+
+Start at `opportunities`. Each of its steps adds observations, and `observations.py` picks the one that counts.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import NamedTuple
 
 from hardwon.core.changes import split_hashes
-from hardwon.evidence.counting.attempt_record import Conduct, Run, Turn, Written
-from hardwon.evidence.counting.authorship import TWO_LIVE, Record, Trace, by_others, is_shared
+from hardwon.evidence.counting.attempt_record import AttemptRecord, GuardRun, WrittenLines
+from hardwon.evidence.counting.authorship import SHARED_TREE, TracedDefect, WriteHistory, by_others, is_shared
+from hardwon.evidence.counting.guard_coverage import GuardCoverage
+from hardwon.evidence.counting.observations import Observation, Observations
 from hardwon.evidence.counting.similarity import is_eligible
 from hardwon.evidence.opportunity import (
     CAUGHT,
-    CLEAN,
     DID_NOT_RUN,
     ERROR,
     MISSED,
     NOT_APPLICABLE,
-    OUTCOMES,
     UNAVAILABLE,
     Opportunity,
     Version,
 )
-from hardwon.store.ledger.events import Fact, hit_id
+from hardwon.store.event_types import FiredGuard, GuardVersion
+from hardwon.store.ledger.events import hit_id
 
 Line = tuple[str, str, str]  # Lesson, path and line hash.
-FALSE, GRANTED = "a person judged the hit false", "a person waived the hit"
-_FOREIGN = "another attempt's edit"
+JUDGED_FALSE = "a person judged the hit false"
+WAIVER_GRANTED = "a person waived the hit"
+_FIRED = "the guard fired"
 
 
-class Guards(Protocol):
-    def ran(self, digest: str, path: str, places: Sequence[str] = ()) -> tuple[Version, ...] | None:
-        """Those of a recorded set that cover a path or, with no path, a command. None if the set is lost."""
+class Excuse(NamedTuple):
+    """Why a hit is no catch."""
 
-    def in_force(self, at: str, path: str | None) -> tuple[Version, ...]:
-        """Those that the reviews had in force at a time and that cover the path, if there is one."""
-
-    def is_test(self, guard: Version) -> bool: ...
-
-    @property
-    def has_tests(self) -> bool: ...
+    reason: str  # JUDGED_FALSE or WAIVER_GRANTED.
+    event: str
 
 
 @dataclass(slots=True)
-class Hindsight:
-    """What others' events say about an attempt."""
+class LaterEvidence:
+    """What events other than its own say about an attempt. `later_sightings.py` gathers it."""
 
-    traces: list[Trace] = field(default_factory=list)
-    excused: dict[Line, tuple[str, str]] = field(default_factory=dict)  # FALSE or GRANTED, and the event.
-    origin_of: dict[str, str] = field(default_factory=dict)  # By lesson: this attempt.
-
-
-class _Mark(NamedTuple):
-    """One outcome that holds."""
-
-    outcome: str
-    at: str
-    reason: str
-    checkpoint: str | None
-    events: tuple[str, ...]
-    channel: str = "hook"
-    sighting: str | None = None
-    mended: bool | None = None
+    defects: list[TracedDefect] = field(default_factory=list)
+    excused: dict[Line, Excuse] = field(default_factory=dict)
+    origin_of: dict[str, str] = field(
+        default_factory=dict
+    )  # For each lesson that came from it: this attempt.
 
 
-def depends_on_others(conduct: Conduct) -> bool:
-    """Whether its outcomes can change with other attempts' events, or with the reviews."""
-    return bool(
-        conduct.errors
-        or conduct.unjudged
-        or conduct.gap()
-        or any(each.since for each in conduct.written)
-        or any(run.checkpoint == "stop" and "fired" in run.fact.data for run in conduct.runs)
-        or any(turn.scan and "unreached" in turn.scan.data for turn in conduct.turns)
-    )
+class _Author(Enum):
+    """Who wrote a line that a stop saw."""
+
+    THIS_ATTEMPT = auto()
+    ANOTHER_ATTEMPT = auto()
+    UNKNOWN = auto()  # Two were at work in the tree.
+
+
+class _ExcusedHit(NamedTuple):
+    path: str
+    hit: FiredGuard
+    excuse: Excuse
 
 
 def opportunities(
-    conduct: Conduct, guards: Guards, record: Record, hindsight: Hindsight
+    record: AttemptRecord, coverage: GuardCoverage, history: WriteHistory, later: LaterEvidence
 ) -> list[Opportunity]:
-    weighing = _Weighing(conduct, guards, record, hindsight)
-    weighing.runs()
-    weighing.tests()
-    weighing.blind_spots()
-    for trace in hindsight.traces:
-        weighing.trace(trace)
-    return list(weighing.outcomes())
+    """In the order of lesson and version."""
+    observer = _Observer(record, coverage, history, later)
+    observer.observe_hits()
+    observer.observe_runs()
+    observer.observe_test_guards()
+    observer.observe_unjudged_work()
+    observer.observe_later_defects()  # After the hits, since a line that one let through is no miss.
+    observer.observe_gap()  # After all of those, since it is about each guard that they met.
+    observer.observe_outcomes_by_hand()
+
+    found = []
+    for guard in observer.seen.guards():
+        lesson, _ = guard
+        eligible = is_eligible(record.attempt, later.origin_of.get(lesson))
+        found.append(observer.seen.opportunity(record, guard, eligible=eligible))
+    return found
 
 
-class _Weighing:
-    def __init__(self, conduct: Conduct, guards: Guards, record: Record, hindsight: Hindsight) -> None:
-        self.conduct, self.guards, self.record, self.hindsight = conduct, guards, record, hindsight
-        self.first_run: dict[Version, Run] = {}
-        self.marks: defaultdict[Version, list[_Mark]] = defaultdict(list)
-        self.waived: set[Version] = set()
-        self.false: set[Version] = set()
-        self.let_through: set[Line] = set()
-        # For each line that a stop found: why it is not this attempt's, or None if it is.
-        self.found: dict[str, dict[str, str | None]] = defaultdict(dict)
-        for each in conduct.written:
-            if each.since:
-                doubt = TWO_LIVE if is_shared(each, record) else None
-                self.found[each.path] |= dict.fromkeys(each.hashes, doubt)
-                self.found[each.path] |= dict.fromkeys(by_others(each, record), _FOREIGN)
+def depends_on_others(record: AttemptRecord) -> bool:
+    """Whether its outcomes can change with other attempts' events, or with the reviews."""
+    return bool(
+        record.errors
+        or record.unjudged
+        or record.gap()
+        or any(written.since for written in record.written)
+        or any(run.checkpoint == "stop" and run.fired for run in record.runs)
+        or any(turn.scan and "unreached" in turn.scan.data for turn in record.turns)
+    )
 
-    def runs(self) -> None:
-        met: set[tuple[Version, ...]] = set()
-        hits = [
-            (run, *each) for run in self.conduct.runs for each in enumerate(run.fact.data.get("fired", ()))
-        ]
-        excuses = [(run.path, hit, excuse) for run, _, hit in hits if (excuse := self._excuse(run, hit))]
-        for run, number, hit in hits:
-            self._hit(run, number, hit, excuses)
-        for run in self.conduct.runs:
-            data = run.fact.data
-            whose = self.found.get(run.path, {}).values() if run.checkpoint == "stop" else ()
-            # A stop also judges what others changed, and names a test guard's run by the test's file.
-            own = run.checkpoint != "stop" or run.path in self.conduct.edited or None in whose
-            covering = self._covering(run)
-            if not own and TWO_LIVE not in whose:
-                covering = ()
-            if covering is None:
-                covering = self.guards.in_force(run.fact.at, run.path) if run.path else ()
-                self._mark(covering, UNAVAILABLE, run.fact, "the list of the guards that ran is lost")
-            if TWO_LIVE in whose:
-                self._mark(covering, UNAVAILABLE, run.fact, TWO_LIVE)
-            elif covering not in met:
-                met.add(covering)
-                judged = (guard for guard in covering if not self.guards.is_test(guard))
-                self.first_run = dict.fromkeys(judged, run) | self.first_run
-            for outcome, name, unable in (
-                (ERROR, "failed", data.get("failed", ())),
-                (UNAVAILABLE, "skipped", data.get("skipped", ())),
-            ):
-                for each in unable:
-                    guard = each["lesson"], each["version"]
-                    counts = own or self.guards.is_test(guard)
-                    if counts and (outcome == ERROR or not self._judged_later(run, guard)):
-                        self._mark([guard], outcome, run.fact, each.get("cause", name))
 
-    def tests(self) -> None:
+class _Observer:
+    """The steps of `opportunities`, in their order, each followed by its parts."""
+
+    def __init__(
+        self, record: AttemptRecord, coverage: GuardCoverage, history: WriteHistory, later: LaterEvidence
+    ) -> None:
+        self.seen = Observations()
+        self._record = record
+        self._coverage = coverage
+        self._history = history
+        self._later = later
+        self._authors = _authors_of_found_lines(record, history)
+        self._let_through: set[Line] = set()  # A guard fired on these, and they were not denied.
+
+    def observe_hits(self) -> None:
+        """A hit on the attempt's own line is a catch, unless a person excused it."""
+        excused = []
+        for run in self._record.runs:
+            for hit in run.fired:
+                if excuse := self._direct_excuse(run, hit):
+                    excused.append(_ExcusedHit(run.path, hit, excuse))
+
+        for run in self._record.runs:
+            for number, hit in enumerate(run.fired):
+                if not run.denied:
+                    self._let_through.add(_line_of(run, hit))
+                author = self._author_of(run, hit)
+                if author is _Author.UNKNOWN:
+                    self.seen.add_for_each([_version_of(hit)], UNAVAILABLE, SHARED_TREE, run.fact)
+                elif author is _Author.THIS_ATTEMPT:
+                    excuse = self._direct_excuse(run, hit) or _excuse_of_same_hit(run, hit, excused)
+                    self._observe_own_hit(run, hit, hit_id(run.fact.id, number), excuse)
+
+    def _observe_own_hit(self, run: GuardRun, hit: FiredGuard, sighting: str, excuse: Excuse | None) -> None:
+        guard = _version_of(hit)
+        if hit.get("waived"):
+            self.seen.waived.add(guard)
+        catch = Observation(
+            outcome=CAUGHT,
+            at=run.fact.at,
+            reason=_FIRED,
+            events=(run.fact.id,),
+            checkpoint=run.checkpoint,
+            sighting=sighting,
+        )
+        if excuse is None:
+            self.seen.add(guard, replace(catch, mended=_was_mended(run, hit)))
+            return
+        if excuse.reason == WAIVER_GRANTED:
+            self.seen.waived.add(guard)
+        else:
+            self.seen.with_false_hit.add(guard)
+        events = (run.fact.id, excuse.event)
+        self.seen.add(guard, replace(catch, outcome=NOT_APPLICABLE, reason=excuse.reason, events=events))
+
+    def _direct_excuse(self, run: GuardRun, hit: FiredGuard) -> Excuse | None:
+        if excuse := self._later.excused.get(_line_of(run, hit)):
+            return excuse
+        # Only a person can waive a `block` guard. An agent's own waiver of a warning excuses nothing.
+        if hit.get("waived") and hit["mode"] == "block":
+            return Excuse(WAIVER_GRANTED, run.fact.id)
+        return None
+
+    def _author_of(self, run: GuardRun, hit: FiredGuard) -> _Author:
+        record = self._record
+        if run.checkpoint != "stop":
+            return _Author.THIS_ATTEMPT
+        if hit["hash"] in split_hashes(record.edited.get(run.path, "")):
+            return _Author.THIS_ATTEMPT
+        if author := self._authors.get(run.path, {}).get(hit["hash"]):
+            return author
+        if self._history.others_at_work(record.attempt, record.worktree, run.turn.start, run.fact.at):
+            return _Author.UNKNOWN
+        return _Author.THIS_ATTEMPT
+
+    def observe_runs(self) -> None:
+        """Notes which guards judged the attempt's work, and which of them could not."""
+        noted: set[tuple[Version, ...]] = set()  # Most runs have the same guards, and there may be hundreds.
+        for run in self._record.runs:
+            authors: set[_Author] = set()
+            is_own = True
+            if run.checkpoint == "stop":  # A stop also judges what others changed.
+                authors = set(self._authors.get(run.path, {}).values())
+                is_own = run.path in self._record.edited or _Author.THIS_ATTEMPT in authors
+
+            guards = self._guards_of(run)
+            if guards is None and (is_own or _Author.UNKNOWN in authors):
+                guards = self._observe_lost_set(run)
+            if guards and _Author.UNKNOWN in authors:
+                self.seen.add_for_each(guards, UNAVAILABLE, SHARED_TREE, run.fact)
+            elif guards and is_own and guards not in noted:
+                noted.add(guards)
+                for guard in guards:
+                    if not self._coverage.is_test(guard):
+                        self.seen.first_run.setdefault(guard, run)
+            self._observe_unable_guards(run, is_own)
+
+    def _observe_lost_set(self, run: GuardRun) -> tuple[Version, ...]:
+        """Returns the guards that should have run, going by the reviews."""
+        if not run.path:
+            return ()
+        guards = self._coverage.in_force(run.fact.at, run.path)
+        self.seen.add_for_each(guards, UNAVAILABLE, "the list of the guards that ran is lost", run.fact)
+        return guards
+
+    def _observe_unable_guards(self, run: GuardRun, is_own: bool) -> None:
+        def counts(guard: Version) -> bool:
+            # A test guard's run is named by the test's file, which the attempt need not have touched.
+            return is_own or self._coverage.is_test(guard)
+
+        for failed in run.failed:
+            guard = _version_of(failed)
+            if counts(guard):
+                self.seen.add_for_each([guard], ERROR, failed.get("cause", "failed"), run.fact)
+        for skipped in run.skipped:
+            guard = _version_of(skipped)
+            if counts(guard) and not self._was_judged_at_stop(run, guard):
+                self.seen.add_for_each([guard], UNAVAILABLE, skipped.get("cause", "skipped"), run.fact)
+
+    def _was_judged_at_stop(self, run: GuardRun, guard: Version) -> bool:
+        stops = self._record.stop_runs(run.turn, run.fact.at, run.path)
+        return bool(stops) and self._did_judge(stops[-1], guard)
+
+    def observe_test_guards(self) -> None:
         """A test guard runs at the stop, for whatever the turn changed in its scope."""
-        for each in self.conduct.written if self.guards.has_tests else ():
-            whose = {self.found[each.path][hash] for hash in each.hashes} if each.since else {None}
-            stops = self._stop_runs(self._turn_of(each), None, each.at)
-            covering = (
-                self._covering(stops[0], each.path) if stops else self.guards.in_force(each.at, each.path)
-            )
-            for guard in filter(self.guards.is_test, covering or ()):
-                if stops and None in whose:
-                    self.first_run.setdefault(guard, stops[0])
-                elif whose != {_FOREIGN}:
-                    reason = TWO_LIVE if stops else "no stop ran the test"
-                    self.marks[guard].append(_Mark(UNAVAILABLE, each.at, reason, "stop", (each.event,)))
+        if not self._coverage.has_tests:
+            return
+        for written in self._record.written:
+            authors = {_Author.THIS_ATTEMPT}
+            if written.since:
+                authors = {self._authors[written.path][hash] for hash in written.hashes}
 
-    def blind_spots(self) -> None:
-        """Where it worked in a guard's scope, and no `guard-ran` says so."""
-        in_force = self.guards.in_force
-        for error in self.conduct.errors:
+            stops = self._stop_runs_after(written)
+            if stops:
+                guards = self._guards_of(stops[0], written.path) or ()
+            else:
+                guards = self._coverage.in_force(written.at, written.path)
+
+            for guard in filter(self._coverage.is_test, guards):
+                if stops and _Author.THIS_ATTEMPT in authors:
+                    self.seen.first_run.setdefault(guard, stops[0])
+                elif authors != {_Author.ANOTHER_ATTEMPT}:
+                    unknown = Observation(
+                        outcome=UNAVAILABLE,
+                        at=written.at,
+                        reason=SHARED_TREE if stops else "no stop ran the test",
+                        events=(written.event,),
+                        checkpoint="stop",
+                    )
+                    self.seen.add(guard, unknown)
+
+    def observe_unjudged_work(self) -> None:
+        """The attempt worked in a guard's scope, and no `guard-ran` says so. The reviews say which guards."""
+        for error in self._record.errors:
             reason = f"the hook failed ({error.data.get('cause')})"
             for path in error.data.get("paths", ()):
-                self._mark(in_force(error.at, path), ERROR, error, reason, "edit")
-        for fact, path, turn in self.conduct.unjudged:
-            if not self._stop_runs(turn, path, fact.at):
-                self._mark(in_force(fact.at, path), UNAVAILABLE, fact, "no checkpoint saw one of its edits")
-        for scan in (turn.scan for turn in self.conduct.turns if turn.scan):
+                guards = self._coverage.in_force(error.at, path)
+                self.seen.add_for_each(guards, ERROR, reason, error, "edit")
+
+        for landed, path, turn in self._record.unjudged:
+            if not self._record.stop_runs(turn, landed.at, path):
+                guards = self._coverage.in_force(landed.at, path)
+                self.seen.add_for_each(guards, UNAVAILABLE, "no checkpoint saw one of its edits", landed)
+
+        for scan in (turn.scan for turn in self._record.turns if turn.scan):
             for path in scan.data.get("unreached", ()):
-                self._mark(in_force(scan.at, path), UNAVAILABLE, scan, "the stop ran out of time", "stop")
+                guards = self._coverage.in_force(scan.at, path)
+                self.seen.add_for_each(guards, UNAVAILABLE, "the stop ran out of time", scan, "stop")
 
-    def trace(self, trace: Trace) -> None:
-        line = (trace.lesson, trace.path or "", trace.hash or "")
-        if line in self.let_through or line in self.hindsight.excused:
-            return  # The guard was not silent about this line.
-        written = trace.written or next(
-            (each for each in reversed(self.conduct.written) if each.path == trace.path), None
-        )
-        runs = self._runs_on(written, trace)
-        turns = self.conduct.turns
-        at = written.at if written else turns[0].start if turns else ""
-        stops = self._stop_runs(self._turn_of(written), None, at) if written else []
-        versions = [guard for run in runs + stops for guard in self._covering(run, trace.path) or ()]
-        versions += self.guards.in_force(at, trace.path)
-        guard = next((each for each in versions if each[0] == trace.lesson), None)
-        if guard is None or (trace.checkpoint and trace.version != guard[1]):
+    def observe_later_defects(self) -> None:
+        """Something that the attempt wrote proved to be a guard's defect. What had the guard said of it?"""
+        for defect in self._later.defects:
+            line = (defect.lesson, defect.path or "", defect.hash or "")
+            if line not in self._let_through and line not in self._later.excused:  # Else the guard did fire.
+                self._observe_defect(defect)
+
+    def _observe_defect(self, defect: TracedDefect) -> None:
+        written = defect.written or self._last_write_to(defect.path)
+        if written:
+            at = written.at
+            events: tuple[str, ...] = (defect.event, written.event)
+            runs = self._runs_on(written)
+            stops = self._stop_runs_after(written)
+        else:  # A person named the attempt, and none of its writes is on record.
+            at = self._record.turns[0].start if self._record.turns else ""
+            events = (defect.event,)
+            runs = [run for run in self._record.runs if defect.path in (None, run.path)]
+            stops = []
+
+        guard = self._version_at_the_time(defect, runs + stops, at)
+        if guard is None:
             return  # It was written before this guard, or outside its scope.
-        events = (trace.event, written.event) if written else (trace.event,)
-        if self.guards.is_test(guard):
-            looked = [] if any(_was_unable(run, guard) for run in stops) else stops
-        else:
-            looked = [run for run in runs if self._looked(run, guard)]
-        by_line = trace.hash and not self.guards.is_test(guard)
-        silent = [run for run in looked if by_line or not _names(run, "fired", guard)]
-        if trace.doubt:
-            mark = _Mark(UNAVAILABLE, at, trace.doubt, None, events)
-        elif trace.checkpoint:
-            mark = _Mark(CAUGHT, at, "the guard fired", trace.checkpoint, events, "check")
-        elif len(silent) < len(looked):
-            return  # With no line to go by, it may be the very one that was caught.
-        elif silent:
-            reason = "the guard was silent about a line that proved to be the defect"
-            mark = _Mark(MISSED, at, reason, silent[0].checkpoint, (*events, silent[0].fact.id))
-        else:
-            mark = _Mark(
-                DID_NOT_RUN, at, "the guard never saw a line that proved to be the defect", None, events
+        if defect.checkpoint and defect.version != guard[1]:
+            return  # Another version of the guard caught it.
+
+        def observe(outcome: str, reason: str, checkpoint: str | None = None) -> Observation:
+            return Observation(
+                outcome=outcome,
+                at=at,
+                reason=reason,
+                events=events,
+                checkpoint=checkpoint,
+                sighting=defect.sighting,
             )
-        self.marks[guard].append(mark._replace(sighting=trace.sighting))
 
-    def outcomes(self) -> Iterator[Opportunity]:
-        conduct = self.conduct
-        if gap := conduct.gap():
-            self._mark({*self.first_run, *self.marks}, UNAVAILABLE, gap[1], gap[0], "stop")
-        for fact in conduct.by_hand:
-            data = fact.data
-            reason = data.get("reason") or f"recorded by {data.get('by')}"
-            mark = _Mark(data["outcome"], fact.at, reason, None, (fact.id,), "hand", data.get("sighting"))
-            self.marks[fact.lesson or "", fact.version or ""].append(mark)
-        cell = conduct.about.get("workflow"), conduct.about.get("agent"), conduct.model
-        for guard in sorted({*self.first_run, *self.marks}):
-            eligible = is_eligible(conduct.attempt, self.hindsight.origin_of.get(guard[0]))
-            head = (conduct.attempt, *guard, *cell, eligible)
-            if marks := self.marks.get(guard):
-                yield Opportunity._make((*head, *_first(marks), guard in self.waived, guard in self.false))
-            else:
-                fact, _, checkpoint, _ = self.first_run[guard]
-                yield Opportunity(*head, fact.at, NOT_APPLICABLE, CLEAN, "hook", checkpoint, (fact.id,))
-
-    def _hit(
-        self,
-        run: Run,
-        number: int,
-        hit: Mapping[str, Any],
-        excuses: Sequence[tuple[str, Any, tuple[str, str]]],
-    ) -> None:
-        guard, fact = (hit["lesson"], hit["version"]), run.fact
-        if not fact.data.get("denied"):
-            self.let_through.add((hit["lesson"], run.path, hit["hash"]))
-        if doubt := self._doubt(run, hit["hash"]):
-            self._mark([guard] if doubt == TWO_LIVE else [], UNAVAILABLE, fact, doubt)
+        if defect.doubt:
+            self.seen.add(guard, observe(UNAVAILABLE, defect.doubt))
             return
-        sighting = hit_id(fact.id, number)
-        excuse = self._excuse(run, hit) or next(
-            (excuse for path, other, excuse in excuses if path == run.path and _is_same(path, hit, other)),
-            None,
-        )
-        if hit.get("waived") or (excuse and excuse[0] == GRANTED):
-            self.waived.add(guard)
-        if excuse:
-            self.false |= {guard} if excuse[0] == FALSE else set()
-            mark = _Mark(NOT_APPLICABLE, fact.at, excuse[0], run.checkpoint, (fact.id, excuse[1]))
-        else:
-            mark = _Mark(
-                CAUGHT, fact.at, "the guard fired", run.checkpoint, (fact.id,), mended=_mended(run, hit)
+        if defect.checkpoint:  # The guard itself found it, at a commit or in CI.
+            self.seen.add(guard, replace(observe(CAUGHT, _FIRED, defect.checkpoint), channel="check"))
+            return
+
+        judged = self._runs_that_judged(guard, runs, stops)
+        if not judged:
+            self.seen.add(
+                guard, observe(DID_NOT_RUN, "the guard never saw a line that proved to be the defect")
             )
-        self.marks[guard].append(mark._replace(sighting=sighting))
+            return
+        has_line = bool(defect.hash) and not self._coverage.is_test(guard)
+        if not has_line and any(_is_among(guard, run.fired) for run in judged):
+            return  # With no line to go by, it may be the very one that was caught.
+        silent = judged[0]
+        miss = observe(
+            MISSED, "the guard was silent about a line that proved to be the defect", silent.checkpoint
+        )
+        self.seen.add(guard, replace(miss, events=(*events, silent.fact.id)))
 
-    def _excuse(self, run: Run, hit: Mapping[str, Any]) -> tuple[str, str] | None:
-        """Only a person can waive a `block` guard. An agent's own waiver of a warning excuses nothing."""
-        granted = (GRANTED, run.fact.id) if hit.get("waived") and hit["mode"] == "block" else None
-        return self.hindsight.excused.get((hit["lesson"], run.path, hit["hash"]), granted)
+    def _last_write_to(self, path: str | None) -> WrittenLines | None:
+        return next((written for written in reversed(self._record.written) if written.path == path), None)
 
-    def _doubt(self, run: Run, hash: str) -> str | None:
-        """Why a line that a guard fired on may not be this attempt's."""
-        conduct = self.conduct
-        if run.checkpoint != "stop" or hash in split_hashes(conduct.edited.get(run.path, "")):
-            return None
-        if hash in self.found.get(run.path, ()):
-            return self.found[run.path][hash]
-        company = self.record.had_company(conduct.attempt, conduct.worktree, run.turn.start, run.fact.at)
-        return TWO_LIVE if company else None
+    def _runs_on(self, written: WrittenLines) -> list[GuardRun]:
+        """The checkpoints that a write passed: the one before the edit, and the stops after it."""
+        before = self._record.judged_by.get(written.event)
+        after = self._stop_runs_after(written, written.path)
+        return [before, *after] if before else after
 
-    def _covering(self, run: Run, path: str | None = None) -> tuple[Version, ...] | None:
-        """Of the set that was in force for a run, the guards that cover its path, or another."""
-        data = run.fact.data
-        return self.guards.ran(data.get("guards", ""), path or run.path, data.get("places", ()))
-
-    def _turn_of(self, written: Written) -> Turn:
-        return next(turn for turn in reversed(self.conduct.turns) if turn.start <= written.at)
-
-    def _stop_runs(self, turn: Turn, path: str | None, since: str) -> list[Run]:
-        stops = (run for run in self.conduct.runs if run.turn is turn and run.checkpoint == "stop")
-        return [run for run in stops if run.fact.at >= since and path in (None, run.path)]
-
-    def _runs_on(self, written: Written | None, trace: Trace) -> list[Run]:
-        """The checkpoints that a write passed."""
-        if written is None:
-            return [run for run in self.conduct.runs if trace.path in (None, run.path)]
-        before = self.conduct.judged_by.get(written.event)
-        return [*filter(None, [before]), *self._stop_runs(self._turn_of(written), written.path, written.at)]
-
-    def _looked(self, run: Run, guard: Version) -> bool:
-        return not _was_unable(run, guard) and guard in (self._covering(run) or ())
-
-    def _judged_later(self, run: Run, guard: Version) -> bool:
-        later = self._stop_runs(run.turn, run.path, run.fact.at)
-        return bool(later) and self._looked(later[-1], guard)
-
-    def _mark(
-        self,
-        guards: Collection[Version],
-        outcome: str,
-        fact: Fact,
-        reason: str,
-        checkpoint: str | None = None,
-    ) -> None:
-        mark = _Mark(outcome, fact.at, reason, fact.data.get("checkpoint", checkpoint), (fact.id,))
-        for guard in guards:
-            self.marks[guard].append(mark)
-
-
-def _first(
-    marks: Sequence[_Mark],
-) -> tuple[str, str, str, str, str | None, tuple[str, ...], str | None, bool | None]:
-    """The first outcome that holds, as it was first observed, with every event that shows it."""
-    outcome = min((mark.outcome for mark in marks), key=OUTCOMES.index)
-    held = [mark for mark in marks if mark.outcome == outcome]
-    first = min(held, key=lambda mark: (mark.channel == "hand", mark.at, mark.events))
-    events = tuple(sorted({event for mark in held for event in mark.events}))
-    fates = {mark.mended for mark in held if mark.channel != "hand"}
-    mended = False if False in fates else True if fates == {True} else None
-    return first.at, outcome, first.reason, first.channel, first.checkpoint, events, first.sighting, mended
-
-
-def _names(run: Run, name: Literal["fired", "failed", "skipped"], guard: Version) -> bool:
-    return any(each["lesson"] == guard[0] for each in run.fact.data.get(name, ()))
-
-
-def _was_unable(run: Run, guard: Version) -> bool:
-    return _names(run, "failed", guard) or _names(run, "skipped", guard)
-
-
-def _is_same(path: str, hit: Mapping[str, Any], waived: Mapping[str, Any]) -> bool:
-    """An allow comment changes its line's hash, so the hit before the comment is known by its place."""
-    in_place = bool(path) and "waiver" in waived and hit.get("line") == waived.get("line")
-    return hit["lesson"] == waived["lesson"] and (hit["hash"] == waived["hash"] or in_place)
-
-
-def _mended(run: Run, hit: Mapping[str, Any]) -> bool | None:
-    """Whether the match was gone when its turn ended."""
-    denied = bool(run.fact.data.get("denied"))
-    if not run.path or (hit.get("waived") and not denied):
-        return denied
-    scan = run.turn.scan
-    if not scan or run.turn.open or "unavailable" in scan.data or run.path in scan.data.get("unreached", ()):
+    def _version_at_the_time(self, defect: TracedDefect, runs: Sequence[GuardRun], at: str) -> Version | None:
+        """Of the defect's guard: the version that ran, or else the one that the reviews had in force."""
+        candidates = [guard for run in runs for guard in self._guards_of(run, defect.path) or ()]
+        candidates += self._coverage.in_force(at, defect.path)
+        for lesson, version in candidates:
+            if lesson == defect.lesson:
+                return lesson, version
         return None
-    return [hit["lesson"], run.path, hit["hash"]] not in scan.data.get("standing", ())
+
+    def _runs_that_judged(
+        self, guard: Version, on_file: list[GuardRun], stops: list[GuardRun]
+    ) -> list[GuardRun]:
+        if not self._coverage.is_test(guard):
+            return [run for run in on_file if self._did_judge(run, guard)]
+        # A test judges the whole tree, so any run of the stop stands for it.
+        if any(_was_unable(run, guard) for run in stops):
+            return []
+        return stops
+
+    def observe_gap(self) -> None:
+        """If part of the attempt may be missing from the record, none of its runs counts as clean."""
+        if gap := self._record.gap():
+            self.seen.add_for_each(self.seen.guards(), UNAVAILABLE, gap.reason, gap.shown_by, "stop")
+
+    def observe_outcomes_by_hand(self) -> None:
+        for fact in self._record.by_hand:
+            said = Observation(
+                outcome=fact.data["outcome"],
+                at=fact.at,
+                reason=fact.data.get("reason") or f"recorded by {fact.data.get('by')}",
+                events=(fact.id,),
+                channel="hand",
+                sighting=fact.data.get("sighting"),
+            )
+            self.seen.add((fact.lesson or "", fact.version or ""), said)
+
+    # What several steps ask.
+
+    def _guards_of(self, run: GuardRun, path: str | None = None) -> tuple[Version, ...] | None:
+        """Of the set in force for a run, the guards that cover its path, or another. None if the set is lost."""
+        data = run.fact.data
+        return self._coverage.ran(data.get("guards", ""), path or run.path, data.get("places", ()))
+
+    def _did_judge(self, run: GuardRun, guard: Version) -> bool:
+        return not _was_unable(run, guard) and guard in (self._guards_of(run) or ())
+
+    def _stop_runs_after(self, written: WrittenLines, path: str | None = None) -> list[GuardRun]:
+        return self._record.stop_runs(self._record.turn_at(written.at), written.at, path)
+
+
+def _authors_of_found_lines(record: AttemptRecord, history: WriteHistory) -> dict[str, dict[str, _Author]]:
+    """By path and line hash, for the lines that a stop found and none of the attempt's edits explains."""
+    authors: defaultdict[str, dict[str, _Author]] = defaultdict(dict)
+    for written in record.written:
+        if written.since:
+            author = _Author.UNKNOWN if is_shared(written, history) else _Author.THIS_ATTEMPT
+            authors[written.path] |= dict.fromkeys(written.hashes, author)
+            authors[written.path] |= dict.fromkeys(by_others(written, history), _Author.ANOTHER_ATTEMPT)
+    return authors
+
+
+def _excuse_of_same_hit(run: GuardRun, hit: FiredGuard, excused: Iterable[_ExcusedHit]) -> Excuse | None:
+    """A hit that was denied, and then written again with a person's waiver, is excused both times."""
+    for path, other, excuse in excused:
+        if path != run.path or other["lesson"] != hit["lesson"]:
+            continue
+        # An allow comment changes its line's hash, so the hit before the comment is known by its place.
+        same_place = bool(path) and "waiver" in other and other.get("line") == hit.get("line")
+        if same_place or other["hash"] == hit["hash"]:
+            return excuse
+    return None
+
+
+def _was_mended(run: GuardRun, hit: FiredGuard) -> bool | None:
+    """Whether the match was gone when its turn ended. None if no stop shows it."""
+    if not run.path:  # A command leaves no line to mend: it was denied, or it ran.
+        return run.denied
+    if hit.get("waived") and not run.denied:
+        return False
+    scan = run.turn.scan
+    if scan is None or run.turn.open:
+        return None
+    if "unavailable" in scan.data or run.path in scan.data.get("unreached", ()):
+        return None
+    return list(_line_of(run, hit)) not in scan.data.get("standing", ())
+
+
+def _was_unable(run: GuardRun, guard: Version) -> bool:
+    return _is_among(guard, run.failed) or _is_among(guard, run.skipped)
+
+
+def _is_among(guard: Version, named: Iterable[GuardVersion]) -> bool:
+    """In any version."""
+    lesson, _ = guard
+    return any(each["lesson"] == lesson for each in named)
+
+
+def _version_of(named: GuardVersion) -> Version:
+    return named["lesson"], named["version"]
+
+
+def _line_of(run: GuardRun, hit: FiredGuard) -> Line:
+    return hit["lesson"], run.path, hit["hash"]

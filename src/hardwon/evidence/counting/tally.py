@@ -7,22 +7,23 @@ from collections.abc import Callable, Mapping, Sequence
 from hardwon.core.errors import StoreError
 from hardwon.core.text import digest
 from hardwon.evidence.counting import attempt_record, later_sightings
-from hardwon.evidence.counting.assessment_store import Assessed
-from hardwon.evidence.counting.attempt_record import Conduct, conduct_of
-from hardwon.evidence.counting.guard_coverage import FOREVER, GuardBook
-from hardwon.evidence.counting.later_sightings import Suspects, look_back
-from hardwon.evidence.counting.outcomes import Hindsight, depends_on_others, opportunities
+from hardwon.evidence.counting.assessment_store import AssessmentStore
+from hardwon.evidence.counting.attempt_record import AttemptRecord, read_attempt
+from hardwon.evidence.counting.guard_coverage import FOREVER, GuardCoverage
+from hardwon.evidence.counting.later_sightings import Suspects, trace_findings
+from hardwon.evidence.counting.outcomes import LaterEvidence, depends_on_others, opportunities
 from hardwon.store.event_types import Kind
 from hardwon.store.ledger.events import Fact
 from hardwon.store.ledger.protocol import Feed
 
 TALLIED: tuple[Kind, ...] = ("delivered", "exposed", "retrieved", "used")
+_LATER_DIGESTS = "hindsight"  # The stored key of a digest of each attempt's later evidence.
 
 
-class Pass:
+class AssessmentPass:
     """Call `read`, then `conclude`, inside one `store.writing()`."""
 
-    def __init__(self, feed: Feed, store: Assessed, guards: GuardBook) -> None:
+    def __init__(self, feed: Feed, store: AssessmentStore, guards: GuardCoverage) -> None:
         self._feed, self._store, self._guards = feed, store, guards
         self._upto = feed.last()
         self._read: set[str] = set()
@@ -40,13 +41,13 @@ class Pass:
             return
         self._news = True
         for attempt in feed.attempts(attempt_record.KINDS, after, self._upto):
-            did = self._conduct(attempt)
-            dependent = depends_on_others(did)
-            store.keep_conduct(did, dependent=dependent)
+            record = self._record_of(attempt)
+            dependent = depends_on_others(record)
+            store.store_attempt(record, dependent=dependent)
             if not dependent:
-                store.keep_opportunities(attempt, opportunities(did, self._guards, store, Hindsight()))
+                store.keep_opportunities(attempt, opportunities(record, self._guards, store, LaterEvidence()))
             self._read.add(attempt)
-            self._earliest = min([self._earliest, *(turn.start for turn in did.turns)])
+            self._earliest = min([self._earliest, *(turn.start for turn in record.turns)])
         store.keep_findings(feed.findings(later_sightings.KINDS, after, self._upto))
         store.add_tallies(feed.tallies(TALLIED, after, self._upto))
         store.put("position", (self._upto, feed.id_at(self._upto)))
@@ -68,30 +69,30 @@ class Pass:
         if not self._news and [terms, inputs] == last:
             return
         findings = store.findings()
-        looked = look_back(store, findings, suspects_of(findings))
+        traced = trace_findings(store, findings, suspects_of(findings))
         for lesson, attempt in sorted(origins.items()):
-            looked.by_attempt[attempt].origin_of[lesson] = attempt
-        before = store.get("hindsight", {})
-        now = {attempt: digest(terms + ascii(each)) for attempt, each in looked.by_attempt.items()}
+            traced.by_attempt[attempt].origin_of[lesson] = attempt
+        before = store.get(_LATER_DIGESTS, {})
+        now = {attempt: digest(terms + ascii(each)) for attempt, each in traced.by_attempt.items()}
         again = store.dependent_attempts(self._earliest if terms == last[0] else "")
         again |= {attempt for attempt in {*before, *now} if before.get(attempt) != now.get(attempt)}
         for attempt in again | (self._read & now.keys()):
-            known = looked.by_attempt.get(attempt, Hindsight())
+            later = traced.by_attempt.get(attempt, LaterEvidence())
             store.keep_opportunities(
-                attempt, opportunities(self._conduct(attempt), self._guards, store, known)
+                attempt, opportunities(self._record_of(attempt), self._guards, store, later)
             )
         if again or self._read:
             store.put("clean", store.clean_runs())
         scopes = {" ".join(guard): scope.globs for guard, scope in self._guards.scopes.items()}
         store.put("paths", store.get("paths", {}) | scopes)
-        store.put("hindsight", now)
+        store.put(_LATER_DIGESTS, now)
         store.put("inputs", (terms, inputs))
         for name in ("unchecked", "untraced", "false_hits"):
-            store.put(name, getattr(looked, name))
+            store.put(name, getattr(traced, name))
 
-    def _conduct(self, attempt: str) -> Conduct:
+    def _record_of(self, attempt: str) -> AttemptRecord:
         try:
-            return conduct_of(attempt, self._feed.facts_of(attempt, attempt_record.KINDS, self._upto))
+            return read_attempt(attempt, self._feed.facts_of(attempt, attempt_record.KINDS, self._upto))
         except (LookupError, TypeError, ValueError):
             raise StoreError(
                 f"An event of attempt {attempt} is not one that hardwon wrote.",

@@ -13,7 +13,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.paths import applies
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import digest, shorten, well_formed
-from hardwon.evidence.counting.guard_coverage import GuardBook
+from hardwon.evidence.counting.guard_coverage import GuardCoverage
 from hardwon.store import repo_map
 from hardwon.store.index.entries import all_entries
 from hardwon.store.layout import FOLDER
@@ -51,7 +51,7 @@ class Outgoing:
         self._workspace, self._ledger = workspace, ledger
         self._lessons = {entry.lesson.id: entry.lesson for entry in all_entries(workspace.index)}
         self._users = [id for id, lesson in self._lessons.items() if lesson.scope == "user"]
-        self._book = GuardBook(functools.partial(kept_text, workspace.layout), [])
+        self._coverage = GuardCoverage(functools.partial(kept_text, workspace.layout), [])
         self._guards = functools.cache(self._shared_guards)
         self._delivered = functools.lru_cache(maxsize=16)(self._delivered_to)
 
@@ -107,10 +107,12 @@ class Outgoing:
     def _run(self, event: dict[str, Any]) -> dict[str, Any] | None:
         """As it would have been without the user's own guards."""
         name, places = event.get("guards", ""), event.get("places", ())
-        covering = self._book.ran(name, event.get("path", ""), places) or ()
-        shared = [self._book.scopes[guard] for guard in covering if self._is_shared(guard[0])]
+        covering = self._coverage.ran(name, event.get("path", ""), places) or ()
+        shared = [self._coverage.scopes[guard] for guard in covering if self._is_shared(guard[0])]
         names_one = any(event.get(each) for each in ("fired", "failed", "skipped"))
-        may_be_a_test = event["checkpoint"] != "edit" and self._book.has_tests  # Its path is the test's file.
+        may_be_a_test = (
+            event["checkpoint"] != "edit" and self._coverage.has_tests
+        )  # Its path is the test's file.
         if covering and not (shared or names_one or may_be_a_test):
             return None
         return event | {
