@@ -200,7 +200,7 @@ def test_a_section_is_opened_at_its_line(repo, tmp_path):
 
 
 def test_merge_delete_and_rescope(repo):
-    kept = repo.admit(GOOD, "--tag", "http")
+    target = repo.admit(GOOD, "--tag", "http")
     repo.admit(GOOD.replace("every", "each"), "--tag", "workers")
     repo.run("audit", "--interactive", input="m\n\n")
     repo.admit("Next session: finish the parser.")
@@ -209,7 +209,7 @@ def test_merge_delete_and_rescope(repo):
     repo.run("audit", "--interactive", input="u", env=IN_AN_AGENT, status=2)
     repo.run("audit", "--interactive", input="u")
     left = repo.json("list", "--status", "admitted")["lessons"]
-    assert [(each["id"] == kept, each["scope"], each["tags"]) for each in left] == [
+    assert [(each["id"] == target, each["scope"], each["tags"]) for each in left] == [
         (True, "repo", ["http", "workers"]),
         (False, "user", []),
     ]
@@ -291,12 +291,12 @@ def test_a_walk_that_is_broken_off_still_gives_its_summary(repo):
 @pytest.mark.parametrize("fault", ["is stale", "binds more"])
 def test_a_merge_settles_no_staleness_and_loses_no_must(repo, fault):
     repo.write("http.py", "x = 1\n")
-    kept = repo.admit(GOOD, "--watch", "http.py")
+    target = repo.admit(GOOD, "--watch", "http.py")
     gone = repo.admit("Next session: finish the parser.", "--kind", "constraint", "--severity", "must")
     repo.commit()
     if fault == "is stale":
         repo.write("http.py", "x = 2\n")
         repo.commit()
-    keys = "s\n" * (fault == "is stale" and kept < gone) + f"m\n{kept}\nq\n"
+    keys = "s\n" * (fault == "is stale" and target < gone) + f"m\n{target}\nq\n"
     assert fault in repo.run("audit", "--interactive", input=keys).stderr
     assert len(repo.json("list", "--status", "admitted")["lessons"]) == 2

@@ -30,14 +30,14 @@ def test_a_hostile_lesson_is_audited_and_kept_as_text_on_accessible_pages(repo, 
 
 def test_a_merge_is_previewed_and_a_wider_guard_takes_a_tick(repo, page):
     repo.write("src/here.py", "")
-    kept = repo.admit(TIMEOUT_LESSON, "--path", "src", *TIMEOUT_GUARD, "--rationale", HOSTILE)
+    target = repo.admit(TIMEOUT_LESSON, "--path", "src", *TIMEOUT_GUARD, "--rationale", HOSTILE)
     repo.admit("Always run `src/gone.py` first.")
     repo.commit()
     page.goto("/health")
     page.get_by_role("button", name="Audit now").click()
     page.get_by_role("link", name="src/gone.py").click()
     page.locator("summary", has_text="Merge").click()
-    page.get_by_label("Into the lesson").fill(kept)
+    page.get_by_label("Into the lesson").fill(target)
     page.get_by_role("button", name="Preview the merge").click()
     expect(page.get_by_role("heading", name="After a merge")).to_be_visible()
     assert_stayed_text(page)
@@ -50,4 +50,4 @@ def test_a_merge_is_previewed_and_a_wider_guard_takes_a_tick(repo, page):
     page.get_by_role("button", name="Merge into").click()
 
     expect(page.get_by_role("status")).to_contain_text("Merged")
-    assert repo.json("show", kept)["text"] == "Give every call a timeout."
+    assert repo.json("show", target)["text"] == "Give every call a timeout."

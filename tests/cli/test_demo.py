@@ -16,9 +16,9 @@ def test_the_demo_runs_the_loop_from_an_agents_shell_and_touches_only_its_folder
     demo = json.loads(done.stdout)
     assert [step["name"] for step in demo["steps"]] == ["fix", "learn", "admit", "block", "receipts"]
     assert list(home.iterdir()) == []
-    kept = Repo(Path(demo["repository"]), env)
-    assert "timeout" in (kept.root / "app/refunds.py").read_text()
-    receipts = kept.json("receipt", "list", "--kind", "guard-ran", env=env)["receipts"]
+    demo_repo = Repo(Path(demo["repository"]), env)
+    assert "timeout" in (demo_repo.root / "app/refunds.py").read_text()
+    receipts = demo_repo.json("receipt", "list", "--kind", "guard-ran", env=env)["receipts"]
     assert [each["lesson"] for each in receipts if each.get("denied")] == [demo["lesson"]]
 
 

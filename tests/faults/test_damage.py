@@ -93,9 +93,9 @@ def test_a_damaged_ledger_is_set_aside_and_said_until_it_is_moved(repo, stores, 
         assert all(WARNING in it and aside.name in it for it in (said.stdout, said.stderr)), command
     repo.run("receipt", "list")
 
-    kept = aside.read_bytes()
+    set_aside = aside.read_bytes()
     spoil(stores / "ledger.db", damage)
-    assert len(repo.json("doctor")["warnings"]) == 2 and aside.read_bytes() == kept
+    assert len(repo.json("doctor")["warnings"]) == 2 and aside.read_bytes() == set_aside
     for each in stores.glob("ledger.damaged-*"):
         each.rename(tmp_path / each.name)
     assert [repo.run(command).stderr for command in ("status", "report", "doctor")] == [""] * 3

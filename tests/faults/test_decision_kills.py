@@ -37,10 +37,10 @@ def test_reopening_a_case(repo):
 
 
 def test_merging_two_lessons(repo):
-    gone, kept = repo.admit("Retry twice."), repo.admit("Give every request a timeout.")
+    gone, target = repo.admit("Retry twice."), repo.admit("Give every request a timeout.")
 
     def work():
         workspace = open_workspace(str(repo.root))
-        dispositions.merge(workspace, Actor("Test", False), plan_merge(workspace, gone, kept))
+        dispositions.merge(workspace, Actor("Test", False), plan_merge(workspace, gone, target))
 
     old_or_new(8, restorer(repo), work, lambda: lessons(repo))

@@ -27,12 +27,12 @@ pytestmark = pytest.mark.fault
 
 def restorer(repo):
     """Returns a function that puts the repository back as it is now."""
-    kept = shutil.copytree(repo.root, repo.root.with_name("kept"))
+    backup = shutil.copytree(repo.root, repo.root.with_name("kept"))
 
     def restore():
         for each in repo.root.iterdir():
             shutil.rmtree(each) if each.is_dir() else each.unlink()
-        shutil.copytree(kept, repo.root, dirs_exist_ok=True)
+        shutil.copytree(backup, repo.root, dirs_exist_ok=True)
         repo.run("sync")
 
     return restore

@@ -334,8 +334,10 @@ def test_what_a_stop_has_no_time_for_counts_as_unavailable_until_a_later_one_jud
 
 def test_a_turn_stores_little_and_no_text_however_many_files_there_are(agent, repo):
     def stored():
-        kept = (repo.root / ".git/hardwon").rglob("*")
-        return b"".join(file.read_bytes() for file in kept if file.is_file() and ".db" not in file.name)
+        state_files = (repo.root / ".git/hardwon").rglob("*")
+        return b"".join(
+            file.read_bytes() for file in state_files if file.is_file() and ".db" not in file.name
+        )
 
     def fill(folder, text):
         for number in range(700):

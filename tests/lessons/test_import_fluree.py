@@ -37,10 +37,10 @@ def test_memories_arrive_as_proposals_with_their_fields_and_nothing_is_fetched(r
         "constraint-03": ("constraint", None, "repo", "proposed"),
         "preference-04": ("fact", None, "user", "proposed"),
     }
-    kept = [
+    imported = [
         found["decision-01"][name] for name in ("text", "tags", "refs", "rationale", "alternatives", "branch")
     ]
-    assert kept == [
+    assert imported == [
         "Keep money in cents.\nFloats drift.",
         ["db", "money"],
         ["pay/a.py"],

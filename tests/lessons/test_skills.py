@@ -5,7 +5,9 @@ import pytest
 from tests.lessons.skill_support import configure, draft, left_out, publish, told
 from tests.support import IN_AN_AGENT, Agent
 
-KEPT = "---\nname: lint\ndescription: Run the linter\n---\n## Run\nUse make lint.\n\n## Mend\nUse make fix.\n"
+SKILL_PAGE = (
+    "---\nname: lint\ndescription: Run the linter\n---\n## Run\nUse make lint.\n\n## Mend\nUse make fix.\n"
+)
 
 
 def listed(repo):
@@ -25,7 +27,7 @@ def test_a_name_becomes_a_unique_slug(repo):
 
 
 def test_the_body_comes_from_a_file_or_standard_input(repo):
-    repo.write("page.txt", KEPT.replace("\n", "\r\n").encode("utf-16"))
+    repo.write("page.txt", SKILL_PAGE.replace("\n", "\r\n").encode("utf-16"))
     from_file = repo.json("skill", "new", "one", "--file", "page.txt")
     assert (from_file["description"], from_file["text"][:7]) == ("Run the linter", "## Run\n")
     assert repo.json("skill", "new", "two", input="Piped.\n")["text"] == "Piped."
@@ -111,8 +113,8 @@ def test_reach_counts_attempts_since_the_skill_was_published(repo):
 
 
 def test_the_repositorys_own_skills_are_listed_once_each(repo):
-    repo.write(".claude/skills/lint/SKILL.md", KEPT)
-    repo.write(".agents/skills/lint/SKILL.md", KEPT)
+    repo.write(".claude/skills/lint/SKILL.md", SKILL_PAGE)
+    repo.write(".agents/skills/lint/SKILL.md", SKILL_PAGE)
     Agent(repo).start()
     assert [(it["slug"], it["state"], it["reach"]["share"]) for it in listed(repo)] == [
         ("lint", "native", None)

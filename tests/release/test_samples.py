@@ -75,8 +75,8 @@ def test_a_servers_database_reads_as_it_did_and_still_signs(sample, repo, databa
 
 @each_sample
 def test_a_package_verifies(sample):
-    kept = frozen(sample, "package.json")
-    package = verify(kept["answer"], Trusted(*kept["trusted"]), {}, kept["at"])
+    stored = frozen(sample, "package.json")
+    package = verify(stored["answer"], Trusted(*stored["trusted"]), {}, stored["at"])
     assert sorted(it.lesson.text for it in package.items) == ["Bound every call.", TIMEOUT_LESSON]
 
 

@@ -23,21 +23,21 @@ class Fetcher:
     """Keeps what a device keeps, in memory."""
 
     def __init__(self, team, project=None):
-        self.client, self.held = team.api(kind="device"), {}
+        self.client, self.stored = team.api(kind="device"), {}
         key = self.client.get("/api/team/keys").json()["key"]
         self.trusted = Trusted(team.workspace, project or team.project, key)
 
     def ask(self):
         return self.client.post(
-            f"/api/team/projects/{self.trusted.project}/package", json={"have": [*self.held]}
+            f"/api/team/projects/{self.trusted.project}/package", json={"have": [*self.stored]}
         )
 
     def pull(self):
         self.answer = self.ask().raise_for_status().json()
-        self.package = verify(self.answer, self.trusted, self.held, now())
+        self.package = verify(self.answer, self.trusted, self.stored, now())
         assert self.package.statement.sequence > self.trusted.sequence
         self.trusted = replace(self.trusted, key=self.package.key, sequence=self.package.statement.sequence)
-        self.held = self.package.texts
+        self.stored = self.package.texts
         return self.package.statement.version, sorted(item.lesson.text for item in self.package.items)
 
 
@@ -114,7 +114,7 @@ def test_a_rollback_is_a_newer_statement_and_another_admission_does_not_undo_it(
     for text in ("Good.", "Bad."):
         bad = admit(team, text)
         device.pull()
-    replayed = device.answer | {"items": device.held}
+    replayed = device.answer | {"items": device.stored}
     decide(team, 1, "rollback", reason="It blocks releases.").raise_for_status()
     assert device.pull() == (1, ["Good."])
     with pytest.raises(OlderError):

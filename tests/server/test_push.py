@@ -14,7 +14,7 @@ COUNTS = ("files", "entries", "upserted", "unchanged", "retracted", "truncated")
 RULES = "# Money\n\nKeep amounts in cents.\n\n# Time\n\nStore times in UTC.\n"
 
 
-def held(team):
+def on_server(team):
     with team.node.database.reading() as db:
         query = sa.select(records.c.path, records.c.body).where(records.c.body.is_not(None))
         return dict(db.execute(query).all())
@@ -42,14 +42,14 @@ def test_exactly_what_a_dry_run_shows_goes_up_and_arrives_unreviewed(team, repo)
     team.join(repo, share=False)
     assert "team share on" in repo.run("team", "push", status=2).stderr
     shown = repo.json("team", "push", "--dry-run")["payload"]["files"]
-    assert held(team) == {}
+    assert on_server(team) == {}
     lessons = {f".hardwon/lessons/{id}.md" for id in (admitted, "byhand")}
     assert set(shown) == {".hardwonignore", "docs/deploy.md", "pay/AGENTS.md", "vendor/AGENTS.md", *lessons}
     assert not any(secret in json.dumps(shown) for secret in (TOKEN, "9f8e7d6c", "private"))
 
     repo.run("team", "share", "on")
     assert counts(repo.json("team", "push")) == (2, 3, 3, 0, 0, False)
-    assert held(team) == shown
+    assert on_server(team) == shown
     listed = {each["id"]: each for each in team.api().get("/api/lessons").json()["lessons"]}
     assert listed["pay/AGENTS.md#money"]["paths"] == ["pay"]
     assert (listed[admitted]["status"], listed[admitted]["version"]) == (
@@ -84,7 +84,7 @@ def test_each_refusal_names_its_remedy_and_retracts_nothing(team, repo):
     def refused(*options):
         answer = repo.json("team", "push", *options, status=2)
         assert "sent" in answer["receipts"]
-        assert held(team) == {"AGENTS.md": RULES}
+        assert on_server(team) == {"AGENTS.md": RULES}
         return " ".join(answer["error"].values())
 
     repo.write("AGENTS.md", RULES)
@@ -149,5 +149,5 @@ def test_the_server_trusts_nothing_that_a_client_says(team):
         payload({"docs/a.md": "A page."}, commit="b" * 40, follows="c" * 40),
     ):
         assert member.post(PUSH, json=refused).status_code in (400, 409), refused
-    assert held(team) == {"AGENTS.md": "# Deploy\n\nUse [REDACTED].\n"}
+    assert on_server(team) == {"AGENTS.md": "# Deploy\n\nUse [REDACTED].\n"}
     assert team.api("viewer").post(PUSH, json=payload(rules)).status_code == 403

@@ -13,7 +13,7 @@ from hardwon.server.scheduler import run_job
 from hardwon.server.settings import Settings
 from hardwon.server.tables.receipts import attempts, kept_texts, receipt_marks, receipt_months, receipts
 from hardwon.store.layout import find_layout
-from hardwon.store.spool import events as spool
+from hardwon.store.spool.events import record
 from hardwon.system import files
 from tests.release.freezing import SAMPLES, restore_database
 from tests.server.pooling import assessed, project_of, send
@@ -63,7 +63,7 @@ def run_expiry(team):
 
 def test_a_refused_device_keeps_its_receipts_and_sends_them_when_there_is_room(team, repo):
     team.join(repo)
-    id = spool.record(find_layout(str(repo.root)), "mine", "stop")
+    id = record(find_layout(str(repo.root)), "mine", "stop")
     fill(team)
     refusal = repo.json("team", "push", status=2)["receipts"]["error"]
     assert refusal["code"] == "over_quota" and "1 MB" in refusal["problem"]
@@ -137,8 +137,8 @@ def test_the_report_counts_only_what_is_kept_and_says_since_when(team, repo):
     ("today", "months", "kept"),
     [("2027-01-31", 1, "2026-12"), ("2026-12-01", 13, "2025-11"), ("2026-12-01", 10**9, "0000-01")],
 )
-def test_whole_months_are_kept(today, months, kept):
-    assert retention.first_month_retained(today, months) == kept
+def test_whole_months_are_kept(today, months, retained):
+    assert retention.first_month_retained(today, months) == retained
 
 
 def test_released_receipts_are_counted_and_get_the_full_retention(repo, database_url, request):

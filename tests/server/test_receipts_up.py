@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from hardwon.server.tables.receipts import attempts, kept_texts, receipts
 from hardwon.store.layout import find_layout
-from hardwon.store.spool import events as spool
+from hardwon.store.spool.events import record
 from hardwon.team.binding import bound
 from hardwon.team.connection import Connection, UnreachableError
 from hardwon.team.receipts import send as sending
@@ -36,8 +36,8 @@ def test_only_what_is_shared_leaves_and_it_is_stored_once(team, repo, monkeypatc
     agent.write("docs/a.md", "zebra\n")
     agent.send("Stop")
     said = f"No '/home/a name/x', C:\\Users\\me\\y or {repo.root}/src with ghp_{'a1' * 15} in src/a.py"
-    spool.record(layout, "first", "hook-error", cause="bug", message=said)
-    spool.record(layout, None, "sighting", source="hand", message=said, path="/etc/passwd")
+    record(layout, "first", "hook-error", cause="bug", message=said)
+    record(layout, None, "sighting", source="hand", message=said, path="/etc/passwd")
     binding = bound(layout)
 
     assert send_receipts(layout, replace(binding, sharing=False))["sent"] == 0

@@ -82,8 +82,8 @@ def test_every_query_equals_a_filter_of_the_events(layout, monkeypatch, seed):
             if chance.random() < 0.05:
                 packing.pack(layout, durable=False)
         with open_device_ledger(layout) as ledger:
-            held = sorted((it.id, it.kind, it.attempt, it.lesson) for it in ledger.events())
-            assert held == sorted((it["id"], it["kind"], it["attempt"], it.get("lesson")) for it in written)
+            stored = sorted((it.id, it.kind, it.attempt, it.lesson) for it in ledger.events())
+            assert stored == sorted((it["id"], it["kind"], it["attempt"], it.get("lesson")) for it in written)
             for _ in range(10):
                 check_queries(ledger, chance)
 

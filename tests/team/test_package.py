@@ -43,9 +43,9 @@ def test_the_signed_bytes_are_those_of_the_dsse_test_vector():
     assert encoded == b"DSSEv1 29 http://example.com/HelloWorld 11 hello world"
 
 
-def test_a_delta_and_what_is_held_make_the_whole_package():
-    held, sent = ({name: text} for name, text in TEXTS.items())
-    package = verify(answer() | {"items": sent | {"unsigned": "{}"}}, TRUSTED, held, NOW)
+def test_a_delta_and_what_is_stored_make_the_whole_package():
+    stored, sent = ({name: text} for name, text in TEXTS.items())
+    package = verify(answer() | {"items": sent | {"unsigned": "{}"}}, TRUSTED, stored, NOW)
     assert (package.statement, package.items, package.texts) == (SIGNED, ITEMS, TEXTS)
     assert [json.loads(text)["origin"] for text in TEXTS.values()] == [{"attempt": "run-1"}, "unknown"]
 

@@ -23,7 +23,7 @@ def finding(repo, site, flag="dead-ref"):
     return f"{SETTLE}?id={found['id']}"
 
 
-def test_a_load_runs_no_audit_and_says_when_the_kept_one_is_behind(repo, lesson, site, monkeypatch):
+def test_a_load_runs_no_audit_and_says_when_the_cached_one_is_behind(repo, lesson, site, monkeypatch):
     assert "No audit is kept yet" in words(site.get("/health"))
     listed = re.findall(r'href="/health/finding\?id=(\w+)"', site.post("/health/audit").text)
     assert listed == [it["id"] for it in repo.json("audit", "--all")["findings"]] != []

@@ -47,17 +47,17 @@ def told(repo, path):
 
 
 def test_the_result_is_previewed_and_keeps_both_reaches_texts_and_reasons(repo, site):
-    kept = repo.admit(RULE, "--path", "src", "--path", "!src/made", "--rationale", "A worker hung.")
+    target = repo.admit(RULE, "--path", "src", "--path", "!src/made", "--rationale", "A worker hung.")
     gone = flagged(
         repo, "--path", "lib", "--path", "src/made", "--rationale", "The pool ran dry.", text="Retry twice."
     )
-    shown = words(site.get(preview(repo, site, gone, kept)))
+    shown = words(site.get(preview(repo, site, gone, target)))
     assert "Applies to: lib, src/made" in shown and "Applies to: src, !src/made" in shown
     assert "Applies to: src, lib, src/made" in shown.partition("After a merge")[2]
 
-    merge(repo, site, gone, kept)
+    merge(repo, site, gone, target)
 
-    assert repo.ids("list", "--status", "admitted") == [kept]
+    assert repo.ids("list", "--status", "admitted") == [target]
     for path in ("src/a.py", "src/made/a.py", "lib/a.py"):
         said = told(repo, path)
         assert all(part in said for part in (RULE, "Retry twice.", "A worker hung.", "The pool ran dry."))
@@ -65,23 +65,23 @@ def test_the_result_is_previewed_and_keeps_both_reaches_texts_and_reasons(repo, 
 
 
 def test_a_merge_into_a_workflows_lesson_takes_the_rule_from_nobody(repo, site):
-    kept = repo.admit(RULE, "--scope", "workflow", "--workflow", "release")
-    merge(repo, site, flagged(repo), kept)
-    assert f"[{kept}] {RULE}" in Agent(repo).start()
+    target = repo.admit(RULE, "--scope", "workflow", "--workflow", "release")
+    merge(repo, site, flagged(repo), target)
+    assert f"[{target}] {RULE}" in Agent(repo).start()
 
 
 def test_a_guard_spreads_only_when_that_is_accepted(repo, site):
-    kept, gone = repo.admit(RULE, "--path", "src", *BLOCK), flagged(repo)
-    assert "It would run on the whole repository" in words(site.get(preview(repo, site, gone, kept)))
+    target, gone = repo.admit(RULE, "--path", "src", *BLOCK), flagged(repo)
+    assert "It would run on the whole repository" in words(site.get(preview(repo, site, gone, target)))
     before = repo.snapshot()
 
-    assert merge(repo, site, gone, kept).status_code == 409
-    repo.run("audit", "--interactive", input=f"m\n{kept}\n\nq\n")
+    assert merge(repo, site, gone, target).status_code == 409
+    repo.run("audit", "--interactive", input=f"m\n{target}\n\nq\n")
     assert before.items() <= repo.snapshot().items()
     assert Agent(repo).tries("Write", file_path="lib/a.py", content=BAD)[0] is None
 
-    merge(repo, site, gone, kept, accept="1")
-    assert kept in Agent(repo).write("lib/a.py", BAD)
+    merge(repo, site, gone, target, accept="1")
+    assert target in Agent(repo).write("lib/a.py", BAD)
 
 
 @pytest.mark.parametrize("target", ["narrower section", "unreviewed section", "user's lesson"])
@@ -119,17 +119,17 @@ def test_a_section_that_reaches_as_far_stands_for_the_lesson_once_the_loss_is_ac
 
 
 def test_a_merge_puts_no_stale_words_back_in_force_unasked(repo, site):
-    kept, gone = repo.admit("Close every session."), flagged(repo, "--watch", "src/a.py")
+    target, gone = repo.admit("Close every session."), flagged(repo, "--watch", "src/a.py")
     repo.write("src/a.py", "x = 1\n")
     repo.commit()
-    assert "is stale" in words(merge(repo, site, gone, kept))
+    assert "is stale" in words(merge(repo, site, gone, target))
     assert RULE not in Agent(repo).start()
 
 
 def test_a_merge_is_refused_if_the_other_lesson_changed_after_the_preview(repo, site):
-    kept, gone = repo.admit("Close every session."), flagged(repo)
-    form = form_on(site, preview(repo, site, gone, kept), SETTLE, choice="merge")
-    repo.run("update", kept, "Close every session twice.")
-    repo.run("review", "admit", kept)
+    target, gone = repo.admit("Close every session."), flagged(repo)
+    form = form_on(site, preview(repo, site, gone, target), SETTLE, choice="merge")
+    repo.run("update", target, "Close every session twice.")
+    repo.run("review", "admit", target)
     assert site.post(SETTLE, data=form).status_code == 409
     assert "twice" in Agent(repo).start()

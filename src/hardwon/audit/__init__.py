@@ -1,4 +1,4 @@
 """Finds lessons that no longer hold, and carries out what a person decides about them.
 
-Running it changes nothing. Start at `run.py`, then `dispositions.py`.
+Running it changes no lesson. Start at `run.py`, then `dispositions.py`.
 """

@@ -28,40 +28,40 @@ _OTHER_WAY = "Merge the other way, or keep both."
 @dataclass(frozen=True, slots=True)
 class Merge:
     gone: Entry
-    kept: Entry
+    target: Entry
     result: Lesson  # For a section of an instruction file, the section as it is.
     costs: list[str]  # Sentences.
 
     @property
     def is_into_section(self) -> bool:
-        return self.kept.status == "synced"
+        return self.target.status == "synced"
 
     @property
     def digest(self) -> str:
         """Changes with anything that the preview shows."""
-        lessons = (self.gone.lesson, self.kept.lesson, self.result)
+        lessons = (self.gone.lesson, self.target.lesson, self.result)
         shown = [stored_fields(lesson) for lesson in lessons]
-        return digest(json.dumps([shown, self.gone.status, self.kept.status, self.costs], default=str))
+        return digest(json.dumps([shown, self.gone.status, self.target.status, self.costs], default=str))
 
 
 def plan_merge(workspace: Workspace, id: str, into: str) -> Merge:
     if not into.strip():
         raise HardwonError("No lesson to merge into was named.", "Give its id.")
-    gone, kept = workspace.find(id), workspace.find(into)
-    _check_states(gone, kept)
-    _check_force(gone.lesson, kept.lesson)
+    gone, target = workspace.find(id), workspace.find(into)
+    _check_states(gone, target)
+    _check_force(gone.lesson, target.lesson)
     costs = []
-    if gone.lesson.name and gone.lesson.name != kept.lesson.name:
+    if gone.lesson.name and gone.lesson.name != target.lesson.name:
         costs.append(f"The name `{gone.lesson.name}` goes, and overrides nothing any more.")
-    if gone.lesson.case and kept.lesson.case not in (None, gone.lesson.case):
+    if gone.lesson.case and target.lesson.case not in (None, gone.lesson.case):
         costs.append(f"Case {gone.lesson.case} loses its lesson.")
-    if kept.status == "synced":
-        _check_section(workspace, gone.lesson, kept.lesson)
-        return Merge(gone, kept, kept.lesson, costs + _lost_in_section(gone.lesson, kept.lesson))
+    if target.status == "synced":
+        _check_section(workspace, gone.lesson, target.lesson)
+        return Merge(gone, target, target.lesson, costs + _lost_in_section(gone.lesson, target.lesson))
     if gone.stale:
         costs.append(f"{gone.lesson.id} is stale, and the merge counts it as checked: {gone.stale}")
-    result = _merged(workspace, gone, kept)
-    return Merge(gone, kept, result, costs + _guard_growth(gone.lesson, kept.lesson, result))
+    result = _merged(workspace, gone, target)
+    return Merge(gone, target, result, costs + _guard_growth(gone.lesson, target.lesson, result))
 
 
 def audience_of(lesson: Lesson) -> str:
@@ -73,13 +73,13 @@ def audience_of(lesson: Lesson) -> str:
     return reach.in_words(lesson.paths)
 
 
-def _check_states(gone: Entry, kept: Entry) -> None:
-    id = kept.lesson.id
+def _check_states(gone: Entry, target: Entry) -> None:
+    id = target.lesson.id
     if gone.lesson.id == id:
         raise HardwonError("A lesson cannot be merged into itself.", "Name the other one.")
     if gone.status not in ("proposed", "admitted"):
         raise RefusedError(f"{gone.lesson.id} is {gone.status}.", "Only a lesson of your own can be merged.")
-    for entry in (gone, kept):
+    for entry in (gone, target):
         refuse_if_packaged(entry.lesson)
         if entry.lesson.scope not in ("repo", "workflow"):
             raise RefusedError(
@@ -90,24 +90,24 @@ def _check_states(gone: Entry, kept: Entry) -> None:
             raise RefusedError(
                 f"{entry.lesson.id} waits for a review: {', '.join(entry.labels)}.", "Review it first."
             )
-    if kept.status not in ("synced", "admitted", gone.status):
-        raise RefusedError(f"{id} is {kept.status}.", "Review it first, or merge the other way.")
-    if kept.stale:  # Admitting the merged lesson would settle that unseen.
-        raise RefusedError(f"{id} is stale: {kept.stale}", "Review it first, or merge the other way.")
-    if kept.off and not gone.off:
+    if target.status not in ("synced", "admitted", gone.status):
+        raise RefusedError(f"{id} is {target.status}.", "Review it first, or merge the other way.")
+    if target.stale:  # Admitting the merged lesson would settle that unseen.
+        raise RefusedError(f"{id} is stale: {target.stale}", "Review it first, or merge the other way.")
+    if target.off and not gone.off:
         raise RefusedError(f"{id} is switched off, so no agent would be told the rule.", _OTHER_WAY)
 
 
-def _check_force(gone: Lesson, kept: Lesson) -> None:
-    if (gone.kind == "skill") != (kept.kind == "skill"):
+def _check_force(gone: Lesson, target: Lesson) -> None:
+    if (gone.kind == "skill") != (target.kind == "skill"):
         raise RefusedError("A skill and a lesson reach an agent in different ways.", "Keep both.")
-    if (gone.required and not kept.required) or (gone.severity == "must" and kept.severity != "must"):
-        raise RefusedError(f"{gone.id} binds more than {kept.id}.", _OTHER_WAY)
-    if gone.guard and gone.guard != kept.guard:
+    if (gone.required and not target.required) or (gone.severity == "must" and target.severity != "must"):
+        raise RefusedError(f"{gone.id} binds more than {target.id}.", _OTHER_WAY)
+    if gone.guard and gone.guard != target.guard:
         raise RefusedError(f"The guard of {gone.id} would be lost.", _OTHER_WAY)
-    if kept.name and kept.name != gone.name and kept.workflow not in (None, gone.workflow):
+    if target.name and target.name != gone.name and target.workflow not in (None, gone.workflow):
         raise RefusedError(
-            f"{kept.id} overrides `{kept.name}` in its workflow alone, and would do so everywhere.",
+            f"{target.id} overrides `{target.name}` in its workflow alone, and would do so everywhere.",
             _OTHER_WAY,
         )
 
@@ -126,7 +126,7 @@ def _check_section(workspace: Workspace, gone: Lesson, section: Lesson) -> None:
 
 
 def _lost_in_section(gone: Lesson, section: Lesson) -> list[str]:
-    held = {
+    losses = {
         "wording": not says_the_same(gone.text, section.text),
         "rationale": gone.rationale and gone.rationale not in section.text,
         "rejected alternatives": gone.alternatives,
@@ -134,35 +134,35 @@ def _lost_in_section(gone: Lesson, section: Lesson) -> list[str]:
         "tags": gone.tags,
         "link to its case": gone.case,
     }
-    lost = [name for name, is_lost in held.items() if is_lost]
+    lost = [name for name, is_lost in losses.items() if is_lost]
     if not lost:
         return []
     return [f"A section takes nothing from a lesson, so this is lost: its {', '.join(lost)}."]
 
 
-def _merged(workspace: Workspace, gone_entry: Entry, kept_entry: Entry) -> Lesson:
+def _merged(workspace: Workspace, gone_entry: Entry, target_entry: Entry) -> Lesson:
     gone = under_review(workspace, gone_entry)
-    kept = under_review(workspace, kept_entry)
+    target = under_review(workspace, target_entry)
     refs: tuple[str, ...] = ()
-    if gone.refs or kept.refs:  # A list in the file displaces those that the index takes from the text.
-        refs = (*kept_entry.lesson.refs, *gone_entry.lesson.refs)
-    severities = [each.severity for each in (kept, gone)]
+    if gone.refs or target.refs:  # A list in the file displaces those that the index takes from the text.
+        refs = (*target_entry.lesson.refs, *gone_entry.lesson.refs)
+    severities = [each.severity for each in (target, gone)]
     merged = replace(
-        kept,
-        text=kept.text if says_the_same(gone.text, kept.text) else f"{kept.text}\n\n{gone.text}",
-        rationale=_both(kept.rationale, gone.rationale),
-        description=_both(kept.description, gone.description),
+        target,
+        text=target.text if says_the_same(gone.text, target.text) else f"{target.text}\n\n{gone.text}",
+        rationale=_both(target.rationale, gone.rationale),
+        description=_both(target.description, gone.description),
         severity=min(severities, key=_STRONGEST_FIRST.index),
-        paths=reach.joined(kept.paths, gone.paths),
-        workflow=kept.workflow if kept.workflow == gone.workflow else None,
-        alternatives=(*kept.alternatives, *gone.alternatives),
-        watch=(*kept.watch, *gone.watch),
-        tags=(*kept.tags, *gone.tags),
+        paths=reach.joined(target.paths, gone.paths),
+        workflow=target.workflow if target.workflow == gone.workflow else None,
+        alternatives=(*target.alternatives, *gone.alternatives),
+        watch=(*target.watch, *gone.watch),
+        tags=(*target.tags, *gone.tags),
         refs=refs,
-        pinned=kept.pinned or gone.pinned,
-        case=kept.case or gone.case,
+        pinned=target.pinned or gone.pinned,
+        case=target.case or gone.case,
     )
-    result, _ = checked(stored_fields(merged), kept.id)
+    result, _ = checked(stored_fields(merged), target.id)
     return replace(result, scope="workflow" if result.workflow else "repo")
 
 
@@ -174,17 +174,17 @@ def _both(first: str | None, second: str | None) -> str | None:
     return f"{first}\n{second}"
 
 
-def _guard_growth(gone: Lesson, kept: Lesson, result: Lesson) -> list[str]:
+def _guard_growth(gone: Lesson, target: Lesson, result: Lesson) -> list[str]:
     """A guard runs on all of its lesson's paths, in whichever workflow."""
-    if kept.guard is None:
+    if target.guard is None:
         return []
-    guarded = [lesson.paths for lesson in (kept, gone) if lesson.guard]
+    guarded = [lesson.paths for lesson in (target, gone) if lesson.guard]
     if any(reach.covers(paths, result.paths) for paths in guarded):
         return []
     has_exceptions = any(glob.startswith("!") for paths in guarded for glob in paths)
     if gone.guard and not has_exceptions:  # It already runs on both sets of paths.
         return []
     return [
-        f"The {kept.guard.mode} guard of {kept.id} runs on {reach.in_words(kept.paths)} now. "
+        f"The {target.guard.mode} guard of {target.id} runs on {reach.in_words(target.paths)} now. "
         f"It would run on {reach.in_words(result.paths)}."
     ]

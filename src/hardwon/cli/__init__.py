@@ -1,4 +1,4 @@
 """The command line.
 
-A command parses, calls one function and renders its result. Start at `main.py`, which lists them all.
+A command parses its options, calls into a feature and renders the result. Start at `main.py`, which lists them all.
 """

@@ -142,17 +142,17 @@ def _merge(console: Console, workspace: Workspace, id: str, other: str | None) -
     plan = plan_merge(workspace, id, click.prompt("Into", default=other))
     was_shown = shown is not None and shown.digest == plan.digest
     if not was_shown:
-        console.say(style(f"{plan.kept.lesson.id} now:", bold=True), *_brief(plan.kept.lesson))
+        console.say(style(f"{plan.target.lesson.id} now:", bold=True), *_brief(plan.target.lesson))
         _preview(console, plan)
     if (plan.costs or not was_shown) and not click.confirm("Merge?", default=not plan.costs):
         return None
-    if plan_merge(workspace, id, plan.kept.lesson.id).digest != plan.digest:
+    if plan_merge(workspace, id, plan.target.lesson.id).digest != plan.digest:
         raise HardwonError("Nothing was merged: one of the lessons has just changed.", "Read it again.")
     return dispositions.merge(workspace, console.actor, plan, accepted=True)
 
 
 def _preview(console: Console, plan: Merge) -> None:
-    console.say(style(f"{plan.kept.lesson.id} after the merge:", bold=True), *_brief(plan.result))
+    console.say(style(f"{plan.target.lesson.id} after the merge:", bold=True), *_brief(plan.result))
     console.say(*(style(cost, "yellow") for cost in plan.costs))
 
 

@@ -202,8 +202,8 @@ def _switches(workspace: Workspace, attempt: Mapping[str, Any], notices: list[st
     today = occasions.at_start(
         index, occasions.audience_for(index, attempt["agent"], workflow=workflow or "")
     )
-    told = [each.item for each in today.selected]
-    at_start = {item.name for item in told if item.kind == "skill" and not item.required}
+    selected = [each.item for each in today.selected]
+    at_start = {item.name for item in selected if item.kind == "skill" and not item.required}
     switches: dict[str, bool] = {}
     known = catalogue.all_skills(workspace, workflow)
     had = {it.entry.lesson.name for it in known if it.entry.lesson.id in wanted}

@@ -16,9 +16,9 @@ def mount(source, target, kind=None, flags=0):
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), target)
 
 
-def hide(hidden, kept):
+def hide(hidden, visible):
     """Covers folders with empty ones, then brings back the parts of them that the run needs."""
-    handles = {folder: os.open(folder, os.O_PATH) for folder in kept}
+    handles = {folder: os.open(folder, os.O_PATH) for folder in visible}
     for folder in filter(os.path.isdir, hidden):
         mount("tmpfs", folder, b"tmpfs")
     for folder, handle in handles.items():

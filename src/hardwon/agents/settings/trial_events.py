@@ -18,8 +18,8 @@ from typing import Any
 from hardwon.agents import registry
 from hardwon.agents.registry import HOOK_PROGRAM
 from hardwon.agents.sample_events import Sample
-from hardwon.agents.settings import entries as settings
 from hardwon.agents.settings import install
+from hardwon.agents.settings.entries import our_entries
 from hardwon.agents.settings.wiring import TIMEOUT_SECONDS, Programs, Wire, plugin_program
 from hardwon.store.layout import FOLDER, Layout, find_layout
 from hardwon.store.spool import events
@@ -68,7 +68,7 @@ def fire_hooks(layout: Layout, scratch: Layout, client: registry.Client) -> list
 
 def _fire(layout: Layout, scratch: Layout, client: registry.Client, kind: str, text: str) -> Fired:
     wire = _wire(client, kind, HOOK_PROGRAM)
-    entries = settings.our_entries(text, wire)
+    entries = our_entries(text, wire)
     if not entries:
         return Fired(kind, None, f"A hook of ours is missing from {client.HOOKS}.")
     spelled = _spelling(entries[0])

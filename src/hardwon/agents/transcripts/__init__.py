@@ -1,7 +1,9 @@
-"""Reads what clients keep of an attempt. The hook never imports this, and nothing read here is stored.
+"""Reads what clients store of an attempt.
+
+The hook never imports this, and nothing here writes. Start at `passage.py`.
 
 A client's module has `passages(source)`. It may also have `stamp(source)`, where many sessions share a file,
-and `UNSTORED`, the occasions whose context the client does not keep.
+and `UNSTORED`, the occasions whose context the client does not store.
 """
 
 from __future__ import annotations

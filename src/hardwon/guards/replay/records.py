@@ -10,7 +10,7 @@ from hardwon.store.event_types import Replay as ReplayFields
 from hardwon.store.event_types import ReplayExample
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import open_ledger
-from hardwon.store.spool import events as spool
+from hardwon.store.spool.events import record
 
 FATES = {
     "later_fixed": "later fixed the same way",
@@ -81,7 +81,7 @@ class Replay:
 
 
 def record_replay(layout: Layout, replay: Replay) -> None:
-    spool.record(layout, None, "replay", **replay.to_event())
+    record(layout, None, "replay", **replay.to_event())
 
 
 def last_replay(layout: Layout, lesson: str, version: str) -> dict[str, Any] | None:

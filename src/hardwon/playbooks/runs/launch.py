@@ -25,7 +25,7 @@ from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import open_ledger
 from hardwon.store.workspace import Workspace
 from hardwon.system import files, locks
-from hardwon.system.git import run as git
+from hardwon.system.git.run import environment, git, split_paths
 from hardwon.system.git.status import status
 from hardwon.system.streaming import stream
 
@@ -66,7 +66,7 @@ def plan_run(
     if found := readiness.obstacles_to_runs(workspace, agent, arguments):
         raise RefusedError(" ".join([*map(str, found[:-1]), found[-1].problem]), found[-1].advice)
     pinned = playbook.to_json()
-    base = git.git(layout.root, "rev-parse", "HEAD").decode().strip()
+    base = git(layout.root, "rev-parse", "HEAD").decode().strip()
     return Plan(
         Run(files.random_id(8), playbook.name, pinned, issue.number, redact(issue.title), base, files.now()),
         playbook.prompt(issue),
@@ -169,7 +169,7 @@ class _Launch:
 
         self._say(f"Starting {title}")
         self._last_words = ""
-        allowed = git.environment()  # Without what would point git at the checkout that we were started in.
+        allowed = environment()  # Without what would point git at the checkout that we were started in.
         env = {name: value for name, value in os.environ.items() if name in allowed}
         env |= self._plan.variables | {"PWD": folder}
         ended = stream(self._plan.argv, folder, env, self._plan.prompt, self._heard, must_stop)
@@ -193,8 +193,8 @@ class _Launch:
         return next((str(it["id"]) for it in roots if name and it.get("worktree") == name), None)
 
     def _changed(self, worktree: Layout) -> list[str]:
-        committed = git.git(worktree.root, "diff-tree", "-r", "-z", "--name-only", self.run.base, "HEAD")
-        return sorted({*git.split_paths(committed), *status(worktree.root)[1]})
+        committed = git(worktree.root, "diff-tree", "-r", "-z", "--name-only", self.run.base, "HEAD")
+        return sorted({*split_paths(committed), *status(worktree.root)[1]})
 
     def _is_behind(self, other: Run) -> bool:
         return (other.queued, other.id) < (self.run.queued, self.run.id)

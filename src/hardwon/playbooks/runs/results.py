@@ -13,8 +13,7 @@ from hardwon.evidence.arrival import catch_up
 from hardwon.evidence.receipts import LISTED, receipt_of
 from hardwon.lessons.skills.names import ascii_slug
 from hardwon.playbooks.records import Playbook
-from hardwon.playbooks.runs import storage as runs
-from hardwon.playbooks.runs.storage import Run
+from hardwon.playbooks.runs.storage import STATES, Run, all_runs, ask_to_cancel, find_run, read_progress
 from hardwon.playbooks.storage import PLAYBOOKS, WORKFLOWS
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import open_ledger
@@ -32,7 +31,7 @@ class Listed:
 
     @property
     def counts(self) -> dict[str, int]:
-        return {state: sum(run.state == state for run in self.runs) for state in runs.STATES}
+        return {state: sum(run.state == state for run in self.runs) for state in STATES}
 
     def to_json(self) -> dict[str, Any]:
         return self.playbook.to_json() | {
@@ -64,7 +63,7 @@ def find_playbook(layout: Layout, name: str) -> Playbook:
 def list_playbooks(layout: Layout) -> tuple[list[Listed], list[str]]:
     """Those that can be read, and what is wrong with the others."""
     playbooks, problems = PLAYBOOKS.read_all(layout)
-    known = runs.all_runs(layout)
+    known = all_runs(layout)
     return [listed(layout, playbook, known) for playbook in playbooks], problems
 
 
@@ -73,7 +72,7 @@ def listed(layout: Layout, playbook: Playbook, known: list[Run] | None = None) -
         outdated = WORKFLOWS.read(layout, playbook.workflow.name).version != playbook.workflow.version
     except HardwonError:
         outdated = False
-    known = runs.all_runs(layout) if known is None else known
+    known = all_runs(layout) if known is None else known
     return Listed(playbook, [run for run in known if run.playbook == playbook.name], outdated)
 
 
@@ -93,8 +92,8 @@ def follow(layout: Layout, id: str, on_line: Callable[[str], None], *, wait: boo
     """Gives the run's progress from its start, and with `wait`, until it has ended."""
     offset = 0
     while True:
-        run = runs.find_run(layout, id)
-        lines, offset = runs.read_progress(layout, run.id, offset)
+        run = find_run(layout, id)
+        lines, offset = read_progress(layout, run.id, offset)
         for line in lines:
             on_line(line)
         if not (wait and run.is_active):
@@ -104,14 +103,14 @@ def follow(layout: Layout, id: str, on_line: Callable[[str], None], *, wait: boo
 
 def cancel(layout: Layout, id: str) -> Run:
     """Waits a while for the run to end, and returns it as it then stands."""
-    run = runs.find_run(layout, id)
+    run = find_run(layout, id)
     if not run.is_active:
         raise RefusedError(
             f"Run {run.id} has already ended: {run.state}.",
             NextAction("See `hardwon playbook runs`.", page="See Playbooks."),
         )
-    runs.ask_to_cancel(layout, run.id)
+    ask_to_cancel(layout, run.id)
     give_up = time.monotonic() + 3 * parent_watch.GRACE_SECONDS
-    while (run := runs.find_run(layout, run.id)).is_active and time.monotonic() < give_up:
+    while (run := find_run(layout, run.id)).is_active and time.monotonic() < give_up:
         time.sleep(_POLL_SECONDS)
     return run

@@ -1,4 +1,5 @@
-"""The ledger: every receipt, in one database that is only added to.
+"""The ledger: every receipt, in one database.
 
-Only readers open it, never a hook. Start at `protocol.py`, then `database.py`.
+A receipt is never changed or dropped, though routine ones are packed into bundles. A hook writes to a spool
+instead, and whoever reads the ledger folds the spools in. Start at `protocol.py`, then `database.py`.
 """

@@ -1,4 +1,4 @@
 """Calls to the git program.
 
-Every call goes through `run.py`, which is where to start.
+Each takes its command line and environment from `run.py`, which is where to start.
 """

@@ -154,10 +154,10 @@ class HealthArea(Area):
             plan = plan_merge(self.workspace, finding.lesson or "", into)
         except HardwonError as error:
             return MergePreview(into, refusal=error.on_page)
-        result = _card(plan.result, plan.kept.status)
-        kept = self._shown(plan.kept.lesson.id)
+        result = _card(plan.result, plan.target.status)
+        kept = self._shown(plan.target.lesson.id)
         return MergePreview(
-            plan.kept.lesson.id, kept=kept, result=result, costs=plan.costs, digest=plan.digest
+            plan.target.lesson.id, kept=kept, result=result, costs=plan.costs, digest=plan.digest
         )
 
     def _merge_as_previewed(self, id: str, decided: Disposition) -> Merge:
