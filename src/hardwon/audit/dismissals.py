@@ -4,13 +4,22 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from hardwon.core.errors import HardwonError, StoreError
 from hardwon.store.layout import Layout
 from hardwon.system import files
 
 _MAX_BYTES = 4 * 1024 * 1024
+_Kind = Literal["dismissed", "baselines"]  # The name of a record's folder.
+
+
+class Baseline(TypedDict):
+    """An audit that later ones are compared with."""
+
+    at: str
+    lessons: int
+    findings: list[str]  # Ids.
 
 
 def dismissals(layout: Layout) -> dict[str, str]:
@@ -27,15 +36,16 @@ def add_dismissal(layout: Layout, finding: str, **details: Any) -> None:
     _write(layout, "dismissed", finding, {"finding": finding, "at": files.now(), **details})
 
 
-def last_baseline(layout: Layout) -> dict[str, Any] | None:
-    """Has `at`, `lessons` and the ids of its `findings`."""
+def last_baseline(layout: Layout) -> Baseline | None:
     for path in reversed(_paths(layout, "baselines")):
         found = _read(path)
         if all(
             isinstance(found.get(key), type)
             for key, type in (("at", str), ("lessons", int), ("findings", list))
         ):
-            return found | {"findings": [str(each) for each in found["findings"]]}
+            return Baseline(
+                at=found["at"], lessons=found["lessons"], findings=[str(each) for each in found["findings"]]
+            )
     return None
 
 
@@ -45,7 +55,7 @@ def add_baseline(layout: Layout, **details: Any) -> str:
     return _write(layout, "baselines", "".join(filter(str.isdigit, at)), {"at": at, **details})
 
 
-def _paths(layout: Layout, kind: str) -> list[str]:
+def _paths(layout: Layout, kind: _Kind) -> list[str]:
     folder = os.path.join(layout.shelf, "audit", kind)
     return [os.path.join(folder, name) for name in files.names_in(folder) if name.endswith(".json")]
 
@@ -59,7 +69,7 @@ def _read(path: str) -> dict[str, Any]:
     return record if isinstance(record, dict) else {}
 
 
-def _write(layout: Layout, kind: str, name: str, record: dict[str, Any]) -> str:
+def _write(layout: Layout, kind: _Kind, name: str, record: dict[str, Any]) -> str:
     path = os.path.join(layout.shelf, "audit", kind, f"{name}-{files.random_id(6)}.json")
     if not os.path.realpath(path).startswith(os.path.join(layout.root, "")):
         raise StoreError(f"{os.path.dirname(path)} is a link out of the repository.", "Put a folder there.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from hardwon.core.text import digest
 
@@ -12,10 +12,10 @@ from hardwon.core.text import digest
 @dataclass(frozen=True, slots=True)
 class Kind:
     test: str
-    disposition: str
+    disposition: Literal["rewrite", "delete", "rescope", "merge", "keep"]
     suggestion: str
     noisy: bool = False  # In instruction files. docs/audit.md has the measurement.
-    level: str = "warning"  # A note is about what is missing, and never fails a build.
+    level: Literal["warning", "note"] = "warning"  # A note is about what is missing, and never fails a build.
 
 
 KINDS = {

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from hardwon.audit.flags import Flagged
 from hardwon.core.text import counted
 from hardwon.guards.check.ci_formats import Finding
+
+
+class SinceBaseline(TypedDict):
+    at: str
+    lessons: int  # How many there were then.
+    new: int  # Findings.
+    resolved: int | None  # Not known unless everything was audited.
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +26,7 @@ class Report:
     lessons: int
     unwatched: int  # Admitted lessons that watch nothing, and so are never stale.
     warnings: list[str]
-    baseline: dict[str, Any] | None  # Its `at` and `lessons`, and how many findings are `new` and `resolved`.
+    baseline: SinceBaseline | None
 
     @property
     def fails(self) -> bool:

@@ -9,7 +9,7 @@ from hardwon.audit import coverage, dismissals, form, history, repeats
 from hardwon.audit.flags import KINDS, Flagged
 from hardwon.audit.references.dead import Resolver
 from hardwon.audit.references.tree import Paths, Tree
-from hardwon.audit.result import Report
+from hardwon.audit.result import Report, SinceBaseline
 from hardwon.audit.subjects import Subject, subjects_of
 from hardwon.audit.wording import wording_flags
 from hardwon.core import globs
@@ -85,10 +85,15 @@ def _report(
     ]
     marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
     findings = [each for each in marked if not each.dismissed]
+    since: SinceBaseline | None = None
     if baseline:
         resolved = len(known - found.keys()) if is_whole else None
-        counts = {"new": sum(bool(each.is_new) for each in findings), "resolved": resolved}
-        baseline = {"at": baseline["at"], "lessons": baseline["lessons"], **counts}
+        since = {
+            "at": baseline["at"],
+            "lessons": baseline["lessons"],
+            "new": sum(bool(each.is_new) for each in findings),
+            "resolved": resolved,
+        }
     return Report(
         findings,
         [each for each in marked if each.dismissed],
@@ -97,7 +102,7 @@ def _report(
         lessons=len(subjects),
         unwatched=sum(each.entry.status == "admitted" and not each.lesson.watch for each in subjects),
         warnings=_unread(workspace),
-        baseline=baseline,
+        baseline=since,
     )
 
 

@@ -85,7 +85,7 @@ def forget(caller: Caller, id: str, reason: str | None = None) -> str:
         forgotten = decisions.forget(caller.workspace, caller.actor, id, reason=reason)
     except NeedsPersonError:
         request = requests.read_request(caller.workspace.layout, requests.request_id("forget", id))
-        if request.get("state") != "waiting":  # It could not be written.
+        if request is None or request["state"] != "waiting":  # It could not be written.
             raise
         return f"{id} is not removed: your request waits in the inbox until a person runs `hardwon review`."
     return f"Forgot {id}." if forgotten.changed else f"{id} was forgotten before, so nothing was changed."

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import os
 import threading
-from typing import Any
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
 from hardwon.store.config import read_user_config
+from hardwon.store.settings import UserSettings
 
 _MAX_REPLY_BYTES = 1024 * 1024
 _PATH = "/chat/completions"
@@ -37,7 +37,7 @@ def complete(system: str, user: str) -> str | None:
     return replies[0] if replies else None
 
 
-def _settings() -> dict[str, Any] | None:
+def _settings() -> UserSettings | None:
     try:
         settings = read_user_config()
     except HardwonError:  # Every command already warns of it.
@@ -46,7 +46,7 @@ def _settings() -> dict[str, Any] | None:
     return settings if is_set else None
 
 
-def _exchange(settings: dict[str, Any], messages: list[dict[str, str]]) -> str | None:
+def _exchange(settings: UserSettings, messages: list[dict[str, str]]) -> str | None:
     import httpx2  # Slow to load, and most people configure no model.
 
     # Uncompressed, so that the limit on the reply's size is also one on memory.
