@@ -142,7 +142,7 @@ class TurnLog:
 
     def begin(self, note: Begun) -> None:
         _write(self.path, os.O_CREAT | os.O_TRUNC, note)
-        _keep_the_newest(self._folder)
+        _delete_oldest(self._folder)
 
     def add(self, note: Note) -> None:
         """Does nothing until a turn has begun."""
@@ -182,7 +182,7 @@ def note_visit(attempt: str, root: str) -> None:
                 file.write(os.fsencode(root) + b"\0")
         except OSError:
             pass
-        _keep_the_newest(_visits_folder())
+        _delete_oldest(_visits_folder())
 
 
 def visited_roots(attempt: str) -> list[str]:
@@ -231,7 +231,7 @@ def _read(path: str) -> list[Note]:
     return notes if notes and notes[0]["kind"] == "begun" else []
 
 
-def _keep_the_newest(folder: str) -> None:
+def _delete_oldest(folder: str) -> None:
     names = files.names_in(folder)
     if len(names) > 1.5 * _MOST_STORED:  # Most calls are spared the stats.
         paths = sorted((os.path.join(folder, name) for name in names), key=changed_at)

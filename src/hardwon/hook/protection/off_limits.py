@@ -78,14 +78,14 @@ def _refusal_of_our_files(layout: Layout, event: Event) -> str | None:
     if not written:
         return None
     shelf, user = _folded(layout.shelf), _folded(user_folder())
-    kept = [
+    forbidden = [
         *map(_folded, {layout.shared, layout.local}),  # The same, but in a linked work tree.
         *(os.path.join(user, it, "") for it in ("trusted", "team", "receipts")),
     ]
-    kept += [os.path.join(folder, name, "") for folder in (shelf, user) for name in _FOR_A_PERSON]
+    forbidden += [os.path.join(folder, name, "") for folder in (shelf, user) for name in _FOR_A_PERSON]
     for path in set(written):
         target = _folded(os.path.join(event.cwd, path.replace("\0", "")).partition("**")[0].rstrip("*"))
-        if target == shelf or target.startswith(tuple(kept)):
+        if target == shelf or target.startswith(tuple(forbidden)):
             return (
                 "hardwon refused this change: its reviews, settings and receipts are for a person to change. "
                 "Propose a lesson with `hardwon add` or `hardwon update`, and ask them to run `hardwon review`."

@@ -121,7 +121,7 @@ def _committed_since(layout: Layout, head: str | None, copies: Mapping[str, Copy
     fields = split_paths(git(layout.root, "log", *options, *commits, "--", *_tops(copies)))
     found = {(path, about.split()[3]) for about, path in zip(fields[::2], fields[1::2], strict=False)}
     # A lesson's file may have been edited between its copy and its commit.
-    return _held(copies, found) | {path for path, _ in found if path.startswith(_WRITTEN)}
+    return _found_among(copies, found) | {path for path, _ in found if path.startswith(_WRITTEN)}
 
 
 def _unstash(layout: Layout, restored: Mapping[str, Copy], began: float) -> None:
@@ -137,13 +137,13 @@ def _unstash(layout: Layout, restored: Mapping[str, Copy], began: float) -> None
         for row in split_paths(git(layout.root, "ls-tree", "-rz", commit, "--", *_tops(restored))):
             about, _, path = row.partition("\t")
             found.add((path, about.split()[2]))
-    if held := _held(restored, found):
+    if in_stash := _found_among(restored, found):
         from hardwon.system.git.stash_editing import leave_out
 
-        leave_out(layout.root, stash, held)
+        leave_out(layout.root, stash, in_stash)
 
 
-def _held(copies: Mapping[str, Copy], blobs: Collection[tuple[str, str]]) -> set[str]:
+def _found_among(copies: Mapping[str, Copy], blobs: Collection[tuple[str, str]]) -> set[str]:
     return {path for path, blob in blobs if path in copies and blob in _blob_ids(_bytes(copies[path]))}
 
 

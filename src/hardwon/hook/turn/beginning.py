@@ -29,13 +29,13 @@ class Beginning:
         self._start_git(without_records="without_records" in last_seen(layout))
 
     def _start_git(self, *, without_records: bool) -> None:
-        """A crowded shelf's lessons and reviews would take git longer than all the rest."""
+        """A large shelf's lessons and reviews would take git longer than all the rest."""
         self._without_records = without_records
         left_out = RECORDS if without_records else ()
         self.status = cache(begin_status(self._root, left_out))
 
     def agree_with(self, index: Index) -> None:
-        """A sync may have just found that the shelf has become crowded, or is so no longer."""
+        """A sync may have just found that the shelf has become large, or is so no longer."""
         if self._without_records != index.summary["without_records"]:
             self._start_git(without_records=not self._without_records)
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query
 from fastapi.security import HTTPBearer
 
-from hardwon.cases import records as case
 from hardwon.cases import timeline
+from hardwon.cases.records import STATES
 from hardwon.core import lesson
 from hardwon.core.errors import HardwonError
 from hardwon.core.item import SCOPES
@@ -150,7 +150,7 @@ def search(area: ThisArea, q: str, filters: Filtered, limit: Limit = 10) -> Json
 @router.get("/cases", response_model=models.CasePage)
 def list_cases(area: ThisArea, state: Several, offset: Offset = 0, limit: Limit = 100) -> Json:
     """Overdue first, then by severity."""
-    return area.cases(_among("state", state, case.STATES), offset, limit)
+    return area.cases(_among("state", state, STATES), offset, limit)
 
 
 @router.get("/cases/{id}", response_model=models.Case)

@@ -18,7 +18,7 @@ from hardwon.playbooks import drafting, github, issues
 from hardwon.playbooks.issue import Issue, issues_from, number_in
 from hardwon.playbooks.records import Playbook
 from hardwon.playbooks.runs import background, launch, results
-from hardwon.playbooks.runs import storage as runs
+from hardwon.playbooks.runs.storage import all_runs
 from hardwon.playbooks.storage import WORKFLOWS
 from hardwon.system import files
 from hardwon.web import render
@@ -134,7 +134,7 @@ class PlaybooksArea(Area):
 
     def runs(self) -> list[dict[str, Any]]:
         """Newest first."""
-        return [each.to_json() for each in reversed(runs.all_runs(self.workspace.layout))]
+        return [each.to_json() for each in reversed(all_runs(self.workspace.layout))]
 
     def run(self, id: str) -> dict[str, Any]:
         """With its `progress`, and whether it `is_active`."""
