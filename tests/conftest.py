@@ -21,7 +21,7 @@ def repo(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", float("inf"))  # A busy machine must not add to stderr.
+    monkeypatch.setattr(progress, "DELAY_SECONDS", float("inf"))  # A busy machine must not add to stderr.
     created = Repo.create(tmp_path / "project", environment)
     monkeypatch.chdir(created.root)
     return created

@@ -75,7 +75,7 @@ class Stderr(io.StringIO):
 
 
 def impatient(monkeypatch, *, terminal):
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", Stderr(terminal))
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "80")
@@ -106,7 +106,7 @@ def test_silent_work_is_named_in_a_terminal_and_the_line_is_wiped(monkeypatch):
 def test_quick_work_does_not_load_rich():
     code = (
         "import sys, hardwon.cli.terminal.console, hardwon.cli.terminal.progress as progress\n"
-        "progress.PATIENCE_SECONDS = 1e9\n"
+        "progress.DELAY_SECONDS = 1e9\n"
         "shown = progress.Progress(); shown.count('Reading', 1, 2); shown.stop()\n"
         "sys.exit('rich' in sys.modules)"
     )
@@ -117,6 +117,6 @@ def test_progress_goes_to_standard_error_and_only_for_slow_work(repo, monkeypatc
     repo.write("a.py", "x = 1\n")
     repo.commit()
     assert repo.run("learn", "--scan").stderr == ""
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
     slow = repo.run("learn", "--scan", "--json")
     assert "Reading commits 1 of 1" in slow.stderr and slow.stdout.startswith("{")

@@ -37,7 +37,7 @@ def test_each_added_match_gets_its_fate(repo, monkeypatch):
         added["stands"]: ("still_stands", "stands.py:31"),
     }
     assert found["flagged"][-1]["ended_by"] == fix
-    monkeypatch.setattr("hardwon.cli.terminal.progress.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("hardwon.cli.terminal.progress.DELAY_SECONDS", 0)
     printed = repo.run("replay", found["lesson"])
     assert "1 later fixed the same way" in printed.stdout
     assert "recurr" not in printed.output

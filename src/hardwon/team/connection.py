@@ -105,11 +105,9 @@ class Connection:
         return answer if isinstance(answer, dict) else None
 
     def _refusal(self, status: int, error: object) -> HardwonError:
-        said = (
-            [str(error.get(key, "")) for key in ("code", "problem", "next_action")]
-            if isinstance(error, dict)
-            else []
-        )
+        said = []
+        if isinstance(error, dict):
+            said = [str(error.get(key, "")) for key in ("code", "problem", "next_action")]
         if status in (429, 502, 503, 504):
             cause = said[1] if said else f"It answered {status}."
             return UnreachableError(f"{self.server} cannot take this now. {cause}", "Try again later.")

@@ -27,6 +27,9 @@ def device_manifest(layout: Layout, binding: Binding) -> dict[str, Any]:
     """With sharing off, only what became of the server's own packages."""
     staged, installed = package_at(layout, STAGED), package_at(layout, INSTALLED)
     refusal = last_contact(layout)["refusal"]
+    standing_refusal = None
+    if refusal and refusal["stands"]:
+        standing_refusal = {key: refusal[key] for key in ("code", "problem", "at")}
     manifest = {
         "clone": clone_id(layout),
         "hardwon": __version__,
@@ -34,9 +37,7 @@ def device_manifest(layout: Layout, binding: Binding) -> dict[str, Any]:
         "installed": installed["version"] if installed else None,
         "expires": installed["expires"] if installed else None,
         "key": key_id(pinning.trusted(layout, binding).key),
-        "refusal": {it: refusal[it] for it in ("code", "problem", "at")}
-        if refusal and refusal["stands"]
-        else None,
+        "refusal": standing_refusal,
     }
     if not binding.sharing:
         return manifest

@@ -29,8 +29,7 @@ def status_rows(status: Mapping[str, Any], now: str) -> dict[str, str]:
         "Unsent": counted(status["unsent"], "receipt") + ("" if status["sharing"] else ", which stay here"),
         "Checks": f"every {hours:g} h while agents are in use" if hours else "only on `hardwon team pull`",
         "Last contact": ago(status["last_contact"], now) if status["last_contact"] else "never",
-        "Last failure": failure
-        and f"{ago(failure['at'], now)}: {failure['problem']} {failure['next_action']}",
+        "Last failure": failure and _failure(failure, now),
         "Last refusal": refusal and _refusal(refusal, now),
     }
     return {name: value for name, value in rows.items() if value}
@@ -63,6 +62,10 @@ def _target(target: Mapping[str, Any]) -> str:
     agents = [f"{name} {low} or later" if low else name for name, low in target.get("agents", {}).items()]
     parts = {**target, "agents": agents}
     return "; ".join(f"{name}: {', '.join(values)}" for name, values in parts.items() if values)
+
+
+def _failure(failure: Mapping[str, Any], now: str) -> str:
+    return f"{ago(failure['at'], now)}: {failure['problem']} {failure['next_action']}"
 
 
 def _refusal(refusal: Mapping[str, Any], now: str) -> str:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from hardwon.cli.terminal.progress_bar import ProgressBar
 
-PATIENCE_SECONDS = 1.5
+DELAY_SECONDS = 1.5
 _REDRAW_SECONDS = 0.2
 
 
@@ -32,7 +32,7 @@ class Progress:
         with self._lock:
             if self._stopped is None:
                 self._since = time.monotonic()
-                self._next_draw = self._since + PATIENCE_SECONDS
+                self._next_draw = self._since + DELAY_SECONDS
                 self._stopped = threading.Event()
                 with suppress(RuntimeError):  # No room for a thread; counts are still drawn.
                     threading.Thread(target=self._tick, args=(self._stopped,), daemon=True).start()
@@ -51,7 +51,7 @@ class Progress:
                 with suppress(OSError, ValueError):
                     self._bar.wipe()
             self._bar = None
-            self._next_draw = time.monotonic() + PATIENCE_SECONDS
+            self._next_draw = time.monotonic() + DELAY_SECONDS
             yield
 
     @contextmanager
@@ -100,4 +100,4 @@ class Progress:
         if (self._label, quarter) != self._last_logged:
             print(text, file=sys.stderr, flush=True)
             self._last_logged = (self._label, quarter)
-            self._next_draw = now + PATIENCE_SECONDS
+            self._next_draw = now + DELAY_SECONDS

@@ -101,11 +101,9 @@ def _download(layout: Layout, binding: Binding, server: Connection) -> Download:
     excluded = package.statement.target.excludes_repository(repository_of(layout))
     installed = package_at(layout, INSTALLED)
     old = {id: it["digest"] for id, it in (items_of(layout, installed) if installed else {}).items()}
-    new = (
-        {}
-        if excluded
-        else {it.lesson.id: name for name, it in zip(package.texts, package.items, strict=True)}
-    )
+    new = {}
+    if not excluded:
+        new = {it.lesson.id: name for name, it in zip(package.texts, package.items, strict=True)}
     news = {
         "version": package.statement.version,
         "previous": installed and installed["version"],

@@ -81,11 +81,15 @@ def push(
             "truncated": shared.truncated and redact(shared.truncated),
         }
         _check_size(payload)
-        answer: Mapping[str, Any] = (
-            {"payload": payload, "sent": counts_of(shared.texts), "truncated": shared.truncated or False}
-            if dry_run
-            else connection.call("POST", f"/projects/{found['id']}/push", payload)
-        )
+        answer: Mapping[str, Any]
+        if dry_run:
+            answer = {
+                "payload": payload,
+                "sent": counts_of(shared.texts),
+                "truncated": shared.truncated or False,
+            }
+        else:
+            answer = connection.call("POST", f"/projects/{found['id']}/push", payload)
     skipped = [{"path": path, "reason": why} for path, why in sorted(shared.skipped.items())]
     about = {"project": found["name"], "branch": branch, "commit": commit, "dirty": bool(dirty)}
     return {**about, **answer, "skipped": skipped + answer.get("skipped", [])}
