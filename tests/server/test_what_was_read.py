@@ -1,5 +1,7 @@
 """A decision on a server covers the card that was read, and a rejection there can be undone."""
 
+import re
+
 from hardwon.sync.instructions.pieces import key_of
 from tests.web.front_pages import status_of
 from tests.web.test_decision_effects import RULE, name_a_piece
@@ -45,3 +47,60 @@ def test_an_undone_rejection_reaches_a_clone_that_had_pulled_it(team, repo):
     team.decide(id)
     repo.run("team", "pull")
     assert status_of(repo, id) == "admitted"
+
+
+CENTS = "def charge(cents):\n    return cents\n"
+DOLLARS = "def charge(dollars):\n    return dollars\n"
+
+
+def pushed_with_a_watch(team, repo):
+    repo.write("pay.py", CENTS)
+    id = repo.json("add", "Pass cents.", "--watch", "pay.py::charge")["id"]
+    push(team.join(repo))
+    return id
+
+
+def reviews_pulled(repo, id):
+    repo.run("team", "pull")
+    return len(list(repo.root.glob(f".hardwon/reviews/{id}/*.json")))
+
+
+def test_a_push_that_changes_a_watchs_reading_refuses_the_admission(team, repo):
+    id = pushed_with_a_watch(team, repo)
+    member, queue = team.api(), f"/api/team/projects/{team.project}/queue"
+
+    def admit(item):
+        decision = {"id": id, "version": item["version"], "decision": "admit"}
+        return member.post(f"{queue}/decide", json=decision).status_code
+
+    (read,) = member.get(queue).json()["items"]
+    repo.write("pay.py", DOLLARS)
+    push(repo)
+    assert (admit(read), reviews_pulled(repo, id)) == (409, 0)
+
+    (read_again,) = member.get(queue).json()["items"]
+    repo.write("other.py", "UNWATCHED = 1\n")
+    push(repo)
+    assert (admit(read_again), reviews_pulled(repo, id)) == (200, 1)
+    assert not repo.json("show", id)["stale"]
+
+
+def test_a_push_that_changes_a_watchs_reading_refuses_a_reconfirm(team, repo):
+    id = pushed_with_a_watch(team, repo)
+    team.decide(id)
+    browser = team.browser()
+
+    def read():
+        return re.findall(r'name="seen" value="([^"]*)"', browser.get("/lesson", params={"id": id}).text)
+
+    def reconfirm(seen):
+        return browser.post("/lesson/decide/reconfirm", data={"id": id, "seen": seen}).status_code
+
+    seen = read()
+    repo.write("pay.py", DOLLARS)
+    push(repo)
+    assert (reconfirm(seen), reviews_pulled(repo, id)) == (409, 1)
+    assert repo.json("show", id)["stale"]
+
+    assert (reconfirm(read()), reviews_pulled(repo, id)) == (303, 2)
+    assert not repo.json("show", id)["stale"]

@@ -32,7 +32,7 @@ from hardwon.lessons.authoring import (
 )
 from hardwon.lessons.decided import Forgotten
 from hardwon.lessons.git_tracking import keep_tracked
-from hardwon.lessons.replaced_sections import has_stamp
+from hardwon.lessons.stamps import Stamp
 from hardwon.store import requests
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.journal import Batch, together
@@ -66,7 +66,7 @@ def decide(
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
 ) -> list[Entry]:
-    """All or none. `seen` has the stamp (see `replaced`) of each lesson that the person read."""
+    """All or none. `seen` has the stamp (see `stamps.py`) of each lesson that the person read."""
     prepared = prepare(workspace, actor, decision, ids, reason=reason, seen=seen)
     with together(workspace.layout) as batch:
         stage(workspace, prepared, batch)
@@ -96,7 +96,7 @@ def prepare(
         )
     for review in reviews:
         if seen and review.content.id in seen:
-            _refuse_if_changed(review, seen[review.content.id])
+            _refuse_if_changed(workspace, review, seen[review.content.id])
     reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
@@ -311,14 +311,17 @@ def _draft(
     return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
 
 
-def _refuse_if_changed(review: Review, stamp: str) -> None:
-    lesson, version = review.content, stamp.partition("+")[0]
-    if not lesson.version.startswith(version):
-        problem = f"{lesson.id} has changed since you read it, from {version} to {lesson.version}."
-    elif review.decision == "admit" and not has_stamp(lesson, stamp):
+def _refuse_if_changed(workspace: Workspace, review: Review, stamp: str) -> None:
+    lesson = review.content
+    read, now = Stamp.parse(stamp), Stamp.of(workspace, lesson)
+    if not now.version.startswith(read.version):
+        problem = f"{lesson.id} has changed since you read it, from {read.version} to {lesson.version}."
+    elif review.decision == "admit" and read.replaces != now.replaces:
         problem = (
             f"What {lesson.id} replaces in an instruction file is not covered by the version that you read."
         )
+    elif review.decision == "admit" and read.readings != now.readings:
+        problem = f"A push has changed how the watches of {lesson.id} read, since you read it."
     else:
         return
     terminal = f"Read it with `hardwon show {lesson.id}`, then decide again."

@@ -1,6 +1,6 @@
 """What admitting an import takes out of delivery: the piece of an instruction file that its `imported` key names.
 
-A version does not cover that key, and stored reviews name versions. So a decision names a *stamp*, which covers both.
+A version does not cover that key, so a decision names a stamp. See `stamps.py`.
 """
 
 from __future__ import annotations
@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import defaultdict
 
 from hardwon.core.lesson import Lesson
-from hardwon.core.text import digest
 from hardwon.lessons.decided import Replaced
 from hardwon.store.index.entries import all_entries
 from hardwon.store.workspace import Workspace
@@ -33,20 +32,3 @@ def pieces_by_key(workspace: Workspace) -> dict[str, list[Replaced]]:
 def imported_key(lesson: Lesson) -> str | None:
     """A workflow's lesson reaches only some agents, so it replaces nothing."""
     return None if lesson.workflow else lesson.note(IMPORTED)
-
-
-def stamp_of(lesson: Lesson) -> str:
-    """The version alone, unless the lesson is an import."""
-    key = imported_key(lesson)
-    return f"{lesson.version}+{digest(key, 8)}" if key else lesson.version
-
-
-def has_stamp(lesson: Lesson, stamp: str) -> bool:
-    """The version in a stamp may be cut short."""
-    version, _, key = stamp.partition("+")
-    return lesson.version.startswith(version) and key == stamp_of(lesson).partition("+")[2]
-
-
-def stamp_to_quote(lesson: Lesson, replaced: list[Replaced]) -> str:
-    """What a script gives as the version that it read. The version is enough if no other words go out."""
-    return lesson.version if all(piece.is_said_by(lesson) for piece in replaced) else stamp_of(lesson)

@@ -18,8 +18,9 @@ from hardwon.guards.replay.records import FATES
 from hardwon.learn.trial import MOST_SIBLINGS, guard_evidence
 from hardwon.lessons.decided import Replaced
 from hardwon.lessons.decisions import under_review
-from hardwon.lessons.replaced_sections import imported_key, pieces_by_key, stamp_of
+from hardwon.lessons.replaced_sections import imported_key, pieces_by_key
 from hardwon.lessons.scope_change import original_of
+from hardwon.lessons.stamps import stamp_of
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.blame import text_at
 from hardwon.web.cache import cached, lessons_state
@@ -32,7 +33,7 @@ class LessonCard:
     obstacle: str | None  # Why it cannot be admitted.
     evidence: Mapping[str, Any] | None  # Its guard's. None unless the whole was asked for.
     replaced: Sequence[Replaced]
-    stamp: str  # Of the lesson's version and what it replaces.
+    stamp: str  # Of all that admitting the lesson would cover.
     moved_from: Lesson | None  # The original in another scope, which admitting this one expires.
 
     @property
@@ -57,7 +58,7 @@ def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool
     obstacle = _obstacle(workspace, actor, entry, lesson)
     replaced, original = cached_replaced(workspace, lesson), original_of(workspace, lesson)
     moved_from = original.lesson if original else None
-    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp_of(lesson), moved_from)
+    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp_of(workspace, lesson), moved_from)
 
 
 def cached_replaced(workspace: Workspace, lesson: Lesson) -> list[Replaced]:

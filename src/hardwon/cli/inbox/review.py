@@ -17,7 +17,8 @@ from hardwon.learn.sweep.decisions import PARTS, topics_named
 from hardwon.learn.sweep.run import run_sweep
 from hardwon.lessons.decisions import REPROPOSED_FROM, repropose, under_review
 from hardwon.lessons.git_tracking import commit_reminder
-from hardwon.lessons.replaced_sections import replaced_by, stamp_of, stamp_to_quote
+from hardwon.lessons.replaced_sections import replaced_by
+from hardwon.lessons.stamps import stamp_of, stamp_to_quote
 from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
 from hardwon.store.workspace import Workspace
 
@@ -105,7 +106,7 @@ def _read_as(workspace: Workspace, id: str, version: str) -> dict[str, str]:
     if entry.status != "synced" and entry.pending != "unreadable" and "+" not in version:
         lesson = under_review(workspace, entry)
         if stamp_to_quote(lesson, replaced_by(workspace, lesson)) == lesson.version:
-            version += stamp_of(lesson).removeprefix(lesson.version)
+            version += stamp_of(workspace, lesson).removeprefix(lesson.version)
     return {entry.lesson.id: version}
 
 

@@ -17,7 +17,7 @@ from hardwon.inbox.items import Waiting, settle
 from hardwon.learn.sweep.topics import Topic
 from hardwon.learn.trial import guard_evidence
 from hardwon.lessons import decisions
-from hardwon.lessons.replaced_sections import stamp_of
+from hardwon.lessons.stamps import stamp_of
 
 _NOTES = {
     "deleted": "Its file was deleted. It stays in force until you forget it; rejecting restores the file.",
@@ -53,7 +53,7 @@ def review_card(console: Console, entry: Entry) -> str:
             "", style("Two branches decided differently. What they both started from is in force.", "yellow")
         )
     console.say("")
-    return stamp_of(lesson)
+    return stamp_of(console.workspace, lesson)
 
 
 def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, str]:
@@ -63,7 +63,10 @@ def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, 
         console.say(*topic_lines(topic))
         for skill in topic.offered[1:]:
             console.say(*replaced_lines(console.workspace, skill.lesson))
-        seen |= {it.lesson.id: stamp_of(it.lesson) for it in (*topic.offered[1:], *topic.stands_for)}
+        seen |= {
+            it.lesson.id: stamp_of(console.workspace, it.lesson)
+            for it in (*topic.offered[1:], *topic.stands_for)
+        }
     return seen
 
 

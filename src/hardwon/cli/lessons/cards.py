@@ -88,9 +88,9 @@ def replaced_lines(workspace: Workspace, lesson: Lesson) -> list[str]:
     """What admitting it takes out of delivery: an instruction file's piece, or the original of a move."""
     from hardwon.lessons.replaced_sections import (  # Lists and searches parse no Markdown.
         replaced_by,
-        stamp_to_quote,
     )
     from hardwon.lessons.scope_change import original_of
+    from hardwon.lessons.stamps import stamp_to_quote
 
     replaced = replaced_by(workspace, lesson)
     lines = []

@@ -19,7 +19,7 @@ from hardwon.learn.sweep.topics import Topic, find_topics, part_of
 from hardwon.lessons import decisions
 from hardwon.lessons.authoring import written_lesson
 from hardwon.lessons.came_back import decide_recurrence
-from hardwon.lessons.replaced_sections import stamp_of
+from hardwon.lessons.stamps import stamp_of
 from hardwon.store.journal import Batch, together
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.run import ask
@@ -64,7 +64,7 @@ def decide_whole(
     steps = [first]
     for id, topic in topics.items():
         settled = {entry.lesson.id for step in steps for entry in step.entries}
-        offered = (*topic.offered, *_as_read(topic.stands_for, seen))
+        offered = (*topic.offered, *_as_read(workspace, topic.stands_for, seen))
         rest = [entry.lesson.id for entry in offered if entry.lesson.id not in settled]
         if not rest:
             continue
@@ -89,11 +89,13 @@ def _chosen(topic: Topic, only: str | None) -> list[str]:
     return [it.lesson.id for it in topic.offered if only in (None, part_of(it))]
 
 
-def _as_read(entries: Sequence[Entry], seen: Mapping[str, str] | None) -> Sequence[Entry]:
+def _as_read(
+    workspace: Workspace, entries: Sequence[Entry], seen: Mapping[str, str] | None
+) -> Sequence[Entry]:
     """If the person was shown them, one that has come or changed since stays in the inbox."""
     if not seen or not any(it.lesson.id in seen for it in entries):
         return entries
-    return [it for it in entries if seen.get(it.lesson.id) == stamp_of(it.lesson)]
+    return [it for it in entries if seen.get(it.lesson.id) == stamp_of(workspace, it.lesson)]
 
 
 def _note_decision(workspace: Workspace, topic: Topic, review: Review, batch: Batch) -> None:

@@ -22,7 +22,7 @@ from hardwon.learn.sweep.topics import EVIDENCE_SHOWN
 from hardwon.lessons.decided import Settled
 from hardwon.lessons.decisions import forget
 from hardwon.lessons.git_tracking import commit_reminder
-from hardwon.lessons.replaced_sections import stamp_of
+from hardwon.lessons.stamps import stamp_of
 from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
 from hardwon.search.similar import near_duplicates
 from hardwon.store.requests import requests_folder
@@ -96,7 +96,7 @@ class InboxArea(Area):
         return Card(
             _item(item),
             shown,
-            {lesson.id: stamp_of(lesson) for lesson in lessons},
+            {lesson.id: stamp_of(self.workspace, lesson) for lesson in lessons},
             item.request,
             item.recurrence.to_json() if item.recurrence else None,
             topic.to_json() | {"summary": topic.summary} if topic else None,

@@ -23,6 +23,7 @@ from hardwon.lessons import listing as lesson_pages
 from hardwon.lessons.catalogue import find_lesson, list_lessons
 from hardwon.lessons.decided import Forgotten, Replaced, Settled
 from hardwon.lessons.query import FLAGS, Branch, LessonQuery
+from hardwon.lessons.stamps import Stamp
 from hardwon.store.index.entries import Filters, entries_at
 from hardwon.store.ledger.database import open_ledger
 from hardwon.store.workspace import Workspace
@@ -53,6 +54,7 @@ class Record:
     reviews: Sequence[Review] = ()
     successor: Lesson | None = None  # Of an expired one that was proposed again.
     replaced: Sequence[Replaced] = ()  # By the admitted version.
+    readings: str = ""  # A digest of the pushed readings that a reconfirm would sign.
 
     @property
     def stamp(self) -> str:
@@ -67,6 +69,7 @@ class Record:
                     entry.stale,
                     entry.off,
                     entry.needs_revision,
+                    self.readings,
                 )
             )
         )
@@ -207,7 +210,8 @@ def record_of(workspace: Workspace, entry: Entry) -> Record:
     reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
     admitted = standing(reviews).decided if entry.status == "admitted" else None
     replaced = cached_replaced(workspace, admitted.content) if admitted else []
-    return Record(entry, latest, reviews, again.lesson if again else None, replaced)
+    readings = Stamp.of(workspace, lesson).readings
+    return Record(entry, latest, reviews, again.lesson if again else None, replaced, readings)
 
 
 def rooted(workspace: Workspace, fields: Mapping[str, Any], current: Lesson | None = None) -> dict[str, Any]:

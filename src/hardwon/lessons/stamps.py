@@ -1,0 +1,72 @@
+"""A stamp says what a person read, so that their decision can be refused if any of it has changed since.
+
+A lesson's version does not cover all that a decision gives effect to, and stored reviews name versions.
+So a stamp is the version, and a digest for each other part that the lesson has: `VERSION+REPLACES~READINGS`.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+
+from hardwon.core.lesson import Lesson
+from hardwon.core.review import PUSHED_AT, standing
+from hardwon.core.text import digest
+from hardwon.lessons.decided import Replaced
+from hardwon.lessons.replaced_sections import imported_key
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    version: str  # In one that a person gave, it may be cut short.
+    replaces: str = ""  # Of the piece of an instruction file that an import takes out of delivery.
+    readings: str = ""  # Of how a push said that its watches read.
+
+    @classmethod
+    def of(cls, workspace: Workspace, lesson: Lesson) -> Stamp:
+        return cls(lesson.version, _replaces(lesson), _readings(workspace, lesson))
+
+    @classmethod
+    def parse(cls, text: str) -> Stamp:
+        rest, _, readings = text.partition("~")
+        version, _, replaces = rest.partition("+")
+        return cls(version, replaces, readings)
+
+    def __str__(self) -> str:
+        text = self.version
+        if self.replaces:
+            text += f"+{self.replaces}"
+        if self.readings:
+            text += f"~{self.readings}"
+        return text
+
+
+def stamp_of(workspace: Workspace, lesson: Lesson) -> str:
+    return str(Stamp.of(workspace, lesson))
+
+
+def stamp_to_quote(lesson: Lesson, replaced: list[Replaced]) -> str:
+    """What a script in a clone gives as the version that it read. That is enough if no other words go out."""
+    if all(piece.is_said_by(lesson) for piece in replaced):
+        return lesson.version
+    return str(Stamp(lesson.version, _replaces(lesson)))
+
+
+def _replaces(lesson: Lesson) -> str:
+    key = imported_key(lesson)
+    return digest(key, 8) if key else ""
+
+
+def _readings(workspace: Workspace, lesson: Lesson) -> str:
+    """With a source tree, a decision takes its own readings, and no push has a say."""
+    if not lesson.watch or workspace.layout.parts.source_tree is not None:
+        return ""
+    from hardwon.staleness.pushed_readings import fingerprints_on_server
+
+    decided = standing(workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided
+    taken = fingerprints_on_server(workspace.layout, lesson, decided.fingerprints if decided else {})
+    if PUSHED_AT not in taken:
+        return ""
+    del taken[PUSHED_AT]  # A later commit at which the watches read the same changes nothing.
+    return digest(json.dumps(taken, sort_keys=True), 16)
