@@ -1,12 +1,15 @@
 """The events' types are their one schema. What reads, writes and uploads events is held to them here."""
 
+import re
 import typing
 from collections.abc import Sequence
+from pathlib import Path
 from types import NoneType, SimpleNamespace, UnionType
 
 import pytest
 from typing_extensions import get_type_hints, is_typeddict
 
+import hardwon
 from hardwon.store.event_types import FIELDS, EventData, Kind, LessonReceipt
 from hardwon.store.spool.signatures import Append, Record
 from hardwon.team.receipts.shapes import SHAPES
@@ -101,6 +104,15 @@ def test_readers_see_each_field_as_it_is_written():
         for name, hint in get_type_hints(fields).items()
     }
     assert set(get_type_hints(EventData).items()) == written | {("kind", Kind), ("clone", str)}
+
+
+def test_readers_of_the_ledger_ask_only_for_fields_that_exist():
+    """mypy rejects `data["misspelt"]`, but lets `data.get("misspelt")` pass."""
+    sources = [path.read_text() for path in Path(hardwon.__file__).parent.rglob("*.py")]
+    readers = [source for source in sources if re.search(r"\b(Fact|Recorded)\b|ledger\.events\(", source)]
+    asked = {name for source in readers for name in re.findall(r'\bdata\.get\("(\w+)"', source)}
+    assert "fired" in asked
+    assert asked <= set(get_type_hints(EventData))
 
 
 def test_writers_are_held_to_the_fields_of_their_kind():

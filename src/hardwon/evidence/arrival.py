@@ -35,8 +35,8 @@ def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
     changed: list[tuple[dict[str, Any], Source]] = []
     paths = transcript_paths(ledger)
     # Clients delete old transcripts, so in a long history few attempts still have one.
-    kept = [id for id, named in paths.items() if id and any(path and _exists(path) for path in named)]
-    for id, attempt in ledger.attempts_among(kept).items():
+    readable = [id for id, named in paths.items() if id and any(path and _exists(path) for path in named)]
+    for id, attempt in ledger.attempts_among(readable).items():
         with suppress(UnreadableError):
             source = transcripts.locate(attempt, paths[id])
             stamps[id] = transcripts.stamp(source)
@@ -128,5 +128,9 @@ def _record(
             spool.append("used", id=id_of("used", lesson), at=at, lesson=lesson, version=version)
         if facts:
             spool.append(
-                "attempt", id=id_of("attempt", sorted(facts.items())), at=attempt["started"], **facts
+                "attempt",
+                id=id_of("attempt", sorted(facts.items())),
+                at=attempt["started"],
+                model=facts.get("model"),
+                agent_version=facts.get("agent_version"),
             )

@@ -20,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.agents.event import Event
     from hardwon.hook.turn.beginning import Beginning
+    from hardwon.store.event_types import Attempt
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
 
@@ -297,7 +298,7 @@ def _note_attempt(layout: Layout, spool: Spool, event: Event) -> None:
     """Clients name the model and the transcript only on some events, so facts are added as they come."""
     if not event.attempt:
         return
-    facts = {
+    facts: Attempt = {
         "agent": event.agent,
         "agent_version": event.agent_version,
         "model": event.model,
@@ -310,4 +311,4 @@ def _note_attempt(layout: Layout, spool: Spool, event: Event) -> None:
     }
     known = {name: value for noted in spool.events("attempt") for name, value in noted.items()}
     if news := {name: value for name, value in facts.items() if value and value != known.get(name)}:
-        spool.append("attempt", **news)
+        spool.append_unchecked("attempt", **news)

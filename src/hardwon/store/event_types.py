@@ -101,13 +101,13 @@ class Common(TypedDict, total=False):
 class Attempt(Common, total=False):
     """What has become known about an attempt. Later events add to earlier ones."""
 
-    agent_version: str
-    parent: str
+    agent_version: str | None
+    parent: str | None
     session: str
-    child: str
-    workflow: str
+    child: str | None
+    workflow: str | None
     worktree: str
-    transcript: str
+    transcript: str | None
 
 
 class Baseline(Common):

@@ -103,10 +103,10 @@ class AssessmentStore:
         }
         self._insert("attempts", [(attempt, *span, dependent)])
         self._insert("turns", turns)
-        self._keep_written(attempt, record.written)
+        self._store_written(attempt, record.written)
         self._insert("hits", list(hits))
 
-    def _keep_written(self, attempt: str, written: Sequence[WrittenLines]) -> None:
+    def _store_written(self, attempt: str, written: Sequence[WrittenLines]) -> None:
         self.db.execute(f"DELETE FROM written WHERE attempt = {_NUMBER}", (attempt,))
         names = sorted({attempt, *(each.path for each in written)})
         self.db.executemany("INSERT OR IGNORE INTO names VALUES (NULL, ?)", zip(names))
@@ -115,7 +115,7 @@ class AssessmentStore:
             [(attempt, it.worktree, it.path, _halved(it.lines), it.at, it.event, it.since) for it in written],
         )
 
-    def keep_opportunities(self, attempt: str, opportunities: Sequence[Opportunity]) -> None:
+    def store_opportunities(self, attempt: str, opportunities: Sequence[Opportunity]) -> None:
         self.db.execute("DELETE FROM opportunities WHERE attempt = ?", (attempt,))
         rows: list[tuple[Any, ...]] = []
         clean: dict[tuple[Any, ...], list[tuple[str, str]]] = {}
@@ -133,7 +133,7 @@ class AssessmentStore:
             self._insert("together", [(id, *guard) for guard in guards])
         return id
 
-    def keep_findings(self, facts: Iterable[Fact]) -> None:
+    def store_findings(self, facts: Iterable[Fact]) -> None:
         rows = ((*fact[:-1], json.dumps(fact.data)) for fact in facts)
         self.db.executemany("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 

@@ -43,7 +43,7 @@ def trace_findings(
     excused = _excuse_hits(store, traced, findings)
     checked = checked_lines(findings)
     for fact in findings:
-        for defect in _observations(fact, suspects):
+        for defect in _defects_shown(fact, suspects):
             line = (defect.lesson, defect.path or "", defect.hash or "")
             by_commit = fact.data.get("source") == "guard"
             if line in excused.get(fact.data.get("clone"), excused[None]) or (
@@ -73,16 +73,31 @@ def was_seen(store: AssessmentStore, line: Line) -> bool:
     return any(hash == line[2] and not denied for _, hash, denied in store.hits_on(*line[:2]))
 
 
-def _observations(fact: Fact, suspects: Mapping[str, Suspects]) -> Iterator[TracedDefect]:
+def _defects_shown(fact: Fact, suspects: Mapping[str, Suspects]) -> Iterator[TracedDefect]:
     data = fact.data
     if fact.kind == "guard-ran" and data.get("checkpoint") in ("commit", "ci"):
         for number, hit in enumerate(data["fired"]):
             if not hit.get("waived"):
-                about = (fact.id, hit_id(fact.id, number), hit["lesson"], data.get("path"), hit["hash"], None)
-                yield TracedDefect(*about, checkpoint=data["checkpoint"], version=hit["version"])
+                yield TracedDefect(
+                    event=fact.id,
+                    sighting=hit_id(fact.id, number),
+                    lesson=hit["lesson"],
+                    path=data.get("path"),
+                    hash=hit["hash"],
+                    written=None,
+                    checkpoint=data["checkpoint"],
+                    version=hit["version"],
+                )
     elif fact.id in suspects:
         for lesson in suspects[fact.id].lessons:
-            yield TracedDefect(fact.id, fact.id, lesson, data.get("path"), data.get("hash"), None)
+            yield TracedDefect(
+                event=fact.id,
+                sighting=fact.id,
+                lesson=lesson,
+                path=data.get("path"),
+                hash=data.get("hash"),
+                written=None,
+            )
 
 
 def _credit(

@@ -1,4 +1,4 @@
-"""The pass itself: from events, wherever they are kept, to opportunities. It redoes only what can have changed."""
+"""The pass itself: from events, wherever they are stored, to opportunities. It redoes only what can have changed."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class AssessmentPass:
         self._upto = feed.last()
         self._read: set[str] = set()
         self._earliest = FOREVER  # The start of the attempts that were read.
-        self._news = False
+        self._has_new_events = False
 
     def read(self) -> None:
         """Takes in the new events, and assesses the attempts that need nothing but their own."""
@@ -39,22 +39,24 @@ class AssessmentPass:
             after = 0
         if after == self._upto:
             return
-        self._news = True
+        self._has_new_events = True
         for attempt in feed.attempts(attempt_record.KINDS, after, self._upto):
             record = self._record_of(attempt)
             dependent = depends_on_others(record)
             store.store_attempt(record, dependent=dependent)
             if not dependent:
-                store.keep_opportunities(attempt, opportunities(record, self._guards, store, LaterEvidence()))
+                store.store_opportunities(
+                    attempt, opportunities(record, self._guards, store, LaterEvidence())
+                )
             self._read.add(attempt)
             self._earliest = min([self._earliest, *(turn.start for turn in record.turns)])
-        store.keep_findings(feed.findings(later_sightings.KINDS, after, self._upto))
+        store.store_findings(feed.findings(later_sightings.KINDS, after, self._upto))
         store.add_tallies(feed.tallies(TALLIED, after, self._upto))
         store.put("position", (self._upto, feed.id_at(self._upto)))
 
     def add(self, findings: Sequence[Fact]) -> None:
-        self._store.keep_findings(findings)
-        self._news |= bool(findings)
+        self._store.store_findings(findings)
+        self._has_new_events |= bool(findings)
 
     def conclude(
         self,
@@ -66,7 +68,7 @@ class AssessmentPass:
         store = self._store
         terms, inputs = digest(ascii(self._guards.terms)), digest(ascii([sorted(origins.items()), links]))
         last = store.get("inputs", (None, None))
-        if not self._news and [terms, inputs] == last:
+        if not self._has_new_events and [terms, inputs] == last:
             return
         findings = store.findings()
         traced = trace_findings(store, findings, suspects_of(findings))
@@ -78,7 +80,7 @@ class AssessmentPass:
         again |= {attempt for attempt in {*before, *now} if before.get(attempt) != now.get(attempt)}
         for attempt in again | (self._read & now.keys()):
             later = traced.by_attempt.get(attempt, LaterEvidence())
-            store.keep_opportunities(
+            store.store_opportunities(
                 attempt, opportunities(self._record_of(attempt), self._guards, store, later)
             )
         if again or self._read:
