@@ -6,27 +6,18 @@ A `warn` guard lets it through with a warning.
 
 from __future__ import annotations
 
-import os
-
 from hardwon.agents.event import Answer
-from hardwon.core.changes import added_hashes, replaced_text
-from hardwon.core.errors import HardwonError
-from hardwon.core.text import source_text
-from hardwon.guards.active import Verdict, guards_of_type, guards_on
-from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
-from hardwon.guards.receipts import guard_ran
 from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
 from hardwon.hook.protection.off_limits import off_limits
 from hardwon.hook.repositories import answers_for
-from hardwon.hook.turn.edits import MOST_HASHES, JudgedEdit, note_edit
 from hardwon.hook.upkeep.index import current_index
 from hardwon.sync.freshness import QUICK
-from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardwon.agents.event import Edit, Event
-    from hardwon.guards.active import ActiveGuard, Hit
+    from hardwon.agents.event import Event
+    from hardwon.guards.active import ActiveGuard, Hit, Verdict
+    from hardwon.hook.turn.edits import JudgedEdit
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
     from hardwon.store.spool.events import Spool
@@ -51,7 +42,11 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         return Answer()
 
     index = current_index(layout, event, paths, QUICK)
-    edits = _judge_edits(layout, index, event)
+    edits: list[JudgedEdit] = []
+    if paths:
+        from hardwon.hook.judge_edits import judge_edits
+
+        edits = judge_edits(layout, index, event)
     commands = _judge_commands(layout, index, event)
     hits = [hit for edit in edits if edit.verdict for hit in edit.verdict.hits]
     hits += [hit for command in commands for hit in command.verdict.hits]
@@ -65,10 +60,10 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         if reason := refusal(layout, spool, event, protected, spend=not denied):
             return _refused(layout, spool, reason, "protected")
 
-    _record_verdicts(spool, index, event, edits, commands, denied=denied)
-    if not denied:
-        for edit in edits:
-            note_edit(layout, event, edit)
+    for edit in edits:
+        _record_edit(layout, spool, index, event, edit, denied=denied)
+    for command in commands:
+        _record_command(spool, index, event, command, denied=denied)
     if not standing:
         return Answer()
     return _object(layout, spool, index, event, standing, denied=denied)
@@ -85,24 +80,27 @@ def _settle_waivers(layout: Layout, event: Event, hits: list[Hit]) -> None:
     note_waivers(layout, event, hits)
 
 
-def _record_verdicts(
-    spool: Spool,
-    index: Index,
-    event: Event,
-    edits: list[JudgedEdit],
-    commands: list[_JudgedCommand],
-    *,
-    denied: bool,
+def _record_edit(
+    layout: Layout, spool: Spool, index: Index, event: Event, edit: JudgedEdit, *, denied: bool
 ) -> None:
-    for edit in edits:
-        if edit.verdict:
-            fields = guard_ran(index, "edit", edit.path, edit.verdict)
-            spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
-        if not denied:
-            spool.append("write", path=edit.path, lines="".join(edit.hashes[:MOST_HASHES]))
-    for command in commands:
-        fields = guard_ran(index, "edit", None, command.verdict)
-        spool.append("guard-ran", **fields, places=command.places, denied=denied or None, model=event.model)
+    from hardwon.guards.receipts import guard_ran
+    from hardwon.hook.turn.edits import MOST_HASHES, note_edit
+
+    if edit.verdict:
+        fields = guard_ran(index, "edit", edit.path, edit.verdict)
+        spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
+    if not denied:
+        spool.append("write", path=edit.path, lines="".join(edit.hashes[:MOST_HASHES]))
+        note_edit(layout, event, edit)
+
+
+def _record_command(
+    spool: Spool, index: Index, event: Event, command: _JudgedCommand, *, denied: bool
+) -> None:
+    from hardwon.guards.receipts import guard_ran
+
+    fields = guard_ran(index, "edit", None, command.verdict)
+    spool.append("guard-ran", **fields, places=command.places, denied=denied or None, model=event.model)
 
 
 def _object(
@@ -129,46 +127,12 @@ def _refused(layout: Layout, spool: Spool, reason: str, occasion: str) -> Answer
     return Answer(deny=reason)
 
 
-def _judge_edits(layout: Layout, index: Index, event: Event) -> list[JudgedEdit]:
-    """Those inside the repository."""
-    judged = []
-    for edit in event.edits:
-        for path in inside(layout, event, [edit.target]):
-            judged.append(_judge_edit(layout, index, event, path, edit))
-    if any(edit.verdict and edit.verdict.hits for edit in judged):
-        from hardwon.hook.turn.moved_code import drop_moved
-
-        drop_moved(layout, event, judged)
-    return judged
-
-
-def _judge_edit(layout: Layout, index: Index, event: Event, path: str, edit: Edit) -> JudgedEdit:
-    try:
-        on_disk = source_text(files.read_bytes(os.path.join(event.cwd, edit.path), MAX_FILE_BYTES)) or ""
-    except (OSError, ValueError):
-        on_disk = ""
-    except HardwonError:
-        covering, guards = guards_on(index, path, None)
-        return JudgedEdit(path, unjudged(guards, TOO_LARGE) if covering else None)
-    before, after = edit.sides(on_disk)
-    replaced = replaced_text(before, after).casefold()
-    covering, armed = guards_on(index, path, f"{after}\n{replaced}")
-    moved_from = None
-    if edit.target != edit.path:
-        moved_from = "".join(inside(layout, event, [edit.path]))  # Empty if it comes from outside.
-    verdict = judge(armed, path, before, after, moved_from) if covering else None
-    judged = JudgedEdit(path, verdict, before, after)
-    if len(after) <= MAX_FILE_BYTES:
-        judged.hashes = added_hashes(before, after)
-    if replaced:
-        judged.could_remove = [active for active in armed if active.could_match(replaced)]
-    return judged
-
-
 def _judge_commands(layout: Layout, index: Index, event: Event) -> list[_JudgedCommand]:
     """Those that some guard covers."""
     if not event.commands:
         return []
+    from hardwon.guards.active import guards_of_type
+
     guards = guards_of_type(index, "command")
     if not guards:
         return []
@@ -193,6 +157,8 @@ def _judge_command(
     if not verdict:
         return None
     if len(line) > len(start):
+        from hardwon.guards.judge import unjudged
+
         verdict.add(unjudged(guards, f"only the first {MAX_COMMAND_CHARS:,} characters were looked at"))
     return _JudgedCommand(verdict, _places_to_record(guards, places))
 

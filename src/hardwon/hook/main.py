@@ -17,7 +17,7 @@ from hardwon.store.spool import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     from hardwon.agents.event import Answer, Event
     from hardwon.store.layout import Layout
@@ -72,6 +72,25 @@ def _answer(call: _Call, args: list[str]) -> str:
         sys.stderr.write(f"{_USAGE}\n")
         return ""
     client = _called_by(call, args[0])
+    payload = _read_payload()
+    host = registry.host_of(args[0], payload)  # Some clients also run the hooks in another's settings.
+    if host != args[0]:
+        client = _called_by(call, host)
+    event_name = args[1] if len(args) > 1 else ""
+    event = call.event = client.parse(payload, event_name, os.environ)
+    if event is None:
+        return ""
+    event.cwd = event.cwd or os.getcwd()
+    if host != args[0] and _has_own_hooks(client, event.cwd):
+        return ""  # The same event comes through those.
+    answer = _answer_of_all_repositories(call, event)
+    if answer is None:
+        return ""
+    output = client.render(event, answer, payload)
+    return quick_json.dumps(output) if output else ""
+
+
+def _read_payload() -> dict[str, Any]:
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
     if len(data) > MAX_PAYLOAD_BYTES:
         while sys.stdin.buffer.read(1 << 20):  # A client may count a closed pipe as a failed hook.
@@ -83,19 +102,16 @@ def _answer(call: _Call, args: list[str]) -> str:
         payload = None
     if not isinstance(payload, dict):
         raise HardwonError("The hook's input is not a JSON object.", _USAGE)
-    host = registry.host_of(args[0], payload)
-    if host != args[0]:
-        client = _called_by(call, host)
-    event = call.event = client.parse(payload, "".join(args[1:2]), os.environ)
-    if event is None:
-        return ""
-    event.cwd = event.cwd or os.getcwd()
-    if host != args[0] and _has_own_hooks(client, event.cwd):
-        return ""  # The same event comes through those.
+    return payload
+
+
+def _answer_of_all_repositories(call: _Call, event: Event) -> Answer | None:
+    """The first denial, or else what they all say. None if no repository uses hardwon."""
     answer = None
     for layout, edits in by_repository(event):
         call.layout, event.edits = layout, edits
-        earlier, answer = answer, _respond(layout, event)
+        earlier = answer
+        answer = _respond(layout, event)
         if answer.deny:
             break
         if event.name != "before_tool" and events.is_packing_due(layout):
@@ -106,21 +122,27 @@ def _answer(call: _Call, args: list[str]) -> str:
             answer.context = f"{earlier.context}\n\n{answer.context}".strip()
         if earlier and earlier.send_back:
             answer.send_back = f"{earlier.send_back}\n\n{answer.send_back}".strip()
-    output = answer and client.render(event, answer, payload)
-    return quick_json.dumps(output) if output else ""
+    return answer
 
 
 def _respond(layout: Layout, event: Event) -> Answer:
-    from hardwon.hook.protection.uncommitted_decisions import around
-    from hardwon.hook.respond import respond
-
     try:
-        return around(respond, layout, event)
+        return _respond_once(layout, event)
     except Exception:
         from hardwon.store.index.checksum import discard_if_damaged
 
         if not discard_if_damaged(layout.index):
             raise
+    return _respond_once(layout, event)
+
+
+def _respond_once(layout: Layout, event: Event) -> Answer:
+    from hardwon.hook.respond import respond
+
+    if not event.commands and not os.path.exists(layout.running_command):
+        return respond(layout, event)
+    from hardwon.hook.protection.uncommitted_decisions import around
+
     return around(respond, layout, event)
 
 
@@ -149,22 +171,23 @@ def _watch_deadline(call: _Call) -> None:
 
 def _fail_open(call: _Call, cause: str, message: str) -> None:
     try:
-        event = call.event
         if layout := call.layout or in_use(os.getcwd()):
-            paths = [layout.relative(edit.target, event.cwd) for edit in event.edits] if event else []
-            events.record(
-                layout,
-                (event.attempt if event else None) or None,
-                "hook-error",
-                cause=cause,
-                message=message,
-                agent=call.agent,
-                event=event.name if event else None,
-                paths=list(filter(None, paths)),
-            )
+            _record_failure(layout, call, cause, message)
         sys.stderr.write(f"hardwon: {message}\n")
     except BaseException:
         pass
+
+
+def _record_failure(layout: Layout, call: _Call, cause: str, message: str) -> None:
+    attempt, name, paths = None, None, []
+    if event := call.event:
+        attempt = event.attempt or None
+        name = event.name
+        relative = (layout.relative(edit.target, event.cwd) for edit in event.edits)
+        paths = [path for path in relative if path]
+    events.record(
+        layout, attempt, "hook-error", cause=cause, message=message, agent=call.agent, event=name, paths=paths
+    )
 
 
 def _where(error: BaseException) -> str:

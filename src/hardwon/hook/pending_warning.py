@@ -47,10 +47,14 @@ def drop(spool: Spool, event: Event) -> EventData:
 
 def hand_over(layout: Layout, spool: Spool, event: Event) -> str:
     waited = drop(spool, event)
-    text = kept_text(layout, waited["text"]) if waited.get("text") and not event.failed else None
-    for kind, fields in waited["due"] if text else ():
+    if event.failed or not waited.get("text"):
+        return ""
+    text = kept_text(layout, waited["text"])
+    if not text:
+        return ""
+    for kind, fields in waited["due"]:
         spool.append_unchecked(kind, **fields)
-    return text or ""
+    return text
 
 
 def _call(event: Event) -> str:

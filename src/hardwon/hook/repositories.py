@@ -11,6 +11,8 @@ from hardwon.store.layout import could_be_path, layouts_above
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from hardwon.agents.event import Edit, Event
     from hardwon.store.layout import Layout
 
@@ -32,25 +34,40 @@ _MOVES = (
 
 def by_repository(event: Event) -> list[tuple[Layout, list[Edit]]]:
     """Each file is its own repository's, if that uses hardwon. A neighbour that does not is left alone."""
-    groups: dict[str, tuple[Layout, list[Edit]]] = {}
+    layouts: dict[str, Layout] = {}
+    edits: dict[str, list[Edit]] = {}
     for edit in event.edits:
         if layout := _layout_of_file(event, edit.target):
-            groups.setdefault(layout.root, (layout, []))[1].append(edit)
-    if not event.edits and (layout := _layout_of_file(event, next(iter(event.reads), None))):
-        groups[layout.root] = (layout, [])
-    if not (event.edits or event.reads):
-        for layout in filter(None, map(in_use, filter(could_be_path, event.other_roots))):
-            groups.setdefault(layout.root, (layout, []))
-    home = next((layout.root for layout, _ in groups.values()), None)
+            layouts.setdefault(layout.root, layout)
+            edits.setdefault(layout.root, []).append(edit)
+    if not event.edits:
+        first_read = event.reads[0] if event.reads else None
+        if layout := _layout_of_file(event, first_read):
+            layouts[layout.root] = layout
+    home = next(iter(layouts), None)
+    for layout in _also_concerned(event, home):
+        layouts.setdefault(layout.root, layout)
+    return [(layout, edits.get(root, [])) for root, layout in layouts.items()]
+
+
+def _also_concerned(event: Event, home: str | None) -> list[Layout]:
+    """The workspace's other folders, those that a command reaches, and at a stop those that the turn visited."""
+    found: list[Layout] = []
+    if not event.edits and not event.reads:
+        found += _in_use_around([root for root in event.other_roots if could_be_path(root)])
+    if found and not home:
+        home = found[0].root
     for line in event.commands:
-        for layout in _reached_by(line[:MAX_COMMAND_CHARS], event.cwd, home):
-            groups.setdefault(layout.root, (layout, []))
+        found += _reached_by(line[:MAX_COMMAND_CHARS], event.cwd, home)
     if event.name == "stop":
         from hardwon.store.turn_log import visited_roots
 
-        for layout in filter(None, map(in_use, visited_roots(event.attempt))):
-            groups.setdefault(layout.root, (layout, []))
-    return list(groups.values())
+        found += _in_use_around(visited_roots(event.attempt))
+    return found
+
+
+def _in_use_around(folders: Iterable[str]) -> list[Layout]:
+    return [layout for layout in map(in_use, folders) if layout]
 
 
 def in_use(start: str) -> Layout | None:
@@ -87,8 +104,7 @@ def _reached_by(line: str, cwd: str, home: str | None) -> list[Layout]:
         os.path.dirname(path) for path in (*commands.written_paths(line), *commands.named_paths(line))
     ]
     distinct = [folder for folder in dict.fromkeys(folders) if folder and could_be_path(folder)]
-    found = (in_use(os.path.join(cwd, folder)) for folder in distinct[:_MOST_FOLDERS])
-    return [layout for layout in found if layout]
+    return _in_use_around(os.path.join(cwd, folder) for folder in distinct[:_MOST_FOLDERS])
 
 
 def _may_leave(line: str, cwd: str, root: str) -> bool:

@@ -101,6 +101,11 @@ class Layout:
         return join(self.local, "journal.json")
 
     @property
+    def running_command(self) -> str:
+        """There only while an agent's command runs that could remove a person's uncommitted decisions."""
+        return join(self.local, "command-running.json")
+
+    @property
     def is_writable(self) -> bool:
         return os.access(self.local if os.path.isdir(self.local) else self.git_dir, os.W_OK)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.system import files
 
@@ -53,7 +53,7 @@ def requests_folder(layout: Layout) -> str:
 
 def request_id(action: str, *subject: str) -> str:
     """Asking again for the same thing is the same request."""
-    return "r" + digest(json.dumps([action, *subject]), 10)
+    return "r" + digest(quick_json.dumps([action, *subject]), 10)
 
 
 def read_request(layout: Layout, id: str) -> Request | None:

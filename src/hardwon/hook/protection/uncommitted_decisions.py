@@ -50,10 +50,10 @@ def around(respond: Callable[[Layout, Event], Answer], layout: Layout, event: Ev
 
 def _before_command(layout: Layout, event: Event) -> None:
     try:
-        if layout.is_writable and not os.path.exists(_running_path(layout)):
+        if layout.is_writable and not os.path.exists(layout.running_command):
             _copy_if_moved(layout)
             if uncommitted.has_copies(layout):
-                files.write_state(_running_path(layout), {"attempt": event.attempt, "at": time.time()})
+                files.write_state(layout.running_command, {"attempt": event.attempt, "at": time.time()})
     except (HardwonError, OSError):
         pass  # It must not change the hook's answer.
 
@@ -61,7 +61,7 @@ def _before_command(layout: Layout, event: Event) -> None:
 def _after_command(layout: Layout, event: Event) -> list[str]:
     """For every event, since a command that is interrupted has none of its own. Returns what was put back."""
     try:
-        running = files.read_state(_running_path(layout))
+        running = files.read_state(layout.running_command)
         if not _command_is_over(layout, event, running):
             return []
         restored = []
@@ -72,7 +72,7 @@ def _after_command(layout: Layout, event: Event) -> list[str]:
             began = running.get("at", time.time() - _LONGEST_COMMAND_SECONDS)
             restored = put_back(layout, seen.get("head"), began)
             _copy_if_moved(layout)
-        files.remove(_running_path(layout))
+        files.remove(layout.running_command)
     except (HardwonError, OSError):
         return []
     return restored
@@ -112,7 +112,3 @@ def _copy_if_moved(layout: Layout) -> None:
 
 def _seen_path(layout: Layout) -> str:
     return os.path.join(layout.local, "uncommitted-seen.json")
-
-
-def _running_path(layout: Layout) -> str:
-    return os.path.join(layout.local, "command-running.json")

@@ -7,10 +7,10 @@ import time
 
 from hardwon.core.changes import line_hashes
 from hardwon.core.fingerprints import UNCHANGED, unpaired
-from hardwon.evidence.counting.outline import outline
 from hardwon.guards.coverage import Coverage
 from hardwon.guards.judge import judge
 from hardwon.guards.origins import blob_text, by_lesson, file_text
+from hardwon.hook.turn.outline import outline
 from hardwon.system.git.blobs import Blobs
 
 TYPE_CHECKING = False

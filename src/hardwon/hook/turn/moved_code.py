@@ -64,7 +64,7 @@ def note_what_git_brought(layout: Layout, event: Event, log: TurnLog, path: str)
 def _turn(layout: Layout, event: Event) -> Turn | None:
     """None unless the attempt has written something."""
     notes = [note for owner in turn_owners(event)[:1] for note in TurnLog(layout, owner).read()]
-    if not notes[1:]:
+    if len(notes) <= 1:  # The first only says that the turn began.
         return None
     from hardwon.hook.turn.state import Turn
 
@@ -75,7 +75,9 @@ def _not_removed_elsewhere(
     layout: Layout, event: Event, edits: Sequence[JudgedEdit], hits: list[Hit]
 ) -> set[Hit]:
     turn = _turn(layout, event)
-    at_once = [removed_by(layout, event, edit) for edit in edits if edit.could_remove and edits[1:]]
+    at_once = []  # What the other edits of this same call take out.
+    if len(edits) > 1:
+        at_once = [removed_by(layout, event, edit) for edit in edits if edit.could_remove]
     if not any(at_once) and not (turn and (turn.removed or turn.calls)):
         return set(hits)
     from hardwon.core.fingerprints import UNCHANGED, unpaired
@@ -101,8 +103,10 @@ def _lost_earlier(turn: Turn, hits: list[Hit]) -> dict[str, list[str]]:
     from hardwon.system.git.status import status
 
     guards = {hit.active.lesson: hit.active for hit in hits}
-    dirty = status(turn.root)[1] if turn.calls else {}
-    before = {path: blob for path, blob in dirty.items() if blob and turn.calls_that_changed(path)}
+    before: dict[str, str | None] = {}
+    if turn.calls:
+        _, dirty = status(turn.root)
+        before = {path: blob for path, blob in dirty.items() if blob and turn.calls_that_changed(path)}
     with Blobs(turn.root) as blobs:
         origins = Origins(blobs, before, lambda path: file_text(os.path.join(turn.root, path)))
         origins.removed = turn.removed
@@ -147,8 +151,8 @@ def _block(hit: Hit) -> str:
     while start and first - start < _BLOCK_LINES - 1 and lines[start][:1] in ("", " ", "\t"):
         start -= 1
     block = [line for line in lines[start : last + 1] if line.strip()]
-    if not block[1:]:  # At the top level, its neighbour must do.
+    if len(block) < 2:  # At the top level, its neighbour must do.
         block += [line for line in lines[last + 1 : last + 2] if line.strip()]
-    if not block[1:] and first and lines[first - 1].strip():
+    if len(block) < 2 and first and lines[first - 1].strip():
         block.insert(0, lines[first - 1])
-    return squeezed("".join(block)) if block[1:] else ""
+    return squeezed("".join(block)) if len(block) >= 2 else ""

@@ -10,7 +10,7 @@ import os
 
 from hardwon.core.changes import line_hash, split_hashes
 from hardwon.core.paths import folders_above
-from hardwon.evidence.counting.outline import is_outlined, outline
+from hardwon.hook.turn.outline import is_outlined, outline
 from hardwon.store.turn_log import change_time
 from hardwon.system import files
 

@@ -6,9 +6,9 @@ import os
 from functools import cached_property
 
 from hardwon.core.text import source_text, well_formed
-from hardwon.evidence.counting.outline import is_outlined
 from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.guards.origins import Origins, blob_text, file_text
+from hardwon.hook.turn.outline import is_outlined
 from hardwon.system import files
 from hardwon.system.git import committed_work
 from hardwon.system.git.run import ask
@@ -136,11 +136,13 @@ class Work:
 
 
 def in_the_tree(turn: Turn, blobs: Blobs, status: Status) -> Work:
-    made, head = turn.made, status[0]
-    if head and head != turn.begun["head"] and turn.calls and turn.git and not turn.git[-1]["mark"]:
-        made = committed_work.commits_in(
-            turn.root, [head], [*turn.held, "--remotes"]
-        )  # Git keeps no reflog here.
+    head, _ = status
+    made = turn.made
+    has_moved = head != turn.begun["head"]
+    lacks_reflog = bool(turn.git) and not turn.git[-1]["mark"]
+    if head and has_moved and turn.calls and lacks_reflog:
+        # Then every commit that nobody had before counts as the turn's.
+        made = committed_work.commits_in(turn.root, [head], [*turn.held, "--remotes"])
     return Work(turn, blobs, status, made)
 
 
@@ -149,12 +151,13 @@ def on_other_branches(tree: Work, blobs: Blobs) -> list[Work]:
     turn = tree.turn
     if not turn.made:
         return []
-    here = (
-        committed_work.commits_in(turn.root, [tree.tip], [tree.base] if tree.base else []) if tree.tip else []
-    )
-    away = [
-        commit for commit in committed_work.commits_in(turn.root, turn.made, turn.held) if commit not in here
-    ]
-    away = [commit for commit in away if commit in turn.made]
-    branches = list(committed_work.branches_with(turn.root, away).items()) if away else []
+    here: list[str] = []
+    if tree.tip:
+        before_the_turn = [tree.base] if tree.base else []
+        here = committed_work.commits_in(turn.root, [tree.tip], before_the_turn)
+    new = committed_work.commits_in(turn.root, turn.made, turn.held)
+    away = [commit for commit in new if commit in turn.made and commit not in here]
+    if not away:
+        return []
+    branches = list(committed_work.branches_with(turn.root, away).items())
     return [Work(turn, blobs, (tip, {}), turn.made, name) for tip, name in branches[:_MOST_BRANCHES]]

@@ -33,10 +33,10 @@ def current_index(
     meanwhile: Meanwhile = None,
 ) -> Index:
     """`status` is one that is under way, which knows the untracked files."""
-    index = _fresh_index(
-        layout, event, paths, depth, status and (lambda: _untracked(layout, status)), meanwhile
-    )
-    if (package := index.summary["package"]) and package.get("target"):
+    untracked = None if status is None else lambda: _untracked(layout, status)
+    index = _fresh_index(layout, event, paths, depth, untracked, meanwhile)
+    package = index.summary["package"]
+    if package and package.get("target"):
         from hardwon.hook.upkeep.team import apply_target
 
         apply_target(layout, index, event)
@@ -45,7 +45,8 @@ def current_index(
 
 def _untracked(layout: Layout, status: Callable[[], Status]) -> list[str]:
     try:
-        return [path for path, blob in status()[1].items() if blob is None]
+        _, dirty = status()
+        return [path for path, blob in dirty.items() if blob is None]
     except GitError:
         from hardwon.system.git.run import listed_files
 
@@ -90,6 +91,9 @@ def _sync_detached(layout: Layout) -> str | None:
         return "another sync is still running"
     child = start_detached(layout, "hardwon.sync.run")
     try:
-        return {0: None, NOT_SAVED: _UNWRITABLE}.get(child.wait(_PATIENCE_SECONDS), "the sync failed")
+        exit_status = child.wait(_PATIENCE_SECONDS)
     except subprocess.TimeoutExpired:
         return "the sync is still running"
+    if exit_status == 0:
+        return None
+    return _UNWRITABLE if exit_status == NOT_SAVED else "the sync failed"

@@ -6,10 +6,10 @@ An index is never changed in place: sync builds the next one aside and renames i
 from __future__ import annotations
 
 import _sqlite3  # The sqlite3 package adds date adapters that we never use, and doubles the import.
-import json
 import sys
 
 from hardwon import __version__
+from hardwon.core import quick_json
 from hardwon.core.item import Item
 from hardwon.core.paths import applies, folders_above
 
@@ -83,12 +83,12 @@ class Index:
 
     def _stored(self, key: str) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-        return json.loads(row[0]) if row else None
+        return quick_json.loads(row[0]) if row else None
 
     def among(self, sql: str, values: Iterable[object]) -> list[Any]:
         """Run a query whose one `IN ?` takes any number of values."""
         query = sql.replace("IN ?", "IN (SELECT value FROM json_each(?))")
-        return self.db.execute(query, (json.dumps(list(values)),)).fetchall()
+        return self.db.execute(query, (quick_json.dumps(list(values)),)).fetchall()
 
     def stamps_in(self, folders: Sequence[str], most: int) -> dict[str, str]:
         """What the index knows of the instruction files that serve these folders."""
@@ -135,7 +135,7 @@ class Index:
             "ORDER BY length(prefix) DESC, narrowed DESC, status = 'synced', source_path, line"
         )
         rows = self.among(sql, [path, *folders_above(path)])
-        covers = {globs: applies(json.loads(globs), path) for globs in {globs for _, globs in rows}}
+        covers = {globs: applies(quick_json.loads(globs), path) for globs in {globs for _, globs in rows}}
         return list(dict.fromkeys(row for row, globs in rows if covers[globs]))
 
     def guard_rows(self, path: str | None = None) -> list[Any]:
@@ -150,7 +150,7 @@ class Index:
         )
 
     def guard_spec(self, row: int) -> dict[str, Any]:
-        spec: dict[str, Any] = json.loads(
+        spec: dict[str, Any] = quick_json.loads(
             self.db.execute("SELECT spec FROM guards WHERE n = ?", (row,)).fetchone()[0]
         )
         return spec
