@@ -46,7 +46,7 @@ def test_a_resumed_attempt_is_not_told_again_and_its_text_is_still_there(repo, l
     assert events.has_spool(layout, "resumed")
     assert not agent.read("pay/refund.py")
     [manifest] = events.Spool(layout, "resumed").events("manifest")
-    assert events.kept_text(layout, manifest["digest"]) == told
+    assert events.stored_text(layout, manifest["digest"]) == told
     assert repo.json("status")["receipts"]["delivered"] == 1
 
 
@@ -100,7 +100,7 @@ def test_a_kill_at_any_step_loses_and_doubles_nothing(layout):
         shutil.rmtree(layout.shared, ignore_errors=True)
         ids = [events.record(layout, "one", "stop")]
         packing.pack(layout, durable=False)
-        events.keep_text(layout, "name", "A\n\ntext\n")
+        events.store_text(layout, "name", "A\n\ntext\n")
         return [*ids, events.record(layout, "one", "stop")]
 
     prepare()
@@ -110,19 +110,19 @@ def test_a_kill_at_any_step_loses_and_doubles_nothing(layout):
         for _ in range(2):
             ids.append(events.record(layout, "one", "stop"))
             assert in_spool(layout, "one") == ids and in_ledger(layout) == sorted(ids)
-            assert events.kept_text(layout, "name") == "A\n\ntext\n"
+            assert events.stored_text(layout, "name") == "A\n\ntext\n"
             packing.pack(layout, durable=False)
         assert not list(Path(layout.shared).glob("*packed*/**/*.tmp"))
 
 
 def test_a_damaged_pack_is_kept_and_stops_nothing(layout):
     events.record(layout, "one", "stop")
-    events.keep_text(layout, "name", "Text")
+    events.store_text(layout, "name", "Text")
     packing.pack(layout)
     for file in [*Path(layout.shared).rglob("*.gz"), *Path(layout.shared).rglob("*.pack")]:
         file.write_bytes(file.read_bytes()[:-9])
     id = events.record(layout, "one", "stop")
     packing.pack(layout)
     assert in_spool(layout, "one") == in_ledger(layout) == [id]
-    assert events.kept_text(layout, "name") is None
+    assert events.stored_text(layout, "name") is None
     assert list(Path(layout.shared).rglob("*.damaged-*"))

@@ -7,7 +7,7 @@ from typing import Any
 
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import Ledger, Recorded, open_ledger
-from hardwon.store.spool.events import kept_text
+from hardwon.store.spool.events import stored_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ def told_in(ledger: Ledger, layout: Layout, attempt: str) -> Told:
             event.data["occasion"],
             event.data["digest"],
             event.data["tokens"],
-            kept_text(layout, event.data["digest"]),
+            stored_text(layout, event.data["digest"]),
             event.data.get("trimmed", []),
             event.data.get("omitted", 0),
         )

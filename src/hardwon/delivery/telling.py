@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hardwon.core.text import digest, tokens
-from hardwon.store.spool.events import keep_text
+from hardwon.store.spool.events import store_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def already_told(spool: Spool) -> set[str]:
 
 
 def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str, model: str | None) -> None:
-    keep_text(layout, manifest.digest, manifest.text)
+    store_text(layout, manifest.digest, manifest.text)
     trimmed = [item.id for item, reason in manifest.left_out if reason == "over budget"]
     spool.append(
         "manifest",
@@ -51,5 +51,5 @@ def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str,
 def record_said(layout: Layout, spool: Spool, text: str, occasion: str) -> None:
     """A text that holds no lesson, such as a protected path's refusal. It never leaves the device."""
     name = digest(text)
-    keep_text(layout, name, text)
+    store_text(layout, name, text)
     spool.append("manifest", digest=name, occasion=occasion, tokens=tokens(text))

@@ -16,7 +16,7 @@ from hardwon.evidence.citations import candidates
 from hardwon.store.event_types import Kind
 from hardwon.store.index.entries import entries_starting
 from hardwon.store.ledger.database import Recorded
-from hardwon.store.spool.events import kept_text
+from hardwon.store.spool.events import stored_text
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
 
@@ -61,7 +61,7 @@ class _Reader:
             self._receipts.setdefault(event.lesson, []).append(event)
             if event.kind == "delivered" and event.data.get("manifest"):
                 self._sent.setdefault(event.data["manifest"], []).append(event.at)
-        self._texts = {digest: _plain(kept_text(workspace.layout, digest) or "") for digest in self._sent}
+        self._texts = {digest: _plain(stored_text(workspace.layout, digest) or "") for digest in self._sent}
         self.reading.unkept = {digest for digest, text in self._texts.items() if not text}
 
     def take(self, passage: Passage) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hardwon.core.text import digest
-from hardwon.store.spool.events import Spool, kept_text
+from hardwon.store.spool.events import Spool, stored_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ def hold(layout: Layout, spool: Spool, event: Event, manifest: Manifest) -> None
 
 def drop(spool: Spool, event: Event) -> EventData:
     """Stops waiting, and returns what waited. A call that the user refused leaves its warning behind."""
-    held = spool.events("held")
-    call = _call(event) if held else None
-    of_call = [each for each in held if each["call"] == call]
+    pending = spool.events("held")
+    call = _call(event) if pending else None
+    of_call = [each for each in pending if each["call"] == call]
     last = of_call[-1] if of_call else {}
     if last.get("text"):
         spool.append("held", call=call)
@@ -49,7 +49,7 @@ def hand_over(layout: Layout, spool: Spool, event: Event) -> str:
     waited = drop(spool, event)
     if event.failed or not waited.get("text"):
         return ""
-    text = kept_text(layout, waited["text"])
+    text = stored_text(layout, waited["text"])
     if not text:
         return ""
     for kind, fields in waited["due"]:

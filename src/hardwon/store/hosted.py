@@ -14,7 +14,7 @@ class HostedLedger(Protocol):
     def mark(self) -> str:
         """Changes when the ledger does."""
 
-    def kept_text(self, name: str) -> str | None:
+    def stored_text(self, name: str) -> str | None:
         """A text that an event names by its digest."""
 
 

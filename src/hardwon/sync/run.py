@@ -13,7 +13,7 @@ from hardwon.store import journal
 from hardwon.store.index.checksum import is_sealed
 from hardwon.store.index.reader import Index, open_index
 from hardwon.store.layout import Layout, find_layout
-from hardwon.store.spool.events import Spool, keep_text
+from hardwon.store.spool.events import Spool, store_text
 from hardwon.store.workspace import Workspace
 from hardwon.sync import freshness
 from hardwon.sync.tree_state import TreeState, look
@@ -81,7 +81,7 @@ def _sync_on_disk(layout: Layout) -> Synced:
     rebuilt = _rebuild(layout, last, state, layout.index)
     _note_seen(layout, state, rebuilt.index)
     for guard_set in rebuilt.guard_sets:
-        keep_text(layout, digest(guard_set), guard_set)
+        store_text(layout, digest(guard_set), guard_set)
     with Spool(layout, None) as events:
         for entry in rebuilt.retracted:
             lesson = entry.lesson

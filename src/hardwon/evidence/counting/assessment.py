@@ -28,7 +28,7 @@ from hardwon.store.index.entries import all_entries
 from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.ledger.database import Ledger, open_ledger
 from hardwon.store.ledger.events import Fact
-from hardwon.store.spool.events import Spool, kept_text
+from hardwon.store.spool.events import Spool, stored_text
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
 from hardwon.system.git.blobs import Blobs
@@ -54,7 +54,7 @@ def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
     entries = [entry for entry in all_entries(workspace.index) if entry.lesson.guard]
     lessons = {entry.lesson.id: entry.lesson for entry in entries}
     watched = reviewed_terms(workspace, entries)
-    guards = GuardCoverage(functools.partial(kept_text, layout), [term for term, _ in watched])
+    guards = GuardCoverage(functools.partial(stored_text, layout), [term for term, _ in watched])
     cases = {case.id: case for case in list_cases(workspace).cases}
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}

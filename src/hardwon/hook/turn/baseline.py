@@ -89,14 +89,14 @@ def _matches(
 
 
 def _lines(layout: Layout, paths: Sequence[str]) -> dict[str, str]:
-    kept = {}
+    hashes = {}
     room = _MOST_LINES
     for path in paths[:_MOST_HASHED_FILES]:
         text = file_text(os.path.join(layout.root, path))
         if text.count("\n") < room:
             room -= text.count("\n") + 1
-            kept[path] = line_hashes(text)
-    return kept
+            hashes[path] = line_hashes(text)
+    return hashes
 
 
 def _protected(layout: Layout, index: Index, paths: Sequence[str]) -> dict[str, str]:

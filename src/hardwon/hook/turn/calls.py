@@ -59,7 +59,7 @@ def see_git(layout: Layout, log: TurnLog, turn: Turn, *, own: bool) -> None:
     if turn.git and turn.git[-1]["stamp"] == stamp:
         return
     refs = Refs(layout.root)
-    known = {*turn.held, *turn.made, *(stash for seen in turn.git for stash in seen["stashed"])}
+    known = {*turn.foreign_tips, *turn.made, *(stash for seen in turn.git for stash in seen["stashed"])}
     note: GitSeen = {
         "kind": "git",
         "stamp": stamp,

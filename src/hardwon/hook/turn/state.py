@@ -125,7 +125,7 @@ class Turn:
         return any(call.git != "no" for call in self.calls) or len(self.git) > 1
 
     @property
-    def held(self) -> list[str]:
+    def foreign_tips(self) -> list[str]:
         tips = [self.begun["head"], *(commit for seen in self.git for commit in seen["held"])]
         return [tip for tip in tips if tip]
 

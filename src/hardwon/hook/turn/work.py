@@ -85,7 +85,7 @@ class Work:
         """What others' commits and stashes did to these files, wherever git holds them."""
         if not paths:
             return []
-        tips = [*self.turn.held, *committed_work.PICKING, *committed_work.ALL_BRANCHES]
+        tips = [*self.turn.foreign_tips, *committed_work.PICKING, *committed_work.ALL_BRANCHES]
         versions = committed_work.versions_in(self.turn.root, tips, self.base, paths)
         taken = {version.commit for version in self.taken_in}
         versions = [version for version in self._of_others(versions) if version.commit not in taken]
@@ -142,7 +142,7 @@ def in_the_tree(turn: Turn, blobs: Blobs, status: Status) -> Work:
     lacks_reflog = bool(turn.git) and not turn.git[-1]["mark"]
     if head and has_moved and turn.calls and lacks_reflog:
         # Then every commit that nobody had before counts as the turn's.
-        made = committed_work.commits_in(turn.root, [head], [*turn.held, "--remotes"])
+        made = committed_work.commits_in(turn.root, [head], [*turn.foreign_tips, "--remotes"])
     return Work(turn, blobs, status, made)
 
 
@@ -155,7 +155,7 @@ def on_other_branches(tree: Work, blobs: Blobs) -> list[Work]:
     if tree.tip:
         before_the_turn = [tree.base] if tree.base else []
         here = committed_work.commits_in(turn.root, [tree.tip], before_the_turn)
-    new = committed_work.commits_in(turn.root, turn.made, turn.held)
+    new = committed_work.commits_in(turn.root, turn.made, turn.foreign_tips)
     away = [commit for commit in new if commit in turn.made and commit not in here]
     if not away:
         return []

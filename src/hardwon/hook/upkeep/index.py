@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hardwon.sync.freshness import Meanwhile, Untracked
     from hardwon.system.git.status import Status
 
-_PATIENCE_SECONDS = 4.0
+_SYNC_TIMEOUT_SECONDS = 4.0
 _UNWRITABLE = "it cannot be written"
 
 
@@ -85,13 +85,13 @@ def _sync_detached(layout: Layout) -> str | None:
 
     # Waiting here, not in the child, keeps a burst of hooks from piling up processes.
     descriptor = locks.open_for_append(layout.sync_lock)
-    free = locks.lock(descriptor, _PATIENCE_SECONDS / 2)
+    free = locks.lock(descriptor, _SYNC_TIMEOUT_SECONDS / 2)
     os.close(descriptor)
     if not free:
         return "another sync is still running"
     child = start_detached(layout, "hardwon.sync.run")
     try:
-        exit_status = child.wait(_PATIENCE_SECONDS)
+        exit_status = child.wait(_SYNC_TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         return "the sync is still running"
     if exit_status == 0:

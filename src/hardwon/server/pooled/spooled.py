@@ -31,8 +31,8 @@ class Spooled:
     def __init__(self, committed: ProjectLedger, layout: Layout) -> None:
         self._committed, self._folder = committed, spool_folder(layout)
 
-    def kept_text(self, name: str) -> str | None:
-        return self._committed.kept_text(name)
+    def stored_text(self, name: str) -> str | None:
+        return self._committed.stored_text(name)
 
     def open(self) -> PooledLedger:
         return self._committed.open([_recorded(each) for each in self.events()])

@@ -28,7 +28,7 @@ class ProjectLedger:
     def mark(self) -> str:
         return str(self._one(receipt_positions.c.last))
 
-    def kept_text(self, name: str) -> str | None:
+    def stored_text(self, name: str) -> str | None:
         text: str | None = self._one(kept_texts.c.body, kept_texts.c.digest == name)
         return text
 

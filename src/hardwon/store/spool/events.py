@@ -188,7 +188,7 @@ def _file_name(attempt: str) -> str:
 _SAFE = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_@"
 
 
-def keep_text(layout: Layout, name: str, text: str) -> None:
+def store_text(layout: Layout, name: str, text: str) -> None:
     """Keep a text that events name by its digest, once however many of them do."""
     data = text.encode(errors="replace")
     for path in _text_paths(layout, name):
@@ -201,9 +201,9 @@ def keep_text(layout: Layout, name: str, text: str) -> None:
         return
 
 
-def kept_text(layout: Layout, name: str) -> str | None:
+def stored_text(layout: Layout, name: str) -> str | None:
     if layout.parts.ledger:
-        return layout.parts.ledger.kept_text(name)
+        return layout.parts.ledger.stored_text(name)
     for data in map(bytes_of, _text_paths(layout, name)):
         if data is not None:
             try:

@@ -18,7 +18,7 @@ from hardwon.store import repo_map
 from hardwon.store.index.entries import all_entries
 from hardwon.store.layout import FOLDER
 from hardwon.store.ledger.database import Ledger, Recorded
-from hardwon.store.spool.events import kept_text
+from hardwon.store.spool.events import stored_text
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.run import ask
 from hardwon.team.receipts.shapes import MOST_WORDS_CHARS, ShapeError, guard_set, is_text_of, shaped
@@ -51,7 +51,7 @@ class Outgoing:
         self._workspace, self._ledger = workspace, ledger
         self._lessons = {entry.lesson.id: entry.lesson for entry in all_entries(workspace.index)}
         self._users = [id for id, lesson in self._lessons.items() if lesson.scope == "user"]
-        self._coverage = GuardCoverage(functools.partial(kept_text, workspace.layout), [])
+        self._coverage = GuardCoverage(functools.partial(stored_text, workspace.layout), [])
         self._guards = functools.cache(self._shared_guards)
         self._delivered = functools.lru_cache(maxsize=16)(self._delivered_to)
 
@@ -125,7 +125,7 @@ class Outgoing:
 
     def _shared_guards(self, name: str) -> str | None:
         """The digest of the set without the user's own guards. None if the set is lost."""
-        if (guards := guard_set(kept_text(self._workspace.layout, name) or "")) is None:
+        if (guards := guard_set(stored_text(self._workspace.layout, name) or "")) is None:
             return None
         shared = [
             it | {"globs": [*map(redact, it["globs"])]} for it in guards if self._is_shared(it["lesson"])
@@ -139,7 +139,7 @@ class Outgoing:
         private = [each for each in told if not self._is_shared(each.lesson or "")]
         if len(private) == len(told):
             return None
-        text = kept_text(self._workspace.layout, event["digest"])
+        text = stored_text(self._workspace.layout, event["digest"])
         if (
             text
             and not event.get("omitted")
