@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from hardwon.cases import timeline
 from hardwon.cases.change import CaseChange, Explanation
-from hardwon.cases.records import Case, Event
+from hardwon.cases.records import Case, Event, EventData
 from hardwon.core.actor import Actor
 from hardwon.core.display import visible
 from hardwon.core.errors import HardwonError, RefusedError
@@ -87,8 +87,8 @@ def explain(workspace: Workspace, actor: Actor, id: str, typed: Explanation) -> 
     return CaseChange(before, case)
 
 
-def _is_edited(case: Case, seen: str, typed: Mapping[str, str | None]) -> bool:
-    shown = next((event.data for event in case.timeline if event.id == seen), {})
+def _is_edited(case: Case, seen: str, typed: Mapping[Literal["text", "evidence"], str | None]) -> bool:
+    shown = next((event.data for event in case.timeline if event.id == seen), EventData())
     return any(
         text is not None and visible(text) != visible(shown.get(name) or "") for name, text in typed.items()
     )

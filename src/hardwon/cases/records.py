@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, get_args
+from typing import Any, Final, Literal, TypedDict, get_args
 
 from hardwon.core import globs
 from hardwon.core.paths import applies
@@ -12,10 +12,11 @@ from hardwon.core.paths import applies
 CaseSeverity = Literal["critical", "high", "medium", "low"]
 CaseState = Literal["open", "investigating", "resolved"]
 EventKind = Literal["opened", "changed", "cause", "remedy", "drafted", "resolved", "compared"]
+Recurrence = Literal["reopen", "link-new", "no-match"]  # What comparing a sighting with a case decided.
 
 SEVERITIES: tuple[CaseSeverity, ...] = get_args(CaseSeverity)
 STATES: tuple[CaseState, ...] = get_args(CaseState)
-NO_SIGNATURE = "no_signature"  # In a `changed` event that takes the signature away.
+NO_SIGNATURE: Final = "no_signature"  # In a `changed` event that takes the signature away.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,50 @@ class Signature:
         return f"{self.type}:{self.target}"
 
 
+class StoredSignature(TypedDict):
+    type: str
+    target: str
+    version: int
+
+
+class EventData(TypedDict, total=False):
+    """What an event says. Its kind decides which keys it has, and `storage.py` checks them as it reads."""
+
+    # opened, changed
+    title: str
+    repository: str | None
+    severity: CaseSeverity
+    due: str | None
+    paths: list[str]
+    signature: StoredSignature | None
+    no_signature: bool
+    commit: str | None
+    attempt: str | None
+    linked_from: str | None
+    # cause, remedy
+    text: str
+    confirmed: bool
+    verified: bool
+    evidence: str | None
+    # drafted
+    lesson: str
+    trigger: str | None
+    # resolved, and `reason` also for compared
+    head: str | None
+    reason: str | None
+    # compared
+    sighting: str
+    path: str | None
+    line: int | None
+    hash: str | None
+    signature_version: int | None
+    decision: Recurrence
+    undated: bool
+    dismissed: bool
+    flagged: list[str]  # The lessons that it marked as needing revision.
+    linked: str  # The case that it opened.
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
     id: str
@@ -40,7 +85,7 @@ class Event:
     kind: EventKind
     by: str
     at: str
-    data: dict[str, Any] = field(default_factory=dict)
+    data: EventData = field(default_factory=EventData)
 
     @property
     def fields(self) -> list[str]:
@@ -56,6 +101,11 @@ class Event:
             return "Cannot tell"
         came_back = {"reopen": "Came back", "link-new": "Came back elsewhere"}
         return came_back.get(self.data["decision"], "No recurrence")
+
+    @property
+    def because(self) -> str:
+        """Of a `compared` event: its reason, with one full stop."""
+        return (self.data["reason"] or "").rstrip(".") + "."
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id, "kind": self.kind, "by": self.by, "at": self.at, **self.data}
@@ -155,9 +205,17 @@ def _after(case: Case, event: Event) -> Case:
     return case
 
 
-def _changed(case: Case, data: dict[str, Any]) -> Case:
-    plain = ("title", "repository", "severity", "due", "commit", "attempt", "linked_from")
-    case = replace(case, **{name: data[name] for name in plain if name in data})
+def _changed(case: Case, data: EventData) -> Case:
+    case = replace(
+        case,
+        title=data.get("title", case.title),
+        repository=data.get("repository", case.repository),
+        severity=data.get("severity", case.severity),
+        due=data.get("due", case.due),
+        commit=data.get("commit", case.commit),
+        attempt=data.get("attempt", case.attempt),
+        linked_from=data.get("linked_from", case.linked_from),
+    )
     if "paths" in data:
         case = replace(case, paths=tuple(data["paths"]))
     if data.get(NO_SIGNATURE):

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
-from hardwon.cases.records import Case, Event
+from hardwon.cases.records import Case, Event, Recurrence
 from hardwon.cases.sighting import Sighting
 
 
@@ -21,7 +20,7 @@ class Introduced:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    decision: Literal["reopen", "link-new", "no-match"]
+    decision: Recurrence
     reason: str
     undated: bool = False  # A no-match only because the history cannot tell.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 from hardwon.cases.records import (
     NO_SIGNATURE,
@@ -13,6 +13,7 @@ from hardwon.cases.records import (
     Case,
     CaseSeverity,
     Event,
+    EventData,
     EventKind,
     Signature,
     by_urgency,
@@ -82,7 +83,7 @@ def change_case(workspace: Workspace, actor: Actor, id: str, changes: Mapping[st
     if signature := data.get("signature"):
         signature["version"] = _version_of(case, signature["type"], signature["target"])
     current = case.to_json()
-    data = {name: value for name, value in data.items() if value != current[name]}
+    data = cast(EventData, {name: value for name, value in data.items() if value != current[name]})
     if "signature" in data and data["signature"] is None:
         del data["signature"]
         data[NO_SIGNATURE] = True
@@ -91,8 +92,8 @@ def change_case(workspace: Workspace, actor: Actor, id: str, changes: Mapping[st
 
 def _version_of(case: Case, type: str, target: str) -> int:
     if case.signature is None:  # It may have had one, which was cleared.
-        earlier = [event.data["signature"]["version"] for event in case.timeline if "signature" in event.data]
-        return int(max(earlier, default=0)) + 1
+        earlier = filter(None, (event.data.get("signature") for event in case.timeline))
+        return max((signature["version"] for signature in earlier), default=0) + 1
     return case.signature.version + (not case.signature.names(type, target))
 
 
@@ -162,7 +163,7 @@ def with_remedy(
         verified = same is not None and same.verified and (same.evidence == evidence or not actor.is_agent)
     if same and (same.verified, same.evidence) == (verified, evidence):
         return case
-    data = {"text": text, "verified": verified, "evidence": evidence}
+    data: EventData = {"text": text, "verified": verified, "evidence": evidence}
     return add_to_timeline(workspace, actor, case, "remedy", data, batch)
 
 
@@ -252,7 +253,7 @@ def add_to_timeline(
     actor: Actor,
     case: Case,
     kind: EventKind,
-    data: dict[str, Any],
+    data: EventData,
     batch: Batch | None = None,
 ) -> Case:
     return _append(workspace, actor, case.id, case.timeline, kind, data, batch)
@@ -285,7 +286,7 @@ def _append(
     id: str,
     timeline: Sequence[Event],
     kind: EventKind,
-    data: dict[str, Any],
+    data: EventData,
     batch: Batch | None,
 ) -> Case:
     step = max((event.step for event in timeline), default=0) + 1
@@ -294,7 +295,8 @@ def _append(
     return case_from(id, (*timeline, event))
 
 
-def _checked(workspace: Workspace, given: Mapping[str, Any]) -> dict[str, Any]:
+def _checked(workspace: Workspace, given: Mapping[str, Any]) -> EventData:
+    """The details of a case as a door gave them, cleaned and checked."""
     data: dict[str, Any] = {}
     for name, value in given.items():
         if name == "signature":
@@ -317,7 +319,7 @@ def _checked(workspace: Workspace, given: Mapping[str, Any]) -> dict[str, Any]:
             ) from None
     if data.get("commit"):
         data["commit"] = commit_of(workspace.layout.root, data["commit"])
-    return data
+    return cast(EventData, data)
 
 
 def _listed(lacks: Mapping[str, str]) -> str:

@@ -185,7 +185,7 @@ class _Stop:
         return manifest.text
 
     def _protected(self, index: Index, works: list[Work]) -> str:
-        globs = index.settings.get("protect.globs")
+        globs = index.settings["protect.globs"]
         if not globs:
             return ""
         from hardwon.hook.protection.unallowed_changes import report

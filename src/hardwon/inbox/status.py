@@ -1,4 +1,4 @@
-"""The state of a repository's memory at a peek_string."""
+"""The state of a repository's memory at a glance."""
 
 from __future__ import annotations
 

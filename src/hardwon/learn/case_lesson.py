@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from hardwon.cases.records import Case
+from hardwon.cases.records import Case, EventData
 from hardwon.cases.sightings import sightings_of
 from hardwon.cases.timeline import add_to_timeline, cleaned, find_case, lessons_of
 from hardwon.core.actor import Actor
@@ -53,7 +53,7 @@ def draft_lesson(
     else:
         written = authoring.add(workspace, actor, fields | {"kind": "constraint"})
     if written.changed:
-        drafted = {"lesson": written.entry.lesson.id, "trigger": trigger}
+        drafted: EventData = {"lesson": written.entry.lesson.id, "trigger": trigger}
         add_to_timeline(workspace, actor, case, "drafted", drafted)
     return written
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.cases import timeline
-from hardwon.cases.records import Case, Event
+from hardwon.cases.records import Case, Event, EventData
 from hardwon.cases.recurrence import compared_with_history
 from hardwon.cases.recurrence_rule import Comparison, came_back, settled_by
 from hardwon.cases.sighting import Sighting
@@ -28,8 +28,7 @@ class Compared:
 
     @property
     def notice(self) -> str:
-        data = self.event.data
-        said = f"{self.event.verdict}: {data['reason'].rstrip('.')}."
+        said = f"{self.event.verdict}: {self.event.because}"
         return said if self.recorded else f"Nothing changed: this was decided before. {said}"
 
     def to_json(self) -> dict[str, Any]:
@@ -66,7 +65,9 @@ def decide_recurrence(
             raise RefusedError(f"It did not come back: {comparison.reason}.", "Open a new case for it.")
         reason = _reason(vouch, "To say that it came back", "it is new").rstrip(".")
         comparison = came_back(case, sighting, f"on {actor.name}'s word: {reason}")
-    data = _record_of(case, sighting, comparison) | ({"dismissed": True} if dismiss else {})
+    data = _record_of(case, sighting, comparison)
+    if dismiss:
+        data["dismissed"] = True
     if earlier := next((event for event in case.comparisons if event.data == data), None):
         return Compared(case, earlier, recorded=False)
     if dismiss or comparison.decision != "no-match":
@@ -92,9 +93,9 @@ def _reason(given: str, action: str, claim: str) -> str:
     )
 
 
-def _record_of(case: Case, sighting: Sighting, comparison: Comparison) -> dict[str, Any]:
+def _record_of(case: Case, sighting: Sighting, comparison: Comparison) -> EventData:
     """It repeats the sighting's place, because the ledger is not committed with the case."""
-    record = {
+    record: EventData = {
         "sighting": sighting.id,
         "path": sighting.path,
         "line": sighting.line,
@@ -103,7 +104,9 @@ def _record_of(case: Case, sighting: Sighting, comparison: Comparison) -> dict[s
         "decision": comparison.decision,
         "reason": comparison.reason,
     }
-    return record | ({"undated": True} if comparison.undated else {})
+    if comparison.undated:
+        record["undated"] = True
+    return record
 
 
 def _flags(workspace: Workspace, actor: Actor, case: Case, sighting: Sighting) -> decisions.Prepared:

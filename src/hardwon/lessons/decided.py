@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from hardwon.core import globs
+from hardwon.core.entry import Entry
 from hardwon.core.lesson import Lesson
 
 
@@ -14,7 +15,7 @@ class Settled(TypedDict):
 
     id: str
     title: str
-    status: str
+    status: str  # A lesson's status, a request's state, or what became of a recurrence.
     outcome: str  # In words.
     changed: bool
     version: NotRequired[str]  # Of a lesson.
@@ -24,6 +25,23 @@ class Settled(TypedDict):
 class Forgotten:
     lesson: Lesson
     changed: bool  # False if only its reviews were left.
+
+
+@dataclass(frozen=True, slots=True)
+class Reproposed:
+    entry: Entry  # The new proposal.
+    expired: str  # The id of the lesson that it repeats.
+    dropped_watches: list[str]  # Those that name nothing now.
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"`{each}` names nothing now, so it is not watched." for each in self.dropped_watches]
+
+    def to_json(self) -> dict[str, object]:
+        return self.entry.to_json() | {
+            "reproposed_from": self.expired,
+            "dropped_watches": self.dropped_watches,
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ from hardwon.lessons.authoring import (
     update,
     written_lesson,
 )
-from hardwon.lessons.decided import Forgotten
+from hardwon.lessons.decided import Forgotten, Reproposed
 from hardwon.lessons.git_tracking import keep_tracked
 from hardwon.lessons.stamps import Stamp
 from hardwon.store import requests
@@ -152,7 +152,7 @@ def revise(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, An
     return replace(written, entry=decide(workspace, actor, "reconfirm", [entry.lesson.id])[0]), True
 
 
-def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[dict[str, Any]]:
+def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[Reproposed]:
     """For each expired lesson, a new proposal that names it. Watches that name nothing now are left off."""
     from hardwon.staleness.watches import unresolved
 
@@ -179,7 +179,7 @@ def repropose(workspace: Workspace, actor: Actor, ids: Sequence[str]) -> list[di
         fields |= {REPROPOSED_FROM: id, "watch": [each for each in lesson.watch if each not in dead]}
         fields["source"] = "; ".join(filter(None, (f"expired lesson {id}", lesson.source)))
         new = add(workspace, actor, fields, scope=lesson.scope).entry
-        proposals.append(new.to_json() | {REPROPOSED_FROM: id, "dropped_watches": dead})
+        proposals.append(Reproposed(new, id, dead))
     return proposals
 
 

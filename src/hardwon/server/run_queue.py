@@ -12,6 +12,7 @@ from hardwon.cases.timeline import cleaned
 from hardwon.core.errors import NotFoundError, RefusedError
 from hardwon.playbooks.issue import Issue
 from hardwon.playbooks.records import Playbook, unfit
+from hardwon.playbooks.runs.storage import RunState
 from hardwon.server.errors import ForbiddenError
 from hardwon.server.people import audit_log
 from hardwon.server.people.access import ADMIN, Caller
@@ -82,7 +83,7 @@ def claim(db: sa.Connection, caller: Caller, project: Project, id: str) -> None:
 
 
 def report(
-    db: sa.Connection, caller: Caller, project: Project, id: str, state: str, result: Mapping[str, Any]
+    db: sa.Connection, caller: Caller, project: Project, id: str, state: RunState, result: Mapping[str, Any]
 ) -> bool:
     """Returns whether the run must stop. The device's first word of the end stands, even after a cancel."""
     run = _own(db, caller, project, id)

@@ -12,7 +12,7 @@ from hardwon.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Final
+    from typing import Any, Final, Literal
 
     from hardwon.store.layout import Layout
 
@@ -38,8 +38,10 @@ class RepoMap:
         self.error: str | None = state.get("error")  # Of the last build. An earlier map stays in use.
 
     @property
-    def state(self) -> str:
-        return "failed" if self.error else "built" if self.text else "pending"
+    def state(self) -> Literal["failed", "built", "pending"]:
+        if self.error:
+            return "failed"
+        return "built" if self.text else "pending"
 
     @property
     def is_old(self) -> bool:

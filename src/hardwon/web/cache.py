@@ -46,7 +46,7 @@ def forget_cached(root: str) -> None:
 
 def lessons_state(workspace: Workspace) -> object:
     summary = workspace.index.summary
-    return summary["surveyed"], summary.get("head")
+    return summary["surveyed"], summary["head"]
 
 
 def cases_state(workspace: Workspace) -> object:

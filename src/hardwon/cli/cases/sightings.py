@@ -108,7 +108,7 @@ def compare_command(
     )
     survey(console.workspace)
     data = compared.event.data
-    console.say(f"{data['decision']}: {data['reason'].rstrip('.')}.")
+    console.say(f"{data['decision']}: {compared.event.because}")
     if data.get("undated"):
         console.say("It may still have come back. If you know that it did, add --came-back --reason TEXT.")
     if not compared.recorded:

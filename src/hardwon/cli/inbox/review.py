@@ -15,7 +15,7 @@ from hardwon.core.text import shorten
 from hardwon.inbox.items import Waiting, inbox, is_lesson, settle
 from hardwon.learn.sweep.decisions import PARTS, topics_named
 from hardwon.learn.sweep.run import run_sweep
-from hardwon.lessons.decisions import REPROPOSED_FROM, repropose, under_review
+from hardwon.lessons.decisions import repropose, under_review
 from hardwon.lessons.git_tracking import commit_reminder
 from hardwon.lessons.replaced_sections import replaced_by
 from hardwon.lessons.stamps import stamp_of, stamp_to_quote
@@ -91,13 +91,12 @@ def repropose_command(console: Console, ids: tuple[str, ...]) -> None:
         return
     proposals = repropose(workspace, console.actor, ids)
     for new in proposals:
-        console.say(
-            f"Proposed {new['id']} from {new[REPROPOSED_FROM]}. Agents get it after: hardwon review admit {new['id']}"
-        )
-        console.warn_of(
-            [f"`{each}` names nothing now, so it is not watched." for each in new["dropped_watches"]]
-        )
-    console.result({"ids": [new["id"] for new in proposals], "lessons": proposals})
+        id = new.entry.lesson.id
+        console.say(f"Proposed {id} from {new.expired}. Agents get it after: hardwon review admit {id}")
+        console.warn_of(new.warnings)
+    console.result(
+        {"ids": [new.entry.lesson.id for new in proposals], "lessons": [new.to_json() for new in proposals]}
+    )
 
 
 def _read_as(workspace: Workspace, id: str, version: str) -> dict[str, str]:

@@ -147,7 +147,7 @@ class _Launch:
             raise found[0]
         self._run_agent(folder)
 
-    def end(self, state: str, reason: str | None) -> None:
+    def end(self, state: storage.RunState, reason: str | None) -> None:
         if self.run.worktree and not os.path.isdir(self.run.worktree):
             self.run = replace(self.run, branch=None, worktree=None)
         with suppress(HardwonError, OSError):

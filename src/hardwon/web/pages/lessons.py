@@ -186,8 +186,7 @@ class LessonsArea(Area):
 
     def repropose(self, id: str) -> Saved:
         (new,) = decisions.repropose(self.workspace, self.actor, [id])
-        dropped = [f"`{each}` names nothing now, so it is not watched." for each in new["dropped_watches"]]
-        return Saved(self.workspace.find(new["id"]), warnings=dropped)
+        return Saved(new.entry, warnings=new.warnings)
 
     def forget(self, id: str, reason: str) -> Forgotten:
         return decisions.forget(self.workspace, self.actor, id, reason=reason or None)
