@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardwon.core import front_matter
+from hardwon.core.documents import decode_document
 from hardwon.core.entry import Entry
 from hardwon.core.lesson import Lesson
-from hardwon.core.text import decode
 from hardwon.delivery import channels
 from hardwon.delivery.loaded import carried_by
 from hardwon.store.index.builder import item_of
@@ -65,8 +65,8 @@ def test_a_block_holds_any_text_and_leaves_every_other_byte(text, encoding, newl
     block = channels.block([item_of(Entry(Lesson("a", text), "admitted"))])
     written = with_block(original, block)
     assert written.startswith(original)
-    assert block_in(decode(written)).endswith("last\n\n<!-- hardwon:end -->")
-    assert read_instructions("AGENTS.md", decode(written)) == read_instructions("AGENTS.md", host)
+    assert block_in(decode_document(written)).endswith("last\n\n<!-- hardwon:end -->")
+    assert read_instructions("AGENTS.md", decode_document(written)) == read_instructions("AGENTS.md", host)
     assert with_block(written, block) == written
     assert with_block(written, None) == original
 

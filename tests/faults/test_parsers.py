@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from hardwon.agents.patch import parse_patch
 from hardwon.audit.references.dead import dead_references, references_in
 from hardwon.core import front_matter, toml
+from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.shell.commands import commands, written_paths
-from hardwon.core.text import decode, source_text
+from hardwon.core.text import source_text
 from hardwon.sync.instructions.header import read_header
 from hardwon.sync.instructions.sections import split_sections
 
@@ -163,7 +164,7 @@ def test_a_toml_key_is_refused_exactly_past_its_limit(part, form, count):
 @given(st.lists(st.text("ab éя", min_size=1), min_size=8), st.integers(0, 7))
 def test_a_stray_nul_does_not_turn_utf8_into_utf16(lines, at):
     text = "".join(f"{line}\n" for line in lines)
-    assert decode(text.encode("utf-16-le")) == decode(text.encode("utf-16-be")) == text
+    assert decode_document(text.encode("utf-16-le")) == decode_document(text.encode("utf-16-be")) == text
     lines[at] += "\0"
     stray = "".join(f"{line}\n" for line in lines)
     assert source_text(stray.encode()) == stray.replace("\0", " ")

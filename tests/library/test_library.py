@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardwon.core.text import decode
+from hardwon.core.documents import decode_document
 from hardwon.library.page_header import Header, with_values
 from hardwon.system.git import run
 from tests.support import IN_AN_AGENT
@@ -112,7 +112,7 @@ def test_a_review_leaves_every_other_byte(repo, mark, encoding, ending):
 def test_setting_a_key_only_adds_lines(lines):
     before = "".join(lines)
     after = with_values(before.encode(), {"owner": "x"})
-    assert Header(decode(after)).values()["owner"] == "x"
+    assert Header(decode_document(after)).values()["owner"] == "x"
     rest = re.sub(' *owner: "x"\r?\n', "", after.decode())
     assert rest in (before, f"---\n---\n{before}", f"---\r\n---\r\n{before}")
 

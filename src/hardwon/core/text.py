@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import re
 
 from hardwon.core.errors import UndecodableError
 
@@ -12,25 +11,41 @@ try:  # hashlib loads OpenSSL, which costs the hook a fifth of its budget.
 except ImportError:
     from hashlib import blake2b
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeDecodeError) or error.encoding != "utf-8":
+        raise error
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error("hardwon.windows-1252", _as_windows_1252)
 
 
 def decode(data: bytes) -> str:
-    """The text of a file as people save it, with LF line ends and no byte order mark."""
+    """With LF line ends and no byte order mark. Nothing is guessed, so the hook and `check` read a file alike.
+
+    It is UTF-8 unless a mark says otherwise, and a byte that is no UTF-8 means what it does in Windows-1252.
+    """
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8")
     try:
-        text = _decode(data)
+        text = data.decode(encoding, "hardwon.windows-1252")
     except UnicodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise UndecodableError("It is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
+        raise not_text() from None
+    if "\0" in text:
+        raise not_text()
     return unix_lines(text.lstrip("\ufeff"))
+
+
+def not_text() -> UndecodableError:
+    return UndecodableError("It is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
 
 
 def source_text(data: bytes) -> str | None:
@@ -42,31 +57,6 @@ def source_text(data: bytes) -> str | None:
         # Source code may hold a stray NUL. A binary file has many, or is not UTF-8 as well.
         is_binary = "\0" in text and ("\ufffd" in text or text.count("\0") * 10 > len(text))
         return None if is_binary else unix_lines(text).replace("\0", " ")
-
-
-def _decode(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data[len(mark) :].decode(encoding)
-    head = data[:4096]
-    if b"\0" in head:
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if min(even, odd) * 10 > max(even, odd):
-            return None
-        text = data.decode("utf-16-be" if even > odd else "utf-16-le")
-        # A stray NUL beside one line end of a UTF-8 file makes just that one a line end of UTF-16.
-        is_utf8 = text.count("\n") < data.count(b"\n") and "\ufffd" not in data.decode(errors="replace")
-        return text if ("\n" in text or text.isascii()) and not is_utf8 else None
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252") if _looks_western(data) else None
-
-
-def _looks_western(data: bytes) -> bool:
-    # Almost any bytes decode as Windows-1252. Real Western text has its accents one or two at a time.
-    damaged_utf8 = not data.decode(errors="ignore").isascii()
-    return not damaged_utf8 and not re.search(rb"[\x80-\xff]{3}|[\x00-\x08\x0e-\x1a]|\xff\xfe|\xfe\xff", data)
 
 
 def unix_lines(text: str) -> str:

@@ -110,7 +110,7 @@ def _of_case(workspace: Workspace, case: Case) -> Iterator[Passage]:
 
 def _lines(workspace: Workspace, path: str) -> list[str]:
     try:
-        return files.read_text(os.path.join(workspace.layout.root, path), MAX_BYTES).split("\n")
+        return files.read_document(os.path.join(workspace.layout.root, path), MAX_BYTES).split("\n")
     except (HardwonError, OSError):
         return []
 

@@ -8,14 +8,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from hardwon.core import front_matter
+from hardwon.core.documents import encoding_of
 from hardwon.core.errors import RefusedError
 from hardwon.core.lesson import canonical
-from hardwon.core.text import decode, digest, unix_lines
+from hardwon.core.text import digest, unix_lines
 
 REVIEW_KEYS = ("reviewed_by", "reviewed_at", "reviewed_commit", "reviewed_revision")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _COMMENT = re.compile(r"""[^:]*+:[ \t]*+(?:"[^"]*+"|'[^']*+'|[^'"#]*?)([ \t]{1,40}#[^\r\n]*+)""")
-_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
 class Header:
@@ -63,7 +63,7 @@ class Header:
 
 def with_values(data: bytes, values: Mapping[str, str]) -> bytes:
     """The file with these keys set, in its own encoding and line ends."""
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     whole = data.decode(encoding)
     text = whole.lstrip("\ufeff")
     mark = whole[: len(whole) - len(text)]
@@ -80,10 +80,3 @@ def with_values(data: bytes, values: Mapping[str, str]) -> bytes:
         line = f"{header.indent}{key}: {quoted}{comment[1] if comment else ''}{ending}"
         text = "".join([*header.lines[: span.start], line, *header.lines[span.stop :]])
     return (mark + text).encode(encoding)
-
-
-def _encoding(data: bytes) -> str:
-    read = decode(data)
-    return next(
-        each for each in _ENCODINGS if unix_lines(data.decode(each, "replace").lstrip("\ufeff")) == read
-    )

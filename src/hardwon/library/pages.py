@@ -113,7 +113,7 @@ def read_library(
     pages, problems = [], []
     for path in paths:
         try:
-            text = files.read_text(os.path.join(root, path), MAX_BYTES)
+            text = files.read_document(os.path.join(root, path), MAX_BYTES)
             pages.append(_page(path, text, committed.get(path), is_new=in_clone and path not in committed))
         except (HardwonError, OSError) as error:
             problems.append(f"{path} was left out: {getattr(error, 'strerror', None) or error}")
@@ -139,7 +139,7 @@ def pages_naming(workspace: Workspace, id: str) -> list[dict[str, Any]]:
 
 def _holds(workspace: Workspace, path: str, text: str) -> bool:
     try:
-        return text in files.read_text(os.path.join(workspace.layout.root, path), MAX_BYTES)
+        return text in files.read_document(os.path.join(workspace.layout.root, path), MAX_BYTES)
     except (HardwonError, OSError):
         return False
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from hardwon.core.actor import Actor
+from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError, NextAction, NotFoundError, RefusedError
 from hardwon.core.secrets.redact import redact
-from hardwon.core.text import decode, shorten, well_formed
+from hardwon.core.text import shorten, well_formed
 from hardwon.gate.person import pass_gate
 from hardwon.library.page_header import Header, with_values
 from hardwon.library.pages import MARKDOWN, MAX_BYTES, Page, page_paths, read_library
@@ -38,10 +39,10 @@ def review_page(
     file = os.path.join(root, path)
     try:
         data = files.read_bytes(file, MAX_BYTES)
-        if seen and not Header(decode(data)).revision().startswith(seen):
+        if seen and not Header(decode_document(data)).revision().startswith(seen):
             raise RefusedError("It has changed since you read it.", "Read it again, then review it.")
         data = with_values(data, {key: shorten(redact(well_formed(it)), 200) for key, it in values.items()})
-        data = with_values(data, {"reviewed_revision": Header(decode(data)).revision()})
+        data = with_values(data, {"reviewed_revision": Header(decode_document(data)).revision()})
         if len(data) > MAX_BYTES:
             raise RefusedError("With a review it would be too large to read.", "Split it.")
     except HardwonError as error:

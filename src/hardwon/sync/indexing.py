@@ -39,7 +39,7 @@ def index_source(
 ) -> tuple[SourceFile, list[str]]:
     """What to remember of the file, and the ids that are new or changed."""
     try:
-        text = files.read_text(os.path.join(layout.root, path), limit)
+        text = files.read_document(os.path.join(layout.root, path), limit)
         if digest(text) == last.get("digest") and not last.get("holds_secret"):
             return {**last, "problem": None}, []
         holds_secret = bool(secrets_in(text))

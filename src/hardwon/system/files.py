@@ -42,6 +42,13 @@ def read_text(path: str, limit: int) -> str:
     return decode(read_bytes(path, limit))
 
 
+def read_document(path: str, limit: int) -> str:
+    """For a file that a person wrote. Too slow for the hook."""
+    from hardwon.core.documents import decode_document
+
+    return decode_document(read_bytes(path, limit))
+
+
 def read_state(path: str) -> dict[str, Any]:
     """A JSON file that only we write and can do without: empty when missing or damaged."""
     try:

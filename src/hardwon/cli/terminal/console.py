@@ -15,8 +15,8 @@ import click
 from hardwon.agents.registry import agent_mark
 from hardwon.cli.terminal.layout import printable
 from hardwon.cli.terminal.progress import Progress
+from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError, RefusedError
-from hardwon.core.text import decode
 from hardwon.store.layout import Layout, find_layout
 from hardwon.system import files
 
@@ -114,7 +114,7 @@ class Console:
         """The text of a file that the user named; `-` is standard input."""
         try:
             if given != "-":
-                return files.read_text(self.path(given), limit)
+                return files.read_document(self.path(given), limit)
             self.hush()
             if sys.stdin.isatty():
                 self.notice("Reading from the keyboard. End with Ctrl-D on a line of its own.")
@@ -122,7 +122,7 @@ class Console:
             self._progress.start()
             if len(data) > limit:
                 raise HardwonError(f"It is larger than {limit // 1024:,} KB.", "Split it.")
-            return decode(data)
+            return decode_document(data)
         except HardwonError as error:
             name = "Standard input" if given == "-" else given
             raise HardwonError(f"{name}: {error.problem}", error.advice) from None

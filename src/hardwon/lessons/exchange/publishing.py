@@ -9,9 +9,10 @@ from typing import Any
 
 from hardwon.agents.settings.entries import wired_agents
 from hardwon.agents.settings.install import FileChange
+from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.item import Item
-from hardwon.core.text import counted, decode, digest
+from hardwon.core.text import counted, digest
 from hardwon.delivery import channels, manifest
 from hardwon.delivery.installed import record_installed
 from hardwon.delivery.loaded import plugin_memo
@@ -70,7 +71,7 @@ class Publication:
                 if self.remove:
                     return
                 self._refuse_hiding(path)
-            items = self._not_said_in(path, decode(before or b""))
+            items = self._not_said_in(path, decode_document(before or b""))
             after = with_block(before or b"", None if self.remove else channels.block(items))
         except HardwonError as error:
             raise type(error)(f"{path}: {error.problem} Nothing was changed.", error.advice) from None
@@ -180,7 +181,7 @@ class Publication:
         if os.path.islink(folder) or os.path.islink(file) or os.path.isfile(folder):
             return False
         try:
-            return is_our_page(files.read_text(file, _MAX_BYTES))
+            return is_our_page(files.read_document(file, _MAX_BYTES))
         except FileNotFoundError:
             return not files.names_in(folder)
         except HardwonError:

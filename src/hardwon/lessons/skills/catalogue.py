@@ -201,7 +201,7 @@ def page_of(workspace: Workspace, skill: Skill) -> str:
     lesson = skill.entry.lesson
     if skill.state != "native":
         return lesson.text
-    text = files.read_text(os.path.join(workspace.layout.root, lesson.source_path or ""), _MAX_BYTES)
+    text = files.read_document(os.path.join(workspace.layout.root, lesson.source_path or ""), _MAX_BYTES)
     return redact(read_header(text)[1].strip("\n"))
 
 

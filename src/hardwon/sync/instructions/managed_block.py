@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from hardwon.core.errors import RefusedError, UndecodableError
+from hardwon.core.documents import encoding_of
+from hardwon.core.errors import RefusedError
 from hardwon.core.markdown import without_code_blocks
-from hardwon.core.text import decode, unix_lines
+from hardwon.core.text import unix_lines
 from hardwon.delivery.channels import BEGIN, END
 
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -21,7 +21,7 @@ def block_in(text: str) -> str | None:
 
 def with_block(data: bytes, block: str | None) -> bytes:
     """With None, the block is taken out, and so is the blank line that came with it."""
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     marked = data.decode(encoding)
     text = marked.lstrip("\ufeff")
     bom = marked[: len(marked) - len(text)]
@@ -67,15 +67,3 @@ def _span(text: str) -> tuple[int, int] | None:
         )
     starts = [0, *(found.end() for found in _LINE_END.finditer(text))]
     return starts[marks[0]], starts[marks[1]] + len(lines[marks[1]])
-
-
-def _encoding(data: bytes) -> str:
-    """The one that reads the file as sync does. A byte order mark stays in the text, to be written back."""
-    expected = decode(data)
-    for encoding in _ENCODINGS:
-        try:
-            if unix_lines(data.decode(encoding).lstrip("\ufeff")) == expected:
-                return encoding
-        except UnicodeError:
-            continue
-    raise UndecodableError("Its encoding cannot be written back.", "Save it as UTF-8.")

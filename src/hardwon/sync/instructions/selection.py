@@ -70,7 +70,7 @@ class _Exclusions:
         self._specs = [("", GitIgnoreSpec.from_lines(_LEFT_OUT))]
         for path in sorted((each for each in surveyed if each.endswith(IGNORE_FILE)), key=len):
             try:
-                lines = files.read_text(os.path.join(layout.root, path), 256 * 1024).split("\n")
+                lines = files.read_document(os.path.join(layout.root, path), 256 * 1024).split("\n")
                 self._specs.append((path.removesuffix(IGNORE_FILE), GitIgnoreSpec.from_lines(lines)))
             except (HardwonError, OSError, ValueError) as error:
                 selection.skipped[path] = f"It cannot be used: {error}"

@@ -60,7 +60,7 @@ def shared_in(layout: Layout, kinds: Collection[str] = PUSHED) -> Shared:
         try:
             if not is_plain(path):
                 raise HardwonError("A server cannot keep a file of that name.", "Rename it.")
-            text = cleaned(path, files.read_text(os.path.join(layout.root, path), limit))
+            text = cleaned(path, files.read_document(os.path.join(layout.root, path), limit))
         except (HardwonError, OSError) as error:
             shared.skipped[well_formed(path)] = getattr(error, "strerror", None) or str(error)
             continue

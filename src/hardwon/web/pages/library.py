@@ -55,7 +55,7 @@ class LibraryArea(Area):
             pages, problems = self._described([path])
         if not pages:
             raise StoreError(" ".join(problems), "")
-        text = files.read_text(os.path.join(self.workspace.layout.root, path), MAX_BYTES)
+        text = files.read_document(os.path.join(self.workspace.layout.root, path), MAX_BYTES)
         header = Header(text)
         return {
             **pages[0],
