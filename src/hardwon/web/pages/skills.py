@@ -147,7 +147,7 @@ class SkillsArea(Area):
         file = os.path.realpath(os.path.join(root, path))
         if not file.startswith(os.path.join(root, "")) or not os.path.isfile(file):
             raise HardwonError(f"The repository has no file `{path}`.", "Check the path, or paste the text.")
-        return files.read_text(file, rules_file.MAX_BYTES)
+        return files.read_document(file, rules_file.MAX_BYTES)
 
     def _with_reach(self, found: Sequence[Skill]) -> list[SkillRow]:
         """Skills are files, so a damaged ledger costs only their reach."""
