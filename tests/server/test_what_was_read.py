@@ -4,6 +4,7 @@ import re
 
 from hardwon.sync.instructions.pieces import key_of
 from tests.web.front_pages import status_of
+from tests.web.shown_forms import form_on
 from tests.web.test_decision_effects import RULE, name_a_piece
 
 
@@ -104,3 +105,24 @@ def test_a_push_that_changes_a_watchs_reading_refuses_a_reconfirm(team, repo):
 
     assert (reconfirm(read()), reviews_pulled(repo, id)) == (303, 2)
     assert not repo.json("show", id)["stale"]
+
+
+def test_a_push_that_changes_a_watchs_reading_refuses_a_merge(team, repo):
+    repo.write("pay.py", CENTS)
+    gone = repo.json("add", "Pass cents.", "--watch", "pay.py::charge", "--tag", "Bad Tag")["id"]
+    kept = repo.json("add", "Never pass dollars to charge.")["id"]
+    findings = repo.json("audit", "--all")["findings"]
+    finding = next(it["id"] for it in findings if it["flag"] == "bad-tag")
+    push(team.join(repo))
+    team.decide(gone)
+    team.decide(kept)
+    browser, page = team.browser(), "/health/finding"
+
+    def read():
+        return form_on(browser, f"{page}?id={finding}&into={kept}&project=shop", page, choice="merge")
+
+    form = read()
+    repo.write("pay.py", DOLLARS)
+    push(repo)
+    assert (browser.post(page, data=form).status_code, reviews_pulled(repo, kept)) == (409, 1)
+    assert (browser.post(page, data=read()).status_code, reviews_pulled(repo, kept)) == (303, 2)

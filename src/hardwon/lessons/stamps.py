@@ -7,6 +7,7 @@ So a stamp is the version, and a digest for each other part that the lesson has:
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hardwon.core.lesson import Lesson
@@ -59,14 +60,25 @@ def _replaces(lesson: Lesson) -> str:
 
 
 def _readings(workspace: Workspace, lesson: Lesson) -> str:
-    """With a source tree, a decision takes its own readings, and no push has a say."""
-    if not lesson.watch or workspace.layout.parts.source_tree is not None:
+    if not _takes_pushed_readings(workspace, lesson):
+        return ""
+    decided = standing(workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided
+    return pushed_readings_digest(workspace, lesson, decided.fingerprints if decided else {})
+
+
+def pushed_readings_digest(workspace: Workspace, lesson: Lesson, earlier: Mapping[str, str]) -> str:
+    """Of those that a decision would sign, after a review with the `earlier` fingerprints. Empty if none."""
+    if not _takes_pushed_readings(workspace, lesson):
         return ""
     from hardwon.staleness.pushed_readings import fingerprints_on_server
 
-    decided = standing(workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided
-    taken = fingerprints_on_server(workspace.layout, lesson, decided.fingerprints if decided else {})
+    taken = fingerprints_on_server(workspace.layout, lesson, earlier)
     if PUSHED_AT not in taken:
         return ""
     del taken[PUSHED_AT]  # A later commit at which the watches read the same changes nothing.
     return digest(json.dumps(taken, sort_keys=True), 16)
+
+
+def _takes_pushed_readings(workspace: Workspace, lesson: Lesson) -> bool:
+    """With a source tree, a decision takes its own readings, and no push has a say."""
+    return bool(lesson.watch) and workspace.layout.parts.source_tree is None

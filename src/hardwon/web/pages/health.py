@@ -24,6 +24,7 @@ from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest, shorten
 from hardwon.lessons import decisions
+from hardwon.lessons.stamps import pushed_readings_digest
 from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.system import files
 from hardwon.system.git.status import status
@@ -232,8 +233,13 @@ class HealthArea(Area):
         return lesson, "revision pending" if entry.pending else entry.status
 
     def _seen(self, *ids: str | None) -> str:
-        """Of all that the lessons say: a version leaves out tags and references."""
-        said = [(it[0].to_dict() | {"line": 0}, it[1]) for id in ids if id and (it := self._lesson(id))]
+        """Of all that the lessons say, and of the readings that a merge would sign. A version covers less."""
+        said = []
+        for id in ids:
+            if id and (found := self._lesson(id)):
+                lesson, status = found
+                readings = pushed_readings_digest(self.workspace, lesson, earlier={})
+                said.append((lesson.to_dict() | {"line": 0}, status, readings))
         return digest(json.dumps(said, sort_keys=True))
 
     def _shown(self, id: str | None) -> dict[str, Any] | None:
