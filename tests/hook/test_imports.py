@@ -19,6 +19,7 @@ HEAVY = {
         "tempfile",
         "logging",
         "difflib",
+        "json",
     ),
     *(
         "yaml",

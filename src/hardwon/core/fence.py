@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from hardwon.core.text import digest
 
 # Our own fence, and those that clients put around it.
@@ -15,6 +13,8 @@ MARK_LENGTH = 12
 def inert(text: str) -> str:
     """Text that can neither open nor close a fence."""
     if "<" in text and any(tag in text.lower() for tag in _TAGS):
+        import re  # Rarely needed, and slow to import.
+
         return re.sub(rf"(?i)<(?=\s{{0,9}}/?\s{{0,9}}(?:{'|'.join(_TAGS)}))", "&lt;", text)
     return text
 

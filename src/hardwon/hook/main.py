@@ -8,6 +8,7 @@ import os
 import sys
 import time
 
+import hardwon.hook.quick_imports  # noqa: F401  # First, so that it serves the imports below.
 from hardwon.agents import registry
 from hardwon.core import quick_json
 from hardwon.core.errors import HardwonError
