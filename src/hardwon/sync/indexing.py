@@ -6,7 +6,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from graphlib import CycleError
 
 from hardwon.agents import registry
@@ -26,7 +26,7 @@ from hardwon.store.index.builder import IndexBuilder
 from hardwon.store.index.meta import Carrier, SourceFile
 from hardwon.store.layout import Layout
 from hardwon.sync.instructions.exported_files import channel_facts
-from hardwon.sync.instructions.pieces import IMPORTED
+from hardwon.sync.instructions.pieces import IMPORTED, key_of, remainder, split_pieces
 from hardwon.sync.instructions.reader import imports, read_instructions
 from hardwon.sync.packaged import Source
 from hardwon.sync.watching import Watching
@@ -163,8 +163,16 @@ def _reviewed_page(layout: Layout, skill: Lesson) -> str:
     return layout.relative(file, layout.root) or file
 
 
-def index_guards(builder: IndexBuilder) -> tuple[str, str, list[str]]:
-    """The guards in force as JSON, which receipts name by its digest; the same less a package's; and problems."""
+@dataclass(frozen=True, slots=True)
+class GuardSets:
+    """Each set is JSON, which receipts name by its digest."""
+
+    in_force: str
+    own: str  # Without a package's guards.
+    problems: list[str]
+
+
+def index_guards(builder: IndexBuilder) -> GuardSets:
     rows, named, problems = [], [], []
     for row, entry in builder.guarded():
         try:
@@ -179,7 +187,7 @@ def index_guards(builder: IndexBuilder) -> tuple[str, str, list[str]]:
     builder.set_guards(rows)
     packaged = builder.packaged_ids()
     own = [it for it in named if it["lesson"] not in packaged]
-    return json.dumps(named), json.dumps(own), problems
+    return GuardSets(json.dumps(named), json.dumps(own), problems)
 
 
 def loaders_of(sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> dict[str, set[str]]:
@@ -221,3 +229,35 @@ def mark_native(
         if agents != marked:
             changes[row] = agents
     builder.set_native(changes)
+
+
+def replace_pieces(builder: IndexBuilder) -> dict[int, list[int]]:
+    """An admitted import takes the place of the piece of a section that it came from.
+
+    Cuts such pieces from what sections deliver. For each import, returns the sections that still say the same.
+    """
+    replacers = builder.replacers()
+    if not replacers and not builder.count("replaced != ''"):
+        return {}
+    keys = {key for _, key, _ in replacers}
+    holders = defaultdict(list)
+    for row, pieces, before in builder.section_pieces():
+        if pieces is None:  # Parsing is slow, so it is done once, and only where something was imported.
+            pieces = " ".join(piece.key for piece in split_pieces(builder.lesson_at(row)))
+            builder.set_pieces(row, pieces)
+        replaced = [key for key in pieces.split() if key in keys]
+        if replaced != before.split():
+            builder.set_replaced(row, " ".join(replaced), remainder(builder.lesson_at(row), replaced))
+        for key in replaced:
+            holders[key].append(row)
+
+    def says(row: int, wanted: str) -> bool:
+        section = builder.lesson_at(row)
+        return any(key_of(piece.text, section.paths) == wanted for piece in split_pieces(section))
+
+    same = {}
+    for row, key, entry in replacers:
+        own = key_of(entry.lesson.text, entry.lesson.paths)  # A bullet's key, unless a person reworded it.
+        if holders[key] and (own == key or (entry.lesson.kind == "skill" and says(holders[key][0], own))):
+            same[row] = holders[key]
+    return same

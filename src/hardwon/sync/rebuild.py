@@ -27,7 +27,6 @@ from hardwon.sync.instructions.file_names import (
     source_rank,
 )
 from hardwon.sync.instructions.selection import Selection, select
-from hardwon.sync.replacing import replace_pieces
 from hardwon.sync.tree_state import TreeState
 from hardwon.sync.watching import Watching
 from hardwon.system.files import names_in
@@ -58,8 +57,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     so_far = Index(builder.db)
     loaders = indexing.loaders_of(imported | private, selection.aliases)
     carriers = carried(so_far, sources, loaders)
-    indexing.mark_native(builder, loaders, carriers, replace_pieces(builder))
-    guard_set, own_set, guard_problems = indexing.index_guards(builder)
+    indexing.mark_native(builder, loaders, carriers, indexing.replace_pieces(builder))
+    guards = indexing.index_guards(builder)
 
     is_large = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
     builder.set_record_files(_record_files(layout, state) if is_large else ())
@@ -81,8 +80,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         "crowded": is_large,
         "without_records": is_large and not _protects_records(state.settings),
         "head": state.head if watches or holds_secret else None,
-        "guards": digest(guard_set),
-        "own_guards": digest(own_set),
+        "guards": digest(guards.in_force),
+        "own_guards": digest(guards.own),
         "files": len(selection.read) - len(unread),
         "entries": builder.count("status = 'synced'"),
         "waiting": builder.count("waiting"),
@@ -97,10 +96,10 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
             "watched": watched,
             "paths": selection.read,
             "skipped": selection.skipped | unread | absent,
-            "problems": state.problems + shelf_problems + guard_problems + too_much,
+            "problems": state.problems + shelf_problems + guards.problems + too_much,
         }
     )
-    return Rebuilt(builder.finish(), upserted, retracted, [guard_set, own_set])
+    return Rebuilt(builder.finish(), upserted, retracted, [guards.in_force, guards.own])
 
 
 def _update_sources(

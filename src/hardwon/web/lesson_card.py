@@ -11,13 +11,13 @@ from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
-from hardwon.core.lesson_diff import changed_lines
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import tokens
 from hardwon.guards.replay.records import FATES
 from hardwon.learn.trial import MOST_SIBLINGS, guard_evidence
 from hardwon.lessons.decided import Replaced
 from hardwon.lessons.decisions import under_review
+from hardwon.lessons.diff import changed_lines
 from hardwon.lessons.replaced_sections import imported_key, pieces_by_key
 from hardwon.lessons.scope_change import original_of
 from hardwon.lessons.stamps import stamp_of

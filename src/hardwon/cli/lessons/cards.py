@@ -176,6 +176,6 @@ def _replayed(replay: dict[str, Any] | None) -> list[str]:
 
 
 def difference(old: Lesson, new: Lesson) -> list[str]:
-    from hardwon.core.lesson_diff import changed_lines  # Lists and searches need no difflib.
+    from hardwon.lessons.diff import changed_lines  # Lists and searches need no difflib.
 
     return [style(each, {"+": "green", "-": "red"}.get(each[0])) for each in changed_lines(old, new, 1)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from hardwon.core.lesson_diff import changed_lines, reviewed_lines
+from hardwon.lessons.diff import changed_lines, reviewed_lines
 from hardwon.server.packages import versions
 from hardwon.server.projects import Project
 from hardwon.team.packages.format import Item

@@ -98,8 +98,10 @@ def _apply_limits(layout: Layout, selection: Selection, sizes: dict[str, int], s
         for taken, path in enumerate(paths):
             total += sizes[path]
             if taken >= most_files or total > most_mb * 1024**2:
-                limit = f"{most_files:,} files (sync.max_files)"
-                limit = limit if taken >= most_files else f"{most_mb:,} MB (sync.max_total_mb)"
+                if taken >= most_files:
+                    limit = f"{most_files:,} files (sync.max_files)"
+                else:
+                    limit = f"{most_mb:,} MB (sync.max_total_mb)"
                 reasons.append(f"{counted(len(paths) - taken, 'file')} left out past {limit}")
                 paths = paths[:taken]
                 break
@@ -114,11 +116,10 @@ def _by_priority(layout: Layout, paths: list[str]) -> list[str]:
         """By the date in its name, or else its last commit. A clone gives all files one time."""
         changed = os.path.getmtime(os.path.join(layout.root, path))
         named = re.search(r"(20\d\d)-?([01]\d)-?([0-3]\d)", posixpath.basename(path))
-        day = (
-            "".join(named.groups())
-            if named
-            else time.strftime("%Y%m%d", time.gmtime(committed.get(path, changed)))
-        )
+        if named:
+            day = "".join(named.groups())
+        else:
+            day = time.strftime("%Y%m%d", time.gmtime(committed.get(path, changed)))
         return day, committed.get(path, math.inf), changed, path
 
     notes = sorted((path for path in paths if source_rank(path) == LEARNINGS_FOLDER), key=age, reverse=True)

@@ -14,7 +14,6 @@ from hardwon.core.errors import HardwonError, NotFoundError, RefusedError, Store
 from hardwon.core.guard import MODES, TYPES
 from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
-from hardwon.core.lesson_diff import changed_lines
 from hardwon.core.review import Decision, Review, standing
 from hardwon.core.text import digest, tokens
 from hardwon.inbox.items import settle
@@ -22,6 +21,7 @@ from hardwon.lessons import authoring, decisions
 from hardwon.lessons import listing as lesson_pages
 from hardwon.lessons.catalogue import find_lesson, list_lessons
 from hardwon.lessons.decided import Forgotten, Replaced, Settled
+from hardwon.lessons.diff import changed_lines
 from hardwon.lessons.query import FLAGS, Branch, LessonQuery
 from hardwon.lessons.stamps import Stamp
 from hardwon.store.index.entries import Filters, entries_at
