@@ -65,7 +65,9 @@ def test_while_a_long_pass_holds_the_store_the_last_counts_are_shown(repo, site)
 
 def test_the_server_assesses_while_it_runs_and_then_stops(repo, site, monkeypatch):
     assessed = threading.Event()
-    monkeypatch.setattr("hardwon.web.serve.kept_report", lambda it: report(it).assessed_at and assessed.set())
+    monkeypatch.setattr(
+        "hardwon.web.serve.cached_report", lambda it: report(it).assessed_at and assessed.set()
+    )
     server = LocalServer(find_layout(str(repo.root)), Actor("Test"), 0, lambda _: None)
     running = threading.Thread(target=server.run)
     running.start()
