@@ -204,7 +204,7 @@ def test_protection_loads_nothing_heavy_and_nothing_at_all_where_there_is_none(a
     def loaded():
         given = json.dumps(agent.fields | call).encode()
         modules = imported(repo, BIN / "hardwon-hook", "claude-code", given=given)[0]
-        return modules - imported(repo, "-c", "pass")[0]
+        return modules - imported(repo)[0]
 
     assert loaded() & {*HEAVY, "hardwon.hook.protection.paths"} == {"hardwon.hook.protection.paths"}
     repo.run("profile", "unprotect", "db/migrations/**", "*.{lock,pem}")
