@@ -46,8 +46,7 @@ class _ShortSchema(GenerateJsonSchema):
 
 
 def schema_of(adapter: TypeAdapter[Any]) -> JsonSchemaValue:
-    schema = adapter.json_schema(schema_generator=_ShortSchema)
-    return {"type": "object", "properties": schema["properties"]}
+    return adapter.json_schema(schema_generator=_ShortSchema)
 
 
 Text = Annotated[str, BeforeValidator(_well_formed)]

@@ -22,8 +22,9 @@ class Tool:
         self.run = run
         self.read_only = read_only
         self._adapter = TypeAdapter(takes)
-        self.parameters = schema_of(self._adapter)["properties"]
-        self.required = tuple(name for name in self.parameters if name in takes.__required_keys__)
+        schema = schema_of(self._adapter)
+        self.parameters = schema["properties"]
+        self.required = tuple(schema.get("required", ()))
 
     def describe(self) -> dict[str, Any]:
         schema = {"type": "object", "properties": self.parameters, "required": list(self.required)}
