@@ -23,7 +23,7 @@ def test_the_hourly_pass_sweeps_unless_the_pages_are_read_only(repo, monkeypatch
         monkeypatch.setenv("CLAUDECODE", "1")
     passed, layout = threading.Event(), find_layout(str(repo.root))
     monkeypatch.setattr(
-        "hardwon.web.serve.kept_report", lambda it: last_report(it).assessed_at and passed.set()
+        "hardwon.web.serve.cached_report", lambda it: last_report(it).assessed_at and passed.set()
     )
     server = LocalServer(layout, current_actor(layout), 0, lambda _: None)
     running = threading.Thread(target=server.run)
