@@ -46,8 +46,12 @@ class Item:
     package: str | None
 
     def __init__(self, values: Iterable[Any]) -> None:
-        for name, value in zip(self.__slots__, values, strict=True):
-            setattr(self, name, value)
+        """In the order of `__slots__`. A read makes dozens of these, and a loop would show in its time."""
+        (
+            self.id, self.version, self.twin, self.heading, self.body, self.kind, self.severity,
+            self.status, self.scope, self.name, self.description, self.workflow, self.required, self.off,
+            self.stale, self.native, self.guard_mode, self.location, self.package,
+        ) = values  # fmt: skip
 
     @property
     def is_switch(self) -> bool:
