@@ -7,7 +7,7 @@ from hardwon.server.packages import cutting
 from hardwon.server.records import intake
 from hardwon.server.tables.packages import package_items
 from hardwon.team.packages.format import Item
-from tests.server.test_push import PUSH, RULES, held, payload
+from tests.server.test_push import PUSH, RULES, on_server, payload
 
 AT = "2026-01-01T00:00:00.000Z"
 
@@ -62,12 +62,12 @@ def test_a_push_neither_rewrites_nor_removes_what_a_member_added_to_a_case(team)
     push(team, opened)
     said = {"id": "c", "cause": "A retry has no key.", "confirmed": "on"}
     assert team.browser().post("/case/cause", data=said).status_code == 303
-    before = held(team)
+    before = on_server(team)
     [path] = before.keys() - {"AGENTS.md", *opened}
 
     for files in ({path: event("cause", 2, text="Chance.", confirmed=True)}, {path: before[path]}, {}):
         push(team, opened | files)
-        assert held(team) == before
+        assert on_server(team) == before
 
 
 def test_a_case_that_no_page_could_show_is_skipped(team):
@@ -84,7 +84,7 @@ def test_pushes_that_retract_nothing_cannot_pile_up(team, monkeypatch):
     more = payload({"docs/b.md": "Another."}, truncated="It says so.")
 
     assert team.api().post(PUSH, json=more).status_code == 409
-    assert set(held(team)) == {"AGENTS.md", "docs/a.md"}
+    assert set(on_server(team)) == {"AGENTS.md", "docs/a.md"}
 
 
 def test_a_version_that_is_being_cut_does_not_bring_back_what_is_deleted_meanwhile(team, monkeypatch):

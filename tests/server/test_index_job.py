@@ -22,7 +22,7 @@ from hardwon.server.allowed_remotes import allowed_remote
 from hardwon.server.jobs.index import JOB
 from hardwon.server.projects import Project
 from hardwon.server.scheduler import run_job
-from tests.server.test_push import RULES, counts, held, payload
+from tests.server.test_push import RULES, counts, on_server, payload
 
 INDEX = "/api/team/projects/shop/index"
 
@@ -71,16 +71,16 @@ def test_it_reads_reviews_and_harmless_settings_and_follows_the_branch(team, rep
     assert [each["path"] for each in result["skipped"]] == [".hardwon/reviews/forged/a.json", "CLAUDE.md"]
     assert team.api("viewer").get(INDEX).json()["result"] == result
     assert team.api().get(f"/api/lessons/{admitted}").json()["status"] == "admitted"
-    assert "notes/deploy.md" in held(team)
-    assert not any(word in str(held(team)) for word in ("../org", "operator", "forged"))
+    assert "notes/deploy.md" in on_server(team)
+    assert not any(word in str(on_server(team)) for word in ("../org", "operator", "forged"))
 
     ahead = payload(
         {"AGENTS.md": f"{RULES}\n# New\n\nNot on the remote yet.\n"}, repository=remote, follows=commit
     )
     team.api().post("/api/team/projects/shop/push", json=ahead).raise_for_status()
     assert run(team).failure is None
-    assert "Not on the remote yet" in held(team)["AGENTS.md"]
-    assert any("/reviews/" in path for path in held(team))
+    assert "Not on the remote yet" in on_server(team)["AGENTS.md"]
+    assert any("/reviews/" in path for path in on_server(team))
     publish(repo)
     assert run(team).result["retracted"] == 1
 
@@ -94,7 +94,7 @@ def test_it_reads_reviews_and_harmless_settings_and_follows_the_branch(team, rep
 def test_a_failure_is_shown_and_leaves_the_lessons(team, repo, remote, tmp_path, monkeypatch):
     def failure():
         answer = team.api().post(INDEX).json()
-        assert (team.api().get(INDEX).json(), held(team)) == (answer, {"AGENTS.md": RULES})
+        assert (team.api().get(INDEX).json(), on_server(team)) == (answer, {"AGENTS.md": RULES})
         return answer["failure"]
 
     publish(repo)
@@ -171,9 +171,9 @@ def test_it_reads_a_remote_over_https_and_follows_no_redirect(team, repo, remote
     with git_over_https(os.path.dirname(remote), repo.env, certificate) as url:
         team.node.settings = replace(team.node.settings, git_remotes=(url,))
         attach(team, f"{url}/moved/shop.git")
-        assert ("302" in run(team).failure, held(team)) == (True, {})
+        assert ("302" in run(team).failure, on_server(team)) == (True, {})
         attach(team, f"{url}/shop.git")
-        assert (run(team).result["commit"], held(team)) == (commit, {"AGENTS.md": RULES})
+        assert (run(team).result["commit"], on_server(team)) == (commit, {"AGENTS.md": RULES})
 
 
 ALLOWED = ("https://git.example.org/team", "ssh://git@git.example.org/team/shop", "/srv/git")

@@ -134,7 +134,7 @@ def test_the_report_counts_only_what_is_kept_and_says_since_when(team, repo):
 
 
 @pytest.mark.parametrize(
-    ("today", "months", "kept"),
+    ("today", "months", "retained"),
     [("2027-01-31", 1, "2026-12"), ("2026-12-01", 13, "2025-11"), ("2026-12-01", 10**9, "0000-01")],
 )
 def test_whole_months_are_kept(today, months, retained):

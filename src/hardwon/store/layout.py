@@ -45,7 +45,7 @@ class Parts:
     ) -> None:
         # The root of the code and its history. With None, whatever depends on them is unknown.
         self.source_tree = source_tree
-        # Stores that are kept elsewhere. With None, each is a file in the git folder.
+        # Stores that live elsewhere. With None, each is a file in the git folder.
         self.ledger = ledger
         self.vectors = vectors
         self.assessment = assessment

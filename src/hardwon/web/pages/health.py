@@ -56,7 +56,7 @@ class Disposition:
 class MergePreview:
     into: str
     refusal: str | None = None  # If set, there is nothing else.
-    kept: Mapping[str, Any] | None = None  # The lesson that the other merges into.
+    target: Mapping[str, Any] | None = None  # The lesson that the other merges into.
     result: Mapping[str, Any] | None = None
     costs: Sequence[str] = ()
     digest: str = ""
@@ -156,9 +156,9 @@ class HealthArea(Area):
         except HardwonError as error:
             return MergePreview(into, refusal=error.on_page)
         result = _card(plan.result, plan.target.status)
-        kept = self._shown(plan.target.lesson.id)
+        target = self._shown(plan.target.lesson.id)
         return MergePreview(
-            plan.target.lesson.id, kept=kept, result=result, costs=plan.costs, digest=plan.digest
+            plan.target.lesson.id, target=target, result=result, costs=plan.costs, digest=plan.digest
         )
 
     def _merge_as_previewed(self, id: str, decided: Disposition) -> Merge:
