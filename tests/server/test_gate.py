@@ -90,14 +90,14 @@ def test_pushes_that_retract_nothing_cannot_pile_up(team, monkeypatch):
 def test_a_version_that_is_being_cut_does_not_bring_back_what_is_deleted_meanwhile(team, monkeypatch):
     push(team, {".hardwon/lessons/a.md": "Not for the server.\n"})
     team.decide("a")
-    admitted = cutting._admitted
+    admitted = cutting.admitted
 
     def deleted_meanwhile(rows):
-        monkeypatch.setattr(cutting, "_admitted", admitted)
+        monkeypatch.setattr(cutting, "admitted", admitted)
         team.api("admin").delete("/api/team/projects/shop/published").raise_for_status()
         return admitted(rows)
 
-    monkeypatch.setattr(cutting, "_admitted", deleted_meanwhile)
+    monkeypatch.setattr(cutting, "admitted", deleted_meanwhile)
 
     assert packaged(team) == {}
     with team.node.database.reading() as db:
