@@ -34,6 +34,8 @@ def differences(then, now, path=""):
     """Keys that a later release has added are none."""
     if path == ".review.items[].title" and then.startswith("An agent asks"):  # Worded anew at each reading.
         then, now = then.split()[:5], now.split()[:5]
+    if path.endswith("/queue.items[].version"):  # What else a decision covers follows the version.
+        now = now.partition("~")[0]
     if isinstance(then, dict) and isinstance(now, dict):
         return [it for key in then for it in differences(then[key], now.get(key, "gone"), f"{path}.{key}")]
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):

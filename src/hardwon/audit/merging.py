@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, replace
 
-from hardwon.audit import reach
+from hardwon.audit import path_sets
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
@@ -67,10 +67,10 @@ def plan_merge(workspace: Workspace, id: str, into: str) -> Merge:
 def audience_of(lesson: Lesson) -> str:
     """Where and for whom it applies, in words."""
     if lesson.workflow:
-        return f"{reach.in_words(lesson.paths)}, only in the workflow {lesson.workflow}"
+        return f"{path_sets.in_words(lesson.paths)}, only in the workflow {lesson.workflow}"
     if lesson.scope != "repo":
-        return f"{reach.in_words(lesson.paths)}, in the {lesson.scope} scope"
-    return reach.in_words(lesson.paths)
+        return f"{path_sets.in_words(lesson.paths)}, in the {lesson.scope} scope"
+    return path_sets.in_words(lesson.paths)
 
 
 def _check_states(gone: Entry, target: Entry) -> None:
@@ -114,10 +114,10 @@ def _check_force(gone: Lesson, target: Lesson) -> None:
 
 def _check_section(workspace: Workspace, gone: Lesson, section: Lesson) -> None:
     """hardwon never changes a section, so it must reach everyone that the lesson does as it stands."""
-    if not reach.covers(section.paths, gone.paths):
+    if not path_sets.covers(section.paths, gone.paths):
         raise RefusedError(
-            f"{gone.id} applies to {reach.in_words(gone.paths)}, and the section only to "
-            f"{reach.in_words(section.paths)}. Elsewhere the rule would be gone.",
+            f"{gone.id} applies to {path_sets.in_words(gone.paths)}, and the section only to "
+            f"{path_sets.in_words(section.paths)}. Elsewhere the rule would be gone.",
             f"Keep both, or delete the section from {section.source_path}.",
         )
     is_replaced = not workspace.index.item(section.id).body and IMPORTED not in gone.extra
@@ -153,7 +153,7 @@ def _merged(workspace: Workspace, gone_entry: Entry, target_entry: Entry) -> Les
         rationale=_both(target.rationale, gone.rationale),
         description=_both(target.description, gone.description),
         severity=min(severities, key=_STRONGEST_FIRST.index),
-        paths=reach.joined(target.paths, gone.paths),
+        paths=path_sets.joined(target.paths, gone.paths),
         workflow=target.workflow if target.workflow == gone.workflow else None,
         alternatives=(*target.alternatives, *gone.alternatives),
         watch=(*target.watch, *gone.watch),
@@ -179,12 +179,12 @@ def _guard_growth(gone: Lesson, target: Lesson, result: Lesson) -> list[str]:
     if target.guard is None:
         return []
     guarded = [lesson.paths for lesson in (target, gone) if lesson.guard]
-    if any(reach.covers(paths, result.paths) for paths in guarded):
+    if any(path_sets.covers(paths, result.paths) for paths in guarded):
         return []
     has_exceptions = any(glob.startswith("!") for paths in guarded for glob in paths)
     if gone.guard and not has_exceptions:  # It already runs on both sets of paths.
         return []
     return [
-        f"The {target.guard.mode} guard of {target.id} runs on {reach.in_words(target.paths)} now. "
-        f"It would run on {reach.in_words(result.paths)}."
+        f"The {target.guard.mode} guard of {target.id} runs on {path_sets.in_words(target.paths)} now. "
+        f"It would run on {path_sets.in_words(result.paths)}."
     ]

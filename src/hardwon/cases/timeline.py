@@ -1,4 +1,4 @@
-"""Opens, finds and advances cases. Doors go through `review.cases`, which puts the gate before these."""
+"""Opens, finds and advances cases. What takes a person goes through `decisions.py`, which puts the gate first."""
 
 from __future__ import annotations
 

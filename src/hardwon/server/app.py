@@ -11,9 +11,9 @@ from hardwon.server import api, pages
 from hardwon.server.database import OUTAGES
 from hardwon.server.node import Node
 from hardwon.server.overrides import OVERRIDES
-from hardwon.server.requests.admission import Admission
 from hardwon.server.requests.batch_queue import BatchQueue
 from hardwon.server.requests.concurrency_limit import ConcurrencyLimit
+from hardwon.server.requests.entry_checks import Admission
 from hardwon.server.requests.failures import answer
 from hardwon.server.requests.logs_and_metrics import REGISTRY, Observing
 from hardwon.server.requests.routing import FAILURES, SHARED_PAGE, ThisNode

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fastapi import APIRouter, Request, Response
 
 from hardwon.server.people import audit_log, tokens
-from hardwon.server.requests.admission import SESSION_COOKIE
+from hardwon.server.requests.entry_checks import SESSION_COOKIE
 from hardwon.server.requests.routing import Anyone, ThisNode
 from hardwon.server.tables.people import tokens as token_rows
 from hardwon.web.forms import Posted

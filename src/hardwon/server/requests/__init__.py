@@ -1,4 +1,4 @@
 """What every request passes: who sent it, its limits, its scope and its failure.
 
-Start at `admission.py`.
+Start at `entry_checks.py`.
 """

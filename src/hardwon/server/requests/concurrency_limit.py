@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hardwon.server.requests.admission import FOR_OPERATORS
+from hardwon.server.requests.entry_checks import FOR_OPERATORS
 
 _AT_ONCE = 32  # Of Starlette's 40 threads. A request uses one at a time.
 

@@ -3,7 +3,7 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.audit import reach
+from hardwon.audit import path_sets
 from hardwon.core import globs
 from hardwon.core.paths import applies
 
@@ -20,11 +20,11 @@ def reached(paths):
 
 @given(typed, typed)
 def test_joining_loses_no_path_and_covering_is_never_claimed_falsely(first, second):
-    assert reached(first) | reached(second) <= reached(reach.joined(first, second))
-    assert reach.covers(first, first)
-    if reach.covers(first, second):
+    assert reached(first) | reached(second) <= reached(path_sets.joined(first, second))
+    assert path_sets.covers(first, first)
+    if path_sets.covers(first, second):
         assert reached(second) <= reached(first)
 
 
 def test_an_exception_that_the_other_side_does_not_touch_stays():
-    assert reach.joined(["src", "!src/made"], ["lib"]) == ("src", "lib", "!src/made")
+    assert path_sets.joined(["src", "!src/made"], ["lib"]) == ("src", "lib", "!src/made")
