@@ -1,4 +1,16 @@
-"""The guard record. The hook imports this, so it is a plain class."""
+"""The guard record. The hook imports this, so it is a plain class.
+
+| Type | `pattern` is | The mistake | `bad` and `good` are |
+|---|---|---|---|
+| regex, ast | A pattern on code | A write adds a match | Code |
+| command | A pattern on commands | A shell call matches | Shell lines |
+| test | A test | It fails | |
+| path | A glob | The agent itself edits, creates or deletes such a file | Paths |
+| run | A pattern on commands | A file in the lesson's paths changed, and no such command has run since | Shell lines |
+| change | A glob | A file in the lesson's paths changed, and no such file did | Paths |
+
+`run` and `change` are duties. There the good example matches the pattern, since it does the duty.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +18,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal
 
-    GuardType = Literal["regex", "ast", "command", "test"]
+    GuardType = Literal["regex", "ast", "command", "test", "path", "run", "change"]
     GuardMode = Literal["warn", "block"]
+    Due = Literal["stop", "commit", "push"]
 
-TYPES: tuple[GuardType, ...] = ("regex", "ast", "command", "test")
+TYPES: tuple[GuardType, ...] = ("regex", "ast", "command", "test", "path", "run", "change")
+DUTIES: tuple[GuardType, ...] = ("run", "change")
 MODES: tuple[GuardMode, ...] = ("warn", "block")
+DUES: tuple[Due, ...] = ("stop", "commit", "push")
+# The keys that only some types take.
+OPTIONS: dict[str, tuple[GuardType, ...]] = {
+    "unless": ("regex", "command", "path"),
+    "due": DUTIES,
+    "new_files": ("path",),
+    "verbatim": ("command",),
+}
 
 
 class Guard:
-    __slots__ = ("type", "pattern", "language", "bad", "good", "mode")
+    __slots__ = (
+        "type",
+        "pattern",
+        "language",
+        "bad",
+        "good",
+        "mode",
+        "unless",
+        "due",
+        "new_files",
+        "verbatim",
+    )
 
     def __init__(
         self,
@@ -24,6 +57,11 @@ class Guard:
         bad: str = "",
         good: str = "",
         mode: GuardMode = "warn",
+        *,
+        unless: str | None = None,
+        due: Due = "stop",
+        new_files: bool = False,
+        verbatim: bool = False,
     ) -> None:
         self.type = type
         self.pattern = pattern
@@ -31,10 +69,26 @@ class Guard:
         self.bad = bad
         self.good = good
         self.mode = mode
+        self.unless = unless  # An RE2 pattern that excuses a match: on its lines, its command or its path.
+        self.due = due  # When a duty must have been done.
+        self.new_files = new_files  # Only creating such a file is the mistake.
+        self.verbatim = verbatim  # The pattern also sees quoted arguments and redirections.
+
+    @property
+    def is_duty(self) -> bool:
+        return self.type in DUTIES
 
     def to_dict(self) -> dict[str, Any]:
-        language = {"language": self.language} if self.language else {}
-        return {self.type: self.pattern, **language, "bad": self.bad, "good": self.good, "mode": self.mode}
+        """A key that has its default is left out, so that a new key changes no lesson's version."""
+        chosen = {
+            "language": self.language,
+            "unless": self.unless,
+            "due": self.due if self.is_duty else None,
+            "new_files": self.new_files,
+            "verbatim": self.verbatim,
+        }
+        options = {name: value for name, value in chosen.items() if value}
+        return {self.type: self.pattern, **options, "bad": self.bad, "good": self.good, "mode": self.mode}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Guard:
@@ -46,6 +100,10 @@ class Guard:
             data.get("bad", ""),
             data.get("good", ""),
             data.get("mode", "warn"),
+            unless=data.get("unless"),
+            due=data.get("due", "stop"),
+            new_files=data.get("new_files", False),
+            verbatim=data.get("verbatim", False),
         )
 
     def __eq__(self, other: object) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from hardwon.core import front_matter, globs
 from hardwon.core.errors import HardwonError
-from hardwon.core.guard import MODES, TYPES, Guard
+from hardwon.core.guard import DUES, MODES, OPTIONS, TYPES, Guard
 from hardwon.core.lesson import KINDS, SEVERITIES, Kind, Lesson, canonical
 from hardwon.core.text import shorten, unix_lines, well_formed
 
@@ -72,14 +72,24 @@ def guard_from(data: object) -> Guard:
         raise HardwonError("A guard needs exactly one check.", f"Give it one of: {', '.join(TYPES)}.")
     type = given[0]
     is_rule = type == "ast" and isinstance(data[type], dict)
-    return Guard(
+    guard = Guard(
         type,
         front_matter.dump(data[type]) if is_rule else _words(data, type) or "",
         (_words(data, "language") or "").lower() or None,
         _words(data, "bad") or "",
         _words(data, "good") or "",
         _choice(data, "mode", MODES) or "warn",
+        unless=_words(data, "unless") or None,
+        due=_choice(data, "due", DUES) or "stop",
+        new_files=_switch(data, "new_files"),
+        verbatim=_switch(data, "verbatim"),
     )
+    for name, types in OPTIONS.items():
+        if type not in types and getattr(guard, name) not in (None, False, "stop"):
+            raise HardwonError(
+                f"A `{type}` guard takes no `{name}`.", f"Leave it out. It is for: {', '.join(types)}."
+            )
+    return guard
 
 
 def _words(data: Mapping[str, Any], name: str) -> str | None:

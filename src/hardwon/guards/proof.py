@@ -9,6 +9,7 @@ from hardwon.core import front_matter, globs
 from hardwon.core.errors import GuardError, HardwonError, NextAction
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
+from hardwon.core.paths import applies
 from hardwon.guards import commands, engines, literals
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.languages import ENDINGS, language_named
@@ -56,6 +57,10 @@ def prove(guard: Guard) -> None:
                 tool="Give the guard `bad` and `good`.",
             ),
         )
+    if guard.is_duty and not fires_on_bad:
+        raise GuardError("The bad example does the duty.", "Give as bad one that the pattern must not match.")
+    if guard.is_duty and fires(guard, guard.good):
+        raise GuardError("The good example does not do the duty.", "Correct the pattern or the example.")
     if not fires_on_bad:
         raise GuardError(
             "The guard does not fire on its bad example.",
@@ -71,6 +76,13 @@ def fires(guard: Guard, example: str) -> bool:
         return bool(engines.regex_matches(guard.pattern, example))
     if guard.type == "command":
         return commands.fires(guard, example)
+    if guard.type == "run":
+        return not commands.fires(guard, example)
+    if guard.type == "path":
+        is_excused = bool(guard.unless and engines.regex_matches(guard.unless, example.strip()))
+        return applies(globs.expand([guard.pattern]), example.strip()) and not is_excused
+    if guard.type == "change":
+        return not applies(globs.expand([guard.pattern]), example.strip())
     assert language
     return bool(engines.Tree(example, language).matches(rule_of(guard)))
 

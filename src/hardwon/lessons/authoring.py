@@ -11,6 +11,7 @@ from typing import Any
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.guard import OPTIONS
 from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.paths import is_literal
@@ -162,8 +163,8 @@ def _note_agents_revision(workspace: Workspace, entry: Entry, current: Lesson, r
 
 
 def _merged_guard(old: dict[str, Any], old_type: str, new: Mapping[str, Any]) -> dict[str, Any]:
-    if new.keys() - {"language", "bad", "good", "mode", old_type}:  # Another type of guard.
-        old = {key: value for key, value in old.items() if key not in (old_type, "language")}
+    if new.keys() - {"language", "bad", "good", "mode", *OPTIONS, old_type}:  # Another type of guard.
+        old = {key: value for key, value in old.items() if key not in (old_type, "language", *OPTIONS)}
     return {**old, **new}
 
 

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, WithJsonSc
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from typing_extensions import TypedDict
 
-from hardwon.core.guard import MODES
+from hardwon.core.guard import DUES, MODES
 from hardwon.core.lesson import KINDS, SEVERITIES
 from hardwon.core.text import well_formed
 
@@ -64,6 +64,13 @@ class Guard(Arguments, total=False):
     ast: Text
     command: Text
     test: Text
+    path: Text
+    run: Text
+    change: Text
+    due: Literal[DUES]  # type: ignore[valid-type]
+    unless: Text
+    new_files: bool
+    verbatim: bool
     language: Text
     bad: Text
     good: Text

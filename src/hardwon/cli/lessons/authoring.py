@@ -13,7 +13,7 @@ from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.options import together, yes_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.globs import expand
-from hardwon.core.guard import MODES, TYPES
+from hardwon.core.guard import DUES, MODES, OPTIONS, TYPES
 from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson, Scope
 from hardwon.core.paths import applies
@@ -32,6 +32,27 @@ guard_options = together(
     ),
     click.option(
         "--guard-test", "test", metavar="PATH[::TEST]", help="Guard with a test of the repository's."
+    ),
+    click.option(
+        "--guard-path", "path", metavar="GLOB", help="Guard files that the agent must not write itself."
+    ),
+    click.option(
+        "--guard-run", "run", metavar="RE", help="A duty: run such a command after a change in --path."
+    ),
+    click.option(
+        "--guard-change",
+        "change",
+        metavar="GLOB",
+        help="A duty: change such a file along with one in --path.",
+    ),
+    click.option("--due", type=click.Choice(DUES), help="When a duty must be done. Default: at the stop."),
+    click.option("--unless", metavar="RE", help="Excuse a match whose lines, command or path match this."),
+    click.option("--new-files", is_flag=True, default=None, help="A path guard is only about new files."),
+    click.option(
+        "--verbatim",
+        is_flag=True,
+        default=None,
+        help="A command guard also sees quoted text and redirections.",
     ),
     click.option("--language", metavar="L", help="The guard's language, such as python."),
     click.option("--bad", metavar="CODE", help="An example that the guard must fire on."),
@@ -181,7 +202,7 @@ def _warn_of_empty_paths(console: Console, lesson: Lesson, globs: Sequence[str])
 
 def guard_fields(options: dict[str, Any]) -> dict[str, Any]:
     """Takes the guard's options out of the others."""
-    given = {name: options.pop(name) for name in (*TYPES, "language", "bad", "good", "mode")}
+    given = {name: options.pop(name) for name in (*TYPES, *OPTIONS, "language", "bad", "good", "mode")}
     return {name: value for name, value in given.items() if value is not None}
 
 

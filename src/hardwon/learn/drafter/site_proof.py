@@ -154,9 +154,7 @@ def _with_examples(guard: Guard, pairs: list[tuple[str, str]]) -> Guard:
         ),
     )
     for bad, good in sorted(pairs, key=untidy) or [("", "")]:
-        tried = Guard(
-            guard.type, guard.pattern, guard.language, guard.bad or bad, guard.good or good, guard.mode
-        )
+        tried = Guard.from_dict(guard.to_dict() | {"bad": guard.bad or bad, "good": guard.good or good})
         try:
             prove(tried)
         except GuardError as error:
