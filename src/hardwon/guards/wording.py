@@ -1,0 +1,84 @@
+"""Says what a guard does in plain words, for someone who decides on it without reading patterns fluently."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hardwon.core.guard import Due, Guard
+
+_BEFORE: dict[Due, str] = {"stop": "it ends its turn", "commit": "it commits", "push": "it pushes"}
+_MOST_PATHS = 3
+
+
+def in_plain_words(guard: Guard, paths: Sequence[str]) -> str:
+    """One sentence on when the guard fires. It leaves out the mode, which a reviewer has yet to choose."""
+    if guard.is_duty:
+        return _duty(guard, paths)
+    if guard.type == "test":
+        return f"Fires when the test `{guard.pattern}` fails after a change to {_a_file(paths)}."
+    if guard.type == "path":
+        return _path(guard)
+    if guard.type == "command":
+        return _command(guard, paths)
+    return _code(guard, paths)
+
+
+def _duty(guard: Guard, paths: Sequence[str]) -> str:
+    if guard.type == "run":
+        duty = f"run a command that matches `{guard.pattern}`"
+    else:
+        duty = f"also change a file that matches `{guard.pattern}`"
+    example = guard.good.strip()
+    if example and example != guard.pattern:
+        duty += f", such as `{example}`,"
+    return f"After changing {_a_file(paths)}, the agent must {duty} before {_BEFORE[guard.due]}."
+
+
+def _path(guard: Guard) -> str:
+    act = "creates" if guard.new_files else "edits, creates or deletes"
+    return f"Fires when the agent itself {act} a file that matches `{guard.pattern}`{_unless(guard, 'path')}."
+
+
+def _command(guard: Guard, paths: Sequence[str]) -> str:
+    sentence = f"Fires when the agent runs a command that matches `{guard.pattern}`"
+    if guard.verbatim:
+        sentence += " (quoted arguments and redirections included)"
+    if paths:
+        sentence += f" in or on {_listed(paths)}"
+    return f"{sentence}{_unless(guard, 'command')}."
+
+
+def _code(guard: Guard, paths: Sequence[str]) -> str:
+    code = f"{guard.language} code" if guard.language else "text"
+    if guard.type == "regex":
+        found = f"{code} that matches `{guard.pattern}`"
+    elif "\n" in guard.pattern.strip():  # A rule in YAML says less to a reader than its example.
+        found = f"{code} like `{' '.join(guard.bad.split())}`"
+    else:
+        found = f"{code} of the form `{guard.pattern.strip()}`"
+    return f"Fires when a change to {_a_file(paths)} adds {found}{_unless(guard, 'line')}."
+
+
+def _unless(guard: Guard, what: str) -> str:
+    return f", unless the {what} also matches `{guard.unless}`" if guard.unless else ""
+
+
+def _a_file(paths: Sequence[str]) -> str:
+    return f"a file in {_listed(paths)}" if paths else "any file"
+
+
+def _listed(paths: Sequence[str]) -> str:
+    included = [path for path in paths if not path.startswith("!")]
+    excluded = [path[1:] for path in paths if path.startswith("!")]
+    listed = _any_of(included) if included else "the repository"
+    return f"{listed} (but not {_any_of(excluded)})" if excluded else listed
+
+
+def _any_of(paths: Sequence[str]) -> str:
+    named = [f"`{path}`" for path in paths[:_MOST_PATHS]]
+    if len(paths) > _MOST_PATHS:
+        named.append(f"{len(paths) - _MOST_PATHS} more")
+    *others, last = named
+    return f"{', '.join(others)} or {last}" if others else last
