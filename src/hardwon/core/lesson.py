@@ -19,6 +19,9 @@ Note = Literal[
     "imported-as",  # The version that the import wrote.
     "moved_from",  # The id of the admitted lesson that this one replaces in another scope.
     "reproposed_from",  # The id of the expired lesson that this one repeats.
+    "rule",  # The key of the rule in an instruction file that it was drafted from.
+    "rule_text",  # That rule's words, to show when they have changed.
+    "rule_file",  # Where that rule stood, to look for its new words there first.
     "sweep_count",  # How often the sweep had seen its topic when it was rejected.
     "sweep_head",  # The commit that was checked out when the sweep's draft was admitted.
 ]

@@ -91,6 +91,7 @@ def plan_import(
     taken = {lesson.id for lesson in present}
     names = {_name(it.lesson) for it in shelved_entries(workspace.index) if it.status in _HOLD_A_NAME}
     defaults = provenance(workspace, actor)
+    incoming = [each for each in incoming if not is_declined(each)]
     new, redactions = [], 0
     for each, new_id in zip(incoming, ids_in_order(len(incoming)), strict=True):
         fields = {
@@ -122,6 +123,11 @@ def plan_import(
             taken.add(lesson.id)
             redactions += redacted
     return ImportPlan(new, len(incoming) - len(new), redactions)
+
+
+def is_declined(line: Incoming) -> bool:
+    """Among drafts, a line that says why a rule gets no guard. It makes no lesson."""
+    return "rule" in line.fields and bool(line.fields.get("declined"))
 
 
 def ids_in_order(count: int) -> list[str]:
