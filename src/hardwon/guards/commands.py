@@ -3,6 +3,8 @@
 A pattern is tried on several *readings* of each command. `uv run git -C web push` is read as it stands, as
 `git -C web push`, and as `git push`. A guard's good example says what must not be overlooked: if the pattern
 is `pytest` and the good example `uv run pytest`, then `uv run` is the very point.
+
+Quoted text is an ellipsis in a reading, except for a `verbatim` guard. A hit never holds that text.
 """
 
 from __future__ import annotations
@@ -36,24 +38,44 @@ _REHEARSALS = ("--dry-run", "make -n", "make -q", "make --just-print", "apt -s",
 
 
 class Reading:
-    __slots__ = ("text", "command", "overlooked", "guessed")
+    __slots__ = ("text", "words", "command", "overlooked", "guessed")
 
     def __init__(
         self, command: shell.Command, words: list[str], options: Sequence[str] = (), guessed: str = ""
     ) -> None:
         self.text = _spelling(words)
+        self.words = words
         self.command = command
         self.overlooked = {*command.launchers, *options}
         self.guessed = guessed  # The word taken for a subcommand, if the program may have none.
 
 
 def readings(commands: Sequence[shell.Command]) -> list[Reading]:
-    return [reading for command in commands if command.argv for reading in _readings_of(command)]
+    return [each for command in commands if command.argv for each in _readings_of(command, command.argv)]
 
 
-def spelled(line: str) -> list[str]:
-    """Each text that a pattern may be tried on. Quoted text is an ellipsis, so nothing matches in it."""
-    return [reading.text for reading in readings(shell.commands(line))]
+def verbatim_readings(commands: Sequence[shell.Command]) -> list[Reading]:
+    """With each word as the program gets it, so without its quotes, and then the redirections."""
+    from hardwon.core.shell.verbatim import arguments_of, endings_of
+
+    found = []
+    for command in commands:
+        for ending in endings_of(command) if command.argv else ():
+            for reading in _readings_of(command, arguments_of(command)):
+                program_name, *arguments = reading.words
+                reading.text = " ".join([program_name.rpartition("/")[2], *arguments]) + ending
+                found.append(reading)
+    return found
+
+
+def spelled(line: str, *, verbatim: bool = False) -> list[str]:
+    """Each text that a pattern may be tried on."""
+    return [reading.text for reading in _read(line, verbatim)]
+
+
+def _read(line: str, verbatim: bool) -> list[Reading]:
+    commands = shell.commands(line)
+    return verbatim_readings(commands) if verbatim else readings(commands)
 
 
 def matching(pattern: str, calls: Sequence[str]) -> list[str]:
@@ -64,7 +86,7 @@ def matching(pattern: str, calls: Sequence[str]) -> list[str]:
 
 
 def fires(guard: Guard, line: str) -> bool:
-    return bool(_offending(guard, readings(shell.commands(line))))
+    return bool(_offending(guard, _read(line, guard.verbatim)))
 
 
 def judge_command(
@@ -80,9 +102,13 @@ def judge_command(
     covering = [active for active in guards if any(applies(active.globs, path) for path in paths)]
     if not covering:
         return None
-    seen, lines, verdict = readings(shell.commands(line)), line.split("\n"), Verdict()
-    folded = "\n".join(reading.text for reading in seen).casefold()
+    lines, verdict = line.split("\n"), Verdict()
+    views: dict[bool, tuple[list[Reading], str]] = {}
+    for verbatim in {active.guard.verbatim for active in covering}:
+        seen = _read(line, verbatim)
+        views[verbatim] = seen, "\n".join(reading.text for reading in seen).casefold()
     for active in covering:
+        seen, folded = views[active.guard.verbatim]
         try:
             found = _offending(active.guard, seen) if active.could_match(folded) else []
         except GuardError as error:
@@ -97,17 +123,33 @@ def judge_command(
 def _offending(guard: Guard, seen: Sequence[Reading]) -> list[shell.Command]:
     found = _matched(guard, seen)
     if any(reading.overlooked for reading in found):
-        good = _matched(guard, readings(shell.commands(guard.good)))
+        good = _matched(guard, _read(guard.good, guard.verbatim))
         remedies = {each for reading in good for each in reading.overlooked}
         found = [reading for reading in found if remedies.isdisjoint(reading.overlooked)]
     if any(asks_for_help(reading.command.argv) for reading in found) and not _is_about_help(guard):
         found = [reading for reading in found if not asks_for_help(reading.command.argv)]
-    return [reading.command for reading in found]
+    offending = [reading.command for reading in found]
+    if guard.unless and offending:
+        excused = _excused(guard, offending, seen)
+        return [command for command in offending if command not in excused]
+    return offending
+
+
+def _excused(guard: Guard, commands: list[shell.Command], seen: Sequence[Reading]) -> set[shell.Command]:
+    """`unless` also sees what stands in front of a command, as in `CI=1 make`, but never its neighbours."""
+    texts = {command: [_spelling(command.as_typed, whole=True)] for command in commands}
+    for reading in seen:
+        if reading.command in texts:
+            texts[reading.command].append(reading.text)
+    return {command for command in texts if any(engines.excuses(guard, text) for text in texts[command])}
 
 
 def _matched(guard: Guard, seen: Sequence[Reading]) -> list[Reading]:
     """A guessed subcommand counts only if the guard names it: `rm -i a` is no `rm [^-]`."""
-    texts = set(matching(guard.pattern, [reading.text for reading in seen]))
+    if guard.verbatim:
+        texts = {reading.text for reading in seen if engines.matches_from_start(guard.pattern, reading.text)}
+    else:
+        texts = set(matching(guard.pattern, [reading.text for reading in seen]))
     found = [reading for reading in seen if reading.text in texts]
     if not any(reading.guessed for reading in found):
         return found
@@ -116,14 +158,14 @@ def _matched(guard: Guard, seen: Sequence[Reading]) -> list[Reading]:
 
 
 def _is_about_help(guard: Guard) -> bool:
-    bad = _matched(guard, readings(shell.commands(guard.bad)))
+    bad = _matched(guard, _read(guard.bad, guard.verbatim))
     return bool(bad) and all(asks_for_help(reading.command.argv) for reading in bad)
 
 
-def _readings_of(command: shell.Command) -> list[Reading]:
-    name, arguments = program(command.argv), command.argv[1:]
-    found = [Reading(command, command.argv)]
-    if not command.argv[0].endswith(name):  # git.exe
+def _readings_of(command: shell.Command, argv: list[str]) -> list[Reading]:
+    name, arguments = program(argv), argv[1:]
+    found = [Reading(command, argv)]
+    if not argv[0].endswith(name):  # git.exe
         found.append(Reading(command, [name, *arguments]))
     options, rest = split_at_subcommand(name, arguments)
     if not rest or not could_be_subcommand(rest[0]):
@@ -146,6 +188,7 @@ def _readings_of(command: shell.Command) -> list[Reading]:
     return found
 
 
-def _spelling(argv: list[str]) -> str:
-    words = [argv[0].rpartition("/")[2], *argv[1:]]
+def _spelling(argv: list[str], *, whole: bool = False) -> str:
+    """The program's folder is left out, unless `whole`."""
+    words = argv if whole else [argv[0].rpartition("/")[2], *argv[1:]]
     return " ".join(word if word.split() == [word] else "…" for word in words)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from hardwon.core.changes import Match
+    from hardwon.core.guard import Guard
 
 MAX_MATCHES = 10_000
 MAX_MATCHED_CHARS = 16_000_000  # Nested matches hold each other's text.
@@ -24,20 +25,7 @@ MAX_SECONDS = 2  # One search is linear, but `a*b|a` reads to the file's end for
 
 def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Match]:
     """`^` and `$` match at each line. With `by_line`, no match reaches into the next."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    options.never_capture = True
-    options.never_nl = by_line
-    try:
-        compiled = re2.compile(f"(?m){pattern}", options)
-    except re2.error as error:
-        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
-        raise GuardError(
-            f"RE2 cannot read the pattern: {shorten(str(cause).replace('(?m)', '', 1), 200)}.",
-            "Mend it; RE2 has no look-around and no back-references.",
-        ) from None
+    compiled = _compiled(pattern, by_line=by_line)
     matches: list[Match] = []
     line = position = 0
     deadline = time.thread_time() + MAX_SECONDS
@@ -52,6 +40,47 @@ def regex_matches(pattern: str, text: str, *, by_line: bool = False) -> list[Mat
         matches.append((line, line + matched.count("\n", 0, len(matched) - 1), matched))
         _check_count(len(matches))
     return matches
+
+
+def guard_matches(guard: Guard, text: str) -> list[Match]:
+    """A regex guard's matches, without those on whose lines its `unless` matches."""
+    matches = regex_matches(guard.pattern, text)
+    if not guard.unless or not matches:
+        return matches
+    lines = text.split("\n")
+    spans = {(first, last) for first, last, _ in matches}
+    excused = {(first, last) for first, last in spans if excuses(guard, "\n".join(lines[first : last + 1]))}
+    return [match for match in matches if match[:2] not in excused]
+
+
+def excuses(guard: Guard, text: str) -> bool:
+    """Whether the guard's `unless` matches anywhere in the text."""
+    if not guard.unless:
+        return False
+    flags = "(?s)" if guard.verbatim else ""
+    return bool(_compiled(guard.unless, flags=flags, what="the pattern of `unless`").search(text))
+
+
+def matches_from_start(pattern: str, text: str) -> bool:
+    """Here `.` also matches a line break."""
+    return bool(_compiled(pattern, flags="(?s)").match(text))
+
+
+def _compiled(pattern: str, *, by_line: bool = False, flags: str = "", what: str = "the pattern") -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.never_nl = by_line
+    try:
+        return re2.compile(f"(?m){flags}{pattern}", options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        raise GuardError(
+            f"RE2 cannot read {what}: {shorten(str(cause).replace(f'(?m){flags}', '', 1), 200)}.",
+            "Mend it; RE2 has no look-around and no back-references.",
+        ) from None
 
 
 def _ast_grep() -> Any:

@@ -90,7 +90,7 @@ def _find(
             by_grammar.setdefault(grammar_for(language, path) or language, {})[active] = active.rule
             continue
         try:
-            found[active] = engines.regex_matches(active.guard.pattern, text)
+            found[active] = engines.guard_matches(active.guard, text)
         except GuardError as error:
             verdict.failed.append((active, error.problem))
     for grammar, rules in by_grammar.items():

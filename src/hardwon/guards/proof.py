@@ -21,8 +21,9 @@ _GO_CALL = re.compile(r"[\w.$]+\(.*\)", re.DOTALL)
 
 _HINTS = {
     "ast": " An ast-grep pattern must be whole, valid code, such as `f($$$ARGS)`.",
-    "command": " It is matched from the program's name on, and never inside quoted text.",
+    "command": " It is matched from the program's name on, and inside quoted text only with `verbatim`.",
 }
+_VERBATIM_HINT = " It is matched from the program's name on, and sees arguments without their quotes."
 
 
 def activate(lesson: Lesson) -> ActiveGuard:
@@ -34,7 +35,9 @@ def activate(lesson: Lesson) -> ActiveGuard:
         active.literals = literals.of_rule({"pattern": guard.pattern} if _is_pattern(guard) else rule["rule"])
     elif guard.type in ("regex", "command"):
         active.literals = literals.of_regex(guard.pattern)
-    seen = "\n".join(commands.spelled(guard.bad)) if guard.type == "command" else guard.bad
+    seen = guard.bad
+    if guard.type == "command":
+        seen = "\n".join(commands.spelled(guard.bad, verbatim=guard.verbatim))
     if not active.could_match(seen.casefold()):
         active.literals = []
     return active
@@ -47,6 +50,7 @@ def prove(guard: Guard) -> None:
     if guard.type == "test":  # Its proof is a run on a fix, which `learn` makes.
         _check_test(guard.pattern)
         return
+    _check_unless(guard)
     fires_on_bad = fires(guard, guard.bad)
     if not guard.bad.strip() or not guard.good.strip():
         raise GuardError(
@@ -62,18 +66,30 @@ def prove(guard: Guard) -> None:
     if guard.is_duty and fires(guard, guard.good):
         raise GuardError("The good example does not do the duty.", "Correct the pattern or the example.")
     if not fires_on_bad:
-        raise GuardError(
-            "The guard does not fire on its bad example.",
-            "Correct the pattern or the example." + _HINTS.get(guard.type, ""),
-        )
+        raise _silent_on_bad(guard)
     if fires(guard, guard.good):
         raise GuardError("The guard also fires on its good example.", "Narrow it, or correct the example.")
+
+
+def _check_unless(guard: Guard) -> None:
+    if len(guard.unless or "") > MAX_PATTERN_CHARS:
+        raise GuardError(f"`unless` has more than {MAX_PATTERN_CHARS:,} characters.", "Shorten it.")
+    engines.excuses(guard, "")  # One that cannot be read says so here, whatever the examples match.
+
+
+def _silent_on_bad(guard: Guard) -> GuardError:
+    if guard.unless and fires(Guard.from_dict(guard.to_dict() | {"unless": None}), guard.bad):
+        return GuardError("`unless` excuses the bad example.", "Narrow `unless`, or correct the example.")
+    hint = _VERBATIM_HINT if guard.verbatim else _HINTS.get(guard.type, "")
+    return GuardError(
+        "The guard does not fire on its bad example.", f"Correct the pattern or the example.{hint}"
+    )
 
 
 def fires(guard: Guard, example: str) -> bool:
     language = language_of_guard(guard)
     if guard.type == "regex":
-        return bool(engines.regex_matches(guard.pattern, example))
+        return bool(engines.guard_matches(guard, example))
     if guard.type == "command":
         return commands.fires(guard, example)
     if guard.type == "run":

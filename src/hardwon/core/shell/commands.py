@@ -75,6 +75,7 @@ class _Walk:
 
     def follow_command(self, command: Command, folder: str | None, depth: int) -> None:
         command.shell_folder = command.folder = folder
+        command.as_typed = command.as_typed or list(command.argv)
         for step in [*unwrap(command), *folders_given(command.argv)]:
             command.folder = _resolved(command.folder, step)
         if command.argv or command.writes or command.reads:
@@ -93,7 +94,8 @@ class _Walk:
                 started = Command()
                 started.argv, started.launchers = launch.argv, launchers
                 started.stdin, started.piped_from = command.stdin, command.piped_from
-                started.substituted = command.substituted
+                started.substituted, started.substitutions = command.substituted, command.substitutions
+                started.redirections, started.as_typed = command.redirections, command.as_typed
                 self.follow_command(started, start, depth + 1)
 
     def note_script(self, command: Command) -> None:

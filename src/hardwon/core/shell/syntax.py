@@ -48,6 +48,9 @@ class Command:
         "stdin",
         "piped_from",
         "substituted",
+        "substitutions",
+        "redirections",
+        "as_typed",
         "folder",
         "shell_folder",
         "launchers",
@@ -60,6 +63,10 @@ class Command:
         self.stdin: str | None = None  # The text of a heredoc or a here-string.
         self.piped_from: Command | None = None
         self.substituted: Command | None = None  # The only command of the last substitution in its words.
+        # Each word with a substitution in it, and the only command of that.
+        self.substitutions: list[tuple[str, Command | None]] = []
+        self.redirections: list[tuple[str, str]] = []  # ("2>", "log"), but no heredoc or here-string.
+        self.as_typed: list[str] = []  # With the assignments, wrappers and launchers in front of `argv`.
         # Relative to where the line started; None if that cannot be told. They differ in `git -C web log`.
         self.folder: str | None = ""  # Where the program works.
         self.shell_folder: str | None = ""  # Where its redirections are opened.
@@ -151,6 +158,7 @@ class _Scanner(Cursor):
                 break
             if self.read_arithmetic(depth):
                 continue
+            start = self.position
             operator = self.read_operator()
             if operator == "\n":
                 self.read_heredocs(depth, in_substitution=in_substitution)
@@ -158,6 +166,8 @@ class _Scanner(Cursor):
                 self.substituted = None
                 word = self.read_word(depth)
                 command.substituted = self.substituted or command.substituted
+                if SUBSTITUTED in word:
+                    command.substitutions.append((word, self.substituted))
                 if word == "esac":
                     in_case_pattern = False
                 if command.argv[:1] == ["case"] and word == "in":
@@ -171,7 +181,7 @@ class _Scanner(Cursor):
             elif command.argv[:1] == ["[["] and command.argv[-1] != "]]":
                 command.argv.append(operator)
             elif "<" in operator or ">" in operator:
-                self.read_redirect(operator, command, depth)
+                self.read_redirect(self.text[start : self.position], command, depth)
             elif operator == "(" and self.take(r"[ \t]*+\)"):  # A function is being defined.
                 command = Command()
             elif operator == "\n" and command.piped_from and not command.argv:
@@ -218,10 +228,13 @@ class _Scanner(Cursor):
         self.expanded(expression, depth)
         return bool(expression)
 
-    def read_redirect(self, operator: str, command: Command, depth: int) -> None:
+    def read_redirect(self, numbered: str, command: Command, depth: int) -> None:
+        operator = numbered.lstrip("0123456789")
         self.skip_gap()
         start = self.position
         target = self.read_word(depth)
+        if not operator.startswith("<<"):
+            command.redirections.append((numbered, target))
         if operator in ("<<", "<<-"):
             quoted = self.text[start : self.position] != target
             self.heredocs.append(_Heredoc(command, target, strips_tabs=operator == "<<-", expands=not quoted))

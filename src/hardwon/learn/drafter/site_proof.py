@@ -93,7 +93,7 @@ def matches_in(active: ActiveGuard, path: str, text: str) -> list[Match]:
         return []
     if active.rule:
         return sorted(parsed(text, language_of(path) or "").matches(active.rule))
-    return engines.regex_matches(active.guard.pattern, text)
+    return engines.guard_matches(active.guard, text)
 
 
 def _failure(commit: Commit, still: list[str], covered: list[ChangedFile]) -> GuardError:
