@@ -14,6 +14,7 @@ from hardwon.core.review import Decision
 from hardwon.core.secrets.redact import redact
 from hardwon.gate.person import pass_gate
 from hardwon.guards.allowances import UNALLOWED_CHANGE, WRITE
+from hardwon.inbox.drafted_guards import DraftedGuard, drafted_guards
 from hardwon.learn.sweep.decisions import answer_recurrence, decide_whole, find_recurrence, recurrence_id
 from hardwon.learn.sweep.run import Swept, run_sweep, survey
 from hardwon.learn.sweep.thresholds import key_of
@@ -30,6 +31,7 @@ from hardwon.store.workspace import Workspace
 from hardwon.system import files
 
 if TYPE_CHECKING:
+    from hardwon.core.guard import GuardMode
     from hardwon.store.requests import Request, RequestAction, RequestState
 
 WaitingKind = Literal[
@@ -62,6 +64,7 @@ class Waiting:
     request: Request | None = None
     topic: Topic | None = None  # Of what the sweep drafted.
     recurrence: Possible | None = None
+    draft: DraftedGuard | None = None  # Of a guard that was drafted from a rule.
 
     def to_json(self) -> dict[str, Any]:
         lesson = self.entry.lesson.id if self.entry else None
@@ -77,12 +80,17 @@ class Waiting:
 
 
 def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
-    """Requests first: an agent may be held up by one. Without `swept`, it runs the sweep."""
+    """Requests first: an agent may be held up by one. Drafted guards come last, in their rules' order.
+
+    Without `swept`, it runs the sweep.
+    """
     swept = swept or run_sweep(workspace)
     topics, folded = {it.offered[0].lesson.id: it for it in swept.topics if it.offered}, swept.folded
+    entries = {entry.lesson.id: entry for entry in waiting_entries(workspace.index)}
+    drafts = drafted_guards(workspace, list(entries.values()))
     lessons = [
-        Waiting(e.lesson.id, _kind(e), e.lesson.title, e, topic=topics.get(e.lesson.id))
-        for e in waiting_entries(workspace.index)
+        Waiting(id, _kind(entry), entry.lesson.title, entry, topic=topics.get(id), draft=drafts.get(id))
+        for id, entry in entries.items()
     ]
     listed = {item.id for item in lessons}
     asked = [
@@ -93,6 +101,7 @@ def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
     ]
     back = [Waiting(recurrence_id(it), "recurrence", it.title, recurrence=it) for it in swept.recurrences]
     lessons.sort(key=lambda item: -len(item.topic.seen) if item.topic else 0)
+    lessons.sort(key=lambda item: item.draft.order if item.draft else ())
     return asked + back + [item for item in lessons if item.id not in folded]
 
 
@@ -110,6 +119,7 @@ def settle(
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
     only: str | None = None,
+    mode: GuardMode | None = None,
 ) -> list[Settled]:
     """Decide any items of the inbox."""
     asked = {id: request for id in ids if (request := find_request(workspace, id))}
@@ -119,14 +129,19 @@ def settle(
             "A request or a recurrence can only be admitted or rejected.",
             NextAction("Use `hardwon review admit|reject`.", page="Decide it on its card."),
         )
+    if (asked or back) and mode:
+        raise RefusedError(
+            "A request or a recurrence has no mode.",
+            NextAction("Admit it without --mode.", page="Decide it on its card."),
+        )
     lessons = [id for id in ids if id not in asked and id not in back]
     before = {entry.lesson.id: entry for entry in map(workspace.find, lessons)}
     entries = (
-        decide_whole(workspace, actor, decision, lessons, reason=reason, seen=seen, only=only)
+        decide_whole(workspace, actor, decision, lessons, reason=reason, seen=seen, only=only, mode=mode)
         if lessons
         else []
     )
-    settled = [_settled_lesson(before.get(entry.lesson.id), entry, decision) for entry in entries]
+    settled = [_settled_lesson(before.get(entry.lesson.id), entry, decision, mode) for entry in entries]
     for possible in back.values():
         status, outcome = answer_recurrence(workspace, actor, possible, decision == "admit", reason)
         id = recurrence_id(possible)
@@ -197,10 +212,14 @@ def _carry_out(
             decide_whole(workspace, actor, action, [subject], reason=why, seen=read)
 
 
-def _settled_lesson(before: Entry | None, after: Entry, decision: Decision) -> Settled:
+def _settled_lesson(
+    before: Entry | None, after: Entry, decision: Decision, mode: GuardMode | None
+) -> Settled:
     """A reconfirm always records what the lesson watches as it is now, though its entry may read the same."""
     changed = after != before or decision == "reconfirm"
     outcome = _outcome(after, decision)
+    if mode and after.status == "admitted" and after.lesson.guard:
+        outcome += f" as {mode}"
     return Settled(
         id=after.lesson.id,
         title=after.lesson.title,

@@ -6,12 +6,13 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Final, Literal
+from typing import TYPE_CHECKING, Any, Final, Literal
 
 from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
+from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.review import Decision, Review, heads, standing
 from hardwon.core.secrets.redact import redact
@@ -43,6 +44,9 @@ from hardwon.sync.instructions.pieces import IMPORTED
 from hardwon.sync.run import refresh
 from hardwon.system import files
 
+if TYPE_CHECKING:
+    from hardwon.core.guard import GuardMode
+
 _NEED_A_REASON = ("reject", "expire")
 REPROPOSED_FROM: Final = "reproposed_from"
 
@@ -55,6 +59,7 @@ class Prepared:
     entries: list[Entry]
     reviews: list[Review]  # One for each entry.
     left_behind: list[Review]  # Those that expire the originals of moved lessons.
+    changed_mode: frozenset[str]  # The ids of those that are admitted in another mode than their file has.
 
 
 def decide(
@@ -65,9 +70,13 @@ def decide(
     *,
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
+    mode: GuardMode | None = None,
 ) -> list[Entry]:
-    """All or none. `seen` has the stamp (see `stamps.py`) of each lesson that the person read."""
-    prepared = prepare(workspace, actor, decision, ids, reason=reason, seen=seen)
+    """All or none. `seen` has the stamp (see `stamps.py`) of each lesson that the person read.
+
+    With `mode`, an admission also sets each guard's mode. The stamp is still that of the lesson as it was read.
+    """
+    prepared = prepare(workspace, actor, decision, ids, reason=reason, seen=seen, mode=mode)
     with together(workspace.layout) as batch:
         stage(workspace, prepared, batch)
     return conclude(workspace, prepared)
@@ -81,11 +90,16 @@ def prepare(
     *,
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
+    mode: GuardMode | None = None,
 ) -> Prepared:
     """The first of `decide`'s three steps, for a caller whose own files belong in the same batch."""
     entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
     reason = redact(well_formed(reason or "")).strip() or None
-    reviews = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    as_read = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    reviews = [_in_mode(review, mode) for review in as_read] if mode else as_read
+    changed_mode = frozenset(new.content.id for old, new in zip(as_read, reviews, strict=True) if old != new)
+    if changed_mode:  # A request holds no mode, so none is left: granting it would do something else.
+        pass_gate(workspace.layout, actor, "review admit --mode", [])
     left_behind = _expire_originals(workspace, actor, entries) if decision == "admit" else []
     leaving = [review.content.id for review in left_behind]
     check_decision(workspace, decision, [review.content for review in reviews], leaving)
@@ -94,19 +108,24 @@ def prepare(
         raise HardwonError(
             f"To {decision} a lesson takes a reason.", NextAction("Give it with --reason.", page="Say why.")
         )
-    for review in reviews:
+    for review in as_read:
         if seen and review.content.id in seen:
             _refuse_if_changed(workspace, review, seen[review.content.id])
     reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
-    return Prepared(decision, entries, reviews, left_behind)
+    return Prepared(decision, entries, reviews, left_behind, changed_mode)
 
 
 def stage(workspace: Workspace, prepared: Prepared, batch: Batch) -> None:
     for entry, review in zip(prepared.entries, prepared.reviews, strict=True):
-        _record(workspace, entry, review, batch)
+        if entry.lesson.id in prepared.changed_mode:
+            shelf = workspace.shelf(entry.lesson.scope)
+            shelf.write(review.content, batch)
+            shelf.add_review(review, batch)
+        else:
+            _record(workspace, entry, review, batch)
     for review in prepared.left_behind:
         shelf = workspace.shelf(review.content.scope)
         shelf.add_review(review, batch)
@@ -309,6 +328,19 @@ def _draft(
             ),
         )
     return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
+
+
+def _in_mode(review: Review, mode: GuardMode) -> Review:
+    lesson = review.content
+    if review.decision != "admit" or lesson.kind == "skill":
+        return review
+    if lesson.guard is None:
+        raise HardwonError(
+            f"{lesson.id} has no guard, so it cannot {mode}.",
+            NextAction("Admit it without --mode.", page="Admit it on its own card."),
+        )
+    guard = Guard.from_dict(lesson.guard.to_dict() | {"mode": mode})
+    return replace(review, content=replace(lesson, guard=guard))
 
 
 def _refuse_if_changed(workspace: Workspace, review: Review, stamp: str) -> None:

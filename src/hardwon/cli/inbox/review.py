@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import click
 
 from hardwon.cli.inbox.review_walk import item_card, walk
@@ -10,6 +12,7 @@ from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
 from hardwon.cli.terminal.options import together, yes_option
 from hardwon.core.errors import HardwonError
+from hardwon.core.guard import MODES
 from hardwon.core.review import Decision
 from hardwon.core.text import shorten
 from hardwon.inbox.items import Waiting, inbox, is_lesson, settle
@@ -21,6 +24,9 @@ from hardwon.lessons.replaced_sections import replaced_by
 from hardwon.lessons.stamps import stamp_of, stamp_to_quote
 from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
 from hardwon.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hardwon.core.guard import GuardMode
 
 _DECISIONS: dict[Decision, str] = {
     "admit": "Put lessons or revisions in force, or grant an agent's request.",
@@ -35,6 +41,7 @@ _admit_options = together(
         type=click.Choice(PARTS),
         help="Of a lesson and skill from the sweep, admit one and reject the other.",
     ),
+    click.option("--mode", type=click.Choice(MODES), help="Set each guard's mode in the same step."),
     yes_option,
 )
 
@@ -57,6 +64,8 @@ def review_command(console: Console, only_list: bool) -> None:
     else:
         console.say(*table((style(item.id, "cyan"), item.kind, _title(item)) for item in items))
         console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
+        if any(item.draft for item in items):
+            console.say("A drafted guard warns. To make it refuse: `hardwon review admit --mode block ID`.")
         if any(item.kind == "stale" for item in items):
             console.say("Settle a stale one with `hardwon review reconfirm ID` or `expire ID --reason TEXT`.")
     if swept.plan.more:
@@ -71,6 +80,8 @@ def review_command(console: Console, only_list: bool) -> None:
 
 
 def _title(item: Waiting) -> str:
+    if item.draft and item.draft.place:
+        return f"{item.draft.place}: {shorten(item.title, 100)}"
     is_skill = item.entry and item.entry.lesson.kind == "skill" and not item.request
     return ("skill: " if is_skill else "") + shorten(item.title, 100) + about(item.topic)
 
@@ -126,6 +137,7 @@ def _add_decision(decision: Decision, summary: str) -> None:
         reason: str | None,
         version: str | None,
         only: str | None = None,
+        mode: GuardMode | None = None,
         yes: bool = False,
     ) -> None:
         workspace = console.workspace
@@ -139,8 +151,10 @@ def _add_decision(decision: Decision, summary: str) -> None:
             for entry in entries:
                 seen = item_card(console, entry, topics.get(entry.lesson.id)) | seen
             if entries:
-                console.confirm("Admit?")
-        settled = settle(workspace, console.actor, decision, ids, reason=reason, seen=seen, only=only)
+                console.confirm(f"Admit as {mode}?" if mode else "Admit?")
+        settled = settle(
+            workspace, console.actor, decision, ids, reason=reason, seen=seen, only=only, mode=mode
+        )
         console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
         if lessons:
             console.say(*commit_reminder(console.layout))

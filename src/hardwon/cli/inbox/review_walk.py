@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 import click
 
+from hardwon.cli.inbox.draft_card import draft_card
 from hardwon.cli.inbox.sweep_cards import recurrence_lines, topic_lines
 from hardwon.cli.lessons.cards import card, difference, evidence_lines, replaced_lines
 from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import indented, style
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
+from hardwon.core.guard import MODES
 from hardwon.core.review import Decision
+from hardwon.core.text import counted
+from hardwon.inbox.drafted_guards import REJECTED_BECAUSE, DraftedGuard
 from hardwon.inbox.items import Waiting, settle
 from hardwon.learn.sweep.topics import Topic
 from hardwon.learn.trial import guard_evidence
@@ -29,6 +34,8 @@ _DECIDES: dict[str, tuple[Decision, str | None]] = {
     "reject": ("reject", None),
     "reconfirm": ("reconfirm", None),
     "expire": ("expire", None),
+    "warn": ("admit", None),
+    "block": ("admit", None),
     "admit both": ("admit", None),
     "lesson only": ("admit", "lesson"),
     "skill only": ("admit", "skill"),
@@ -70,23 +77,62 @@ def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, 
     return seen
 
 
+def _drafted_guard_card(console: Console, entry: Entry, draft: DraftedGuard) -> dict[str, str]:
+    """Returns the stamp of the lesson that it showed."""
+    lesson = entry.lesson
+    console.say(*draft_card(lesson, draft), *replaced_lines(console.workspace, lesson))
+    with console.working("Trying the guard"):
+        evidence = guard_evidence(console.workspace, lesson, replay=True)
+    console.say(*evidence_lines(lesson, evidence), "")
+    return {lesson.id: stamp_of(console.workspace, lesson)}
+
+
 def walk(console: Console, items: Sequence[Waiting]) -> None:
+    if drafts := sum(bool(item.draft) for item in items):
+        console.say(
+            f"{counted(drafts, 'guard')} drafted from your rules. For each, press one key:",
+            "warn tells an agent that breaks the rule, block stops it, reject drops the guard.",
+        )
+    chosen: Counter[str] = Counter()  # Of the drafted guards.
     for number, item in enumerate(items, 1):
-        console.say("", style(f"── {number} of {len(items)}: {item.kind} ".ljust(72, "─"), dim=True))
+        kind = "drafted guard" if item.draft else item.kind
+        console.say("", style(f"── {number} of {len(items)}: {kind} ".ljust(72, "─"), dim=True))
         if item.request:
             console.say(style(item.title, bold=True), "")
         if item.request and item.request.get("text"):
             console.say(*indented(item.request["text"]), "")
         if item.recurrence:
             console.say(*recurrence_lines(item.recurrence))
-        seen = item_card(console, item.entry, item.topic) if item.entry else {}
-        while True:
-            try:
-                if not _decide(console, item, seen):
-                    return
-                break
-            except HardwonError as error:
-                console.notice(str(error))
+        seen = {}
+        if item.entry and item.draft:
+            seen = _drafted_guard_card(console, item.entry, item.draft)
+        elif item.entry:
+            seen = item_card(console, item.entry, item.topic)
+        choice = _ask_until_decided(console, item, seen)
+        if choice == "quit":
+            break
+        if item.draft:
+            chosen[choice] += 1
+    if drafts:
+        _sum_up(console, chosen, drafts)
+
+
+def _sum_up(console: Console, chosen: Counter[str], drafts: int) -> None:
+    warn, block, rejected = chosen["warn"], chosen["block"], chosen["reject"]
+    left = drafts - warn - block - rejected
+    console.say(
+        "", f"Drafted guards: {warn} to warn, {block} to block, {rejected} rejected, {left} still waiting."
+    )
+    if rejected:
+        console.say("To undo a rejection: hardwon review repropose ID")
+
+
+def _ask_until_decided(console: Console, item: Waiting, seen: dict[str, str]) -> str:
+    while True:
+        try:
+            return _decide(console, item, seen)
+        except HardwonError as error:
+            console.notice(str(error))
 
 
 def _key() -> str:
@@ -97,9 +143,11 @@ def _key() -> str:
         return "q"
 
 
-def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
-    """False to quit."""
+def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> str:
+    """Returns the choice."""
     keys = {"a": "admit", "r": "reject"}
+    if item.draft:
+        keys = {"w": "warn", "b": "block", "r": "reject"}
     if not item.request and item.entry and item.entry.pending == "deleted":
         keys = {"f": "forget", "r": "reject"}
     if item.kind == "stale":
@@ -114,10 +162,24 @@ def _decide(console: Console, item: Waiting, seen: dict[str, str]) -> bool:
     if choice == "forget":
         decisions.forget(console.workspace, console.actor, item.id)
     elif choice not in ("skip", "quit"):
-        reason = click.prompt("Why") if choice in ("reject", "expire") and not item.request else None
+        reason = _reason(item) if choice in ("reject", "expire") else None
+        mode = next((each for each in MODES if each == choice), None)
         decision, only = _DECIDES[choice]
         settled = settle(
-            console.workspace, console.actor, decision, [item.id], reason=reason, seen=seen, only=only
+            console.workspace,
+            console.actor,
+            decision,
+            [item.id],
+            reason=reason,
+            seen=seen,
+            only=only,
+            mode=mode,
         )
         console.say(*(f"{each['id']}: {each['outcome']}." for each in settled))
-    return choice != "quit"
+    return choice
+
+
+def _reason(item: Waiting) -> str | None:
+    if item.request:
+        return None
+    return REJECTED_BECAUSE if item.draft else str(click.prompt("Why"))

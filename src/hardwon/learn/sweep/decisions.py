@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hardwon.cases.recurrence import Possible, possible_recurrences
 from hardwon.core.actor import Actor
@@ -24,6 +26,9 @@ from hardwon.store.journal import Batch, together
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.run import ask
 
+if TYPE_CHECKING:
+    from hardwon.core.guard import GuardMode
+
 PARTS = ("lesson", "skill")
 
 
@@ -43,6 +48,7 @@ def decide_whole(
     reason: str | None = None,
     seen: Mapping[str, str] | None = None,
     only: str | None = None,
+    mode: GuardMode | None = None,
 ) -> list[Entry]:
     """As `decisions.decide`, but the id of a sweep's item covers its skill and all that it stands for.
 
@@ -55,12 +61,12 @@ def decide_whole(
             NextAction("Leave --only out.", page="Reload the page, and decide again."),
         )
     if not topics:
-        return decisions.decide(workspace, actor, decision, ids, reason=reason, seen=seen)
+        return decisions.decide(workspace, actor, decision, ids, reason=reason, seen=seen, mode=mode)
     named = [workspace.find(id).lesson.id for id in ids]
     pass_gate(workspace.layout, actor, decision, named, reason=reason)  # So that a pair is one request.
     chosen = {id: _chosen(topics[id], only) if id in topics else [id] for id in named}
     covered = [id for each in chosen.values() for id in each]
-    first = decisions.prepare(workspace, actor, decision, covered, reason=reason, seen=seen)
+    first = decisions.prepare(workspace, actor, decision, covered, reason=reason, seen=seen, mode=mode)
     steps = [first]
     for id, topic in topics.items():
         settled = {entry.lesson.id for step in steps for entry in step.entries}
@@ -109,6 +115,8 @@ def _note_decision(workspace: Workspace, topic: Topic, review: Review, batch: Ba
         key, value = COUNT, str(len(topic.seen))
     written = written_lesson(workspace, workspace.find(review.content.id))
     if value and written:
+        if review.decision == "admit":
+            written = replace(written, guard=review.content.guard)  # Its mode may change in this batch.
         workspace.shelf_of(written).write(written.with_note(key, value), batch)
 
 

@@ -23,6 +23,7 @@ class QueueDecision(BaseModel):
     decision: Literal["admit", "reject", "expire", "forget"]
     version: str = Field(max_length=64, description="The item's, as the queue listed it.")
     reason: str = Field("", max_length=4000, description="Needed to reject or expire.")
+    mode: Literal["warn", "block"] | None = Field(None, description="With `admit`, sets the guard's mode.")
 
 
 @router.get("/projects/{project}/queue")
@@ -48,7 +49,7 @@ def decide(node: ThisNode, found: InPath, caller: Reviewer, given: QueueDecision
         card = inbox.card(given.id, whole=False)
         if given.version != _version(card):
             raise RefusedError("This has changed since you read it.", "List the queue, and decide again.")
-        settled = inbox.decide([card], given.decision, given.reason, None)
+        settled = inbox.decide([card], given.decision, given.reason, None, given.mode)
         return {
             "id": given.id,
             "outcome": " ".join(f"{each['id']}: {each['outcome']}." for each in settled),

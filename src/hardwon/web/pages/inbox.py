@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from fastapi import APIRouter, Query, Request, Response
 
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
+from hardwon.core.guard import MODES
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import Decision
 from hardwon.core.text import digest
 from hardwon.evidence.hit_lines import HitLines
 from hardwon.guards.replay.run import replay_lesson
+from hardwon.inbox.drafted_guards import REJECTED_BECAUSE, DraftedGuard
 from hardwon.inbox.items import Waiting, inbox, settle
 from hardwon.inbox.lesson_details import latest_content
 from hardwon.learn.sweep.run import run_sweep, survey
@@ -35,6 +37,9 @@ from hardwon.web.permissions import changes
 from hardwon.web.place import Area, opened
 from hardwon.web.render import done, offer_undo, page, url
 
+if TYPE_CHECKING:
+    from hardwon.core.guard import GuardMode
+
 router = APIRouter()
 Choice = Literal[Decision, "forget"]  # What a button of a card asks for.
 _MOST_SIMILAR = 2
@@ -47,6 +52,7 @@ class Item:
     title: str
     # The items that can be decided with it: those to `admit`, or those to `reconfirm`. None if it needs its own card.
     together: str | None = None
+    draft: DraftedGuard | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +116,9 @@ class InboxArea(Area):
         found = near_duplicates(self.workspace, card.lesson.text)
         return [entry.lesson for entry in found if entry.lesson.id not in shown]
 
-    def decide(self, cards: Sequence[Card], decision: Choice, reason: str, only: str | None) -> list[Settled]:
+    def decide(
+        self, cards: Sequence[Card], decision: Choice, reason: str, only: str | None, mode: GuardMode | None
+    ) -> list[Settled]:
         """All or none. The caller has checked that these are the cards that were read."""
         ids = [card.item.id for card in cards]
         if decision == "forget":
@@ -122,7 +130,9 @@ class InboxArea(Area):
                 Settled(id=id, title=title, status="forgotten", outcome="forgotten", changed=gone.changed)
             ]
         seen = {id: stamp for card in cards for id, stamp in card.seen.items()}
-        return settle(self.workspace, self.actor, decision, ids, reason=reason or None, seen=seen, only=only)
+        return settle(
+            self.workspace, self.actor, decision, ids, reason=reason or None, seen=seen, only=only, mode=mode
+        )
 
     def reminders(self) -> Sequence[str]:
         """What is left to do before a decision reaches others."""
@@ -164,7 +174,7 @@ class InboxArea(Area):
 
 
 def _item(waiting: Waiting) -> Item:
-    return Item(waiting.id, waiting.kind, waiting.title, _together(waiting))
+    return Item(waiting.id, waiting.kind, waiting.title, _together(waiting), waiting.draft)
 
 
 def _together(waiting: Waiting) -> str | None:
@@ -220,8 +230,7 @@ def decide(request: Request, area: ThisArea, form: Posted) -> Response:
     seen = dict(each.rpartition(" ")[::2] for each in form.each("seen"))
     if seen != card.seen or form.text("seen_card") not in ("", card.stamp):
         raise _changed(card)
-    decision, _, only = form.text("decision").partition(":")
-    return _decide(request, area, [card], _choice(decision), form.text("reason"), only or None)
+    return _decide(request, area, [card], form.text("decision"), form.text("reason"))
 
 
 @router.post("/inbox/several", dependencies=[changes("review")])
@@ -234,7 +243,7 @@ def decide_several(request: Request, area: ThisArea, form: Posted) -> Response:
     for card in cards:
         if not card.item.together or seen.get(card.item.id) != card.stamp:
             raise _changed(card)
-    return _decide(request, area, cards, _choice(form.text("decision")), form.text("reason"), None)
+    return _decide(request, area, cards, form.text("decision"), form.text("reason"))
 
 
 @router.post("/inbox/undo", dependencies=[changes("review")])
@@ -256,7 +265,7 @@ def replay(request: Request, area: ThisArea, form: Posted) -> Response:
 
 def _to_read(area: InboxArea, id: str, *, whole: bool) -> Card:
     card = area.card(id, whole=whole)
-    if card.lesson is None or card.item.kind not in ("proposal", "revision"):
+    if card.lesson is None or card.item.draft or card.item.kind not in ("proposal", "revision"):
         return card
     others = [lesson for lesson in area.similar(card.lesson) if lesson.id not in card.seen]
     return replace(card, similar=others[:_MOST_SIMILAR])
@@ -277,12 +286,16 @@ def _changed(card: Card) -> RefusedError:
     )
 
 
-def _decide(
-    request: Request, area: InboxArea, cards: Sequence[Card], decision: Choice, reason: str, only: str | None
-) -> Response:
-    """Then opens the next card that still waits."""
+def _decide(request: Request, area: InboxArea, cards: Sequence[Card], button: str, reason: str) -> Response:
+    """Then opens the next card that still waits. A `button` is such as `reject`, `admit:skill` or `admit:block`."""
+    posted, _, detail = button.partition(":")
+    decision = _choice(posted)
+    mode = next((each for each in MODES if each == detail), None)
+    only = detail if detail and not mode else None
+    if decision == "reject" and all(card.item.draft for card in cards):
+        reason = reason or REJECTED_BECAUSE
     before = [item.id for item in area.items()[0]]
-    settled = area.decide(cards, decision, reason, only)
+    settled = area.decide(cards, decision, reason, only, mode)
     waiting = {item.id for item in area.items()[0]}
     later = before[before.index(cards[0].item.id) + 1 :] if cards[0].item.id in before else []
     following = next((id for id in later if id in waiting), None)
