@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from hardwon.cli.learn_rules import draft_rules
 from hardwon.cli.lessons.authoring import guard_fields, guard_options
 from hardwon.cli.lessons.cards import guard_name, sibling_lines
 from hardwon.cli.replay import replay_lines
@@ -32,6 +33,7 @@ _REPLAY_SHOWN = 3
 @click.option("--text", metavar="TEXT", help="The lesson's words. Default: drafted from the commit.")
 @click.option("--path", "paths", multiple=True, metavar="GLOB", help="Where it applies.")
 @guard_options
+@click.option("--rules", is_flag=True, help="Instead, draft guards from the rules in instruction files.")
 @click.option("--scan", "scanning", is_flag=True, help="Instead, look for edits that were made repeatedly.")
 @click.option("--limit", type=Number(50), help=f"With --scan: propose at most N. Default: {scan.LIMIT}.")
 @click.option(
@@ -43,6 +45,7 @@ def learn_command(
     commit: str | None,
     dry_run: bool,
     no_replay: bool,
+    rules: bool,
     scanning: bool,
     limit: int | None,
     commits: int | None,
@@ -54,8 +57,14 @@ def learn_command(
     hardwon learn HEAD
     hardwon learn HEAD --guard-regex 'verify=False' --text "Never switch off TLS checks."
     hardwon learn --scan
+    hardwon learn --rules
     """
     guard = guard_fields(options)
+    if rules:
+        if commit or guard or scanning or limit or commits or any(options.values()):
+            raise HardwonError("--rules takes no commit, guard, text, path, pick or scan.", "Leave them out.")
+        draft_rules(console, dry_run=dry_run)
+        return
     if scanning:
         if commit or guard or any(options.values()):
             raise HardwonError("--scan takes no commit, guard, text, path or pick.", "Leave them out.")

@@ -17,7 +17,7 @@ from hardwon.core.text import digest
 IMPORTED: Final = "imported"  # In the front matter of an import: the key of the piece that it came from.
 
 _BLOCKS = MarkdownIt("commonmark").disable(["inline", "text_join", "reference"])
-_VERBS = frozenset(
+VERBS = frozenset(
     """always never do don't dont avoid prefer use keep run write add make ensure check follow put include
     remove update call pass return raise throw handle validate verify test document name place store set
     treat wrap import export commit create define declare delete read ask mark format sort split pin log
@@ -101,7 +101,7 @@ def _is_imperative(text: str) -> bool:
     plain = text.lstrip("*_").replace("’", "'")
     words = plain.lower().split()
     first = words[0].rstrip("*_,") if len(words) > 1 and len(text) <= _LONGEST_RULE else ""
-    if first not in _VERBS or text.endswith((":", "?")):
+    if first not in VERBS or text.endswith((":", "?")):
         return False
     return first not in _ALSO_NOUNS or not (_STATEMENT.match(plain) or _LABEL.match(plain))
 

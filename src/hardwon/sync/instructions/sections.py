@@ -46,7 +46,7 @@ class _Heading:
 def split_sections(text: str, first_line: int = 1) -> list[Section]:
     """The sections that say something. The text has LF line ends and no front matter."""
     all_lines = text.split("\n")
-    indexes = _written_by_people(all_lines)
+    indexes = written_by_people(all_lines)
     lines = [all_lines[index] for index in indexes]
     headings = _headings(lines)
     level = _splitting_level(headings)
@@ -74,7 +74,7 @@ def split_sections(text: str, first_line: int = 1) -> list[Section]:
     return sections
 
 
-def _written_by_people(lines: list[str]) -> list[int]:
+def written_by_people(lines: list[str]) -> list[int]:
     """The indexes of the lines outside generated blocks. A block that never closes drops nothing."""
     openers = tuple(_GENERATED_BLOCKS)
     if not any(line.startswith(openers) for line in lines):

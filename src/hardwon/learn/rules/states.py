@@ -1,0 +1,82 @@
+"""What has become of each rule. It follows from the lessons that are tied to it, and from models' refusals."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from hardwon.core.entry import Entry
+from hardwon.core.lesson import Status
+from hardwon.core.secrets.redact import redact
+from hardwon.core.text import shorten, well_formed
+from hardwon.learn.rules.finding import Rule, find_rules
+from hardwon.store.index.entries import shelved_entries
+from hardwon.store.workspace import Workspace
+from hardwon.system import files
+from hardwon.system.locks import Locked
+
+State = Literal[
+    "enforced",  # A guard that was drafted from it is admitted.
+    "proposed",  # A draft waits for a person.
+    "rejected",  # A person rejected its drafts, or ended them.
+    "declined",  # A model said that no guard can check it.
+    "open",  # Not yet drafted. What the built-in drafter declines stays open, for a model.
+]
+
+_LONGEST_REASON = 300
+# The first that a draft has decides.
+_STATE_BY_STATUS: dict[Status, State] = {
+    "admitted": "enforced",
+    "proposed": "proposed",
+    "rejected": "rejected",
+    "expired": "rejected",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RuleState:
+    rule: Rule
+    state: State
+    ids: tuple[str, ...] = ()  # Of the lessons that put it in that state.
+    declined: str | None = None  # The model's reason.
+
+
+def rule_states(workspace: Workspace) -> list[RuleState]:
+    """In the order of `find_rules`. A drafter is asked only about those that are `open`."""
+    drafts: dict[str | None, list[Entry]] = defaultdict(list)
+    for entry in shelved_entries(workspace.index):
+        if entry.lesson.guard:
+            drafts[entry.lesson.note("rule")].append(entry)
+    reasons = files.read_state(_declined_path(workspace))
+    return [_state(rule, drafts[rule.key], reasons.get(rule.key)) for rule in find_rules(workspace)]
+
+
+def decline(workspace: Workspace, key: str, reason: str) -> None:
+    """Remember a model's answer, so that nobody is asked again while the rule is unchanged."""
+    decline_all(workspace, {key: reason})
+
+
+def decline_all(workspace: Workspace, reasons: Mapping[str, str]) -> None:
+    if not reasons:
+        return
+    path = _declined_path(workspace)
+    kept = {key: shorten(redact(well_formed(reason)), _LONGEST_REASON) for key, reason in reasons.items()}
+    with Locked(f"{path}.lock"):
+        files.write_state(path, files.read_state(path) | kept, durable=True)
+
+
+def _state(rule: Rule, drafts: list[Entry], reason: object) -> RuleState:
+    for status, state in _STATE_BY_STATUS.items():
+        ids = tuple(entry.lesson.id for entry in drafts if entry.status == status)
+        if ids:
+            return RuleState(rule, state, ids)
+    if reason is None:
+        return RuleState(rule, "open")
+    return RuleState(rule, "declined", declined=str(reason))
+
+
+def _declined_path(workspace: Workspace) -> str:
+    return os.path.join(workspace.layout.shared, "declined-rules.json")
