@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.newer_guards import NEWER_GUARDS
 from tests.support import BIN, TIMEOUT_GUARD, Repo
 
 BAD = "requests.get(url)\n"
@@ -60,6 +61,27 @@ def test_weakening_a_guard_without_a_review_is_reported_in_every_mode(repo, less
     repo.run("check", "--staged", "--fail-on", "block", status=1)
     repo.commit()
     repo.run("check", "--base", "HEAD~1..HEAD", status=1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "is_weaker"),
+    [
+        ("verbatim", ("--unless", "draft"), True),
+        ("unless", ("--unless", "#"), True),
+        ("unless", ("--unless", "", "--good", "done"), False),
+        ("run", ("--due", "push"), True),
+        ("run", ("--due", "stop"), False),
+        ("path", ("--no-new-files",), False),
+    ],
+)
+def test_an_option_that_excuses_more_is_a_weakening(repo, kind, change, is_weaker):
+    (id,) = repo.json("import", "-", input=json.dumps({"text": "A rule.", "guard": NEWER_GUARDS[kind]}))[
+        "ids"
+    ]
+    repo.run("review", "admit", id)
+    repo.commit()
+    repo.run("update", id, *change)
+    assert len(repo.json("check", status=int(is_weaker))["weakened"]) == is_weaker
 
 
 def test_a_reviewed_or_harmless_change_is_no_weakening(repo, lesson):

@@ -34,6 +34,7 @@ _WORDS = (
 )
 _LISTS = ("alternatives", "paths", "watch", "tags", "refs")
 _SWITCHES = ("required", "pinned")
+_GUARD_KEYS = (*TYPES, "language", "bad", "good", "mode", *OPTIONS)
 STORED_FIELDS = ("id", "text", "kind", "severity", "guard", *_WORDS, *_LISTS, *_SWITCHES)
 
 
@@ -90,6 +91,22 @@ def guard_from(data: object) -> Guard:
                 f"A `{type}` guard takes no `{name}`.", f"Leave it out. It is for: {', '.join(types)}."
             )
     return guard
+
+
+def refuse_unknown_guard_keys(data: object) -> None:
+    """For new input, where a misspelt option would leave a guard that does something else."""
+    unknown = [str(key) for key in data if key not in _GUARD_KEYS] if isinstance(data, dict) else []
+    if not unknown:
+        return
+    from difflib import get_close_matches
+
+    key = shorten(unknown[0], 40)
+    advice = f"Its keys are: {', '.join(_GUARD_KEYS)}."
+    if key in STORED_FIELDS:
+        advice = "Give it beside `guard`, as a key of the lesson."
+    elif close := get_close_matches(key.lower(), _GUARD_KEYS, n=1, cutoff=0.7):
+        advice = f"Did you mean `{close[0]}`?"
+    raise HardwonError(f"A guard has no key `{key}`.", advice)
 
 
 def _words(data: Mapping[str, Any], name: str) -> str | None:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     from hardwon.core.guard import Due, Guard
 
-_BEFORE: dict[Due, str] = {"stop": "it ends its turn", "commit": "it commits", "push": "it pushes"}
+_DUE: dict[Due, str] = {"stop": "ends its turn", "commit": "commits", "push": "pushes"}
 _MOST_PATHS = 3
 
 
@@ -25,6 +25,20 @@ def in_plain_words(guard: Guard, paths: Sequence[str]) -> str:
     return _code(guard, paths)
 
 
+def parts_of(guard: Guard) -> dict[str, str]:
+    """Its options and examples by their titles, for a card that shows them under the pattern."""
+    bad, good = ("Not done by", "Done by") if guard.is_duty else ("Fires on", "Silent on")
+    parts = {
+        "Unless": guard.unless or "",
+        "Due": f"before the agent {_DUE[guard.due]}" if guard.is_duty else "",
+        "Only for": "new files" if guard.new_files else "",
+        "Also sees": "quoted arguments and redirections" if guard.verbatim else "",
+        bad: guard.bad,
+        good: guard.good,
+    }
+    return {title: text for title, text in parts.items() if text}
+
+
 def _duty(guard: Guard, paths: Sequence[str]) -> str:
     if guard.type == "run":
         duty = f"run a command that matches `{guard.pattern}`"
@@ -33,7 +47,7 @@ def _duty(guard: Guard, paths: Sequence[str]) -> str:
     example = guard.good.strip()
     if example and example != guard.pattern:
         duty += f", such as `{example}`,"
-    return f"After changing {_a_file(paths)}, the agent must {duty} before {_BEFORE[guard.due]}."
+    return f"After changing {_a_file(paths)}, the agent must {duty} before it {_DUE[guard.due]}."
 
 
 def _path(guard: Guard) -> str:

@@ -13,7 +13,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.guard import OPTIONS
 from hardwon.core.lesson import Lesson, Scope
-from hardwon.core.lesson_fields import lesson_from
+from hardwon.core.lesson_fields import lesson_from, refuse_unknown_guard_keys
 from hardwon.core.paths import is_literal
 from hardwon.core.secrets.records import without_secrets
 from hardwon.guards.proof import prove
@@ -96,6 +96,7 @@ def _in_its_file(workspace: Workspace, entry: Entry) -> Lesson | None:
 
 def checked(fields: Mapping[str, Any], id: str) -> tuple[Lesson, bool]:
     """A valid lesson with no secrets and a guard that works, and whether anything was redacted."""
+    refuse_unknown_guard_keys(fields.get("guard"))
     given = lesson_from(fields, id=id)
     lesson = without_secrets(given)
     if lesson.guard:

@@ -9,6 +9,7 @@ from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten
+from hardwon.guards.wording import parts_of
 
 MAX_CHARS = 9000  # Every client passes this much whole.
 _LEAST_SHARE = 600
@@ -89,5 +90,5 @@ def _details(lesson: Lesson) -> list[str]:
         "File": f"{lesson.source_path}:{lesson.line}" if lesson.heading else None,
     }
     if guard:
-        facts |= {f"Guard ({guard.type})": guard.pattern, "Fires on": guard.bad, "Silent on": guard.good}
+        facts |= {f"Guard ({guard.type})": guard.pattern, **parts_of(guard)}
     return [f"{name}: {value}" for name, value in facts.items() if value]

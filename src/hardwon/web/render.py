@@ -16,6 +16,7 @@ from hardwon.core.display import ago, visible
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten
 from hardwon.system.files import now
+from hardwon.web.guard_form import guard_card
 from hardwon.web.markdown import inline_code, markdown
 from hardwon.web.place import Place, Team
 
@@ -54,7 +55,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(url=url)
+_templates.globals.update(url=url, guard_card=guard_card)
 _templates.filters.update(
     markdown=markdown,
     inline_code=inline_code,

@@ -47,10 +47,9 @@ guard_options = together(
     ),
     click.option("--due", type=click.Choice(DUES), help="When a duty must be done. Default: at the stop."),
     click.option("--unless", metavar="RE", help="Excuse a match whose lines, command or path match this."),
-    click.option("--new-files", is_flag=True, default=None, help="A path guard is only about new files."),
+    click.option("--new-files/--no-new-files", default=None, help="A path guard is only about new files."),
     click.option(
-        "--verbatim",
-        is_flag=True,
+        "--verbatim/--no-verbatim",
         default=None,
         help="A command guard also sees quoted text and redirections.",
     ),

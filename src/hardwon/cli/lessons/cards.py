@@ -10,6 +10,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten, tokens
+from hardwon.guards.wording import parts_of
 
 if TYPE_CHECKING:
     from hardwon.learn.drafter.records import Site
@@ -115,11 +116,8 @@ def _guard(lesson: Lesson) -> list[str]:
     guard = lesson.guard
     if guard is None:
         return []
-    parts = {
-        guard_name(guard): guard.pattern,
-        "fires on": guard.bad,
-        "silent on": guard.good,
-    }
+    parts = {guard_name(guard): guard.pattern}
+    parts |= {title.lower(): text for title, text in parts_of(guard).items()}
     return [
         "",
         *(

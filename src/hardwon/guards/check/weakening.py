@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from graphlib import CycleError
 
 from hardwon.core.errors import HardwonError
+from hardwon.core.guard import DUES, Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.lesson_fields import ID
 from hardwon.core.paths import applies
@@ -146,6 +147,8 @@ def _as_strong(written: Lesson, admitted: Lesson) -> bool:
     new, old = written.guard, admitted.guard
     if not new or not old or (new.type, new.pattern, new.language) != (old.type, old.pattern, old.language):
         return False
+    if _excuses_more(new, old):
+        return False
     added = set(written.paths) - set(admitted.paths)
     wider = (
         bool(admitted.paths)
@@ -153,6 +156,15 @@ def _as_strong(written: Lesson, admitted: Lesson) -> bool:
         and "!" not in {it[0] for it in added}
     )
     return (not written.paths or wider) and (new.mode == "block" or old.mode == "warn")
+
+
+def _excuses_more(new: Guard, old: Guard) -> bool:
+    return (
+        new.unless not in (None, old.unless)
+        or DUES.index(new.due) > DUES.index(old.due)
+        or (new.new_files and not old.new_files)
+        or new.verbatim != old.verbatim  # Either way, the patterns are tried on other text.
+    )
 
 
 def _lesson_of(path: str) -> str | None:

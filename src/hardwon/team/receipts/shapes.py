@@ -14,6 +14,7 @@ from typing_extensions import TypedDict
 
 from hardwon.cases.sighting import SOURCES
 from hardwon.core import fence
+from hardwon.core.guard import TYPES
 from hardwon.core.text import digest
 from hardwon.evidence.opportunity import OUTCOMES
 
@@ -170,7 +171,7 @@ class _Decided(_Event):
 
 class _Guard(_Version):
     mode: Word
-    type: Literal["regex", "ast", "command", "test"]
+    type: Literal[TYPES]  # type: ignore[valid-type]
     language: Word | None
     globs: Annotated[list[Annotated[str, _text(1000)]], Field(max_length=2000)]
 

@@ -36,6 +36,7 @@ from hardwon.store.ledger.database import open_ledger
 from hardwon.web import notices
 from hardwon.web.cache import cached, cached_report, cached_shelved
 from hardwon.web.forms import Form, PageNumber, Posted, paged
+from hardwon.web.guard_form import posted_guard
 from hardwon.web.lesson_card import LessonCard, lesson_card
 from hardwon.web.pages.memory import came_back
 from hardwon.web.permissions import changes, needs
@@ -138,7 +139,7 @@ class CaseArea(Area):
     def resolve(self, id: str, reason: str, seen: str) -> CaseChange:
         return decisions.resolve(self.workspace, self.actor, id, reason=reason, seen=seen)
 
-    def draft(self, id: str, trigger: str, guard: Mapping[str, str]) -> tuple[str, bool]:
+    def draft(self, id: str, trigger: str, guard: Mapping[str, object]) -> tuple[str, bool]:
         """The lesson's id, and whether it changed."""
         written = draft_lesson(self.workspace, self.actor, id, trigger=trigger, guard=guard)
         return written.entry.lesson.id, written.changed
@@ -238,9 +239,9 @@ def resolve(request: Request, area: ThisArea, form: Posted) -> Response:
 
 @router.post("/case/draft", dependencies=[changes("review")])
 def draft(request: Request, area: ThisArea, form: Posted) -> Response:
-    guard = {name: form.raw(name) for name in ("language", "bad", "good") if form.text(name)}
+    guard = {name: form.raw(name) for name in ("language", "bad", "good", "unless") if form.text(name)}
     if form.text("pattern"):
-        guard |= {form.text("type"): form.raw("pattern"), "mode": form.text("mode") or MODES[0]}
+        guard = posted_guard(form, form.text("type"))
     lesson, changed = area.draft(form.text("id"), form.text("trigger"), guard)
     if not changed:
         return _back(request, form, f"Nothing changed: {lesson} already says that.")

@@ -29,6 +29,7 @@ from hardwon.store.ledger.database import open_ledger
 from hardwon.store.workspace import Workspace
 from hardwon.web.cache import cached, lessons_state
 from hardwon.web.forms import PAGE_SIZE, Form, Paged, PageNumber, Posted, paged
+from hardwon.web.guard_form import posted_guard
 from hardwon.web.lesson_card import cached_replaced
 from hardwon.web.notices import quoted
 from hardwon.web.permissions import changes
@@ -375,9 +376,8 @@ def _fields(form: Form, *, had_guard: bool = False) -> dict[str, Any]:
     fields |= {it: form.lines(it) for it in ("paths", "watch", "refs", "tags", "alternatives")}
     fields |= {it: form.flag(it) for it in ("required", "pinned")}
     if type := form.text("guard"):
-        fields["guard"] = {type: form.raw("pattern")}
-        fields["guard"] |= {it: form.raw(it) for it in ("language", "bad", "good", "mode")}
-    elif not had_guard and any(form.text(name) for name in ("pattern", "language", "bad", "good")):
+        fields["guard"] = posted_guard(form, type)
+    elif not had_guard and any(form.text(name) for name in ("pattern", "language", "bad", "good", "unless")):
         raise HardwonError(
             "The guard is filled in, but has no type.", "Choose its type, or clear its fields."
         )
