@@ -209,7 +209,7 @@ def test_the_review_card_runs_a_replay_that_is_missing(repo, fix, capsys, monkey
     from hardwon.cli.inbox.review_walk import review_card
     from hardwon.cli.terminal.console import Console
 
-    monkeypatch.setattr("hardwon.learn.trial._QUICK_SECONDS", 600)
+    monkeypatch.setattr("hardwon.learn.trial.card._QUICK_SECONDS", 600)
     id = repo.json("learn", fix, "--no-replay")["id"]
     console = Console(str(repo.root), False)
     review_card(console, console.workspace.find(id))

@@ -42,6 +42,7 @@ COMMANDS = {
         ("update", "lessons.authoring", "Change a lesson."),
         ("forget", "lessons.authoring", "Remove a lesson."),
         ("learn", "learn", "Draft a lesson and a guard from a fix."),
+        ("try", "trial", "Try drafts of guards, and store nothing."),
         ("skill", "lessons.skills", "Write, list and switch skills."),
         ("import", "lessons.exchange", "Propose lessons from files."),
         ("export", "lessons.exchange", "Write lessons out: JSON Lines, a block, skills or a plugin."),

@@ -1,0 +1,75 @@
+"""`try`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from hardwon.cli.terminal.console import FINDINGS, Console, with_console
+from hardwon.cli.terminal.layout import indented, line, style, table
+from hardwon.core.text import counted, shorten
+from hardwon.learn.trial import Trial, try_lines, wording
+from hardwon.learn.trial.records import Place
+from hardwon.lessons.exchange.json_lines import MAX_IMPORT_BYTES
+
+_SHOWN = 3
+
+
+@click.command("try")
+@click.argument("file")
+@with_console
+def try_command(console: Console, file: str) -> int | None:
+    """Try drafts of guards on their examples, the tree, past commits and past transcripts.
+
+    FILE is JSON Lines as for `import`, and `-` is standard input. A draft may bring more examples, in the
+    lists `also_bad` and `also_good`. Nothing is stored or executed. It exits with 1 if a draft fails.
+    """
+    text = console.read(file, MAX_IMPORT_BYTES)
+    with console.working("Trying"):
+        trials = try_lines(console.layout, text)
+    for trial in trials:
+        if not trial.declined:
+            console.say(*_answer(trial), "")
+    console.say(_summary(trials))
+    console.result({"trials": [trial.to_json() for trial in trials]})
+    return None if all(trial.ok for trial in trials) else FINDINGS
+
+
+def _answer(trial: Trial) -> Iterator[str]:
+    verdict = style("ok", "green") if trial.ok else style("fails", "red")
+    yield line(style(f"Line {trial.line}", bold=True), verdict, trial.type or "", trial.rule or "", gap="  ")
+    if trial.problem:
+        yield from indented(trial.problem)
+    if trial.noise:
+        yield style(f"  Noisy: {trial.noise}", "yellow")
+    if in_tree := wording.of_tree(trial):
+        yield f"  {in_tree}"
+    for place in trial.hits[:_SHOWN]:
+        yield style(f"    {wording.where(place)}", "cyan")
+        yield from indented(place.context, 6) if place.context else ()
+    if trial.near_misses:
+        yield from ("  Near misses, where it stays silent:", *_rows(trial.near_misses))
+    if trial.commits and (in_commits := wording.of_commits(trial)):
+        yield from (f"  {in_commits}", *_rows(trial.commits.hits))
+    if trial.transcripts and (in_transcripts := wording.of_transcripts(trial)):
+        yield from (f"  {in_transcripts}", *_rows(trial.transcripts.hits))
+    yield from (style(f"  {note}", "yellow") for note in (*trial.warnings, *trial.unread))
+
+
+def _rows(places: Sequence[Place]) -> list[str]:
+    return list(table(("  ", wording.where(place), shorten(place.text, 70)) for place in places[:_SHOWN]))
+
+
+def _summary(trials: Sequence[Trial]) -> str:
+    if not trials:
+        return "There is nothing in it to try."
+    tried = [trial for trial in trials if not trial.declined]
+    counts = {
+        "ok": sum(trial.ok for trial in tried),
+        "failed": sum(not trial.ok for trial in tried),
+        "noisy": sum(trial.noisy for trial in tried),
+        "declined": len(trials) - len(tried),
+    }
+    said = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
+    return f"{counted(len(trials), 'line')}: {said}. Nothing was stored."

@@ -1,0 +1,67 @@
+"""A guard on trial, with the near misses that the sources have offered it so far."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from hardwon.core import globs
+from hardwon.core.lesson import Lesson
+from hardwon.core.paths import applies
+from hardwon.guards import proof
+from hardwon.guards.active import ActiveGuard
+from hardwon.learn.trial.records import Limits, Place, Trial
+
+_WORD = re.compile(r"[^\W\d]\w+")
+_ESCAPE = re.compile(r"\\[a-zA-Z]")
+
+
+class Subject:
+    def __init__(self, lesson: Lesson, trial: Trial, limits: Limits) -> None:
+        assert lesson.guard
+        self.trial = trial
+        self.limits = limits
+        self.active: ActiveGuard = proof.activate(lesson)
+        self.guard = self.active.guard
+        self.judges_code = self.guard.type in ("regex", "ast")
+        # The files that a `path` guard protects, or that a `change` guard wants changed.
+        self.targets = globs.expand([self.guard.pattern]) if self.guard.type in ("path", "change") else []
+        self._words = self._shared_words()
+        self.name = self._name()  # Case-folded. Every near miss has it.
+        self.name_pattern = re.compile(rf"(?<!\w){re.escape(self.name)}(?!\w)", re.IGNORECASE)
+        self._nearest: dict[str, tuple[int, Callable[[], Place]]] = {}
+
+    def in_paths(self, path: str) -> bool:
+        return applies(self.active.globs, path)
+
+    def is_target(self, path: str) -> bool:
+        return applies(self.targets, path)
+
+    def protects(self, path: str) -> bool:
+        """For a `path` guard."""
+        return self.is_target(path) and self.in_paths(path) and proof.fires(self.guard, path)
+
+    def offer_near_miss(self, text: str, place: Callable[[], Place]) -> None:
+        """Keeps those that share most words with the guard. `place` is costly, so it waits for the end."""
+        text = text.strip()
+        if text in self._nearest:
+            return
+        shared = len(set(self._words).intersection(_WORD.findall(text[:1000].casefold())))
+        self._nearest[text] = (shared, place)
+        if len(self._nearest) > self.limits.examples:
+            del self._nearest[min(reversed(self._nearest), key=lambda each: self._nearest[each][0])]
+
+    def near_misses(self) -> list[Place]:
+        return [place() for _, place in sorted(self._nearest.values(), key=lambda pair: -pair[0])]
+
+    def _shared_words(self) -> list[str]:
+        """The words that the pattern and the example that it matches both have, in the example's order."""
+        example = self.guard.good if self.guard.is_duty else self.guard.bad
+        named = set(_WORD.findall(_ESCAPE.sub(" ", self.guard.pattern).casefold()))
+        return [word for word in _WORD.findall(example.casefold()) if word in named]
+
+    def _name(self) -> str:
+        if self.guard.type in ("command", "run"):
+            return self._words[0] if self._words else ""  # The program.
+        required = [word for word in self._words if any(word in each for each in self.active.literals)]
+        return max(required or self._words, key=len, default="")

@@ -1,0 +1,44 @@
+"""A trial in sentences, for the terminal and the pages alike."""
+
+from __future__ import annotations
+
+from hardwon.core.text import counted
+from hardwon.learn.trial.records import MOST_COUNTED, Place, Trial
+
+
+def of_tree(trial: Trial) -> str | None:
+    count = trial.hit_count
+    if count is None:
+        return None
+    if trial.type == "path":
+        return f"It covers {counted(count, 'file')} in the tree."
+    if trial.type in ("run", "change"):
+        return f"It is due after a change to any of {counted(count, 'file')} in the tree."
+    where = "the tree's scripts and documents" if trial.type == "command" else "the tree"
+    if not count:
+        return f"It fires nowhere else in {'what was searched of ' if trial.unread else ''}{where}."
+    return f"It fires in {'at least ' if count >= MOST_COUNTED else ''}{counted(count, 'place')} in {where}."
+
+
+def of_commits(trial: Trial) -> str | None:
+    past = trial.commits
+    if past is None or not past.read:
+        return None
+    newest = f"Of the newest {counted(past.read, 'commit')},"
+    if trial.type == "path":
+        return f"{newest} {past.fired:,} touched such a file, by hand or through a tool."
+    return f"{newest} it applies to {past.applied:,} and would have fired on {past.fired:,}."
+
+
+def of_transcripts(trial: Trial) -> str | None:
+    past = trial.transcripts
+    if past is None or not past.read:
+        return None
+    read = counted(past.read, "past transcript")
+    return f"Of {read}, it applies to {past.applied:,} and would have fired in {past.fired:,}."
+
+
+def where(place: Place) -> str:
+    file = f"{place.path}:{place.line}" if place.line else place.path
+    past = place.commit or place.attempt
+    return " ".join(filter(None, (past and past[:8], place.at and place.at[:10], file)))
