@@ -14,12 +14,14 @@ from hardwon.agents.settings.git_hook import (
     upgrade_git_hook,
 )
 from hardwon.agents.settings.install import FileChange, install, uninstall
+from hardwon.cli.learn_rules import draft_rules
 from hardwon.cli.sync import warn_of_gaps
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
 from hardwon.core.text import counted
 from hardwon.delivery.installed import record_installed
 from hardwon.gate.person import pass_gate
+from hardwon.inbox.rule_counts import count_rules
 from hardwon.store.uncommitted import write_copies
 from hardwon.sync.run import sync
 
@@ -41,7 +43,8 @@ _MOST_FILES = 8
 def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> None:
     """Index this repository and add hardwon's hooks and MCP server to its agents' settings.
 
-    Your own settings stay as they are, and running it again changes nothing.
+    Your own settings stay as they are, and running it again changes nothing. In a terminal it ends by
+    offering to draft guards from your rules.
     """
     if git_hook:
         require_own_hooks(console.layout)
@@ -100,6 +103,28 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
     for notice in installed.notices:
         console.notice(f"note: {notice}")
     console.result({"agents": installed.agents, **_changes(installed.changes), "trust": trust, "sync": found})
+    if paths and not console.as_json:
+        _offer_guards(console)
+
+
+def _offer_guards(console: Console) -> None:
+    """The last step, since until a guard is admitted nothing is enforced. It asks only before the first draft."""
+    rules = count_rules(console.workspace)
+    if not rules.found:
+        return
+    if not rules.is_untouched:
+        console.say("", f"{rules.in_words}.")
+        return
+    console.say(
+        "", f"Your instruction files hold {counted(rules.found, 'rule')}, and no guard enforces one yet."
+    )
+    if console.can_ask and console.has_screen:
+        console.say("hardwon can draft guards from the plain ones, with no model. You decide on each draft.")
+        if click.confirm("Draft them now?", default=True):
+            console.say("")
+            draft_rules(console, dry_run=False)
+            return
+    console.say("To draft guards from them: hardwon learn --rules")
 
 
 @click.command("uninstall")

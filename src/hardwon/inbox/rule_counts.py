@@ -1,0 +1,55 @@
+"""How far the rules of the instruction files have come on their way to being enforced."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from hardwon.core.text import counted
+from hardwon.learn.rules.states import rule_states
+from hardwon.store.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class RuleCounts:
+    """The last five add up to `found`."""
+
+    found: int
+    enforced: int
+    proposed: int
+    rejected: int
+    declined: int  # By a model. What the built-in drafter passes over is not yet drafted.
+    not_drafted: int
+
+    @property
+    def in_words(self) -> str:
+        parts = [f"{self.enforced:,} enforced"]
+        if self.proposed:
+            parts.append(f"{self.proposed:,} waiting for review")
+        if self.rejected:
+            parts.append(f"{self.rejected:,} rejected")
+        parts += [f"{self.declined:,} declined", f"{self.not_drafted:,} not yet drafted"]
+        return f"{counted(self.found, 'rule')} found: {', '.join(parts)}"
+
+    @property
+    def next_command(self) -> str | None:
+        """The one that drafts more. Once the built-in drafter has had its turn, the rest need a model."""
+        if not self.not_drafted:
+            return None
+        return "hardwon learn --rules" if self.is_untouched else "hardwon learn --rules --agent NAME"
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.not_drafted == self.found
+
+
+def count_rules(workspace: Workspace) -> RuleCounts:
+    states = Counter(each.state for each in rule_states(workspace))
+    return RuleCounts(
+        found=states.total(),
+        enforced=states["enforced"],
+        proposed=states["proposed"],
+        rejected=states["rejected"],
+        declined=states["declined"],
+        not_drafted=states["open"],
+    )
