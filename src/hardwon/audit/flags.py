@@ -42,6 +42,8 @@ KINDS = {
     "duplicate": Kind("non-derivable", "merge", "Keep one of them.", True),
     "not-actionable": Kind("actionable", "rewrite", "Say what a reader should do differently.", True),
     "code-changed": Kind("upkeep", "keep", "Read the change, then reconfirm or rewrite the lesson."),
+    "rule-changed": Kind("upkeep", "keep", "Reconfirm the lesson, change it or expire it."),
+    "paths-gone": Kind("upkeep", "rewrite", "Give the guard the new paths, or expire it."),
     "chain-too-large": Kind("upkeep", "rewrite", "Move what is not always needed into skills or lessons."),
     "growth": Kind("upkeep", "keep", "Merge or delete some: a large store is read less.", level="note"),
     "uncovered-file": Kind(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from hardwon.audit.flags import Flagged
@@ -13,6 +13,7 @@ from hardwon.audit.subjects import Subject
 from hardwon.core import globs
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.paths import fixed_prefix, matches
+from hardwon.guards.lost_paths import LostPaths
 
 LONGEST_LESSON, LONGEST_SECTION = 750, 9000  # No larger section fits in one delivery.
 _TAG = re.compile(r"[a-z0-9][a-z0-9.+#]*+(?:[-_/:][a-z0-9.+#]++){0,2}")
@@ -46,6 +47,15 @@ def form_flags(subject: Subject) -> Iterator[Flagged]:
         yield subject.flag("several-insights", f"“{another[1]}” starts another point.", another[1])
     elif (items := len(_ITEM.findall(subject.prose))) > 2:
         yield subject.flag("several-insights", f"It lists {items} points.")
+
+
+def outdated_guards(subjects: Sequence[Subject], lost: Mapping[str, LostPaths]) -> Iterator[Flagged]:
+    for subject in subjects:
+        rule, paths = subject.entry.rule, lost.get(subject.lesson.id)
+        if rule and rule.question:
+            yield subject.flag("rule-changed", rule.question, rule.key)
+        if paths:
+            yield subject.flag("paths-gone", paths.message, paths.globs, moved_to=paths.moved_to)
 
 
 def empty_globs(subjects: Sequence[Subject], tree: Tree) -> Iterator[Flagged]:

@@ -32,11 +32,13 @@ def duplicates(
     first: dict[str, str] = {}
     for at, subject in enumerate(subjects):
         id, text = subject.lesson.id, subject.lesson.text
-        others = [first.setdefault(" ".join(text.split()), id)]
+        rule = subject.entry.rule
+        same_words = first.setdefault(" ".join(text.split()), id)
+        others = [] if rule else [same_words]  # It may be its rule, or another guard of that rule.
         if only is not None and id not in only:
             continue
         if not subject.synced:
-            alike = near_duplicates(workspace, text)
+            alike = near_duplicates(workspace, text, rule=rule.key if rule else None)
             others += [
                 each.lesson.id
                 for each in alike

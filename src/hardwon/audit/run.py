@@ -16,6 +16,7 @@ from hardwon.core import globs
 from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.paths import applies
 from hardwon.core.secrets.redact import redact
+from hardwon.guards.lost_paths import forbids_its_paths, lost_paths
 from hardwon.store.workspace import Workspace
 from hardwon.system.git import facts
 from hardwon.system.git.branches import paths_changed
@@ -134,6 +135,7 @@ def _touched(subjects: Sequence[Subject], changed: set[str]) -> list[Subject]:
         for each in subjects
         if each.path in changed
         or each.lesson.paths in covering
+        or (each.entry.rule is not None and each.entry.rule.path in changed)
         or any(paths.ending(reference.tail) for reference in each.references)
         or any(_watches(written, changed) for written in each.lesson.watch)
     ]
@@ -187,7 +189,10 @@ def _lesson_flags(
         yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
     if workspace.layout.parts.source_tree is not None:
         yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
-        yield from form.empty_globs(chosen, tree)
+        lost = lost_paths(workspace, [each.entry for each in chosen])
+        yield from form.outdated_guards(chosen, lost)
+        others = [it for it in chosen if it.lesson.id not in lost and not forbids_its_paths(it.lesson)]
+        yield from form.empty_globs(others, tree)
         yield from history.from_unmerged_branches(chosen, tree)
         yield from history.changed_code(workspace, chosen, resolver)
     yield from repeats.repeated_docs(workspace, [each for each in chosen if noisy or not each.synced], tree)

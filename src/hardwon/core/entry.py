@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from hardwon.core.lesson import REVIEWED_FIELDS, Lesson, Status
+from hardwon.core.rule_tie import RuleTie
 
 if TYPE_CHECKING:
     from hardwon.core.review import Standing
@@ -24,6 +25,13 @@ class Entry:
     needs_revision: str | None = None
     stale: str | None = None
     off: bool = False
+    rule: RuleTie | None = None  # When admitted: the tie that was reviewed, whatever the file says now.
+    lost_paths: str | None = None  # Not in the index: `guards/lost_paths.py` adds it.
+
+    @property
+    def questions(self) -> list[str]:
+        """What has changed around the lesson. Unlike staleness, none of it withholds the lesson's words."""
+        return [each for each in (self.rule and self.rule.question, self.lost_paths) if each]
 
     @property
     def labels(self) -> list[str]:
@@ -33,6 +41,8 @@ class Entry:
             "reviews conflict": self.conflict,
             "needs revision": self.needs_revision,
             "stale": self.stale,
+            "rule changed": self.rule and self.rule.changed,
+            "paths gone": self.lost_paths,
             "off": self.off,
             "required": self.lesson.required,
             "pinned": self.lesson.pinned,
@@ -53,6 +63,7 @@ class Entry:
             "guard": lesson.guard.to_dict() if lesson.guard else None,
             "labels": self.labels,
             "stale": self.stale,
+            "source_rule": self.rule.to_json() if self.rule else None,
         }
 
 

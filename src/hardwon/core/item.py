@@ -23,6 +23,7 @@ class Item:
     __slots__ = (
         "id", "version", "twin", "heading", "body", "kind", "severity", "status", "scope", "name",
         "description", "workflow", "required", "off", "stale", "native", "guard_mode", "location", "package",
+        "said_in",
     )  # fmt: skip
 
     id: str
@@ -44,13 +45,16 @@ class Item:
     guard_mode: GuardMode | None
     location: str  # Where an agent can read the whole of it.
     package: str | None
+    said_in: (
+        str | None
+    )  # The twins of the sections that hold the rule it was drafted from, separated by spaces.
 
     def __init__(self, values: Iterable[Any]) -> None:
         """In the order of `__slots__`. A read makes dozens of these, and a loop would show in its time."""
         (
             self.id, self.version, self.twin, self.heading, self.body, self.kind, self.severity,
             self.status, self.scope, self.name, self.description, self.workflow, self.required, self.off,
-            self.stale, self.native, self.guard_mode, self.location, self.package,
+            self.stale, self.native, self.guard_mode, self.location, self.package, self.said_in,
         ) = values  # fmt: skip
 
     @property

@@ -22,6 +22,8 @@ Note = Literal[
     "rule",  # The key of the rule in an instruction file that it was drafted from.
     "rule_text",  # That rule's words, to show when they have changed.
     "rule_file",  # Where that rule stood, to look for its new words there first.
+    "rule_lookalikes",  # The keys of similar rules that stood beside it.
+    "empty_paths",  # In a review: its guard's globs that matched no file then.
     "sweep_count",  # How often the sweep had seen its topic when it was rejected.
     "sweep_head",  # The commit that was checked out when the sweep's draft was admitted.
 ]

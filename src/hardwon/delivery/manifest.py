@@ -87,12 +87,39 @@ def build(
     limit: int | None = None,
 ) -> Manifest:
     """Candidates come closest or best first. Namesakes are all items that share a name with one of them."""
+    tied = [item for item in candidates if item.said_in]
+    if not tied:
+        return _build(candidates, namesakes, audience, occasion, limit, ())
+    # A lesson drafted from a rule is left out if the rule's section comes whole, which shows only by trying.
+    coming = {item.twin for item in candidates if item.status == "synced"}
+    while True:
+        said = {item.id for item in tied if _is_said(item, coming) or _is_said(item, audience.told)}
+        manifest = _build(candidates, namesakes, audience, occasion, limit, said)
+        whole = {each.item.twin for each in manifest.selected if each.form == "whole"}
+        if coming <= whole:
+            return manifest
+        coming &= whole
+
+
+def _is_said(item: Item, sections: Container[str]) -> bool:
+    return any(twin in sections for twin in (item.said_in or "").split())
+
+
+def _build(
+    candidates: Sequence[Item],
+    namesakes: Sequence[Item],
+    audience: Audience,
+    occasion: str,
+    limit: int | None,
+    said_by_rule: Iterable[str],
+) -> Manifest:
     manifest = Manifest()
     heeded = (item for item in namesakes if not (item.is_switch and audience.switches.get(item.name or "")))
     winners = closest_by_name(
         (item for item in heeded if audience.targeted or not item.package), audience.workflow
     )
     reasons = {item.id: reason_to_withhold(item, winners, audience) for item in candidates}
+    reasons |= {id: "in its rule" for id in said_by_rule if not reasons[id]}
     eligible = [item for item in candidates if not reasons[item.id]]
     # Of identical texts, the one that a person admitted is served.
     served: dict[str, Item] = {}

@@ -14,6 +14,7 @@ from hardwon.core.review import Decision
 from hardwon.core.secrets.redact import redact
 from hardwon.gate.person import pass_gate
 from hardwon.guards.allowances import UNALLOWED_CHANGE, WRITE
+from hardwon.guards.lost_paths import with_lost_paths
 from hardwon.inbox.drafted_guards import DraftedGuard, drafted_guards
 from hardwon.learn.sweep.decisions import answer_recurrence, decide_whole, find_recurrence, recurrence_id
 from hardwon.learn.sweep.run import Swept, run_sweep, survey
@@ -25,7 +26,7 @@ from hardwon.lessons.skills import repo_map
 from hardwon.playbooks.profile import protection
 from hardwon.playbooks.profile.trust import trust
 from hardwon.store import requests
-from hardwon.store.index.entries import waiting_entries
+from hardwon.store.index.entries import guarded_entries, waiting_entries
 from hardwon.store.spool import events
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
@@ -73,6 +74,7 @@ class Waiting:
             "kind": self.kind,
             "title": self.title,
             "lesson": lesson,
+            "questions": self.entry.questions if self.entry else [],
             "request": self.request,
             "sweep": self.topic.to_json() if self.topic else None,
             "recurrence": self.recurrence.to_json() if self.recurrence else None,
@@ -86,7 +88,7 @@ def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
     """
     swept = swept or run_sweep(workspace)
     topics, folded = {it.offered[0].lesson.id: it for it in swept.topics if it.offered}, swept.folded
-    entries = {entry.lesson.id: entry for entry in waiting_entries(workspace.index)}
+    entries = {entry.lesson.id: entry for entry in _waiting_lessons(workspace)}
     drafts = drafted_guards(workspace, list(entries.values()))
     lessons = [
         Waiting(id, _kind(entry), entry.lesson.title, entry, topic=topics.get(id), draft=drafts.get(id))
@@ -103,6 +105,14 @@ def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
     lessons.sort(key=lambda item: -len(item.topic.seen) if item.topic else 0)
     lessons.sort(key=lambda item: item.draft.order if item.draft else ())
     return asked + back + [item for item in lessons if item.id not in folded]
+
+
+def _waiting_lessons(workspace: Workspace) -> list[Entry]:
+    """The index does not follow the files that guards cover, so those that lost theirs are found here."""
+    guarded = with_lost_paths(workspace, guarded_entries(workspace.index))
+    waiting = {entry.lesson.id: entry for entry in waiting_entries(workspace.index)}
+    waiting |= {entry.lesson.id: entry for entry in guarded if entry.lost_paths}
+    return list(waiting.values())
 
 
 def is_lesson(workspace: Workspace, id: str) -> bool:
@@ -246,7 +256,7 @@ def _kind(entry: Entry) -> WaitingKind:
         "proposal": entry.status == "proposed",
         "revision": entry.pending,
         "needs-revision": entry.needs_revision,
-        "stale": entry.stale,
+        "stale": entry.stale or entry.questions,
     }
     return next(kind for kind, holds in kinds.items() if holds)
 

@@ -10,6 +10,7 @@ from hardwon.core.errors import StoreError
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import Review
 from hardwon.evidence.arrival import catch_up
+from hardwon.guards.lost_paths import with_lost_paths
 from hardwon.learn.trial import GuardEvidence, guard_evidence
 from hardwon.lessons.authoring import written_lesson
 from hardwon.lessons.catalogue import find_lesson
@@ -40,11 +41,12 @@ class LessonDetails:
             "used": self.used,
         }
         more["stale"] = self.entry.stale
+        more["questions"] = self.entry.questions
         return self.entry.to_json() | more | {"evidence": self.evidence and self.evidence.to_json()}
 
 
 def lesson_details(workspace: Workspace, id: str) -> LessonDetails:
-    entry = find_lesson(workspace, id)
+    (entry,) = with_lost_paths(workspace, [find_lesson(workspace, id)])
     lesson = entry.lesson
     shelved = entry.status not in ("synced", "retracted")
     reached = used = None

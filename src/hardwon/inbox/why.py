@@ -159,6 +159,10 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
             )
         case "native":
             return f"{_title(shown)} loads it by itself from {_files(workspace, entry)}, so it is not sent again."
+        case "in its rule" if entry.rule:
+            return (
+                f"The agent is told its rule, {entry.rule.place}. Its own words come when its guard objects."
+            )
         case "replaced":
             return "It was imported, and the admitted lessons and skills are told in its place."
         case "other workflow":
@@ -196,6 +200,8 @@ def _files(workspace: Workspace, entry: Entry) -> str:
     ]
     if carriers:
         return " or ".join(carriers)
+    if entry.rule:
+        return f"its rule, {entry.rule.place}"
     return "an instruction file" + (
         f" such as {entry.lesson.source_path}" if entry.status == "synced" else ""
     )

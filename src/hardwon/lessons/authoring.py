@@ -17,6 +17,7 @@ from hardwon.core.lesson_fields import lesson_from, refuse_unknown_guard_keys
 from hardwon.core.paths import is_literal
 from hardwon.core.secrets.records import without_secrets
 from hardwon.guards.proof import prove
+from hardwon.lessons.rule_ties import with_rules_noted
 from hardwon.search.similar import near_duplicates
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.journal import together
@@ -41,8 +42,14 @@ def add(workspace: Workspace, actor: Actor, fields: Mapping[str, Any], *, scope:
     lesson, redacted = checked({**provenance(workspace, actor), **fields}, files.random_id())
     check_name(workspace, lesson, scope)
     check_watches(workspace, lesson.watch)
-    similar = near_duplicates(workspace, lesson.text)
-    save(workspace, [lesson], scope)
+    (lesson,) = with_rules_noted(workspace, [lesson])
+    rule = lesson.note("rule")
+    if rule:  # The index knows which sections hold a rule only once a lesson is tied.
+        save(workspace, [lesson], scope)
+        similar = near_duplicates(workspace, lesson.text, rule=rule)
+    else:
+        similar = near_duplicates(workspace, lesson.text)
+        save(workspace, [lesson], scope)
     return Written(workspace.find(lesson.id), redacted, similar)
 
 
@@ -72,7 +79,11 @@ def update(workspace: Workspace, id: str, changes: Mapping[str, Any], *, by_agen
         _note_agents_revision(workspace, entry, current, lesson)
     if changed:
         save(workspace, [lesson], current.scope)
-    similar = near_duplicates(workspace, lesson.text) if lesson.text != current.text else []
+    similar = (
+        near_duplicates(workspace, lesson.text, rule=lesson.note("rule"))
+        if lesson.text != current.text
+        else []
+    )
     others = [each for each in similar if each.lesson.id != lesson.id]
     return Written(workspace.find(lesson.id), redacted, others, changed)
 

@@ -15,10 +15,12 @@ from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.review import Decision, Review, heads, standing
+from hardwon.core.rule_tie import noted_tie, with_tie
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
 from hardwon.delivery.required import check_decision
 from hardwon.gate.person import pass_gate
+from hardwon.guards.lost_paths import with_empty_paths_noted, with_lost_paths
 from hardwon.guards.proof import prove
 from hardwon.lessons import scope_change
 from hardwon.lessons.authoring import (
@@ -33,6 +35,7 @@ from hardwon.lessons.authoring import (
 )
 from hardwon.lessons.decided import Forgotten, Reproposed
 from hardwon.lessons.git_tracking import keep_tracked
+from hardwon.lessons.rule_ties import with_tie_as_shown
 from hardwon.lessons.stamps import Stamp
 from hardwon.store import requests
 from hardwon.store.index.entries import shelved_entries
@@ -94,6 +97,8 @@ def prepare(
 ) -> Prepared:
     """The first of `decide`'s three steps, for a caller whose own files belong in the same batch."""
     entries = list({entry.lesson.id: entry for entry in map(workspace.find, ids)}.values())
+    if decision == "admit":
+        entries = with_lost_paths(workspace, entries)
     reason = redact(well_formed(reason or "")).strip() or None
     as_read = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
     reviews = [_in_mode(review, mode) for review in as_read] if mode else as_read
@@ -111,7 +116,8 @@ def prepare(
     for review in as_read:
         if seen and review.content.id in seen:
             _refuse_if_changed(workspace, review, seen[review.content.id])
-    reviews = _with_fingerprints(workspace, reviews) if decision in ("admit", "reconfirm") else reviews
+    if decision in ("admit", "reconfirm"):
+        reviews = _with_empty_paths(workspace, _with_fingerprints(workspace, reviews))
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
@@ -149,7 +155,9 @@ def fold_into(workspace: Workspace, actor: Actor, gone: Entry, merged: Lesson) -
     if target.status == "admitted" and merged.version != target.lesson.version:
         check_admissible(workspace, merged, actor)
         check_decision(workspace, "admit", [merged])
-        admission = _review(workspace, merged, "admit", actor, f"merged with {gone.lesson.id}")
+        admission = _review(
+            workspace, with_tie(merged, target.rule), "admit", actor, f"merged with {gone.lesson.id}"
+        )
         reviews += _with_fingerprints(workspace, [admission])
     if shelf.reviews(gone.lesson.id)[0]:
         reviews.append(_review(workspace, gone.lesson, "expire", actor, f"merged into {merged.id}"))
@@ -284,7 +292,7 @@ def _expire_originals(workspace: Workspace, actor: Actor, admitted: Sequence[Ent
 
 def under_review(workspace: Workspace, entry: Entry) -> Lesson:
     """The content that admitting or rejecting would cover."""
-    written = written_lesson(workspace, entry) or entry.lesson
+    written = with_tie_as_shown(entry, written_lesson(workspace, entry) or entry.lesson)
     if entry.status == "admitted" and not entry.pending:
         return _with_admitted_key(workspace, written)
     return written
@@ -327,6 +335,7 @@ def _draft(
                 f"See it with `hardwon show {lesson.id}`.", page="Open it under Lessons, as it now stands."
             ),
         )
+    lesson = with_tie_as_shown(entry, lesson)
     return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
 
 
@@ -348,6 +357,8 @@ def _refuse_if_changed(workspace: Workspace, review: Review, stamp: str) -> None
     read, now = Stamp.parse(stamp), Stamp.of(workspace, lesson)
     if not now.version.startswith(read.version):
         problem = f"{lesson.id} has changed since you read it, from {read.version} to {lesson.version}."
+    elif review.decision in ("admit", "reconfirm") and lesson.note("rule") and read.replaces != now.replaces:
+        problem = f"The rule that {lesson.id} would be tied to is not covered by the version that you read."
     elif review.decision == "admit" and read.replaces != now.replaces:
         problem = (
             f"What {lesson.id} replaces in an instruction file is not covered by the version that you read."
@@ -398,6 +409,11 @@ def _review(
     return Review(files.random_id(), decision, actor.name, files.now(), lesson, reason, tuple(heads(earlier)))
 
 
+def _with_empty_paths(workspace: Workspace, reviews: list[Review]) -> list[Review]:
+    noted = with_empty_paths_noted(workspace, [review.content for review in reviews])
+    return [replace(review, content=content) for review, content in zip(reviews, noted, strict=True)]
+
+
 def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Review]:
     if not any(review.content.watch for review in reviews):
         return reviews
@@ -421,7 +437,8 @@ def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Revi
 
 
 def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) -> None:
-    settled = entry.status == "admitted" and not (entry.pending or entry.conflict or entry.stale)
+    is_asked_about = entry.pending or entry.conflict or entry.stale or entry.questions
+    settled = entry.status == "admitted" and not is_asked_about
     if review.decision == "admit" and settled:
         return
     if review.decision == "flag" and entry.needs_revision == (review.reason or "flagged"):
@@ -430,6 +447,10 @@ def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) ->
     shelf.add_review(review, batch)
     if review.keeps:  # The review keeps the rejected words; the file goes back to those in force.
         shelf.write(entry.lesson, batch)
+    elif review.decision in ("admit", "reconfirm") and entry.rule and entry.rule.changed:
+        written = None if entry.pending == "unreadable" else written_lesson(workspace, entry)
+        if written:
+            shelf.write(with_tie(written, noted_tie(review.content)), batch)
 
 
 def _close_requests(

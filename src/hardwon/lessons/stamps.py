@@ -15,13 +15,15 @@ from hardwon.core.review import PUSHED_AT, standing
 from hardwon.core.text import digest
 from hardwon.lessons.decided import Replaced
 from hardwon.lessons.replaced_sections import imported_key
+from hardwon.lessons.rule_ties import withholds_other_words
 from hardwon.store.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
 class Stamp:
     version: str  # In one that a person gave, it may be cut short.
-    replaces: str = ""  # Of the piece of an instruction file that an import takes out of delivery.
+    # Of the piece of an instruction file that an import replaces, and of the rule that stands in for the lesson.
+    replaces: str = ""
     readings: str = ""  # Of how a push said that its watches read.
 
     @classmethod
@@ -49,14 +51,14 @@ def stamp_of(workspace: Workspace, lesson: Lesson) -> str:
 
 def stamp_to_quote(lesson: Lesson, replaced: list[Replaced]) -> str:
     """What a script in a clone gives as the version that it read. That is enough if no other words go out."""
-    if all(piece.is_said_by(lesson) for piece in replaced):
+    if all(piece.is_said_by(lesson) for piece in replaced) and not withholds_other_words(lesson):
         return lesson.version
     return str(Stamp(lesson.version, _replaces(lesson)))
 
 
 def _replaces(lesson: Lesson) -> str:
-    key = imported_key(lesson)
-    return digest(key, 8) if key else ""
+    keys = " ".join(filter(None, (imported_key(lesson), lesson.note("rule"))))
+    return digest(keys, 8) if keys else ""
 
 
 def _readings(workspace: Workspace, lesson: Lesson) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hardwon.core.entry import Entry
 from hardwon.search.query import Query
 from hardwon.store.index import word_tables
-from hardwon.store.index.entries import entries_at, without_twins
+from hardwon.store.index.entries import entries_at, rows_of_rule, without_twins
 from hardwon.store.index.terms import terms
 from hardwon.store.workspace import Workspace
 
@@ -22,10 +22,16 @@ def similarity(a: str, b: str) -> float:
     return 2 * len(first & second) / (len(first) + len(second))
 
 
-def near_duplicates(workspace: Workspace, text: str) -> list[Entry]:
-    """Most alike first. One line of a longer lesson, such as a bullet of a section, counts too."""
+def near_duplicates(workspace: Workspace, text: str, *, rule: str | None = None) -> list[Entry]:
+    """Most alike first. One line of a longer lesson, such as a bullet of a section, counts too.
+
+    `rule` is the key of the rule that the text was drafted from. That rule and its other lessons do not count.
+    """
     index = workspace.index
     rows = word_tables.best_rows(index, Query(index, text, _MOST_TERMS).rarest(_MOST_ROWS_READ), _CANDIDATES)
+    if rule:
+        own = rows_of_rule(index, rule)
+        rows = [row for row in rows if row not in own]
     scored = [
         (_likeness(text, entry.lesson.text), entry) for entry in entries_at(index, without_twins(index, rows))
     ]

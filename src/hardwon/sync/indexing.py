@@ -18,6 +18,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.lesson_fields import ID
 from hardwon.core.mentions import mentions
 from hardwon.core.review import Standing, standing
+from hardwon.core.rule_tie import noted_tie
 from hardwon.core.secrets.records import without_secrets
 from hardwon.core.secrets.redact import redact, secrets_in
 from hardwon.core.text import digest, unix_lines
@@ -141,6 +142,8 @@ def index_shelved(
         location = _reviewed_page(layout, lesson) if in_force and is_skill else f"`hardwon show {id}`"
         # From the review, not the file: a second import changes that before anyone has looked.
         replaces = in_force.content.note(IMPORTED) if in_force and not lesson.workflow else None
+        if tie := noted_tie(in_force.content if in_force else lesson):
+            entry = replace(entry, rule=tie)
         builder.put(
             f"{shelf.scope}/{id}",
             entry,
@@ -208,7 +211,8 @@ def mark_native(
 ) -> None:
     """Note for each lesson which agents load it, or the same text for the same paths, by themselves.
 
-    `carriers` are our blocks and skill pages; `said_by` has the sections that hold an import's words.
+    `carriers` are our blocks and skill pages; `said_by` has the sections that hold an import's words,
+    or the rule that a lesson was drafted from.
     """
     texts = builder.texts()
     files_by_row = {row: path for row, _, _, path, *_ in texts}

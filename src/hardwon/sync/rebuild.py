@@ -27,6 +27,7 @@ from hardwon.sync.instructions.file_names import (
     source_rank,
 )
 from hardwon.sync.instructions.selection import Selection, select
+from hardwon.sync.rule_ties import place_ties
 from hardwon.sync.tree_state import TreeState
 from hardwon.sync.watching import Watching
 from hardwon.system.files import names_in
@@ -57,7 +58,12 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
     so_far = Index(builder.db)
     loaders = indexing.loaders_of(imported | private, selection.aliases)
     carriers = carried(so_far, sources, loaders)
-    indexing.mark_native(builder, loaders, carriers, indexing.replace_pieces(builder))
+    unseen_rules = any(map(source_rank, set(elsewhere) - known.keys()))
+    sees_all_files = layout.parts.source_tree is not None and not selection.truncated and not unseen_rules
+    said_by = place_ties(builder, layout.root, sees_all_files=sees_all_files) | indexing.replace_pieces(
+        builder
+    )
+    indexing.mark_native(builder, loaders, carriers, said_by)
     guards = indexing.index_guards(builder)
 
     is_large = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS

@@ -83,7 +83,9 @@ def _title(item: Waiting) -> str:
     if item.draft and item.draft.place:
         return f"{item.draft.place}: {shorten(item.title, 100)}"
     is_skill = item.entry and item.entry.lesson.kind == "skill" and not item.request
-    return ("skill: " if is_skill else "") + shorten(item.title, 100) + about(item.topic)
+    asked = item.entry.questions if item.entry and not item.request else []
+    title = ("skill: " if is_skill else "") + shorten(item.title, 100) + about(item.topic)
+    return " — ".join([title, *asked])
 
 
 @review_command.command("repropose")

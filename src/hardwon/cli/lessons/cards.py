@@ -65,6 +65,7 @@ def card(entry: Entry, lesson: Lesson | None = None) -> list[str]:
         "watches": ", ".join(lesson.watch),
         "needs revision": entry.needs_revision,
         "stale": entry.stale,
+        "rule": entry.rule and entry.rule.line and f"{entry.rule.place}, told in place of these words",
         "added by": ", ".join(filter(None, origin)),
         "source": lesson.source,
         "package": lesson.package,
@@ -81,6 +82,7 @@ def card(entry: Entry, lesson: Lesson | None = None) -> list[str]:
         *indented(lesson.text),
         "",
         *table((style(name, dim=True), value) for name, value in facts.items() if value),
+        *(each for question in entry.questions for each in ("", style(question, "yellow"))),
         *_guard(lesson),
     ]
 

@@ -129,4 +129,4 @@ def _is_only_words(lesson: Lesson) -> bool:
         lesson.guard or lesson.case or lesson.name or lesson.required or lesson.watch or lesson.alternatives
     )
     waiver = (lesson.source or "").startswith("waiver:")
-    return not (tied or waiver or key_of(lesson) or IMPORTED in lesson.extra)
+    return not (tied or waiver or key_of(lesson) or IMPORTED in lesson.extra or lesson.note("rule"))

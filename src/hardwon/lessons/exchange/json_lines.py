@@ -14,6 +14,7 @@ from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.lesson_fields import ID
 from hardwon.core.secrets.records import without_secrets
 from hardwon.lessons.authoring import checked, provenance, save
+from hardwon.lessons.rule_ties import with_rules_noted
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.shelf import stored_fields
 from hardwon.store.workspace import Workspace
@@ -21,7 +22,18 @@ from hardwon.system import files
 
 MAX_IMPORT_BYTES = 40 * 1024 * 1024
 # Derived here, so nothing that a file claims of them counts.
-_DERIVED = ("title", "status", "version", "labels", "stale", "scope", "source_path", "line", "package")
+_DERIVED = (
+    "title",
+    "status",
+    "version",
+    "labels",
+    "stale",
+    "scope",
+    "source_path",
+    "line",
+    "package",
+    "source_rule",
+)
 _HOLD_A_NAME = ("proposed", "admitted")
 
 
@@ -122,7 +134,7 @@ def plan_import(
             versions.add(lesson.version)
             taken.add(lesson.id)
             redactions += redacted
-    return ImportPlan(new, len(incoming) - len(new), redactions)
+    return ImportPlan(with_rules_noted(workspace, new), len(incoming) - len(new), redactions)
 
 
 def is_declined(line: Incoming) -> bool:

@@ -28,8 +28,10 @@ CREATE TABLE lessons (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, gone INT NOT NULL DEFAULT 0,
     status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
     everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
-    location, heading, description, body, entry, package, replaces, pieces, replaced TEXT NOT NULL DEFAULT ''
+    location, heading, description, body, entry, package, replaces, pieces, replaced TEXT NOT NULL DEFAULT '',
+    tied, said_in, rules
 );
+CREATE INDEX lessons_tied ON lessons (tied) WHERE tied;
 CREATE INDEX lessons_text ON lessons (n, heading, body); -- Literal search reads a quarter as much.
 CREATE INDEX lessons_unit ON lessons (unit);
 CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
@@ -104,6 +106,7 @@ class IndexBuilder:
             "twin": twin,
             "location": location,
             "replaces": replaces,
+            "tied": entry.rule is not None,
             "package": package or lesson.package,
             "entry": encode_entry(entry),
         }
@@ -163,6 +166,26 @@ class IndexBuilder:
     def set_replaced(self, row: int, keys: str, rest: str) -> None:
         self.db.execute("UPDATE lessons SET replaced = ?, body = ? WHERE n = ?", (keys, rest, row))
 
+    def tied(self) -> list[tuple[int, Entry, str]]:
+        """Row, entry and `said_in` of each lesson that was drafted from a rule."""
+        rows = self.db.execute("SELECT n, entry, said_in FROM lessons WHERE tied")
+        return [(row, decode_entry(entry), said_in or "") for row, entry, said_in in rows]
+
+    def set_tie(self, row: int, entry: Entry, said_in: str) -> None:
+        values = (encode_entry(entry), _is_waiting(entry), said_in, row)
+        self.db.execute("UPDATE lessons SET entry = ?, waiting = ?, said_in = ? WHERE n = ?", values)
+
+    def section_rules(self) -> list[tuple[int, str, str | None]]:
+        """Row, source path, and its rules as JSON if they were worked out."""
+        sql = "SELECT n, source_path, rules FROM lessons WHERE status = 'synced'"
+        return self.db.execute(sql).fetchall()
+
+    def set_rules(self, row: int, rules: str) -> None:
+        self.db.execute("UPDATE lessons SET rules = ? WHERE n = ?", (rules, row))
+
+    def twin_at(self, row: int) -> str:
+        return str(self.db.execute("SELECT twin FROM lessons WHERE n = ?", (row,)).fetchone()[0])
+
     def guarded(self) -> list[tuple[int, Entry]]:
         """Lessons whose guard is in force. Only a repository's lesson displaces an organisation's or a package's."""
         rows = self.db.execute(
@@ -211,7 +234,7 @@ _COPIED = (
 
 def item_of(entry: Entry) -> Item:
     """As delivery would see it once indexed, less what depends on other lessons and files."""
-    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": ""}
+    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": "", "said_in": None}
     return Item(values[name] for name in Item.__slots__)
 
 
@@ -235,7 +258,7 @@ def _places(plain: list[str], n: int) -> list[tuple[str, int, bool]]:
 
 
 def _is_waiting(entry: Entry) -> bool:
-    flags = (entry.pending, entry.conflict, entry.needs_revision, entry.stale)
+    flags = (entry.pending, entry.conflict, entry.needs_revision, entry.stale, entry.questions)
     return (entry.status == "proposed" or any(flags)) and not entry.lesson.package
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.lesson import Lesson, Status
+from hardwon.core.rule_tie import RuleTie
 from hardwon.store.index.reader import Index
 
 
@@ -47,6 +48,10 @@ def shelved_entries(index: Index) -> list[Entry]:
     return _where(index, "status != 'synced'")
 
 
+def guarded_entries(index: Index) -> list[Entry]:
+    return _where(index, "guard_mode IS NOT NULL AND status = 'admitted'")
+
+
 def skill_entries(index: Index) -> list[Entry]:
     return _where(index, "kind = 'skill'")
 
@@ -58,6 +63,16 @@ def counts_by_status(index: Index) -> dict[Status, int]:
 
 def ids_among(index: Index, ids: Sequence[str]) -> set[str]:
     return {id for (id,) in index.among("SELECT id FROM lessons WHERE id IN ?", ids)}
+
+
+def rows_of_rule(index: Index, key: str) -> set[int]:
+    """The lessons that were drafted from a rule, and the sections that hold it or its likeliest new words."""
+    old, new = "json_extract(entry, '$.rule.key')", "json_extract(entry, '$.rule.successor.key')"
+    tied = f"SELECT n, {new} FROM lessons WHERE tied AND ? IN ({old}, {new})"
+    lessons = dict(index.db.execute(tied, (key,)))
+    holding = "SELECT n FROM lessons WHERE instr(rules, ?)"
+    keys = {key, *filter(None, lessons.values())}
+    return {*lessons, *(row for each in keys for (row,) in index.db.execute(holding, (json.dumps(each),)))}
 
 
 def entries_at(index: Index, rows: Sequence[int]) -> list[Entry]:
@@ -112,6 +127,8 @@ def _where(index: Index, condition: str, *values: object) -> list[Entry]:
 
 def encode_entry(entry: Entry) -> str:
     values = {each.name: value for each in fields(Entry) if (value := getattr(entry, each.name))}
+    if entry.rule:
+        values["rule"] = asdict(entry.rule)
     return json.dumps(values | {"lesson": entry.lesson.to_dict()})
 
 
@@ -120,4 +137,6 @@ def decode_entry(encoded: str) -> Entry:
 
 
 def _entry_from(values: Any) -> Entry:
+    if "rule" in values:
+        values["rule"] = RuleTie.from_dict(values["rule"])
     return Entry(**values | {"lesson": Lesson.from_dict(values["lesson"])})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
@@ -76,6 +77,7 @@ class Card:
         if self.lesson:
             entry = self.lesson.entry
             facts += [self.lesson.lesson.scope, entry.lesson.version, entry.stale, entry.needs_revision]
+            facts += entry.questions
             facts.append(self.lesson.moved_from and self.lesson.moved_from.id)
         return digest(ascii(facts))
 
@@ -113,7 +115,7 @@ class InboxArea(Area):
 
     def similar(self, card: LessonCard) -> Sequence[Lesson]:
         shown = {card.lesson.id, *(piece.section.id for piece in card.replaced)}
-        found = near_duplicates(self.workspace, card.lesson.text)
+        found = near_duplicates(self.workspace, card.lesson.text, rule=card.lesson.note("rule"))
         return [entry.lesson for entry in found if entry.lesson.id not in shown]
 
     def decide(
@@ -170,7 +172,9 @@ class InboxArea(Area):
             return inbox(workspace, swept), [*swept.warnings, *held]
 
         state = sweep_state(workspace), files.stamp(requests_folder(workspace.layout)), self._place.read_only
-        return cached(workspace, "inbox", state, read)
+        # A guard's files can move without a change to any lesson.
+        tracked = files.stamp(os.path.join(workspace.layout.git_dir, "index"))
+        return cached(workspace, "inbox", (*state, tracked), read)
 
 
 def _item(waiting: Waiting) -> Item:
