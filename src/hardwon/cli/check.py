@@ -106,7 +106,7 @@ def _print(console: Console, report: CheckReport) -> None:
 def _summary(report: CheckReport, changed: int) -> str:
     if not report.guards and not report.weakened:
         return "No guard is in force. See `hardwon add --help`, then `hardwon review`."
-    if not report.files and not report.weakened:
+    if not report.files and not report.weakened and not report.unchecked:
         if changed:
             return f"Nothing was checked: {counted(changed, 'file')}, which no guard applies to."
         return "Nothing was checked: no file was added or edited."

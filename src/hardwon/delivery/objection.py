@@ -20,13 +20,13 @@ _MOST_LESSONS = 3
 _MOST_PLACES = 5
 
 
-def objection(index: Index, hits: Sequence[Hit], opening: str) -> Manifest:
+def objection(index: Index, hits: Sequence[Hit], opening: str, closing: str | None = None) -> Manifest:
     """Holds no line of the file, because manifests are stored and file contents are not."""
     by_lesson: dict[str, list[Hit]] = {}
     for hit in hits:
         by_lesson.setdefault(hit.active.lesson, []).append(hit)
     shown = list(by_lesson.items())[:_MOST_LESSONS]
-    closing = _closing(hits)
+    closing = closing or _closing(hits)
     if len(by_lesson) > len(shown):
         closing = f"{len(by_lesson) - len(shown)} more guards fired. {closing}"
     budget = int(index.settings["deliver.max_chars"])
@@ -34,9 +34,7 @@ def objection(index: Index, hits: Sequence[Hit], opening: str) -> Manifest:
     manifest = Manifest()
     for id, found in shown:
         item = index.item(id)
-        places = ", ".join(
-            f"{hit.path}:{hit.line}" if hit.path else "the command" for hit in found[:_MOST_PLACES]
-        )
+        places = ", ".join(map(_place, found[:_MOST_PLACES]))
         good = found[0].active.guard.good.strip()
         details = f"\nFound at: {places}" + (", …" if found[_MOST_PLACES:] else "")
         details = fence.cut(fence.inert(details + (f"\nThis passes:\n{good}" if good else "")), share // 2)
@@ -48,12 +46,20 @@ def objection(index: Index, hits: Sequence[Hit], opening: str) -> Manifest:
     return manifest
 
 
+def _place(hit: Hit) -> str:
+    if hit.active.guard.type == "path":
+        return hit.path
+    return f"{hit.path}:{hit.line}" if hit.path else "the command"
+
+
 def _closing(hits: Sequence[Hit]) -> str:
     if waiting := next((hit.request for hit in hits if hit.request), None):
         return (
             "Your waiver counts only once a person grants it. Mend the line, or ask them to run "
             f"`hardwon review admit {waiting}` and then make the same change again."
         )
+    if hits[0].active.guard.type == "path":
+        return "If it must stay, say why in your answer."
     if hits[0].active.guard.type == "test":
         return f"Run {hits[0].active.guard.pattern} to see why it fails."
     how = f"For a real exception, add the comment `hardwon: allow {shorten(hits[0].active.lesson, 64)} <reason>`"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class ActiveGuard:
-    __slots__ = ("lesson", "version", "name", "guard", "globs", "literals", "rule")
+    __slots__ = ("lesson", "version", "name", "guard", "globs", "literals", "rule", "targets")
 
     def __init__(
         self,
@@ -29,6 +29,7 @@ class ActiveGuard:
         globs: Sequence[str],
         literals: Sequence[str],
         rule: dict[str, Any] | None,
+        targets: Sequence[str] = (),
     ) -> None:
         self.lesson = lesson
         self.version = version
@@ -37,6 +38,7 @@ class ActiveGuard:
         self.globs = globs
         self.literals = literals  # Case-folded. A text with none of them cannot match.
         self.rule = rule  # For ast-grep.
+        self.targets = targets  # Where the pattern is a glob: that glob, brace-free.
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__} | {"guard": self.guard.to_dict()}
@@ -103,7 +105,7 @@ def guards_in_force(index: Index) -> list[ActiveGuard]:
 
 
 def guards_of_type(index: Index, type: GuardType) -> list[ActiveGuard]:
-    return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows() if row[2] == type]
+    return [ActiveGuard.from_dict(index.guard_spec(row[0])) for row in index.guard_rows(of_type=type)]
 
 
 def guards_on(index: Index, path: str, text: str | None) -> tuple[int, list[ActiveGuard]]:

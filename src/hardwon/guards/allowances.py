@@ -1,4 +1,4 @@
-"""A person's leave to write a protected path once, and what such writes left. The hook imports this."""
+"""A person's leave to write a protected or guarded path once, and what such writes left. The hook imports this."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # The actions of the two requests: leave to write, and news of a write that had none.
 WRITE: Final = "protected-write"
 UNALLOWED_CHANGE: Final = "went-around"
+AS_WAIVER: Final = "a person allowed this write"  # The reason with which a `path` guard's hit is waived.
 _MOST_ASKED = 50
 _MOST_BYTES = 16 * 1024 * 1024
 _LOCK_TIMEOUT_SECONDS = 3

@@ -76,3 +76,10 @@ def _matched_code(pattern: Any) -> str:
 
 def _usable(literals: list[str]) -> list[str]:
     return [each.casefold() for each in literals] if all(len(each) >= _SHORTEST for each in literals) else []
+
+
+def of_globs(globs: list[str]) -> list[str]:
+    """Every path that these brace-free globs match holds one of these. Empty if nothing is certain."""
+    wanted = (glob.partition("[")[0] for glob in globs if glob[0] != "!")
+    longest = [max(re.split(r"[*?/]", glob), key=len).casefold() for glob in wanted]
+    return longest if all(longest) else []

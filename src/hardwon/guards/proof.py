@@ -35,6 +35,9 @@ def activate(lesson: Lesson) -> ActiveGuard:
         active.literals = literals.of_rule({"pattern": guard.pattern} if _is_pattern(guard) else rule["rule"])
     elif guard.type in ("regex", "command"):
         active.literals = literals.of_regex(guard.pattern)
+    elif guard.type in ("path", "change"):
+        active.targets = globs.expand([guard.pattern])
+        active.literals = literals.of_globs(active.targets) if guard.type == "path" else []
     seen = guard.bad
     if guard.type == "command":
         seen = "\n".join(commands.spelled(guard.bad, verbatim=guard.verbatim))

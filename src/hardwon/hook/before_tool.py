@@ -37,7 +37,7 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     if reason := off_limits(layout, event):
         spool.append("refused", cause="off limits")
         return _refused(layout, spool, reason, "off limits")
-    paths = inside(layout, event, [edit.target for edit in event.edits])
+    paths = inside(layout, event, [path for edit in event.edits for path in (edit.target, edit.path)])
     if not paths and not event.commands:
         return Answer()
 
@@ -54,11 +54,16 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     standing = [hit for hit in hits if not hit.waived]
     denied = any(hit.active.guard.mode == "block" for hit in standing)
 
-    if protected := index.settings["protect.globs"]:
-        from hardwon.hook.protection.paths import refusal
+    advice = None
+    if index.settings["protect.globs"] or _path_guards_may_apply(index, event, paths):
+        from hardwon.hook.protection.judge import judge_paths
 
-        if reason := refusal(layout, spool, event, protected, spend=not denied):
-            return _refused(layout, spool, reason, "protected")
+        on_paths = judge_paths(layout, spool, index, event, denied=denied)
+        if on_paths.refusal:
+            return _refused(layout, spool, on_paths.refusal, "protected")
+        standing += on_paths.to_tell
+        advice = on_paths.advice
+        denied = denied or advice is not None
 
     for edit in edits:
         _record_edit(layout, spool, index, event, edit, denied=denied)
@@ -66,7 +71,13 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         _record_command(spool, index, event, command, denied=denied)
     if not standing:
         return Answer()
-    return _object(layout, spool, index, event, standing, denied=denied)
+    return _object(layout, spool, index, event, standing, denied=denied, advice=advice)
+
+
+def _path_guards_may_apply(index: Index, event: Event, edited: list[str]) -> bool:
+    if event.commands:  # What they write is known only once they are parsed.
+        return bool(index.guard_rows(of_type="path"))
+    return any(index.guard_rows(path, of_type="path") for path in edited)
 
 
 def _settle_waivers(layout: Layout, event: Event, hits: list[Hit]) -> None:
@@ -104,13 +115,20 @@ def _record_command(
 
 
 def _object(
-    layout: Layout, spool: Spool, index: Index, event: Event, hits: list[Hit], *, denied: bool
+    layout: Layout,
+    spool: Spool,
+    index: Index,
+    event: Event,
+    hits: list[Hit],
+    *,
+    denied: bool,
+    advice: str | None = None,
 ) -> Answer:
     from hardwon.delivery.objection import REFUSED, WARNED, objection
     from hardwon.delivery.telling import record_told
 
     blocks_first = sorted(hits, key=lambda hit: hit.active.guard.mode != "block")
-    manifest = objection(index, blocks_first, REFUSED if denied else WARNED)
+    manifest = objection(index, blocks_first, REFUSED if denied else WARNED, advice)
     if not denied and not event.takes_context:
         from hardwon.hook.pending_warning import hold
 

@@ -224,6 +224,9 @@ class GuardResults(TypedDict, total=False):
 
 
 class GuardRan(Common, GuardResults, total=False):
+    only: (
+        str  # The one type of guard that ran, where that is not the types for a file's text or for a command.
+    )
     places: Sequence[str] | None  # The paths that put a command in a guard's scope.
     denied: bool | None
 
@@ -445,6 +448,7 @@ class EventData(TypedDict, total=False):
     outcome: str
     package: int
     parent: str
+    only: str
     path: str
     paths: Sequence[str]
     places: Sequence[str]

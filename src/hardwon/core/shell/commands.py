@@ -47,8 +47,8 @@ def written_paths(line: str) -> list[str]:
 
     paths: list[str | None] = []
     for command in commands(line):
-        paths += [_resolved(command.folder, word) for word in written_operands(command)]
-        paths += [_resolved(command.shell_folder, word) for word in command.writes]
+        paths += [resolved(command.folder, word) for word in written_operands(command)]
+        paths += [resolved(command.shell_folder, word) for word in command.writes]
     return list(dict.fromkeys(filter(None, paths)))
 
 
@@ -77,7 +77,7 @@ class _Walk:
         command.shell_folder = command.folder = folder
         command.as_typed = command.as_typed or list(command.argv)
         for step in [*unwrap(command), *folders_given(command.argv)]:
-            command.folder = _resolved(command.folder, step)
+            command.folder = resolved(command.folder, step)
         if command.argv or command.writes or command.reads:
             self.found.append(command)
         if depth >= MAX_DEPTH:
@@ -87,7 +87,7 @@ class _Walk:
             self.follow_script(script, command.folder, command.launchers, depth + 1)
         for launch in launches(command):
             launchers = (*command.launchers, launch.launcher)
-            start = _resolved(command.folder, launch.folder) if launch.folder else command.folder
+            start = resolved(command.folder, launch.folder) if launch.folder else command.folder
             if launch.script:
                 self.follow_script(launch.script, start, launchers, depth + 1)
             else:
@@ -100,7 +100,7 @@ class _Walk:
 
     def note_script(self, command: Command) -> None:
         for word in command.writes:
-            path, text = _resolved(command.shell_folder, word), output_of(command)
+            path, text = resolved(command.shell_folder, word), output_of(command)
             if path and text:
                 self.scripts[path] = text
             elif path:
@@ -112,8 +112,8 @@ class _Walk:
         if not self.scripts or not argv:
             return None
         if program(argv) in ("bash", "sh", "zsh", "source", ".") and argv[1:]:
-            return self.scripts.pop(_resolved(command.folder, argv[1]) or "", None)
-        text = self.scripts.pop(_resolved(command.folder, argv[0]) or "", "") if "/" in argv[0] else ""
+            return self.scripts.pop(resolved(command.folder, argv[1]) or "", None)
+        text = self.scripts.pop(resolved(command.folder, argv[0]) or "", "") if "/" in argv[0] else ""
         first_line = text.partition("\n")[0]
         return text if first_line.startswith("#!") and first_line.endswith("sh") else None
 
@@ -136,7 +136,7 @@ class _Place:
         elif argv[1:] == ["-"]:
             target = self.previous
         else:
-            target = _resolved(self.folder, next(iter(operands(argv[1:], "")), "~"))
+            target = resolved(self.folder, next(iter(operands(argv[1:], "")), "~"))
         self.previous, self.folder = self.folder, target
 
 
@@ -161,10 +161,10 @@ def _path_in(folder: str | None, word: str) -> str | None:
         if part[:1].isdigit():
             break
         path += f":{part}"
-    return _resolved(folder, path)
+    return resolved(folder, path)
 
 
-def _resolved(folder: str | None, word: str) -> str | None:
+def resolved(folder: str | None, word: str) -> str | None:
     """None for what depends on a variable or an unknown `cd`, and for devices."""
     first, slash, rest = word.partition("/")
     if first in _HOME:

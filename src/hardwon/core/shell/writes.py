@@ -43,6 +43,50 @@ _LINE_EDITORS = ("ed", "ex", "vi", "vim", "nvim")
 _SAVES = r"(?m)(?:^|\|)\s*:?[%,$\d]*(?:wq?a?|xa?|write|update)!?\s*(?:$|\|)"
 
 
+class Transfer:
+    """A copy, a move or a link, with its operands as they are spelled."""
+
+    __slots__ = ("sources", "destination", "into_folder", "moves")
+
+    def __init__(self, sources: list[str], destination: str, *, into_folder: bool, moves: bool) -> None:
+        self.sources = sources
+        self.destination = destination
+        self.into_folder = into_folder  # The text shows that the destination is a folder.
+        self.moves = moves
+
+
+def transfer_of(command: Command) -> Transfer | None:
+    name, arguments = program(command.argv), command.argv[1:]
+    if name == "git":
+        rest = split_at_subcommand(name, arguments)[1]
+        is_move = rest[:1] == ["mv"] and {"--dry-run", "-n"}.isdisjoint(rest)
+        return transfer_of(_command(rest)) if is_move else None
+    if name not in ("cp", "mv", "ln", "install") or asks_for_help(command.argv):
+        return None
+    sources = operands(arguments, "-t -S -m -o -g --target-directory --suffix --mode")
+    destination = option_value(arguments, "-t --target-directory")
+    into_folder = True
+    if destination is None:
+        if len(sources) < 2:
+            return None
+        destination = sources.pop()
+        into_folder = len(sources) > 1 or posixpath.basename(destination) in ("", ".", "..")
+    return Transfer(sources, destination, into_folder=into_folder, moves=name == "mv")
+
+
+def creates_operands(command: Command) -> bool:
+    """Whether it makes a written operand that is not there. The others delete, or change in place."""
+    return program(command.argv) in (
+        "dd",
+        "sponge",
+        "tee",
+        "touch",
+        "truncate",
+        *_OUTPUT_OPTIONS,
+        *_LINE_EDITORS,
+    )
+
+
 def written_operands(command: Command) -> list[str]:
     """As they are spelled, from the folder in which the program works."""
     name, arguments = program(command.argv), command.argv[1:]
@@ -53,9 +97,8 @@ def written_operands(command: Command) -> list[str]:
     if name in _OUTPUT_OPTIONS:
         output = option_value(arguments, _OUTPUT_OPTIONS[name])
         return [output] if output and output != "-" else []
-    if name in ("cp", "mv", "ln", "install"):
-        sources, targets = _sources_and_targets(arguments)
-        return sources + targets if name == "mv" else targets
+    if transfer := transfer_of(command):
+        return _written_by_transfer(transfer)
     if name == "dd":
         return [word[3:] for word in arguments if word.startswith("of=")]
     if name == "git":
@@ -138,7 +181,7 @@ def _written_by_git(argv: list[str]) -> list[str]:
         return arguments[arguments.index("--") + 1 :]
     if verb == "restore" and option_value(arguments, "-s --source") not in (None, "HEAD"):
         return operands(arguments, "-s --source")
-    return written_operands(_command(argv)) if verb in ("rm", "mv") else []
+    return written_operands(_command(argv)) if verb == "rm" else []
 
 
 def _written_by_find(command: Command) -> list[str]:
@@ -168,13 +211,9 @@ def _command(argv: list[str]) -> Command:
     return command
 
 
-def _sources_and_targets(arguments: list[str]) -> tuple[list[str], list[str]]:
-    sources = operands(arguments, "-t -S -m -o -g --target-directory --suffix --mode")
-    folder = option_value(arguments, "-t --target-directory")
-    if folder is None:
-        if len(sources) < 2:
-            return [], []
-        folder = sources.pop()
-        if len(sources) == 1 and posixpath.basename(folder) not in ("", ".", ".."):
-            return sources, [folder]
-    return sources, [posixpath.join(folder, posixpath.basename(each.rstrip("/"))) for each in sources]
+def _written_by_transfer(transfer: Transfer) -> list[str]:
+    targets = [transfer.destination]
+    if transfer.into_folder:
+        names = (posixpath.basename(source.rstrip("/")) for source in transfer.sources)
+        targets = [posixpath.join(transfer.destination, name) for name in names]
+    return transfer.sources + targets if transfer.moves else targets

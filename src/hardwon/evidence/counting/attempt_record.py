@@ -107,6 +107,11 @@ class GuardRun(NamedTuple):
         return self.fact.data.get("skipped", ())
 
     @property
+    def only(self) -> str | None:
+        """Set where guards of one type ran that judge no text."""
+        return self.fact.data.get("only")
+
+    @property
     def denied(self) -> bool:
         return bool(self.fact.data.get("denied"))
 
@@ -231,7 +236,8 @@ class _Reader:
         run = GuardRun(fact, fact.data.get("path", ""), fact.data["checkpoint"], turn)
         self.record.runs.append(run)
         if run.checkpoint == "edit":
-            self._runs_awaiting_write[run.path] = run
+            if not run.only:
+                self._runs_awaiting_write[run.path] = run
             turn.note_action()
 
     def _write(self, fact: Fact, turn: Turn) -> None:

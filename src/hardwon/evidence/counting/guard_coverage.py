@@ -19,6 +19,7 @@ from hardwon.core.review import Review, standing
 from hardwon.evidence.opportunity import Version
 from hardwon.guards.active import in_scope
 from hardwon.guards.languages import language_named
+from hardwon.guards.paths import is_watched
 from hardwon.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -57,13 +58,19 @@ class GuardCoverage:
         self._set = functools.lru_cache(maxsize=64)(self._read)
         self._on_file = functools.lru_cache(maxsize=20_000)(self._covering)
 
-    def ran(self, digest: str, path: str, places: Sequence[str] = ()) -> tuple[Version, ...] | None:
-        """Those of a recorded set that cover a path or, with no path, a command. None if the set is lost."""
-        if path:
+    def ran(
+        self, digest: str, path: str, places: Sequence[str] = (), only: str | None = None
+    ) -> tuple[Version, ...] | None:
+        """Those of a recorded set that cover a path or, with no path, a command. None if the set is lost.
+
+        `only` is the receipt's: the one type of guard that ran.
+        """
+        if path and not only:
             return self._on_file(digest, path)
         if (by_scope := self._set(digest)) is None:
             return None
-        scopes = [scope for scope in by_scope if scope.type == "command"]
+        scopes = [scope for scope in by_scope if scope.type == (only or "command")]
+        places = [path] if path else places
         # There is a receipt only if some guard covered the command, so a single scope must have.
         covering = (
             scope
@@ -76,6 +83,11 @@ class GuardCoverage:
         """Those that the reviews had in force at a time and that cover the path, if there is one."""
         current = (term for term in self.terms if term.since <= at < term.until)
         return tuple(term.guard for term in current if path is None or term.scope.covers(path))
+
+    def due_before_edit(self, at: str, path: str) -> tuple[Version, ...]:
+        """As `in_force`, with the `path` guards, which no later checkpoint makes up for."""
+        current = (term for term in self.terms if term.since <= at < term.until and term.scope.type == "path")
+        return self.in_force(at, path) + tuple(it.guard for it in current if is_watched(it.scope.globs, path))
 
     @property
     def has_tests(self) -> bool:

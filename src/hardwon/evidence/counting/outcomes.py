@@ -281,12 +281,12 @@ class _Observer:
         for error in self._record.errors:
             reason = f"the hook failed ({error.data.get('cause')})"
             for path in error.data.get("paths", ()):
-                guards = self._coverage.in_force(error.at, path)
+                guards = self._coverage.due_before_edit(error.at, path)
                 self.seen.add_for_each(guards, ERROR, reason, error, "edit")
 
         for landed, path, turn in self._record.unjudged:
             if not self._record.stop_runs(turn, landed.at, path):
-                guards = self._coverage.in_force(landed.at, path)
+                guards = self._coverage.due_before_edit(landed.at, path)
                 self.seen.add_for_each(guards, UNAVAILABLE, "no checkpoint saw one of its edits", landed)
 
         for scan in (turn.scan for turn in self._record.turns if turn.scan):
@@ -402,7 +402,7 @@ class _Observer:
     def _guards_of(self, run: GuardRun, path: str | None = None) -> tuple[Version, ...] | None:
         """Of the set in force for a run, the guards that cover its path, or another. None if the set is lost."""
         data = run.fact.data
-        return self._coverage.ran(data.get("guards", ""), path or run.path, data.get("places", ()))
+        return self._coverage.ran(data.get("guards", ""), path or run.path, data.get("places", ()), run.only)
 
     def _did_judge(self, run: GuardRun, guard: Version) -> bool:
         return not _was_unable(run, guard) and guard in (self._guards_of(run) or ())
@@ -436,7 +436,7 @@ def _excuse_of_same_hit(run: GuardRun, hit: FiredGuard, excused: Iterable[_Excus
 
 def _was_mended(run: GuardRun, hit: FiredGuard) -> bool | None:
     """Whether the match was gone when its turn ended. None if no stop shows it."""
-    if not run.path:  # A command leaves no line to mend: it was denied, or it ran.
+    if not run.path or run.only == "path":  # There is no line to mend: the call was denied, or it ran.
         return run.denied
     if hit.get("waived") and not run.denied:
         return False

@@ -10,6 +10,7 @@ from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
 from hardwon.guards.active import Hit
 from hardwon.guards.check.ci_formats import Finding
+from hardwon.guards.check.path_guards import CANNOT_TELL
 from hardwon.guards.check.run import Checked
 from hardwon.guards.check.weakening import Weakening
 from hardwon.store.workspace import Workspace
@@ -33,7 +34,7 @@ class CheckReport:
         """The one rule of `check`, the commit hooks and the Action. `fail_on` is the weakest mode that fails."""
         if self.weakened or any(hit["mode"] == "block" for hit in self.hits):
             return True
-        is_blind = any(each["mode"] == "block" for each in self.unchecked)
+        is_blind = any(each["mode"] == "block" and each["cause"] != CANNOT_TELL for each in self.unchecked)
         return fail_on == "warn" and (bool(self.hits) or is_blind)
 
     def gaps(self) -> list[str]:

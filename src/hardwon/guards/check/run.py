@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.text import source_text
 from hardwon.guards.active import ActiveGuard, Hit, Verdict, guards_in_force
+from hardwon.guards.check import path_guards
 from hardwon.guards.check.lost_hooks import lost_hooks
 from hardwon.guards.check.weakening import Weakening, disabled_tests, weakenings
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
@@ -32,6 +33,8 @@ class Checked:
     guards: int
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By path, for files that a guard covers.
     weakened: list[Weakening] = field(default_factory=list)
+    # Where a `path` guard cannot tell who wrote a file. That is in its nature, so it fails nothing.
+    undecided: list[tuple[str, ActiveGuard, str]] = field(default_factory=list)
     changed: int = 0  # Files that were added or edited, whether or not a guard covers them.
 
     @property
@@ -42,7 +45,8 @@ class Checked:
     def unchecked(self) -> list[tuple[str, ActiveGuard, str]]:
         """Where a guard could not look, with the cause."""
         pairs = self.verdicts.items()
-        return [(path, *each) for path, verdict in pairs for each in verdict.failed + verdict.skipped]
+        unable = [(path, *each) for path, verdict in pairs for each in verdict.failed + verdict.skipped]
+        return unable + self.undecided
 
 
 def check(
@@ -70,6 +74,7 @@ def check(
     if not everything:
         _keep_new(layout, span, changed, checked, is_uncommitted=base is None)
     checked.changed = len(changed)
+    _add_path_guards(layout, span, guards, changed, checked, is_uncommitted=base is None and not everything)
     tests = [active for active in guards if active.guard.type == "test"]
     # A deletion adds no match, but it can break a test.
     touched = changes.touched_under(layout.root, layout.git_dir, span, ".") if tests else []
@@ -83,8 +88,10 @@ def check(
             recent = changes.changes_in(layout.root, layout.git_dir, from_head)
             uncommitted = judge_changes(layout.root, guards, recent)
             _keep_new(layout, from_head, recent, uncommitted, is_uncommitted=True)
+            _add_path_guards(layout, from_head, guards, recent, uncommitted, is_uncommitted=True)
         hold_for_a_person(layout, uncommitted.hits, by_agent=True, attempt=None)
     hold_for_a_person(layout, checked.hits, by_agent=False, attempt=None)
+    path_guards.waive_allowed(layout, checked.hits)
     if not lessons:
         deleted = {path for path in touched if not os.path.lexists(f"{layout.root}/{path}")}
         checked.weakened = weakenings(layout, span)
@@ -118,6 +125,24 @@ def judge_changes(root: str, guards: Sequence[ActiveGuard], changed: Sequence[Ch
             if covering and (verdict := _judge(root, blobs, covering, change)):
                 checked.verdicts[change.path] = verdict
     return checked
+
+
+def _add_path_guards(
+    layout: Layout,
+    span: Span,
+    guards: Sequence[ActiveGuard],
+    changed: Sequence[Change],
+    checked: Checked,
+    *,
+    is_uncommitted: bool,
+) -> None:
+    if not any(active.guard.type == "path" for active in guards):
+        return
+    on_new_files = path_guards.judge_new_files(layout, guards, changed, is_uncommitted=is_uncommitted)
+    for path, verdict in on_new_files.items():
+        checked.verdicts.setdefault(path, Verdict()).add(verdict)
+    deleted = changes.deleted_in(layout.root, layout.git_dir, span)
+    checked.undecided += path_guards.undecided(guards, [*(it.path for it in changed), *deleted])
 
 
 def _keep_new(

@@ -1,4 +1,4 @@
-"""Keeps an agent out of protected paths, and away from what would switch hardwon off.
+"""Keeps an agent out of protected and guarded paths, and away from what would switch hardwon off.
 
-Start at `paths.py` and `off_limits.py`.
+Start at `judge.py` and `off_limits.py`.
 """

@@ -7,7 +7,8 @@ from hardwon.core.changes import without_conflict_marks
 from hardwon.core.paths import folders_above
 from hardwon.delivery.telling import record_said
 from hardwon.guards import allowances
-from hardwon.hook.protection.paths import is_protected, named
+from hardwon.guards.paths import is_protected
+from hardwon.hook.protection.paths import named
 from hardwon.store import requests
 
 TYPE_CHECKING = False

@@ -104,7 +104,7 @@ def _protected(layout: Layout, index: Index, paths: Sequence[str]) -> dict[str, 
     if not globs:
         return {}
     from hardwon.guards.allowances import fingerprint
-    from hardwon.hook.protection.paths import is_protected
+    from hardwon.guards.paths import is_protected
 
     protected = [path for path in paths if is_protected(globs, path)]
     return {path: fingerprint(layout, path) for path in protected[:_MOST_PROTECTED]}

@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any, Literal, overload
 
+    from hardwon.core.guard import GuardType
     from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, WatchMemo
     from hardwon.store.settings import Settings
 
-FORMAT = f"11/{__version__}"  # Any other is rebuilt.
+FORMAT = f"12/{__version__}"  # Any other is rebuilt.
 _UNFINISHED: Any = {}  # The summary of a first index, while it is being built.
 _ITEM = ", ".join(Item.__slots__)
 
@@ -138,11 +139,13 @@ class Index:
         covers = {globs: applies(quick_json.loads(globs), path) for globs in {globs for _, globs in rows}}
         return list(dict.fromkeys(row for row, globs in rows if covers[globs]))
 
-    def guard_rows(self, path: str | None = None) -> list[Any]:
+    def guard_rows(self, path: str | None = None, *, of_type: GuardType | None = None) -> list[Any]:
         """Row, globs, type, language and literals of each guard in force that may cover the path."""
         sql = "SELECT n, globs, type, language, literals FROM guards"
         own = "(SELECT package IS NULL FROM lessons WHERE n = guards.n)"
         sql += f" WHERE {own if self.without_package else 1}"
+        if of_type:
+            sql += f" AND type = '{of_type}'"
         if path is None:
             return self.db.execute(sql).fetchall()
         return self.among(

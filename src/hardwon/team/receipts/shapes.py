@@ -101,6 +101,7 @@ class _GuardRan(_Event, total=False):
     checkpoint: Required[Literal["edit", "stop", "commit", "ci"]]
     path: Path
     places: Paths
+    only: Word
     guards: Id
     denied: bool
     fired: Annotated[list[_Hit], Field(min_length=1, max_length=1000)]

@@ -107,7 +107,7 @@ class Outgoing:
     def _run(self, event: dict[str, Any]) -> dict[str, Any] | None:
         """As it would have been without the user's own guards."""
         name, places = event.get("guards", ""), event.get("places", ())
-        covering = self._coverage.ran(name, event.get("path", ""), places) or ()
+        covering = self._coverage.ran(name, event.get("path", ""), places, event.get("only")) or ()
         shared = [self._coverage.scopes[guard] for guard in covering if self._is_shared(guard[0])]
         names_one = any(event.get(each) for each in ("fired", "failed", "skipped"))
         may_be_a_test = (
