@@ -26,6 +26,8 @@ TYPES: tuple[GuardType, ...] = ("regex", "ast", "command", "test", "path", "run"
 DUTIES: tuple[GuardType, ...] = ("run", "change")
 MODES: tuple[GuardMode, ...] = ("warn", "block")
 DUES: tuple[Due, ...] = ("stop", "commit", "push")
+FORMAT = 2  # The highest that this release reads. See `Guard.format`.
+_TYPES_OF_FORMAT_1 = ("regex", "ast", "command", "test")
 # The keys that only some types take.
 OPTIONS: dict[str, tuple[GuardType, ...]] = {
     "unless": ("regex", "command", "path"),
@@ -77,6 +79,12 @@ class Guard:
     @property
     def is_duty(self) -> bool:
         return self.type in DUTIES
+
+    @property
+    def format(self) -> int:
+        """The lowest that can hold it. A reader of a lower one would refuse it, or overlook an option."""
+        is_plain = self.type in _TYPES_OF_FORMAT_1 and not (self.unless or self.verbatim)
+        return 1 if is_plain else 2
 
     def to_dict(self) -> dict[str, Any]:
         """A key that has its default is left out, so that a new key changes no lesson's version."""

@@ -17,7 +17,7 @@ from hardwon.store.config import NewerFormatError
 from hardwon.store.journal import Batch
 from hardwon.system import files
 
-REVIEW_FORMAT = 1
+REVIEW_FORMAT = 2  # A review states the lowest that can hold its guard, so older releases read the others.
 DAMAGED = (HardwonError, OSError, ValueError, LookupError, TypeError, RecursionError)  # From a bad review.
 _MAX_BYTES = 1024 * 1024
 _NOT_IN_HEADER = (
@@ -152,7 +152,7 @@ def format_lesson(lesson: Lesson) -> str:
 
 def format_review(review: Review) -> str:
     data = {
-        "format": REVIEW_FORMAT,
+        "format": review.content.guard.format if review.content.guard else 1,
         "lesson": review.content.id,
         "decision": review.decision,
         "by": review.by,

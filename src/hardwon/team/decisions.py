@@ -12,6 +12,7 @@ from graphlib import CycleError
 from typing import Any
 
 from hardwon.core.errors import HardwonError
+from hardwon.core.guard import FORMAT as GUARD_FORMAT
 from hardwon.core.lesson_fields import ID
 from hardwon.core.review import FROM_A_ROLLOUT, Decision, Review, standing
 from hardwon.core.text import digest, shorten
@@ -254,7 +255,9 @@ def _checked(answer: dict[str, Any]) -> _Answer:
     """All of it is sound, or none of it is written."""
     what = "its answer"
     try:
-        sent = [_Sent(it["path"], it["text"], it["edited"] is True, it["base"]) for it in answer["files"]]
+        readable = [it for it in answer.get("newer_files", []) if it["format"] <= GUARD_FORMAT]
+        listed = sorted([*answer["files"], *readable], key=lambda it: it["path"])
+        sent = [_Sent(it["path"], it["text"], it["edited"] is True, it["base"]) for it in listed]
         for each in sent:
             what = shorten(ascii(each.path), 120)
             is_record = record_at(each.path)[0] not in (None, "settings") and is_plain(each.path)

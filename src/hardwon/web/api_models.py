@@ -31,7 +31,7 @@ class Lesson(_AtLeast):
     scope: str
     paths: list[str]
     source_path: str | None
-    guard: dict[str, str] | None
+    guard: dict[str, str | bool] | None
 
 
 class Lessons(_AtLeast):

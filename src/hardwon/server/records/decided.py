@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,9 +15,11 @@ from hardwon.server.packages.shipped import reviews_in
 from hardwon.server.projects import Project, own_records
 from hardwon.server.tables.projects import records
 from hardwon.store.layout import FOLDER
-from hardwon.store.shelf import format_lesson
+from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.team.decisions import PULLED_SETTINGS
 from hardwon.team.push.paths import record_at
+
+_File = dict[str, Any]  # As it is sent.
 
 
 def decided_on_server(database: Database, project: Project) -> dict[str, Any]:
@@ -53,7 +56,31 @@ def decided_on_server(database: Database, project: Project) -> dict[str, Any]:
                 found.append(file)
         elif kind and edited:
             found.append(file)
-    return {"files": found, "settings": settings, "withdrawn": withdrawn}
+    plain, newer = _split_by_format(found)
+    return {"files": plain, "newer_files": newer, "settings": settings, "withdrawn": withdrawn}
+
+
+def _split_by_format(files: list[_File]) -> tuple[list[_File], list[_File]]:
+    """A device writes no file if it cannot read one. So a newer guard's lesson and reviews go apart, together."""
+    formats: dict[str, int] = {}
+    for file in files:
+        kind, id = record_at(file["path"])
+        formats[id] = max(formats.get(id, 1), _guard_format(kind, id, file["text"]))
+    plain, newer = [], []
+    for file in files:
+        kind, id = record_at(file["path"])
+        if kind in ("lessons", "reviews") and formats[id] > 1:
+            newer.append(file | {"format": formats[id]})
+        else:
+            plain.append(file)
+    return plain, newer
+
+
+def _guard_format(kind: str | None, id: str, text: str) -> int:
+    if kind == "reviews":
+        return int(json.loads(text)["format"])
+    guard = parse_lesson(text, id).guard if kind == "lessons" and "guard" in text else None
+    return guard.format if guard else 1
 
 
 def _texts_in_force(reviews: list[sa.Row[Any]]) -> dict[str, str]:

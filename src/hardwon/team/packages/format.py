@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from hardwon.core.entry import Entry
+from hardwon.core.guard import FORMAT as GUARD_FORMAT
 from hardwon.core.lesson import Lesson
 from hardwon.core.lesson_fields import ID, lesson_from
 from hardwon.core.package_target import Target
@@ -21,6 +22,7 @@ from hardwon.team.packages.signing import Envelope, compact, follow, malformed_i
 
 STATEMENT = "application/vnd.hardwon.package+json"
 SCOPES = ("org", "repo")
+GUARD_NEEDS_UPGRADE = "Its guard does not run on this device. Upgrade hardwon"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,17 +42,26 @@ class Item:
 
     def encode(self) -> str:
         """The text that is sent, stored and digested."""
-        return compact(
-            {
-                "lesson": stored_fields(self.lesson),
-                "scope": self.lesson.scope,
-                "admitted": {"by": self.admitted_by, "at": self.admitted_at},
-                "origin": {"attempt": self.lesson.attempt} if self.lesson.attempt else "unknown",
-                "off": self.off,
+        fields = stored_fields(self.lesson)
+        data: dict[str, Any] = {
+            "lesson": fields,
+            "scope": self.lesson.scope,
+            "admitted": {"by": self.admitted_by, "at": self.admitted_at},
+            "origin": {"attempt": self.lesson.attempt} if self.lesson.attempt else "unknown",
+            "off": self.off,
+            "needs_revision": self.needs_revision,
+            "fingerprints": self.fingerprints,
+        }
+        guard = self.lesson.guard
+        if guard and guard.format > 1:
+            # A device that cannot read one item refuses the package. This way it gets flagged advice.
+            data["newer"] = {
+                "format": guard.format,
+                "guard": fields.pop("guard"),
                 "needs_revision": self.needs_revision,
-                "fingerprints": self.fingerprints,
             }
-        )
+            data["needs_revision"] = GUARD_NEEDS_UPGRADE
+        return compact(data)
 
     @classmethod
     def decode(cls, text: str) -> Item:
@@ -58,6 +69,10 @@ class Item:
         id, admitted = data["lesson"]["id"], data["admitted"]
         if not ID.fullmatch(id) or data["scope"] not in SCOPES:  # A device may name a file by the id.
             raise ValueError("not an item")
+        newer = data.get("newer")
+        if newer and newer["format"] <= GUARD_FORMAT:
+            data["lesson"]["guard"] = newer["guard"]
+            data["needs_revision"] = newer["needs_revision"]
         lesson = replace(lesson_from(data["lesson"], id=id), scope=data["scope"])
         taken = {watch: str(reading) for watch, reading in data["fingerprints"].items()}
         return cls(lesson, admitted["by"], admitted["at"], bool(data["off"]), data["needs_revision"], taken)
