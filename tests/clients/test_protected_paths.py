@@ -22,3 +22,29 @@ def test_a_protected_write_is_denied_allowed_once_and_a_way_around_is_reported(c
     assert (repo.root / "db/b.sql").read_text() == "create table b;\n"
     waiting = [(item["kind"], item["request"]["path"]) for item in repo.json("review")["items"]]
     assert waiting == [("allowance", "db/b.sql"), ("report", "db/around.txt")]
+
+
+def test_path_guards_refuse_and_warn_and_leave_a_generator_alone(client, repo):
+    repo.write("generate.sh", "echo made > deps.lock\n")
+    repo.run("init", "--agent", client.name)
+    lock = ("--guard-path", "*.lock", "--bad", "deps.lock", "--good", "deps.txt", "--mode", "block")
+    notes = ("--guard-path", "*.md", "--new-files", "--bad", "NOTES.md", "--good", "notes.txt")
+    blocking, warning = (
+        repo.admit("Leave it to the generator.", *lock),
+        repo.admit("Add no summaries.", *notes),
+    )
+    repo.commit()
+
+    steps = [
+        Write("a.lock", "1\n"),
+        Shell("echo 1 > b.lock"),
+        Write("NOTES.md", "Done\n"),
+        Shell("sh generate.sh"),
+    ]
+    run = client.run(repo, "Add a dependency", steps)
+    assert "Found at: a.lock" in run.after(0) and blocking in run.after(0)
+    assert "Found at: b.lock" in run.after(1)
+    assert "Found at: NOTES.md" in run.after(2) and warning in run.after(2)
+    assert [path.name for path in repo.root.glob("*.lock")] == ["deps.lock"]
+    assert (repo.root / "NOTES.md").exists()
+    assert {item["request"]["path"] for item in repo.json("review")["items"]} == {"a.lock", "b.lock"}

@@ -39,6 +39,8 @@ class HitLines:
         """Without its secrets. A change that was refused never reached a file, so only a transcript has it."""
         if not hash:
             return None
+        if path and hash == line_hash(path):  # A `path` guard's hit is on no line.
+            return path
         found = None
         if path and self._layout.parts.source_tree:
             found = self._in_file(path, None).get(hash) or self._in_file(path, commit or "HEAD").get(hash)

@@ -108,11 +108,11 @@ def _of_transfer(transfer: Transfer, folder: str | None, cwd: str) -> Iterator[W
         for destination in destinations:
             # The text alone cannot tell that `cp a b` writes `b/a`. And `cp -r a/. b` writes `b` itself.
             goes_inside = spelled != "." and (transfer.into_folder or os.path.isdir(destination))
-            for source in sources or [None]:  # None where it depends on a variable.
-                name = os.path.basename(source) if source else spelled
+            for source in sources or [""]:  # Empty where it depends on a variable.
+                name = os.path.basename(source) or spelled
                 target = os.path.join(destination, name) if goes_inside else destination
                 is_known = not goes_inside or ("$" not in name and name != "{}")
-                yield Write(target, may_create=is_known, source=source, moves=transfer.moves)
+                yield Write(target, may_create=is_known, source=source or None, moves=transfer.moves)
 
 
 def _paths_for(word: str, folder: str | None, cwd: str) -> list[str]:
