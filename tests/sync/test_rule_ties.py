@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from hardwon.inbox.items import inbox
 from hardwon.sync.instructions.rules import rule_key
+from hardwon.sync.run import open_workspace
 from tests.support import Agent
 
 RULE = "Never call `print` in library code."
@@ -140,3 +142,18 @@ def test_guards_that_wait_for_files_or_forbid_them_are_not_flagged(repo):
     admit(repo, paths=["src/**"])
     assert waiting(repo) == {}
     assert "paths-gone" not in flags(repo)
+
+
+def test_it_is_not_exported_beside_its_rule(repo):
+    admit(repo, text="Use the logger.")
+    repo.admit("Store amounts in cents.")
+    repo.run("export", "--block", "AGENTS.md")
+    written = (repo.root / "AGENTS.md").read_text()
+    assert "in cents" in written and "logger" not in written
+
+
+def test_the_short_card_has_the_present_line(repo):
+    id = propose(repo)
+    write_rules(repo, RULE)
+    (item,) = inbox(open_workspace(str(repo.root)))
+    assert (item.id, item.draft.place) == (id, "AGENTS.md:5")

@@ -33,8 +33,8 @@ def duplicates(
     for at, subject in enumerate(subjects):
         id, text = subject.lesson.id, subject.lesson.text
         rule = subject.entry.rule
-        same_words = first.setdefault(" ".join(text.split()), id)
-        others = [] if rule else [same_words]  # It may be its rule, or another guard of that rule.
+        # A lesson may share its words with its own rule, and with that rule's other guards.
+        others = [] if rule else [first.setdefault(" ".join(text.split()), id)]
         if only is not None and id not in only:
             continue
         if not subject.synced:

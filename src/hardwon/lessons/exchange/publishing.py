@@ -17,12 +17,14 @@ from hardwon.delivery import channels, manifest
 from hardwon.delivery.installed import record_installed
 from hardwon.delivery.loaded import plugin_memo
 from hardwon.lessons.skills.names import ascii_slug
+from hardwon.store.index.entries import shelved_entries
 from hardwon.store.workspace import Workspace
 from hardwon.sync.instructions.exported_files import is_our_page
 from hardwon.sync.instructions.file_names import INSTRUCTIONS, source_rank
 from hardwon.sync.instructions.managed_block import with_block
 from hardwon.sync.instructions.pieces import split_pieces
 from hardwon.sync.instructions.reader import read_instructions
+from hardwon.sync.instructions.rules import rules_in
 from hardwon.sync.run import refresh
 from hardwon.system import files
 from hardwon.system.git.run import listed_files
@@ -151,14 +153,18 @@ class Publication:
         return [] if self.remove else channels.shared_items(self.workspace.index, channel)
 
     def _not_said_in(self, path: str, text: str) -> list[Item]:
-        """A rule that was imported from a file is not written back beside itself."""
+        """A lesson that was imported or drafted from a file's rule is not written back beside it."""
         sections = read_instructions(path, text)
         said = [
             *(each.text for each in sections),
             *(it.text for each in sections for it in split_pieces(each)),
         ]
         spaced = {" ".join(each.split()) for each in said}
-        return [item for item in self._items("block") if item.twin not in spaced]
+        keys = {rule.key for rule in rules_in(path, text)}
+        tied = {
+            it.lesson.id for it in shelved_entries(self.workspace.index) if it.rule and it.rule.key in keys
+        }
+        return [item for item in self._items("block") if item.twin not in spaced and item.id not in tied]
 
     def _refuse_hiding(self, path: str) -> None:
         folder, name = posixpath.split(f"/{path}")
