@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
+from tests.lessons.test_drafted_guards import standing, three_drafts
 from tests.web.front_pages import status_of
 
 
@@ -57,3 +58,18 @@ def test_ticks_outlast_the_next_card_and_several_are_admitted_at_once(repo, page
     assert_accessible(page)
     page.goto(f"/inbox/several?id={ids[0]}")
     assert_accessible(page)
+
+
+def test_one_key_decides_each_drafted_guard(repo, page):
+    ids = three_drafts(repo)
+    page.goto("/inbox")
+    expect(page.get_by_role("article")).to_contain_text("AGENTS.md:3")
+    assert_accessible(page)
+    for key in "wbr":
+        with page.expect_navigation():
+            page.keyboard.press(key)
+
+    decided = [standing(repo, id)[:2] for id in ids]
+    assert decided == [("admitted", "warn"), ("admitted", "block"), ("rejected", "warn")]
+    page.goto("/lessons")
+    expect(page.get_by_role("main")).to_contain_text("4 found: 2 enforced, 1 rejected")

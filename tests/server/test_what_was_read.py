@@ -3,6 +3,7 @@
 import re
 
 from hardwon.sync.instructions.pieces import key_of
+from tests.lessons.test_drafted_guards import standing, three_drafts
 from tests.web.front_pages import status_of
 from tests.web.shown_forms import form_on
 from tests.web.test_decision_effects import RULE, name_a_piece
@@ -126,3 +127,19 @@ def test_a_push_that_changes_a_watchs_reading_refuses_a_merge(team, repo):
     push(repo)
     assert (browser.post(page, data=form).status_code, reviews_pulled(repo, kept)) == (409, 1)
     assert (browser.post(page, data=read()).status_code, reviews_pulled(repo, kept)) == (303, 2)
+
+
+def test_a_draft_that_is_admitted_as_block_reaches_a_clone_whole(team, repo):
+    ids = three_drafts(repo)
+    push(team.join(repo))
+    member, queue = team.api(), f"/api/team/projects/{team.project}/queue"
+    items = member.get(queue).json()["items"]
+    assert [item["id"] for item in items] == ids
+
+    decision = {"id": ids[0], "version": items[0]["version"], "decision": "admit", "mode": "block"}
+    member.post(f"{queue}/decide", json=decision).raise_for_status()
+    repo.run("team", "pull")
+
+    assert standing(repo, ids[0]) == ("admitted", "block", None)
+    push(repo)
+    assert [item["id"] for item in member.get(queue).json()["items"]] == ids[1:]

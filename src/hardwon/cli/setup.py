@@ -113,7 +113,7 @@ def _offer_guards(console: Console) -> None:
     if not rules.found:
         return
     if not rules.is_untouched:
-        console.say("", f"{rules.in_words}.")
+        console.say("", f"Rules: {rules.in_words}.")
         return
     console.say(
         "", f"Your instruction files hold {counted(rules.found, 'rule')}, and no guard enforces one yet."

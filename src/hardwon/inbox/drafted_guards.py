@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hardwon.core.entry import Entry
 from hardwon.core.lesson import Lesson
 from hardwon.guards.wording import in_plain_words
-from hardwon.store.workspace import Workspace
 
 # A rejection is kept with a reason, and one key gives none.
 REJECTED_BECAUSE = "not wanted as a guard for this rule"
@@ -34,19 +32,12 @@ class DraftedGuard:
         return self.rule.split() == lesson.text.split()
 
 
-def is_drafted_guard(entry: Entry) -> bool:
-    """False once it is decided, or if its file or its reviews need a closer look."""
-    is_plain_proposal = entry.status == "proposed" and not (entry.pending or entry.conflict)
-    return bool(is_plain_proposal and entry.lesson.guard and entry.lesson.note("rule"))
-
-
-def drafted_guards(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, DraftedGuard]:
-    """Those among the entries, by the lesson's id."""
-    lessons = [entry.lesson for entry in entries if is_drafted_guard(entry)]
-    found = {}
-    for lesson in lessons:
-        assert lesson.guard
-        effect = in_plain_words(lesson.guard, lesson.paths)
-        words = lesson.note("rule_text") or lesson.text
-        found[lesson.id] = DraftedGuard(words, lesson.note("rule_file") or "", None, effect)
-    return found
+def drafted_guard(entry: Entry) -> DraftedGuard | None:
+    """None once it is decided, and if its file, its reviews or its rule need a closer look."""
+    lesson, rule = entry.lesson, entry.rule
+    if lesson.guard is None or rule is None or rule.changed:
+        return None
+    if entry.status != "proposed" or entry.pending or entry.conflict:
+        return None
+    effect = in_plain_words(lesson.guard, lesson.paths)
+    return DraftedGuard(rule.text or lesson.text, rule.path, rule.line, effect)

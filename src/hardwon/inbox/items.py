@@ -15,7 +15,7 @@ from hardwon.core.secrets.redact import redact
 from hardwon.gate.person import pass_gate
 from hardwon.guards.allowances import UNALLOWED_CHANGE, WRITE
 from hardwon.guards.lost_paths import with_lost_paths
-from hardwon.inbox.drafted_guards import DraftedGuard, drafted_guards
+from hardwon.inbox.drafted_guards import DraftedGuard, drafted_guard
 from hardwon.learn.sweep.decisions import answer_recurrence, decide_whole, find_recurrence, recurrence_id
 from hardwon.learn.sweep.run import Swept, run_sweep, survey
 from hardwon.learn.sweep.thresholds import key_of
@@ -89,9 +89,8 @@ def inbox(workspace: Workspace, swept: Swept | None = None) -> list[Waiting]:
     swept = swept or run_sweep(workspace)
     topics, folded = {it.offered[0].lesson.id: it for it in swept.topics if it.offered}, swept.folded
     entries = {entry.lesson.id: entry for entry in _waiting_lessons(workspace)}
-    drafts = drafted_guards(workspace, list(entries.values()))
     lessons = [
-        Waiting(id, _kind(entry), entry.lesson.title, entry, topic=topics.get(id), draft=drafts.get(id))
+        Waiting(id, _kind(entry), entry.lesson.title, entry, topic=topics.get(id), draft=drafted_guard(entry))
         for id, entry in entries.items()
     ]
     listed = {item.id for item in lessons}

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 
-from hardwon.core.text import counted
-from hardwon.learn.rules.states import rule_states
+from hardwon.learn.rules.states import count_states
 from hardwon.store.workspace import Workspace
 
 
@@ -23,13 +21,14 @@ class RuleCounts:
 
     @property
     def in_words(self) -> str:
+        """Such as: 40 found: 3 enforced, 0 declined, 37 not yet drafted"""
         parts = [f"{self.enforced:,} enforced"]
         if self.proposed:
             parts.append(f"{self.proposed:,} waiting for review")
         if self.rejected:
             parts.append(f"{self.rejected:,} rejected")
         parts += [f"{self.declined:,} declined", f"{self.not_drafted:,} not yet drafted"]
-        return f"{counted(self.found, 'rule')} found: {', '.join(parts)}"
+        return f"{self.found:,} found: {', '.join(parts)}"
 
     @property
     def next_command(self) -> str | None:
@@ -44,7 +43,7 @@ class RuleCounts:
 
 
 def count_rules(workspace: Workspace) -> RuleCounts:
-    states = Counter(each.state for each in rule_states(workspace))
+    states = count_states(workspace)
     return RuleCounts(
         found=states.total(),
         enforced=states["enforced"],

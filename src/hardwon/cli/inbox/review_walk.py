@@ -79,8 +79,9 @@ def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, 
 
 def _drafted_guard_card(console: Console, entry: Entry, draft: DraftedGuard) -> dict[str, str]:
     """Returns the stamp of the lesson that it showed."""
-    lesson = entry.lesson
+    lesson = decisions.under_review(console.workspace, entry)
     console.say(*draft_card(lesson, draft), *replaced_lines(console.workspace, lesson))
+    console.say(*(style(question, "yellow") for question in entry.questions))
     with console.working("Trying the guard"):
         evidence = guard_evidence(console.workspace, lesson, replay=True)
     console.say(*evidence_lines(lesson, evidence), "")

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from hardwon.core.entry import Entry
 from hardwon.core.lesson import Status
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten, well_formed
-from hardwon.learn.rules.finding import Rule, find_rules
+from hardwon.learn.rules.keys import rule_keys
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
 from hardwon.system.locks import Locked
+
+if TYPE_CHECKING:
+    from hardwon.learn.rules.finding import Rule
 
 State = Literal[
     "enforced",  # A guard that was drafted from it is admitted.
@@ -46,12 +49,26 @@ class RuleState:
 
 def rule_states(workspace: Workspace) -> list[RuleState]:
     """In the order of `find_rules`. A drafter is asked only about those that are `open`."""
-    drafts: dict[str | None, list[Entry]] = defaultdict(list)
-    for entry in shelved_entries(workspace.index):
-        if entry.lesson.guard:
-            drafts[entry.lesson.note("rule")].append(entry)
+    from hardwon.learn.rules.finding import find_rules  # Counting needs no Markdown parser.
+
+    drafts = _drafts_by_rule(workspace)
     reasons = files.read_state(_declined_path(workspace))
-    return [_state(rule, drafts[rule.key], reasons.get(rule.key)) for rule in find_rules(workspace)]
+    found = []
+    for rule in find_rules(workspace):
+        state = _state(drafts[rule.key], is_declined=rule.key in reasons)
+        ids = tuple(it.lesson.id for it in drafts[rule.key] if _STATE_BY_STATUS.get(it.status) == state)
+        found.append(RuleState(rule, state, ids, str(reasons[rule.key]) if state == "declined" else None))
+    return found
+
+
+def count_states(workspace: Workspace) -> Counter[State]:
+    """Of `rule_states`, and much quicker."""
+    keys = rule_keys(workspace)
+    if not keys:
+        return Counter()
+    drafts = _drafts_by_rule(workspace)
+    reasons = files.read_state(_declined_path(workspace))
+    return Counter(_state(drafts[key], is_declined=key in reasons) for key in keys)
 
 
 def decline(workspace: Workspace, key: str, reason: str) -> None:
@@ -68,14 +85,19 @@ def decline_all(workspace: Workspace, reasons: Mapping[str, str]) -> None:
         files.write_state(path, files.read_state(path) | kept, durable=True)
 
 
-def _state(rule: Rule, drafts: list[Entry], reason: object) -> RuleState:
+def _drafts_by_rule(workspace: Workspace) -> defaultdict[str | None, list[Entry]]:
+    drafts: defaultdict[str | None, list[Entry]] = defaultdict(list)
+    for entry in shelved_entries(workspace.index):
+        if entry.lesson.guard:
+            drafts[entry.lesson.note("rule")].append(entry)
+    return drafts
+
+
+def _state(drafts: list[Entry], *, is_declined: bool) -> State:
     for status, state in _STATE_BY_STATUS.items():
-        ids = tuple(entry.lesson.id for entry in drafts if entry.status == status)
-        if ids:
-            return RuleState(rule, state, ids)
-    if reason is None:
-        return RuleState(rule, "open")
-    return RuleState(rule, "declined", declined=str(reason))
+        if any(entry.status == status for entry in drafts):
+            return state
+    return "declined" if is_declined else "open"
 
 
 def _declined_path(workspace: Workspace) -> str:

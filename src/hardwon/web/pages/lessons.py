@@ -17,6 +17,7 @@ from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.review import Decision, Review, standing
 from hardwon.core.text import digest, tokens
 from hardwon.inbox.items import settle
+from hardwon.inbox.rule_counts import RuleCounts, count_rules
 from hardwon.lessons import authoring, decisions
 from hardwon.lessons import listing as lesson_pages
 from hardwon.lessons.catalogue import find_lesson, list_lessons
@@ -140,6 +141,9 @@ class LessonsArea(Area):
     def counts(self) -> Mapping[str, int]:
         index, state = self.workspace.index, lessons_state(self.workspace)
         return cached(self.workspace, "lesson counts", state, lambda: lesson_pages.lesson_counts(index))
+
+    def rules(self) -> RuleCounts:
+        return count_rules(self.workspace)
 
     def branches(self, under: str) -> Sequence[Branch]:
         workspace = self.workspace
@@ -267,6 +271,7 @@ def lessons(
         notice=notice,
         use=area.use([entry.lesson.id for entry in found.rows]),
         counts=area.counts(),
+        rules=area.rules(),
         above=[(name, "/".join(parts[: at + 1])) for at, name in enumerate(parts)],
         branches=area.branches(asked.under),
         kinds=KINDS,
