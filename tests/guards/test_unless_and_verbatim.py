@@ -1,5 +1,7 @@
 """The options that excuse a match, and that show a command guard quoted text."""
 
+import json
+
 import pytest
 
 from hardwon.core.errors import GuardError
@@ -9,6 +11,7 @@ from hardwon.guards.active import ActiveGuard
 from hardwon.guards.commands import judge_command
 from hardwon.guards.judge import judge
 from hardwon.guards.proof import activate, prove
+from tests.support import Agent, Repo
 
 TODO = Guard("regex", "TODO", bad="# TODO", good="# TODO #12", unless=r"#\d+")
 PYTEST = Guard("command", "pytest", bad="pytest", good="pytest -q", unless=r" -q\b|^CI=1 |^uv run ")
@@ -99,3 +102,38 @@ def test_a_hit_holds_no_quoted_text() -> None:
 def test_a_faulty_unless_is_named(guard: Guard, unless: str, problem: str) -> None:
     with pytest.raises(GuardError, match=problem):
         prove(Guard.from_dict(guard.to_dict() | {"unless": unless}))
+
+
+def admit(repo: Repo, guard: Guard) -> str:
+    line = json.dumps({"text": "A rule.", "guard": guard.to_dict() | {"mode": "block"}})
+    (id,) = repo.json("import", "-", input=line)["ids"]
+    repo.run("review", "admit", id)
+    repo.commit()
+    return id
+
+
+def test_the_hook_refuses_a_message_and_stores_none_of_it(repo: Repo) -> None:
+    admit(repo, TRAILER)
+    agent = Agent(repo, "attempt")
+    agent.start()
+
+    assert agent.tries("Bash", command=f"git commit -m 'a zebra crossed' -m {MESSAGE}")[0]
+    assert agent.tries("PowerShell", command="git commit -m @'\na zebra\n\nSigned-off-by: b\n'@")[0]
+    assert not agent.tries("Bash", command="git commit -m 'a zebra crossed'")[0]
+    stored = [path for path in (repo.root / ".git/hardwon").rglob("*") if path.is_file()]
+    assert [path for path in stored if b"zebra" in path.read_bytes()] == []
+
+
+def test_the_hook_check_siblings_and_replay_all_heed_unless(repo: Repo) -> None:
+    repo.commit()
+    repo.write("excused.py", "# TODO #1\n")
+    repo.commit()
+    repo.write("plain.py", "# TODO\n")
+    repo.commit()
+    id = admit(repo, TODO)
+    agent = Agent(repo, "attempt")
+
+    assert agent.tries("Write", file_path=str(repo.root / "a.py"), content="# TODO\n")[0]
+    assert not agent.tries("Write", file_path=str(repo.root / "a.py"), content="# TODO #2\n")[0]
+    for result in (repo.run("check", "--all", status=1), repo.run("show", id), repo.run("replay", id)):
+        assert "plain.py" in result.stdout and "excused.py" not in result.stdout

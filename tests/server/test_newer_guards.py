@@ -33,15 +33,18 @@ def test_an_older_device_gets_flagged_advice_until_it_is_upgraded(repo, ids, mon
         read_only_format_1(older)
         written = pull(repo)["decisions"]["written"]
         found = lessons(repo)
+        shown = repo.run("show", ids["run"]).stdout
     assert in_force(repo) and "Mind the run." in told(repo)
     assert written and not any(id in path for path in written for id in ids.values())
     for id in ids.values():
-        assert (found[id]["guard"], found[id]["needs_revision"]) == (None, package_format.GUARD_NEEDS_UPGRADE)
+        assert found[id]["guard"] is None
+    assert package_format.GUARD_NEEDS_UPGRADE in shown
 
     pull(repo)
     found = lessons(repo)
     for name, id in ids.items():
-        assert (found[id]["guard"], found[id]["needs_revision"]) == (NEWER_GUARDS[name], None)
+        assert found[id]["guard"] == NEWER_GUARDS[name]
+        assert "needs revision" not in repo.run("show", id).stdout
         assert (repo.root / f".hardwon/lessons/{id}.md").exists()
 
 
