@@ -10,7 +10,7 @@ from hardwon.inbox.drafted_guards import DraftedGuard
 def draft_card(lesson: Lesson, draft: DraftedGuard) -> list[str]:
     """It leaves out only what changes nothing for an agent, since the decision covers all the rest."""
     assert lesson.guard
-    lines = [line(style("Rule", dim=True), style(draft.place, "cyan"), gap="  ")]
+    lines: list[str] = [line(style("Rule", dim=True), style(draft.place, "cyan"), gap="  ")]
     lines += [style(each, bold=True) for each in indented(draft.rule)]
     if not draft.is_said_by(lesson):
         lines += [style("An agent is told", dim=True), *indented(lesson.text)]
@@ -27,7 +27,7 @@ def draft_card(lesson: Lesson, draft: DraftedGuard) -> list[str]:
         "rejected": "; ".join(lesson.alternatives),
         "watches": ", ".join(lesson.watch),
     }
-    rows = []
+    rows: list[tuple[str, str, str]] = []
     for name, value in facts.items():
         if not value:
             continue
