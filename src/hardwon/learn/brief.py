@@ -55,11 +55,11 @@ or that you have missed an exception. Read them, mend the draft, and try again. 
 agent, so a few true old breaks do no harm."""
 _WAYS: dict[Way, str] = {
     "shell": f"""\
-Write the drafts and the declined rules to a file outside the repository, one a line, and run `hardwon try
-FILE`. It changes nothing. {_READ_THE_TRIAL}
+Write the drafts and the declined rules to a file outside the repository, one a line, and run
+`hardwon try FILE`. It changes nothing. {_READ_THE_TRIAL}
 
 When all are ok, run `hardwon import FILE --yes`, which only proposes them. Change nothing else, and admit
-    nothing.""",
+nothing.""",
     "mcp": f"""\
 Call the tool `try_guards` with the drafts as `drafts`, one a line. It changes nothing. {_READ_THE_TRIAL}
 
