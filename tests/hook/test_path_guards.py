@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from hardwon.store.ledger.database import open_ledger
+from hardwon.sync.run import open_workspace
+from hardwon.team.receipts.upload_filter import Outgoing
 from tests.evidence.histories import outcomes
 from tests.hook.test_imports import HEAVY, imported
 from tests.support import BIN, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
@@ -194,3 +197,19 @@ def test_a_call_that_writes_nothing_guarded_loads_nothing_for_it(agent, repo):
     assert not loaded("Write", file_path="web/a.py", content="") & costly
     assert "hardwon.hook.protection.judge" not in loaded("Write", file_path="tools/A.ts", content="")
     assert "hardwon.hook.protection.path_guards" not in loaded("Bash", command="cat web/A.ts")
+
+
+def test_an_upload_has_a_shared_guards_hit_and_no_trace_of_the_users_own(agent, repo):
+    id = guard_generated(repo)
+    own = repo.admit(
+        "Keep out.", "--guard-path", "diary", "--bad", "diary/a", "--good", "a", "--scope", "user"
+    )
+    assert id in agent.tries("Bash", command="rm uv.lock")[1]
+    assert own in agent.tries("Bash", command="touch diary/today")[1]
+    workspace = open_workspace(str(repo.root))
+    with open_ledger(workspace.layout) as ledger:
+        outgoing = Outgoing(workspace, ledger)
+        sent = [outgoing.event(each) for each in ledger.events(("guard-ran",))]
+    assert {(event["only"], event.get("path")) for event in sent} == {("path", "uv.lock"), ("path", None)}
+    everything = json.dumps([sent, outgoing.texts])
+    assert id in everything and own not in everything and "diary" not in everything

@@ -76,6 +76,12 @@ def not_yet_told(spool: Spool, hits: Sequence[Hit]) -> list[Hit]:
     earlier = spool.events("guard-ran", since="compacted")
     let_through = (run for run in earlier if run.get("only") == "path" and not run.get("denied"))
     told = {(fired["lesson"], run.get("path")) for run in let_through for fired in run.get("fired", ())}
+    # Some clients get a warning only after the call, and never if that fails.
+    deliveries = (
+        each for each in spool.events("delivered", since="compacted") if each.get("occasion") == "guard"
+    )
+    arrived = {receipt["lesson"] for each in deliveries for receipt in each["lessons"]}
+    told = {(lesson, path) for lesson, path in told if lesson in arrived}
     return [
         hit for hit in hits if hit.active.guard.mode == "block" or (hit.active.lesson, hit.path) not in told
     ]

@@ -115,6 +115,9 @@ class Outgoing:
         )  # Its path is the test's file.
         if covering and not (shared or names_one or may_be_a_test):
             return None
+        if event.get("only") == "path" and event.get("path") and not names_one:
+            # The path is on record only because the user's own guard fired on it.
+            places, event = [event["path"]], event | {"path": None}
         return event | {
             "guards": self._guards(name),
             "places": [
