@@ -21,11 +21,15 @@ from hardwon.system import files
 _MAX_BYTES = 64 * 1024 * 1024  # It can only be read whole.
 
 
-def passages(source: Source) -> Iterator[Passage]:
+def document_of(source: Source) -> dict[str, Any]:
     try:
-        document = parsed(files.read_bytes(source.path, _MAX_BYTES))
+        return parsed(files.read_bytes(source.path, _MAX_BYTES))
     except HardwonError:
         raise UnreadableError(f"the transcript is larger than {_MAX_BYTES >> 20} MB") from None
+
+
+def passages(source: Source) -> Iterator[Passage]:
+    document = document_of(source)
     yield Passage("agent_version", text_at(document, "origin", "version"))
     for message in list_at(document, "messages"):
         at = next(map(moment, list_at(message, "ts")), None)

@@ -45,6 +45,13 @@ def passages(source: Source) -> Iterator[Passage]:
             yield from _part(parsed(message), parsed(part), moment(created), moment(updated))
 
 
+def parts_of(source: Source) -> Iterator[tuple[dict[str, Any], object]]:
+    """Each part of the session's messages, with the time at which it began."""
+    with _database(source) as db:
+        for _, part, created, _ in db.execute(_PARTS, (source.child or source.session, MAX_RECORD_BYTES)):
+            yield parsed(part), created
+
+
 def _database(source: Source) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{Path(source.path).absolute().as_uri()}?mode=ro", uri=True, timeout=1))
 

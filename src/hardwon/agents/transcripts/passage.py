@@ -38,12 +38,15 @@ class UnreadableError(Exception):
     """Says why, as a reason in a receipt."""
 
 
-def records(path: str) -> Iterator[dict[str, Any]]:
-    """The objects of a JSON Lines file. A line that is damaged, half written or huge is passed over."""
+def records(path: str, holding: bytes = b"") -> Iterator[dict[str, Any]]:
+    """The objects of a JSON Lines file. A line that is damaged, half written or huge is passed over.
+
+    So is one without `holding`, which spares parsing it.
+    """
     with open(path, "rb") as file:
         while line := file.readline(MAX_RECORD_BYTES):
             if len(line) < MAX_RECORD_BYTES:
-                if record := parsed(line):
+                if holding in line and (record := parsed(line)):
                     yield record
                 continue
             while line and not line.endswith(b"\n"):

@@ -106,14 +106,12 @@ def _is_excused(guard: Guard, example: str) -> bool:
 
 
 def _readings(guard: Guard, line: str) -> str:
-    texts = list(dict.fromkeys(commands.spelled(line)))
+    texts = list(dict.fromkeys(commands.spelled(line, verbatim=guard.verbatim)))
     if not texts:
         return "The line was read as running no command."
     said = f"The line was read as: {', '.join(f'`{_quoted(text)}`' for text in texts[:8])}."
     hides_something = any("…" in text for text in texts) or ">" in line
-    if hides_something and guard.verbatim:
-        said += " With `verbatim`, the pattern also sees the quoted arguments and the redirections."
-    elif hides_something and guard.type == "command":
+    if hides_something and guard.type == "command" and not guard.verbatim:
         said += " Quoted text is `…` and redirections are left out, unless the guard has `verbatim`."
     return said
 

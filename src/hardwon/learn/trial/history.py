@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hardwon.core.text import counted, source_text
+from hardwon.core.text import source_text
 from hardwon.guards.judge import MAX_FILE_BYTES, judge
 from hardwon.guards.replay.sieve import CONTEXT, Sieve
 from hardwon.learn.trial.excerpts import excerpt, shown
 from hardwon.learn.trial.records import Budget, Limits, Past, Place
 from hardwon.learn.trial.subject import Subject
+from hardwon.store.layout import Layout
 from hardwon.system.git.blobs import Blobs
 from hardwon.system.git.history import FileChange, Logged, newest_commits, stream
 from hardwon.system.git.run import ask
 
 
-def search_history(root: str, subjects: Sequence[Subject], limits: Limits) -> None:
+def search_history(layout: Layout, subjects: Sequence[Subject], limits: Limits) -> None:
     """A commit does not show which commands were run, so it cannot judge `command` and `run` guards."""
+    root = layout.root
     pasts = {each: Past() for each in subjects if each.guard.type not in ("command", "run")}
     if not pasts or not limits.commits or not ask(root, "rev-parse", "--verify", "--quiet", "HEAD"):
         return
@@ -27,12 +29,12 @@ def search_history(root: str, subjects: Sequence[Subject], limits: Limits) -> No
     newest_first = newest_commits(root, limits.commits).commits[::-1]
     budget = Budget(limits.history_seconds)
     with Blobs(root) as blobs:
-        for done, commit in enumerate(stream(root, newest_first, context=CONTEXT)):
+        for commit in stream(root, newest_first, context=CONTEXT):
             changes = [change for change in commit.changes() if not change.path.startswith(".hardwon/")]
             in_code = _judge_code(blobs, sieves, pasts, changes, budget)
             if budget.is_spent:
-                for subject in pasts:
-                    subject.trial.unread.append(f"Time ran out after {counted(done, 'commit')}.")
+                for past in pasts.values():
+                    past.ran_out_of_time = True
                 return
             for subject, past in pasts.items() if commit.readable else ():
                 found = in_code.get(subject) if subject.judges_code else _judge_paths(subject, changes)

@@ -16,7 +16,7 @@ MOST_COUNTED = 1000  # A guard that has fired this often in one source is tried 
 class Limits:
     listed: int = 20  # Hits in the tree. Of the other lists, `examples` are listed.
     examples: int = 5
-    commits: int = 500
+    commits: int = 300
     transcripts: int = 200
     # Of processor time, for all drafts together, so that a busy machine gives the same answer.
     tree_seconds: float = 10
@@ -57,11 +57,13 @@ class Past:
     read: int = 0
     applied: int = 0  # Those in which the guard had something to judge.
     fired: int = 0
-    hits: list[Place] = field(default_factory=list)  # The newest.
+    hits: list[Place] = field(default_factory=list)  # The newest, one for each.
+    ran_out_of_time: bool = False
 
     def to_json(self) -> dict[str, Any]:
         hits = [place.to_json() for place in self.hits]
-        return {"read": self.read, "applied": self.applied, "fired": self.fired, "hits": hits}
+        counts = {"read": self.read, "applied": self.applied, "fired": self.fired}
+        return {**counts, "hits": hits, "ran_out_of_time": self.ran_out_of_time}
 
 
 @dataclass(slots=True)

@@ -18,12 +18,14 @@ from hardwon.learn.trial.history import search_history
 from hardwon.learn.trial.noise import noise_of
 from hardwon.learn.trial.records import Limits, Trial
 from hardwon.learn.trial.subject import Subject
+from hardwon.learn.trial.transcripts import search_transcripts
 from hardwon.learn.trial.tree import search_tree
 from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.commits import read_commit
 
 LIMITS = Limits()
+_SOURCES = {"the tree": search_tree, "the history": search_history, "the transcripts": search_transcripts}
 _GUARD_KEYS = (*TYPES, *OPTIONS, "language", "bad", "good", "mode", "also_bad", "also_good")
 
 
@@ -87,7 +89,7 @@ def _examined(layout: Layout, draft: object, trial: Trial, limits: Limits) -> Su
             "The line is no JSON object.", 'Give one draft a line: {"text": ..., "guard": ...}.'
         )
     trial.rule = shown(draft["rule"]) if isinstance(draft.get("rule"), str) else None
-    if "declined" in draft and draft["declined"] and not draft.get("guard"):
+    if draft.get("declined") and not draft.get("guard"):
         trial.declined = True
         return None
     lesson = without_secrets(lesson_from(draft, id="draft"))
@@ -116,12 +118,12 @@ def _examined(layout: Layout, draft: object, trial: Trial, limits: Limits) -> Su
 def _search(layout: Layout, subjects: Sequence[Subject], limits: Limits) -> None:
     if not subjects or layout.parts.source_tree is None:
         return
-    for source, search in (("The tree", search_tree), ("The history", search_history)):
+    for source, search in _SOURCES.items():
         try:
-            search(layout.root, subjects, limits)
+            search(layout, subjects, limits)
         except HardwonError as error:
             for subject in subjects:
-                subject.trial.unread.append(shown(f"{source} was not searched to its end. {error.problem}"))
+                subject.trial.unread.append(shown(f"The search of {source} failed. {error.problem}"))
     for subject in subjects:
         subject.trial.near_misses = subject.near_misses()
         subject.trial.noise = subject.trial.noise or noise_of(subject)

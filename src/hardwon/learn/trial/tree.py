@@ -17,6 +17,7 @@ from hardwon.guards.languages import language_of
 from hardwon.learn.trial.excerpts import excerpt, shown
 from hardwon.learn.trial.records import MOST_COUNTED, Budget, Limits, Place
 from hardwon.learn.trial.subject import Subject
+from hardwon.store.layout import Layout
 from hardwon.system import files
 from hardwon.system.git.run import listed_files
 
@@ -27,7 +28,8 @@ _RECIPE_FILES = ("makefile", "justfile")
 _BEFORE_A_COMMAND = re.compile(r"\s*(?:- )?(?:run: |\$ |@)?")
 
 
-def search_tree(root: str, subjects: Sequence[Subject], limits: Limits) -> None:
+def search_tree(layout: Layout, subjects: Sequence[Subject], limits: Limits) -> None:
+    root = layout.root
     paths = sorted({path for path in listed_files(root) if not path.startswith(".hardwon/")})
     readers: dict[str, list[Subject]] = {}
     scopes: dict[object, list[str]] = {}  # Many drafts have the same.
@@ -80,7 +82,7 @@ def _search_file(root: str, path: str, subjects: list[Subject]) -> None:
         if not subject.name or subject.name not in folded:
             continue
         matched = _matched_lines(subject, verdict.hits)
-        for number in _lines_with_name(subject, text):
+        for number in _lines_with_name(subject, folded.split("\n")):
             if not subject.judges_code:
                 _try_as_command(subject, path, lines, number)
             elif number not in matched:
@@ -129,13 +131,12 @@ def _matched_lines(subject: Subject, hits: list[Hit]) -> set[int]:
     return {number for first, last, _ in matches for number in range(first, last + 1)}
 
 
-def _lines_with_name(subject: Subject, text: str) -> Iterator[int]:
-    named = (number for number, line in enumerate(text.split("\n")) if subject.name in line.casefold())
-    lines = text.split("\n")
+def _lines_with_name(subject: Subject, folded: list[str]) -> Iterator[int]:
+    named = (number for number, line in enumerate(folded) if subject.name in line)
     for count, number in enumerate(named):
         if subject.judges_code and count == _MOST_NAMED_LINES:
             return
-        if subject.name_pattern.search(lines[number]):
+        if subject.name_pattern.search(folded[number]):
             yield number
 
 

@@ -34,8 +34,7 @@ def of_transcripts(trial: Trial) -> str | None:
     past = trial.transcripts
     if past is None or not past.read:
         return None
-    read = counted(past.read, "past transcript")
-    return f"Of {read}, it applies to {past.applied:,} and would have fired in {past.fired:,}."
+    return f"Of the newest {counted(past.read, 'transcript')}, it applies to {past.applied:,} and would have fired in {past.fired:,}."
 
 
 def where(place: Place) -> str:
