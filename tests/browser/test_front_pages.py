@@ -19,7 +19,7 @@ def test_a_lesson_is_admitted_from_its_case(repo, page):
     _, lesson = drafted(repo)
     page.goto("/")
     page.get_by_role("table").get_by_role("link", name="A request hung the worker").click()
-    expect(page.get_by_text("The mistake stands nowhere else")).to_be_visible()
+    expect(page.get_by_text("It fires nowhere else")).to_be_visible()
     button(page, "Admit").click()
     expect(page.get_by_role("status")).to_contain_text("Admitted: “A request hung the worker")
     assert status_of(repo, lesson) == "admitted"

@@ -16,7 +16,7 @@ from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.lesson_fields import lesson_from, refuse_unknown_guard_keys
 from hardwon.core.paths import is_literal
 from hardwon.core.secrets.records import without_secrets
-from hardwon.guards.proof import prove
+from hardwon.guards.diagnosis import prove_or_explain
 from hardwon.lessons.rule_ties import with_rules_noted
 from hardwon.search.similar import near_duplicates
 from hardwon.store.index.entries import shelved_entries
@@ -111,7 +111,7 @@ def checked(fields: Mapping[str, Any], id: str) -> tuple[Lesson, bool]:
     given = lesson_from(fields, id=id)
     lesson = without_secrets(given)
     if lesson.guard:
-        prove(lesson.guard)
+        prove_or_explain(lesson.guard)
     return lesson, lesson != given
 
 

@@ -14,7 +14,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import tokens
 from hardwon.guards.replay.records import FATES
-from hardwon.learn.trial import MOST_SIBLINGS, guard_evidence
+from hardwon.learn.trial import MOST_SIBLINGS, GuardEvidence, guard_evidence, wording
 from hardwon.lessons.decided import Replaced
 from hardwon.lessons.decisions import under_review
 from hardwon.lessons.diff import changed_lines
@@ -54,11 +54,20 @@ def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool
     found = guard_evidence(workspace, lesson) if whole else None
     if found and found.replay:
         found.replay = _with_lines(workspace, found.replay)
-    evidence = found.to_json() | {"fates": FATES, "most_siblings": MOST_SIBLINGS} if found else None
+    evidence = _for_the_page(found) if found else None
     obstacle = _obstacle(workspace, actor, entry, lesson)
     replaced, original = cached_replaced(workspace, lesson), original_of(workspace, lesson)
     moved_from = original.lesson if original else None
     return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp_of(workspace, lesson), moved_from)
+
+
+def _for_the_page(found: GuardEvidence) -> dict[str, Any]:
+    return found.to_json() | {
+        "fates": FATES,
+        "most_siblings": MOST_SIBLINGS,
+        "trial_parts": wording.beside_siblings(found.trial) if found.trial else [],
+        "where": wording.where,
+    }
 
 
 def cached_replaced(workspace: Workspace, lesson: Lesson) -> list[Replaced]:

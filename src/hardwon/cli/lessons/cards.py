@@ -14,7 +14,7 @@ from hardwon.guards.wording import parts_of
 
 if TYPE_CHECKING:
     from hardwon.learn.drafter.records import Site
-    from hardwon.learn.trial import GuardEvidence
+    from hardwon.learn.trial import GuardEvidence, Trial
     from hardwon.store.workspace import Workspace
 
 _SIBLINGS_SHOWN = 10
@@ -137,8 +137,12 @@ def guard_name(guard: Guard) -> str:
 
 def sibling_lines(siblings: Sequence[Site], *, at_least: bool = False) -> list[str]:
     if not siblings:
-        return ["Siblings: none. The mistake stands nowhere else in the files that the lesson covers."]
-    rows = (("", f"{it.path}:{it.line}", shorten(it.text[:1000], 70)) for it in siblings[:_SIBLINGS_SHOWN])
+        return ["Siblings: none. It fires nowhere else in the files that the lesson covers."]
+    from hardwon.core.secrets.redact import redact
+
+    rows = (
+        ("", f"{it.path}:{it.line}", shorten(redact(it.text[:1000]), 70)) for it in siblings[:_SIBLINGS_SHOWN]
+    )
     more = [f"  … and {len(siblings) - _SIBLINGS_SHOWN:,} more"] if siblings[_SIBLINGS_SHOWN:] else []
     places = "at least " * at_least + counted(len(siblings), "place")
     return [f"Siblings: it also fires in {places}.", *table(rows), *more]
@@ -155,8 +159,18 @@ def evidence_lines(lesson: Lesson, evidence: GuardEvidence | None) -> list[str]:
         lines += _replayed(evidence.replay) or [
             f"Replay: none of this version. Run `hardwon replay {lesson.id}`."
         ]
+    lines += trial_lines(evidence.trial) if evidence.trial else []
     lines += [style(problem, "yellow") for problem in evidence.problems]
     return ["", *lines] if lines else []
+
+
+def trial_lines(trial: Trial) -> list[str]:
+    from hardwon.learn.trial import wording
+
+    lines = []
+    for sentence, places in wording.beside_siblings(trial):
+        lines += [sentence, *table(("", wording.where(place), shorten(place.text, 70)) for place in places)]
+    return lines
 
 
 def _replayed(replay: dict[str, Any] | None) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from textwrap import dedent
 
 from hardwon.core.changes import squeezed
@@ -13,6 +14,7 @@ from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.guards import engines
 from hardwon.guards.active import ActiveGuard, Hit
+from hardwon.guards.diagnosis import prove_or_explain, quoted
 from hardwon.guards.languages import language_of
 from hardwon.guards.proof import activate, fires, prove
 from hardwon.guards.replay.hunks import Hunk, hunks, region
@@ -25,6 +27,7 @@ Match = tuple[int, int, str]  # First line, last line and text, as the guards' e
 _MAX_EXAMPLE_LINES = 60
 _SHORT_EXAMPLE_LINES = 8
 _SITES_TRIED = 5
+_LINES_NAMED = 5
 
 
 def prove_on_fix(root: str, commit: Commit, guard: Guard, paths: Sequence[str] = ()) -> Candidate:
@@ -107,7 +110,19 @@ def _failure(commit: Commit, still: list[str], covered: list[ChangedFile]) -> Gu
     )
     if not covered:
         return GuardError(f"{problem} It covers none of those files.", "Check its language and paths.")
+    if lines := list(islice(_replaced_lines(covered), _LINES_NAMED)):
+        problem += f" It did not match {'; '.join(lines)}."
     return GuardError(problem, f"Compare it with `git show {commit.id[:10]}`.")
+
+
+def _replaced_lines(files: list[ChangedFile]) -> Iterator[str]:
+    """The first line of each change. Where the fix only added lines, the one above them."""
+    for file in files:
+        olds = file.before.split("\n")
+        for first, end, _, _ in hunks(olds, file.after.split("\n")):
+            number = first if end > first else max(first - 1, 0)
+            if olds[number].strip():
+                yield f"{file.path}:{number + 1} `{quoted(olds[number])}`"
 
 
 def _examples(guard: Guard, file: ChangedFile, first: int, last: int) -> Iterator[tuple[str, str]]:
@@ -153,10 +168,11 @@ def _with_examples(guard: Guard, pairs: list[tuple[str, str]]) -> Guard:
             tool="Give the guard `bad` and `good`.",
         ),
     )
+    check = prove_or_explain if guard.bad or guard.good else prove
     for bad, good in sorted(pairs, key=untidy) or [("", "")]:
         tried = Guard.from_dict(guard.to_dict() | {"bad": guard.bad or bad, "good": guard.good or good})
         try:
-            prove(tried)
+            check(tried)
         except GuardError as error:
             problem = error if guard.bad or guard.good else problem
         else:

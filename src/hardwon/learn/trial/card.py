@@ -1,28 +1,29 @@
-"""What a reviewer needs to trust a guard: its proof, its siblings and its replay."""
+"""What a reviewer needs to trust a guard: its proof, its trial and its replay."""
 
 from __future__ import annotations
 
 import time
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 from hardwon.cases.timeline import find_case
 from hardwon.core.errors import GuardError, HardwonError
 from hardwon.core.lesson import Lesson
-from hardwon.core.secrets.records import redacted
-from hardwon.guards.proof import activate
 from hardwon.guards.replay.records import last_replay
 from hardwon.guards.replay.run import judges_files, replay_lesson
-from hardwon.guards.siblings import TreeSearch
 from hardwon.learn.drafter.records import Candidate, Site
-from hardwon.learn.drafter.site_proof import prove_at_sites, sites_of
+from hardwon.learn.drafter.site_proof import prove_at_sites
 from hardwon.learn.fix_wording import proof_of
+from hardwon.learn.trial.records import Limits, Trial
+from hardwon.learn.trial.run import try_lesson
+from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.commits import read_commit
 
 MOST_SIBLINGS = 100
 _QUICK_SECONDS = 2.0
+# Somebody waits for each card, so it reads less of the past.
+_LIMITS = Limits(listed=MOST_SIBLINGS, transcripts=30, history_seconds=1, transcript_seconds=0.5)
 
 
 @dataclass(slots=True)
@@ -31,10 +32,17 @@ class GuardEvidence:
     siblings: tuple[Site, ...] | None = None  # In the work tree. None for a guard that judges no files.
     replay: dict[str, Any] | None = None
     problems: list[str] = field(default_factory=list)
+    trial: Trial | None = None
 
     def to_json(self) -> dict[str, Any]:
-        siblings = None if self.siblings is None else redacted([site._asdict() for site in self.siblings])
-        return {"proof": self.proof, "siblings": siblings, "replay": self.replay, "problems": self.problems}
+        siblings = None if self.siblings is None else [site._asdict() for site in self.siblings]
+        return {
+            "proof": self.proof,
+            "siblings": siblings,
+            "replay": self.replay,
+            "problems": self.problems,
+            "trial": self.trial.to_json() if self.trial else None,
+        }
 
 
 class _TooSlowError(Exception):
@@ -53,20 +61,29 @@ def guard_evidence(workspace: Workspace, lesson: Lesson, *, replay: bool = False
     except HardwonError as error:
         verdict = "does not hold" if isinstance(error, GuardError) else "cannot be checked"
         found.problems.append(f"The proof on the fix {verdict}. {error.problem}")
-    if not judges_files(lesson.guard):
-        return found
     try:
-        with TreeSearch(workspace.layout.root, None) as search:
-            found.siblings = sites_of(islice(search.hits(activate(lesson)), MOST_SIBLINGS))
-        found.problems += [
-            f"{path} was not searched: {why}." for path, why in islice(search.unread.items(), 5)
-        ]
+        found.trial = try_for_card(workspace.layout, lesson)
     except HardwonError as error:
         found.problems.append(f"The tree was not searched. {error.problem}")
+    else:
+        found.problems += trial_problems(found.trial)
+    if not judges_files(lesson.guard):
+        return found
+    if found.trial and found.trial.hit_count is not None:
+        found.siblings = tuple(Site(hit.path or "", hit.line or 0, hit.text) for hit in found.trial.hits)
     found.replay = last_replay(workspace.layout, lesson.id, lesson.version)
     if replay and not found.replay:
         found.replay = _quick_replay(workspace, lesson)
     return found
+
+
+def try_for_card(layout: Layout, lesson: Lesson) -> Trial:
+    return try_lesson(layout, lesson, _LIMITS)
+
+
+def trial_problems(trial: Trial) -> list[str]:
+    noise = [f"Noisy: {trial.noise}"] if trial.noise else []
+    return [*noise, *trial.warnings, *trial.unread]
 
 
 def _proof(workspace: Workspace, lesson: Lesson) -> str | None:

@@ -10,9 +10,9 @@ from hardwon.core.guard import OPTIONS, TYPES
 from hardwon.core.lesson import Lesson
 from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.secrets.records import without_secrets
-from hardwon.guards.proof import prove
+from hardwon.guards.diagnosis import prove_or_explain
 from hardwon.learn.drafter.site_proof import prove_at_sites
-from hardwon.learn.trial.examples import explained, further_failures
+from hardwon.learn.trial.examples import further_failures
 from hardwon.learn.trial.excerpts import shown
 from hardwon.learn.trial.history import search_history
 from hardwon.learn.trial.noise import noise_of
@@ -42,7 +42,7 @@ def try_lines(layout: Layout, text: str, limits: Limits = LIMITS) -> list[Trial]
     return _try_numbered(layout, [(number, _parsed(line)) for number, line in lines if line.strip()], limits)
 
 
-def try_lesson(layout: Layout, lesson: Lesson, limits: Limits) -> Trial:
+def try_lesson(layout: Layout, lesson: Lesson, limits: Limits = LIMITS) -> Trial:
     """For a lesson whose examples have held already."""
     assert lesson.guard
     trial = Trial(type=lesson.guard.type)
@@ -100,11 +100,7 @@ def _examined(layout: Layout, draft: object, trial: Trial, limits: Limits) -> Su
     trial.type = guard.type
     unknown = [key for key in draft["guard"] if key not in _GUARD_KEYS]
     trial.warnings += [shown(f"A guard has no key `{key}`, so it is ignored.") for key in unknown]
-    try:
-        prove(guard)
-    except HardwonError as error:
-        trial.problem = explained(guard, error)
-        return None
+    prove_or_explain(guard)
     if guard.type == "test":
         trial.warnings.append("A trial runs no test. `hardwon learn COMMIT --guard-test` proves one.")
         return None

@@ -10,6 +10,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.paths import applies
 from hardwon.guards import proof
 from hardwon.guards.active import ActiveGuard
+from hardwon.guards.paths import forbids
 from hardwon.learn.trial.records import Limits, Place, Trial
 
 _WORD = re.compile(r"[^\W\d]\w+")
@@ -39,7 +40,7 @@ class Subject:
 
     def protects(self, path: str) -> bool:
         """For a `path` guard."""
-        return self.is_target(path) and self.in_paths(path) and proof.fires(self.guard, path)
+        return self.is_target(path) and forbids(self.active, path)
 
     def offer_near_miss(self, text: str, place: Callable[[], Place]) -> None:
         """Keeps those that share most words with the guard. `place` is costly, so it waits for the end."""

@@ -184,11 +184,9 @@ class _Attempt:
     def _settle_duties(self, call: str) -> None:
         spelled = commands.spelled(call)
         for subject in [each for each in self._owed if each.guard.type == "run"]:
-            if subject.name not in call.casefold() and "|" not in subject.guard.pattern:
-                continue
             if commands.fires(subject.guard, call):
                 del self._owed[subject]
-            else:
+            elif subject.name:
                 self._offer(subject, [text for text in spelled if subject.name_pattern.match(text)])
         for due in ("commit", "push"):
             if any(text.split()[:2] == ["git", due] for text in spelled):

@@ -24,7 +24,8 @@ from hardwon.system.git.run import listed_files
 _MOST_UNREAD = 5
 _MOST_NAMED_LINES = 50  # Of one file.
 _MOST_COMMAND_CHARS = 1000
-_RECIPE_FILES = ("makefile", "justfile")
+_RECIPE_FILES = ("makefile", "justfile", ".toml", "package.json")
+_TASK = re.compile(r"""\s*"?[\w:.-]+"?\s*[:=]\s*"(.*)",?\s*""")  # As in package.json.
 _BEFORE_A_COMMAND = re.compile(r"\s*(?:- )?(?:run: |\$ |@)?")
 
 
@@ -142,7 +143,9 @@ def _lines_with_name(subject: Subject, folded: list[str]) -> Iterator[int]:
 
 def _try_as_command(subject: Subject, path: str, lines: list[str], number: int) -> None:
     """A line of a script or a manual, as if an agent had run it."""
-    line = _BEFORE_A_COMMAND.sub("", lines[number][:_MOST_COMMAND_CHARS], count=1)
+    line = lines[number][:_MOST_COMMAND_CHARS]
+    task = _TASK.fullmatch(line)
+    line = task[1] if task else _BEFORE_A_COMMAND.sub("", line, count=1)
     if language_of(path) == "markdown" and "`" in line:  # Prose, which may well forbid the command.
         return
     if commands.fires(subject.guard, line):

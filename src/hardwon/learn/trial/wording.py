@@ -5,6 +5,8 @@ from __future__ import annotations
 from hardwon.core.text import counted
 from hardwon.learn.trial.records import MOST_COUNTED, Place, Trial
 
+_ON_A_CARD = 2
+
 
 def of_tree(trial: Trial) -> str | None:
     count = trial.hit_count
@@ -34,7 +36,22 @@ def of_transcripts(trial: Trial) -> str | None:
     past = trial.transcripts
     if past is None or not past.read:
         return None
-    return f"Of the newest {counted(past.read, 'transcript')}, it applies to {past.applied:,} and would have fired in {past.fired:,}."
+    newest = f"Of the newest {counted(past.read, 'transcript')},"
+    return f"{newest} it applies to {past.applied:,} and would have fired in {past.fired:,}."
+
+
+def of_near_misses(trial: Trial) -> str | None:
+    return "Near misses, where it stays silent:" if trial.near_misses else None
+
+
+def beside_siblings(trial: Trial) -> list[tuple[str, list[Place]]]:
+    """For a card, each sentence with its examples. Siblings and a replay say the rest of a guard on code."""
+    parts = [(of_near_misses(trial), trial.near_misses)]
+    if trial.type not in ("regex", "ast"):
+        parts.insert(0, (of_tree(trial), trial.hits))
+        parts.append((of_commits(trial), trial.commits.hits if trial.commits else []))
+    parts.append((of_transcripts(trial), trial.transcripts.hits if trial.transcripts else []))
+    return [(sentence, places[:_ON_A_CARD]) for sentence, places in parts if sentence]
 
 
 def where(place: Place) -> str:

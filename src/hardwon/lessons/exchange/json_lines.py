@@ -34,6 +34,7 @@ _DERIVED = (
     "package",
     "source_rule",
 )
+_FOR_THE_TRIAL = ("also_bad", "also_good")  # More examples, which only `try` reads.
 _HOLD_A_NAME = ("proposed", "admitted")
 
 
@@ -107,7 +108,9 @@ def plan_import(
     new, redactions = [], 0
     for each, new_id in zip(incoming, ids_in_order(len(incoming)), strict=True):
         fields = {
-            name: value for name, value in each.fields.items() if name not in _DERIVED and value is not None
+            name: value
+            for name, value in each.fields.items()
+            if name not in (*_DERIVED, *_FOR_THE_TRIAL) and value is not None
         }
         id = str(fields.get("id", ""))
         try:
