@@ -94,6 +94,7 @@ class Event:
         self.in_background = False  # The command goes on after the call has returned.
         self.mcp_arguments: dict[str, Any] | None = None  # Of a call to our own MCP server.
         self.failed = False  # After a tool: it did not succeed.
+        self.refused = False  # After a tool: it was denied, or a person stopped it.
         self.sent_back = False  # At a stop: a hook has already made the agent go on.
         self.sent_back_ever = False  # The same, from a client that does not say in which turn.
 

@@ -212,4 +212,6 @@ def _detail(receipt: dict[str, Any]) -> str:
             if receipt.get("failed") or receipt.get("skipped")
             else "clean"
         )
+    if receipt.get("duties"):
+        return f"{verdict}: duties at {'the stop' if receipt['checkpoint'] == 'stop' else 'a commit or push'}"
     return f"{verdict}: {receipt['checkpoint']} of {receipt.get('path') or 'a command'}"

@@ -37,7 +37,12 @@ def objection(index: Index, hits: Sequence[Hit], opening: str, closing: str | No
         places = ", ".join(map(_place, found[:_MOST_PLACES]))
         good = found[0].active.guard.good.strip()
         details = f"\nFound at: {places}" + (", …" if found[_MOST_PLACES:] else "")
-        details = fence.cut(fence.inert(details + (f"\nThis passes:\n{good}" if good else "")), share // 2)
+        details += f"\nThis passes:\n{good}" if good else ""
+        if found[0].active.guard.is_duty:
+            from hardwon.delivery.duty_notice import what_to_do
+
+            details = what_to_do(found[0])
+        details = fence.cut(fence.inert(details), share // 2)
         room = share - fence.size(details)
         form = "whole" if fence.size(render(item)) <= room else "cut"
         manifest.selected.append(Selected(item, form, render(item, form, room) + details))

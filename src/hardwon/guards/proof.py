@@ -10,7 +10,7 @@ from hardwon.core.errors import GuardError, HardwonError, NextAction
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
 from hardwon.core.paths import applies
-from hardwon.guards import commands, engines, literals
+from hardwon.guards import commands, engines, literals, shell_steps
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.languages import ENDINGS, language_named
 
@@ -33,7 +33,7 @@ def activate(lesson: Lesson) -> ActiveGuard:
     active = ActiveGuard(lesson.id, lesson.version, lesson.name, guard, globs.expand(lesson.paths), [], rule)
     if rule:
         active.literals = literals.of_rule({"pattern": guard.pattern} if _is_pattern(guard) else rule["rule"])
-    elif guard.type in ("regex", "command"):
+    elif guard.type in ("regex", "command", "run"):
         active.literals = literals.of_regex(guard.pattern)
     elif guard.type in ("path", "change"):
         active.targets = globs.expand([guard.pattern])
@@ -41,6 +41,8 @@ def activate(lesson: Lesson) -> ActiveGuard:
     seen = guard.bad
     if guard.type == "command":
         seen = "\n".join(commands.spelled(guard.bad, verbatim=guard.verbatim))
+    elif guard.type == "run":
+        seen = "\n".join(shell_steps.spellings_in(guard.good))
     if not active.could_match(seen.casefold()):
         active.literals = []
     return active
@@ -96,7 +98,7 @@ def fires(guard: Guard, example: str) -> bool:
     if guard.type == "command":
         return commands.fires(guard, example)
     if guard.type == "run":
-        return not commands.fires(guard, example)
+        return not shell_steps.does(guard.pattern, example)
     if guard.type == "path":
         is_excused = bool(guard.unless and engines.regex_matches(guard.unless, example.strip()))
         return applies(globs.expand([guard.pattern]), example.strip()) and not is_excused

@@ -17,6 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hardwon.agents.event import Event
     from hardwon.guards.active import ActiveGuard, Hit, Verdict
+    from hardwon.guards.duties import Step
+    from hardwon.hook.duties.judging import JudgedDuties
     from hardwon.hook.turn.edits import JudgedEdit
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
@@ -50,6 +52,9 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
     commands = _judge_commands(layout, index, event)
     hits = [hit for edit in edits if edit.verdict for hit in edit.verdict.hits]
     hits += [hit for command in commands for hit in command.verdict.hits]
+    steps, duties = _judge_duties(layout, index, event)
+    if duties:
+        hits += duties.objections
     _settle_waivers(layout, event, hits)
     standing = [hit for hit in hits if not hit.waived]
     denied = any(hit.active.guard.mode == "block" for hit in standing)
@@ -69,9 +74,31 @@ def before_tool(layout: Layout, spool: Spool, event: Event) -> Answer:
         _record_edit(layout, spool, index, event, edit, denied=denied)
     for command in commands:
         _record_command(spool, index, event, command, denied=denied)
+    if duties:
+        duties.record(spool, index, event, "edit", denied=denied)
+    if steps is not None and not denied:
+        from hardwon.hook.duties.plans import note_planned
+
+        note_planned(layout, event, steps)
     if not standing:
         return Answer()
     return _object(layout, spool, index, event, standing, denied=denied, advice=advice)
+
+
+def _judge_duties(
+    layout: Layout, index: Index, event: Event
+) -> tuple[list[Step] | None, JudgedDuties | None]:
+    """A shell call's steps, if there are duties, and those that are due if it commits or pushes."""
+    if not event.commands or not index.has_duties():
+        return None, None
+    from hardwon.hook.duties.plans import steps_of_call
+
+    steps = steps_of_call(layout, index, event)
+    if not any(step.kind in ("commit", "push") for step in steps):
+        return steps, None
+    from hardwon.hook.duties.judging import judge_call
+
+    return steps, judge_call(layout, index, event, steps)
 
 
 def _path_guards_may_apply(index: Index, event: Event, edited: list[str]) -> bool:
@@ -128,7 +155,17 @@ def _object(
     from hardwon.delivery.telling import record_told
 
     blocks_first = sorted(hits, key=lambda hit: hit.active.guard.mode != "block")
-    manifest = objection(index, blocks_first, REFUSED if denied else WARNED, advice)
+    if all(hit.active.guard.is_duty for hit in hits):
+        from hardwon.delivery import duty_notice
+
+        opening = duty_notice.REFUSED if denied else duty_notice.WARNED
+        manifest = duty_notice.duty_notice(index, blocks_first, opening)
+    else:
+        manifest = objection(index, blocks_first, REFUSED if denied else WARNED, advice)
+    if any(hit.active.guard.is_duty for hit in hits):
+        from hardwon.hook.duties.judging import note_told
+
+        note_told(layout, event, manifest)
     if not denied and not event.takes_context:
         from hardwon.hook.pending_warning import hold
 

@@ -96,6 +96,8 @@ def _after_tool(layout: Layout, event: Event, spool_name: str) -> Answer:
         _note_event(layout, spool, event)
         _note_writes(layout, spool, event)
         answer = _tell(layout, index, spool, event, paths, starts=starts, has_team=has_team)
+        if reminder := _note_for_duties(layout, index, spool, event):
+            answer.context = f"{answer.context}\n\n{reminder}".strip()
     if index and starts:
         _upkeep_at_start(layout, index, event)
     return answer
@@ -276,6 +278,19 @@ def _note_writes(layout: Layout, spool: Spool, event: Event) -> None:
         from hardwon.hook.protection.paths import after_allowed
 
         after_allowed(layout, spool, event)
+
+
+def _note_for_duties(layout: Layout, index: Index | None, spool: Spool, event: Event) -> str:
+    """After a tool. Returns what is due at the stop, for a client that cannot be sent back there."""
+    if not event.edits and not event.commands:
+        return ""
+    from hardwon.hook.duties.results import note_result
+
+    if not note_result(layout, index, event) or event.takes_send_back or not event.takes_context:
+        return ""
+    from hardwon.hook.duties.judging import tell_ahead
+
+    return tell_ahead(layout, spool, index or _index(layout, event, [], QUICK), event)
 
 
 def _note_event(layout: Layout, spool: Spool, event: Event, beginning: Beginning | None = None) -> None:

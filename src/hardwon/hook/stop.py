@@ -10,9 +10,10 @@ from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.hook.turn.state import Turn
 from hardwon.hook.upkeep.index import current_index
+from hardwon.store.duty_log import DutyLog
 from hardwon.store.layout import RECORDS
 from hardwon.store.turn_log import TurnLog, visited_roots
-from hardwon.sync.freshness import SOURCES
+from hardwon.sync.freshness import QUICK, SOURCES
 from hardwon.system.git.status import begin_status
 
 TYPE_CHECKING = False
@@ -43,7 +44,8 @@ def at_stop(layout: Layout, spool: Spool, event: Event) -> Answer:
     carried: dict[str, str] = {}
     if turn.calls or turn.writes:
         stop = _Stop(layout, spool, event, log, turn)
-        answer.send_back = stop.judge()
+        reasons = [stop.judge(), stop.judge_duties()]
+        answer.send_back = "\n\n".join(filter(None, reasons))
         carried = stop.carried
     elif not spool.events("scan", since="baseline"):
         spool.append("scan", since=turn.begun["since"], head=turn.begun["head"], files=0)
@@ -59,6 +61,8 @@ class _Stop:
         self.log = log
         self.turn = turn
         self.carried: dict[str, str] = {}  # What `judge` leaves to the next stop.
+        self._works: list[Work] = []
+        self._index: Index | None = None
 
     def judge(self) -> str:
         """Why the agent must go on, or nothing."""
@@ -74,11 +78,11 @@ class _Stop:
         status = wait_for_status()
         with Blobs(self.layout.root) as blobs:
             tree = in_the_tree(self.turn, blobs, status)
-            works = [tree, *on_other_branches(tree, blobs)]
+            works = self._works = [tree, *on_other_branches(tree, blobs)]
             state = self._state(tree, works)
             if self._was_judged(state):
                 return ""
-            index = current_index(
+            index = self._index = current_index(
                 self.layout, self.event, tree.touched[:_MOST_PATHS_CHECKED], SOURCES, lambda: status
             )
             scan = self._scan(index, tree, works)
@@ -86,6 +90,16 @@ class _Stop:
             reasons = [self._objection(index, scan, news), self._protected(index, works)]
             self.carried = scan.carried()
         return "\n\n".join(filter(None, reasons))
+
+    def judge_duties(self) -> str:
+        """After `judge`, and even if no file has changed since the last stop: a command may have run."""
+        if not DutyLog(self.layout, self.event.attempt).exists:
+            return ""
+        from hardwon.hook.duties.judging import judge_stop
+
+        index = self._index or current_index(self.layout, self.event, [], QUICK)
+        differing = {path for work in self._works for path in work.before}
+        return judge_stop(self.layout, self.spool, index, self.event, differing)
 
     def _was_judged(self, state: str) -> bool:
         """Whether nothing has changed since the last stop, and that one left nothing over."""

@@ -227,6 +227,7 @@ class GuardRan(Common, GuardResults, total=False):
     only: (
         str  # The one type of guard that ran, where that is not the types for a file's text or for a command.
     )
+    duties: Sequence[GuardVersion]  # Those that applied. Where it is set, no other guard ran.
     places: Sequence[str] | None  # The paths that put a command in a guard's scope.
     denied: bool | None
 
@@ -418,6 +419,7 @@ class EventData(TypedDict, total=False):
     denied: bool
     digest: str
     due: Sequence[tuple[Kind, Mapping[str, Any]]]
+    duties: Sequence[GuardVersion]
     event: str
     evidence: str
     examples: Sequence[ReplayExample]

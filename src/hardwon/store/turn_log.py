@@ -133,16 +133,11 @@ class TurnLog:
         self.path = os.path.join(self._folder, digest(attempt, 16))
 
     def now(self) -> int:
-        try:
-            os.makedirs(self._folder, exist_ok=True)
-            os.utime(self._folder)
-            return os.stat(self._folder).st_mtime_ns
-        except OSError:
-            return time.time_ns()
+        return folder_time(self._folder)
 
     def begin(self, note: Begun) -> None:
         _write(self.path, os.O_CREAT | os.O_TRUNC, note)
-        _delete_oldest(self._folder)
+        delete_oldest(self._folder)
 
     def add(self, note: Note) -> None:
         """Does nothing until a turn has begun."""
@@ -158,6 +153,16 @@ class TurnLog:
 
     def remove(self) -> None:
         _remove(self.path)
+
+
+def folder_time(folder: str) -> int:
+    """Now, by the clock of the folder's file system."""
+    try:
+        os.makedirs(folder, exist_ok=True)
+        os.utime(folder)
+        return os.stat(folder).st_mtime_ns
+    except OSError:
+        return time.time_ns()
 
 
 def changed_at(path: str) -> int:
@@ -182,7 +187,7 @@ def note_visit(attempt: str, root: str) -> None:
                 file.write(os.fsencode(root) + b"\0")
         except OSError:
             pass
-        _delete_oldest(_visits_folder())
+        delete_oldest(_visits_folder())
 
 
 def visited_roots(attempt: str) -> list[str]:
@@ -231,7 +236,7 @@ def _read(path: str) -> list[Note]:
     return notes if notes and notes[0]["kind"] == "begun" else []
 
 
-def _delete_oldest(folder: str) -> None:
+def delete_oldest(folder: str) -> None:
     names = files.names_in(folder)
     if len(names) > 1.5 * _MOST_STORED:  # Most calls are spared the stats.
         paths = sorted((os.path.join(folder, name) for name in names), key=changed_at)

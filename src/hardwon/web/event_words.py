@@ -46,7 +46,8 @@ def in_words(fact: Fact, find_line: FindLine) -> EventInWords:
             f", waived: {hit.get('waiver', 'its reason stayed on its device')}" if hit.get("waived") else ""
         )
         code = find_line(path, hit.get("hash"), attempt=fact.attempt)
-        places.append(Place(hit["lesson"], f"Fired on {where}{waiver}", code))
+        what = "Was not done" if data.get("duties") else f"Fired on {where}"
+        places.append(Place(hit["lesson"], f"{what}{waiver}", code))
     if fact.kind == "sighting" and data.get("hash"):
         code = find_line(path, data["hash"], commit=data.get("commit"))
         places.append(Place(None, f"{path}:{data.get('line', 1)}", code))
@@ -90,6 +91,9 @@ def _sentence(fact: Fact) -> str:
 
 def _of_a_run(fact: Fact, path: str) -> str:
     data = fact.data
+    if data.get("duties"):
+        occasion = "at the stop" if data["checkpoint"] == "stop" else "before a commit or a push"
+        return f"The duties were judged {occasion}{', which was refused' if data.get('denied') else ''}."
     when = _CHECKPOINTS.get(data["checkpoint"], data["checkpoint"])
     refused = ", and refused the change" if data.get("denied") else ""
     sentences = [f"The guards judged {path} {when}{refused}."]

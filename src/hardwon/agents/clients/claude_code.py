@@ -63,6 +63,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     if event.child and event.transcript:
         event.transcript = f"{event.transcript.removesuffix('.jsonl')}/subagents/agent-{event.child}.jsonl"
     event.failed = kind == "PostToolUseFailure"
+    event.refused = payload.get("is_interrupt") is True
     if event.name == "loaded":
         event.reads = [text_at(payload, "file_path")]
     tool = text_at(payload, "tool_name")

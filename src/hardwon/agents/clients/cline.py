@@ -50,6 +50,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     sessions = env.get("CLINE_SESSION_DATA_DIR") or os.path.join(_data(env), "sessions")
     event.transcript = os.path.join(sessions, session, f"{event.child or session}.messages.json")
     event.failed = payload.get("failed") is True
+    event.refused = event.failed  # A command that runs and fails is no failure of the tool.
     event.takes_send_back = False
     event.start_may_be_owed = True
     event.set_prompt(_unwrapped(text_at(payload, "prompt")))

@@ -70,6 +70,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.takes_send_back = payload.get("status") not in ("aborted", "error")
     event.takes_context = kind in ("sessionStart", "postToolUse")
     event.failed = kind == "postToolUseFailure"
+    event.refused = payload.get("failure_type") == "permission_denied" or payload.get("is_interrupt") is True
     event.start_may_be_owed = True
     event.set_prompt(text_at(payload, "prompt"))
     tool = text_at(payload, "tool_name")

@@ -10,7 +10,7 @@ from hardwon.core.shell.launchers import launches, output_of, script_of, unwrap
 from hardwon.core.shell.options import folders_given, operands, program
 from hardwon.core.shell.syntax import MAX_DEPTH, Command, scan
 
-__all__ = ["Command", "commands", "named_paths", "written_paths"]
+__all__ = ["Command", "commands", "named_paths", "written_by", "written_paths"]
 
 MAX_NAMED_PATHS = 50
 _LONGEST_PATH = 1024
@@ -43,13 +43,15 @@ def named_paths(line: str) -> list[str]:
 
 def written_paths(line: str) -> list[str]:
     """What the line plainly writes or deletes. Globs are not expanded."""
+    return list(dict.fromkeys(path for command in commands(line) for path in written_by(command)))
+
+
+def written_by(command: Command) -> list[str]:
     from hardwon.core.shell.writes import written_operands
 
-    paths: list[str | None] = []
-    for command in commands(line):
-        paths += [resolved(command.folder, word) for word in written_operands(command)]
-        paths += [resolved(command.shell_folder, word) for word in command.writes]
-    return list(dict.fromkeys(filter(None, paths)))
+    paths = [resolved(command.folder, word) for word in written_operands(command)]
+    paths += [resolved(command.shell_folder, word) for word in command.writes]
+    return [path for path in paths if path]
 
 
 class _Walk:

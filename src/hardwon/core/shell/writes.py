@@ -87,6 +87,12 @@ def creates_operands(command: Command) -> bool:
     )
 
 
+def is_formatter(command: Command) -> bool:
+    """`yq` rewrites a file as they do, but to change what it says."""
+    name = program(command.argv)
+    return name in _REWRITE_SWITCHES and name != "yq"
+
+
 def written_operands(command: Command) -> list[str]:
     """As they are spelled, from the folder in which the program works."""
     name, arguments = program(command.argv), command.argv[1:]

@@ -112,6 +112,11 @@ class GuardRun(NamedTuple):
         return self.fact.data.get("only")
 
     @property
+    def duties(self) -> tuple[tuple[str, str], ...]:
+        """Lesson and version of each that applied, if this run judged duties."""
+        return tuple((each["lesson"], each["version"]) for each in self.fact.data.get("duties", ()))
+
+    @property
     def denied(self) -> bool:
         return bool(self.fact.data.get("denied"))
 
@@ -173,7 +178,9 @@ class AttemptRecord:
     def stop_runs(self, turn: Turn, since: str, path: str | None = None) -> list[GuardRun]:
         """The runs at a turn's stops from a time on: those on one path, or all."""
         at_stops = (run for run in self.runs if run.turn is turn and run.checkpoint == "stop")
-        return [run for run in at_stops if run.fact.at >= since and path in (None, run.path)]
+        return [
+            run for run in at_stops if run.fact.at >= since and path in (None, run.path) and not run.duties
+        ]
 
 
 def read_attempt(attempt: str, facts: Iterable[Fact]) -> AttemptRecord:

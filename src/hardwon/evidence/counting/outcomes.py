@@ -171,7 +171,8 @@ class _Observer:
             sighting=sighting,
         )
         if excuse is None:
-            self.seen.add(guard, replace(catch, mended=_was_mended(run, hit)))
+            mended = self._was_done(run, hit) if run.duties else _was_mended(run, hit)
+            self.seen.add(guard, replace(catch, mended=mended))
             return
         if excuse.reason == WAIVER_GRANTED:
             self.seen.waived.add(guard)
@@ -179,6 +180,14 @@ class _Observer:
             self.seen.with_false_hit.add(guard)
         events = (run.fact.id, excuse.event)
         self.seen.add(guard, replace(catch, outcome=NOT_APPLICABLE, reason=excuse.reason, events=events))
+
+    def _was_done(self, run: GuardRun, hit: FiredGuard) -> bool:
+        """Of a duty that was owed. A commit or a push that went through without it cannot be taken back."""
+        if run.checkpoint == "edit":
+            return run.denied
+        guard = _version_of(hit)
+        later = [each for each in self._record.runs if each.fact.at > run.fact.at and guard in each.duties]
+        return any(not _is_among(guard, each.fired) for each in later)
 
     def _direct_excuse(self, run: GuardRun, hit: FiredGuard) -> Excuse | None:
         if excuse := self._later.excused.get(_line_of(run, hit)):
@@ -190,7 +199,7 @@ class _Observer:
 
     def _author_of(self, run: GuardRun, hit: FiredGuard) -> _Author:
         record = self._record
-        if run.checkpoint != "stop":
+        if run.checkpoint != "stop" or run.duties:
             return _Author.THIS_ATTEMPT
         if hit["hash"] in split_hashes(record.edited.get(run.path, "")):
             return _Author.THIS_ATTEMPT
@@ -206,7 +215,7 @@ class _Observer:
         for run in self._record.runs:
             authors: set[_Author] = set()
             is_own = True
-            if run.checkpoint == "stop":  # A stop also judges what others changed.
+            if run.checkpoint == "stop" and not run.duties:  # A stop also judges what others changed.
                 authors = set(self._authors.get(run.path, {}).values())
                 is_own = run.path in self._record.edited or _Author.THIS_ATTEMPT in authors
 
@@ -401,6 +410,8 @@ class _Observer:
 
     def _guards_of(self, run: GuardRun, path: str | None = None) -> tuple[Version, ...] | None:
         """Of the set in force for a run, the guards that cover its path, or another. None if the set is lost."""
+        if run.duties:
+            return run.duties
         data = run.fact.data
         return self._coverage.ran(data.get("guards", ""), path or run.path, data.get("places", ()), run.only)
 

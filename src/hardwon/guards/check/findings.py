@@ -10,11 +10,13 @@ from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
 from hardwon.guards.active import Hit
 from hardwon.guards.check.ci_formats import Finding
+from hardwon.guards.check.duties import NO_CHANGE, NO_COMMANDS, NOT_YET
 from hardwon.guards.check.path_guards import CANNOT_TELL
 from hardwon.guards.check.run import Checked
 from hardwon.guards.check.weakening import Weakening
 from hardwon.store.workspace import Workspace
 
+_NEVER_SHOWN = (CANNOT_TELL, NO_COMMANDS, NO_CHANGE, NOT_YET)
 _WEAKENED = "An admitted guard or a protection ends only by a person's decision."
 
 
@@ -34,7 +36,9 @@ class CheckReport:
         """The one rule of `check`, the commit hooks and the Action. `fail_on` is the weakest mode that fails."""
         if self.weakened or any(hit["mode"] == "block" for hit in self.hits):
             return True
-        is_blind = any(each["mode"] == "block" and each["cause"] != CANNOT_TELL for each in self.unchecked)
+        is_blind = any(
+            each["mode"] == "block" and each["cause"] not in _NEVER_SHOWN for each in self.unchecked
+        )
         return fail_on == "warn" and (bool(self.hits) or is_blind)
 
     def gaps(self) -> list[str]:

@@ -10,6 +10,7 @@ from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.text import source_text
 from hardwon.guards.active import ActiveGuard, Hit, Verdict, guards_in_force
 from hardwon.guards.check import path_guards
+from hardwon.guards.check.duties import check_duties
 from hardwon.guards.check.lost_hooks import lost_hooks
 from hardwon.guards.check.weakening import Weakening, disabled_tests, weakenings
 from hardwon.guards.judge import MAX_FILE_BYTES, TOO_LARGE, judge, unjudged
@@ -33,7 +34,7 @@ class Checked:
     guards: int
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # By path, for files that a guard covers.
     weakened: list[Weakening] = field(default_factory=list)
-    # Where a `path` guard cannot tell who wrote a file. That is in its nature, so it fails nothing.
+    # What a diff never shows, such as who wrote a file or what ran. That fails nothing.
     undecided: list[tuple[str, ActiveGuard, str]] = field(default_factory=list)
     changed: int = 0  # Files that were added or edited, whether or not a guard covers them.
 
@@ -75,6 +76,7 @@ def check(
         _keep_new(layout, span, changed, checked, is_uncommitted=base is None)
     checked.changed = len(changed)
     _add_path_guards(layout, span, guards, changed, checked, is_uncommitted=base is None and not everything)
+    _add_duties(layout, span, guards, changed, checked, staged=staged, everything=everything)
     tests = [active for active in guards if active.guard.type == "test"]
     # A deletion adds no match, but it can break a test.
     touched = changes.touched_under(layout.root, layout.git_dir, span, ".") if tests else []
@@ -89,6 +91,7 @@ def check(
             uncommitted = judge_changes(layout.root, guards, recent)
             _keep_new(layout, from_head, recent, uncommitted, is_uncommitted=True)
             _add_path_guards(layout, from_head, guards, recent, uncommitted, is_uncommitted=True)
+            _add_duties(layout, from_head, guards, recent, uncommitted, staged=False, everything=False)
         hold_for_a_person(layout, uncommitted.hits, by_agent=True, attempt=None)
     hold_for_a_person(layout, checked.hits, by_agent=False, attempt=None)
     path_guards.waive_allowed(layout, checked.hits)
@@ -143,6 +146,26 @@ def _add_path_guards(
         checked.verdicts.setdefault(path, Verdict()).add(verdict)
     deleted = changes.deleted_in(layout.root, layout.git_dir, span)
     checked.undecided += path_guards.undecided(guards, [*(it.path for it in changed), *deleted])
+
+
+def _add_duties(
+    layout: Layout,
+    span: Span,
+    guards: Sequence[ActiveGuard],
+    changed: Sequence[Change],
+    checked: Checked,
+    *,
+    staged: bool,
+    everything: bool,
+) -> None:
+    duties = [active for active in guards if active.guard.is_duty]
+    if not duties:
+        return
+    touched = changes.touched_under(layout.root, layout.git_dir, span, ".")
+    found = check_duties(layout, duties, changed, touched, staged=staged, everything=everything)
+    checked.undecided += found.undecided
+    for path, verdict in found.verdicts.items():
+        checked.verdicts.setdefault(path, Verdict()).add(verdict)
 
 
 def _keep_new(

@@ -35,7 +35,7 @@ _MOST_NAMED = 20
 
 
 def before_call(layout: Layout, spool: Spool, event: Event) -> None:
-    if _only_reads(event):
+    if only_reads(event):
         return
     try:
         for owner in turn_owners(event):
@@ -45,7 +45,7 @@ def before_call(layout: Layout, spool: Spool, event: Event) -> None:
 
 
 def after_call(layout: Layout, event: Event) -> None:
-    if _only_reads(event):
+    if only_reads(event):
         return
     for owner in turn_owners(event):
         log = TurnLog(layout, owner)
@@ -219,7 +219,7 @@ def _writers(event: Event) -> list[str]:
     return writers
 
 
-def _only_reads(event: Event) -> bool:
+def only_reads(event: Event) -> bool:
     seen_whole = all(len(line) <= MAX_COMMAND_CHARS for line in event.commands)
     return bool(event.commands) and seen_whole and not _writers(event)
 

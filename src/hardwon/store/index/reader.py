@@ -152,6 +152,9 @@ class Index:
             f"{sql} AND n IN (SELECT n FROM guard_places WHERE prefix IN ?)", [path, *folders_above(path)]
         )
 
+    def has_duties(self) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM guards WHERE type IN ('run', 'change')").fetchone())
+
     def guard_spec(self, row: int) -> dict[str, Any]:
         spec: dict[str, Any] = quick_json.loads(
             self.db.execute("SELECT spec FROM guards WHERE n = ?", (row,)).fetchone()[0]

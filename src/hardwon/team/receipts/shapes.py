@@ -102,6 +102,7 @@ class _GuardRan(_Event, total=False):
     path: Path
     places: Paths
     only: Word
+    duties: Annotated[list[_Version], Field(min_length=1, max_length=5000)]
     guards: Id
     denied: bool
     fired: Annotated[list[_Hit], Field(min_length=1, max_length=1000)]

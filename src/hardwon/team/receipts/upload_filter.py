@@ -74,7 +74,7 @@ class Outgoing:
         )
         if not all(map(self._is_shared, filter(None, about))):
             return None
-        for name in event.keys() & ("fired", "failed", "skipped"):
+        for name in event.keys() & ("fired", "failed", "skipped", "duties"):
             event[name] = [each for each in event[name] if self._is_shared(each["lesson"])]
         if "standing" in event:
             event["standing"] = [key for key in event["standing"] if self._is_shared(key[0])]
@@ -108,6 +108,10 @@ class Outgoing:
         """As it would have been without the user's own guards."""
         name, places = event.get("guards", ""), event.get("places", ())
         covering = self._coverage.ran(name, event.get("path", ""), places, event.get("only")) or ()
+        if "duties" in event:  # It names all that ran, and the user's own are out already.
+            if not event["duties"]:
+                return None
+            covering = ()
         shared = [self._coverage.scopes[guard] for guard in covering if self._is_shared(guard[0])]
         names_one = any(event.get(each) for each in ("fired", "failed", "skipped"))
         may_be_a_test = (
