@@ -29,7 +29,9 @@ class DraftedGuard:
         return self.file.count("/"), self.file, self.line or 0
 
     def is_said_by(self, lesson: Lesson) -> bool:
-        return self.rule.split() == lesson.text.split()
+        from hardwon.sync.instructions.rules import rule_key  # It loads a Markdown parser.
+
+        return rule_key(self.rule) == rule_key(lesson.text)
 
 
 def drafted_guard(entry: Entry) -> DraftedGuard | None:

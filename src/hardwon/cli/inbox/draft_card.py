@@ -2,36 +2,85 @@
 
 from __future__ import annotations
 
-from hardwon.cli.terminal.layout import indented, line, style, table
+import shutil
+import textwrap
+from collections.abc import Sequence
+
+from hardwon.cli.lessons.cards import guard_name
+from hardwon.cli.terminal.layout import line, style, table
 from hardwon.core.lesson import Lesson
+from hardwon.core.text import shorten
+from hardwon.guards.wording import parts_of
 from hardwon.inbox.drafted_guards import DraftedGuard
+from hardwon.learn.trial import GuardEvidence, wording
+from hardwon.learn.trial.records import Place
+
+_WIDEST = 100
+_PLACES_SHOWN = 3
 
 
 def draft_card(lesson: Lesson, draft: DraftedGuard) -> list[str]:
     """It leaves out only what changes nothing for an agent, since the decision covers all the rest."""
-    assert lesson.guard
     lines: list[str] = [line(style("Rule", dim=True), style(draft.place, "cyan"), gap="  ")]
-    lines += [style(each, bold=True) for each in indented(draft.rule)]
-    if not draft.is_said_by(lesson):
-        lines += [style("An agent is told", dim=True), *indented(lesson.text)]
-    lines += ["", line(style("Guard", dim=True), style(lesson.id, "cyan"), gap="  ")]
-    lines += [*indented(draft.effect), ""]
+    if draft.is_said_by(lesson):
+        lines += [style(each, bold=True) for each in _wrapped(lesson.text)]
+    else:
+        lines += [style(each, bold=True) for each in _wrapped(draft.rule)]
+        lines += [style("When the guard fires, an agent is told", dim=True), *_wrapped(lesson.text)]
+    heading = line(style("Guard", dim=True), style(lesson.id, "cyan"), gap="  ")
+    return [*lines, "", heading, *_wrapped(draft.effect), "", *_facts(lesson)]
 
-    facts = {name: value for name, value in lesson.guard.to_dict().items() if name != "mode"}
-    facts |= {
+
+def short_trial(evidence: GuardEvidence) -> list[str]:
+    """Warnings come last, next to the keys."""
+    lines: list[str] = []
+    if trial := evidence.trial:
+        lines += _finding(wording.of_tree(trial), trial.hits)
+        lines += _finding(wording.of_near_misses(trial), trial.near_misses[:1])
+        lines += _finding(wording.of_commits(trial))
+        lines += _finding(wording.of_transcripts(trial))
+    lines += [style(each, "yellow") for problem in evidence.problems for each in _wrapped(problem)]
+    return ["", style("Trial", dim=True), *lines] if lines else []
+
+
+def _finding(sentence: str | None, places: Sequence[Place] = ()) -> list[str]:
+    if sentence is None:
+        return []
+    lines = _wrapped(sentence)
+    for place in places[:_PLACES_SHOWN]:
+        where = f"    {wording.where(place)}"
+        room = max(_width() - len(where) - 2, 30)
+        lines.append(line(style(where, dim=True), shorten(place.text, room), gap="  "))
+    return lines
+
+
+def _facts(lesson: Lesson) -> Sequence[str]:
+    guard = lesson.guard
+    assert guard
+    facts = {
+        guard_name(guard): guard.pattern,
+        **parts_of(guard),
         "applies to": ", ".join(lesson.paths) or "the whole repository",
-        "scope": lesson.scope != "repo" and " ".join(filter(None, (lesson.scope, lesson.workflow))),
+        "scope": "" if lesson.scope == "repo" else f"{lesson.scope} {lesson.workflow or ''}",
         "severity": lesson.severity,
-        "required": lesson.required,
+        "required": "yes" if lesson.required else "",
         "rationale": lesson.rationale,
         "rejected": "; ".join(lesson.alternatives),
         "watches": ", ".join(lesson.watch),
     }
     rows: list[tuple[str, str, str]] = []
     for name, value in facts.items():
-        if not value:
-            continue
-        first, *rest = ("yes" if value is True else value).strip("\n").split("\n")
-        rows.append(("", style(name.replace("_", " "), dim=True), first))
-        rows += [("", "", each) for each in rest]
-    return [*lines, *table(rows)]
+        if value:
+            first, *rest = value.strip("\n").split("\n")
+            rows.append(("", style(name.lower(), dim=True), first))
+            rows += [("", "", each) for each in rest]
+    return table(rows)
+
+
+def _wrapped(text: str) -> list[str]:
+    wrapper = textwrap.TextWrapper(_width(), "  ", "  ", break_long_words=False, break_on_hyphens=False)
+    return [each for paragraph in text.split("\n") for each in wrapper.wrap(paragraph)]
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, _WIDEST)

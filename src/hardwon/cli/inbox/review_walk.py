@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from hardwon.cli.inbox.draft_card import draft_card
+from hardwon.cli.inbox.draft_card import draft_card, short_trial
 from hardwon.cli.inbox.sweep_cards import recurrence_lines, topic_lines
 from hardwon.cli.lessons.cards import card, difference, evidence_lines, replaced_lines
 from hardwon.cli.terminal.console import Console
@@ -80,19 +80,24 @@ def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, 
 def _drafted_guard_card(console: Console, entry: Entry, draft: DraftedGuard) -> dict[str, str]:
     """Returns the stamp of the lesson that it showed."""
     lesson = decisions.under_review(console.workspace, entry)
-    console.say(*draft_card(lesson, draft), *replaced_lines(console.workspace, lesson))
+    console.say(*draft_card(lesson, draft))
+    if lesson.note("imported") or lesson.note("moved_from"):
+        console.say(*replaced_lines(console.workspace, lesson))
     console.say(*(style(question, "yellow") for question in entry.questions))
     with console.working("Trying the guard"):
-        evidence = guard_evidence(console.workspace, lesson, replay=True)
-    console.say(*evidence_lines(lesson, evidence), "")
+        evidence = guard_evidence(console.workspace, lesson)
+    assert evidence
+    console.say(*short_trial(evidence), "")
     return {lesson.id: stamp_of(console.workspace, lesson)}
 
 
 def walk(console: Console, items: Sequence[Waiting]) -> None:
     if drafts := sum(bool(item.draft) for item in items):
         console.say(
-            f"{counted(drafts, 'guard')} drafted from your rules. For each, press one key:",
-            "warn tells an agent that breaks the rule, block stops it, reject drops the guard.",
+            f"{counted(drafts, 'guard')} drafted from your rules. One key decides each:",
+            "  warn    an agent that breaks the rule is told so, and goes on",
+            "  block   it is refused",
+            "  reject  the rule stays as it is, with no guard",
         )
     chosen: Counter[str] = Counter()  # Of the drafted guards.
     for number, item in enumerate(items, 1):
