@@ -91,6 +91,7 @@ def _lessons(run):
     run("review")
     run("review", "admit", guard)
     run("replay", guard)
+    run("try", "-", input=json.dumps({"text": "Set a timeout.", "guard": run("show", guard)["guard"]}))
     whole = (
         "--kind",
         "decision",

@@ -35,8 +35,9 @@ def further_failures(subject: Subject, draft: Mapping[str, object]) -> str | Non
 def _listed(draft: Mapping[str, object], key: str) -> list[str]:
     guard = draft.get("guard")
     given = draft.get(key) or (guard.get(key) if isinstance(guard, Mapping) else None) or []
-    examples = given if isinstance(given, list | tuple) else [given]
-    if not all(isinstance(each, str) for each in examples):
+    items = given if isinstance(given, list | tuple) else [given]
+    examples = [each for each in items if isinstance(each, str)]
+    if len(examples) < len(items):
         raise HardwonError(f"`{key}` is no list of texts.", "Write each example like `bad` and `good`.")
     if len(examples) > MOST_EXAMPLES or any(len(each) > MAX_FIELD_CHARS for each in examples):
         raise HardwonError(f"`{key}` is too long.", f"Give at most {MOST_EXAMPLES} short examples.")

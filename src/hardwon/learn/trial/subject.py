@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from hardwon.core import globs
 from hardwon.core.lesson import Lesson
 from hardwon.core.paths import applies
 from hardwon.guards import proof
@@ -25,8 +24,6 @@ class Subject:
         self.active: ActiveGuard = proof.activate(lesson)
         self.guard = self.active.guard
         self.judges_code = self.guard.type in ("regex", "ast")
-        # The files that a `path` guard protects, or that a `change` guard wants changed.
-        self.targets = globs.expand([self.guard.pattern]) if self.guard.type in ("path", "change") else []
         self._words = self._shared_words()
         self.name = self._name()  # Case-folded. Every near miss has it.
         self.name_pattern = re.compile(rf"(?<!\w){re.escape(self.name)}(?!\w)", re.IGNORECASE)
@@ -36,11 +33,11 @@ class Subject:
         return applies(self.active.globs, path)
 
     def is_target(self, path: str) -> bool:
-        return applies(self.targets, path)
+        return applies(self.active.targets, path)
 
     def protects(self, path: str) -> bool:
         """For a `path` guard."""
-        return self.is_target(path) and forbids(self.active, path)
+        return forbids(self.active, path)
 
     def offer_near_miss(self, text: str, place: Callable[[], Place]) -> None:
         """Keeps those that share most words with the guard. `place` is costly, so it waits for the end."""

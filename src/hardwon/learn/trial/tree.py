@@ -171,13 +171,13 @@ def _list_covered(root: str, subject: Subject, paths: list[str]) -> None:
         )
     if guard.type == "path" and len(covered) >= 20 and 2 * len(covered) > len(paths):
         trial.noise = f"It covers {len(covered):,} of the tree's {len(paths):,} files."
-    if subject.targets:
+    if subject.active.targets:
         _offer_namesakes(subject, paths)
 
 
 def _offer_namesakes(subject: Subject, paths: list[str]) -> None:
     """Files that the glob leaves out, though they have its last fixed name, or that `unless` excuses."""
-    names = [part for glob in subject.targets for part in glob.split("/")[::-1] if part.strip("*")][:1]
+    names = [part for glob in subject.active.targets for part in glob.split("/")[::-1] if part.strip("*")][:1]
     name = names[0].strip("*") if names and is_literal(names[0].strip("*")) else ""
     matches = subject.protects if subject.guard.type == "path" else subject.is_target
     for path in paths:
