@@ -62,6 +62,8 @@ def test_unless_sees_every_line_of_a_long_match() -> None:
 @pytest.mark.parametrize(
     ("guard", "line", "fires"),
     [
+        (TITLE, 'gh pr create --title "$TITLE"', False),
+        (TITLE, 'gh pr create --title "$(cat title.txt)"', False),
         (PYTEST, "pytest tests", True),
         (PYTEST, "python -m pytest tests -q", False),
         (PYTEST, "CI=1 pytest", False),

@@ -141,7 +141,15 @@ def _excused(guard: Guard, commands: list[shell.Command], seen: Sequence[Reading
     for reading in seen:
         if reading.command in texts:
             texts[reading.command].append(reading.text)
-    return {command for command in texts if any(engines.excuses(guard, text) for text in texts[command])}
+    excused = {command for command in texts if any(engines.excuses(guard, text) for text in texts[command])}
+    if guard.verbatim:  # What would excuse `-m "$MESSAGE"` may be in the variable.
+        excused |= {reading.command for reading in seen if any(map(_is_unknown, reading.words[1:]))}
+    return excused
+
+
+def _is_unknown(word: str) -> bool:
+    """It starts with a variable, or with output that only running a command would tell."""
+    return bool(re.match(r"\$[A-Za-z_{(]", word))
 
 
 def _matched(guard: Guard, seen: Sequence[Reading]) -> list[Reading]:
