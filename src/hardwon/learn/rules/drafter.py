@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
+from hardwon.core.errors import HardwonError
 from hardwon.core.guard import Guard
+from hardwon.guards.proof import prove
 from hardwon.learn.rules.finding import Rule
+from hardwon.learn.rules.forms.bans import bans
+from hardwon.learn.rules.forms.duties import duties
+from hardwon.learn.rules.forms.places import Places
+from hardwon.learn.rules.forms.protected import protected_paths
+from hardwon.learn.rules.forms.sentence import NotPlain, Sentence
+from hardwon.sync.instructions.statements import sentences
 
-_NEVER_RUN = re.compile(r"(?:never|do not|don't) run `([\w -]+)`\.?", re.IGNORECASE)
+_FORMS = (bans, protected_paths, duties)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +51,44 @@ class Answer:
 
 class Drafter:
     def __init__(self, root: str) -> None:
-        self._root = root
+        self._places = Places(root)
 
     def draft(self, rule: Rule) -> Answer:
-        found = _NEVER_RUN.fullmatch(rule.text)
-        if not found:
-            return Answer(declined="It has no plain form.")
-        guard = Guard("command", f"{found[1]}( |$)", bad=found[1], good="true")
-        return Answer([Draft(rule.key, rule.text, rule.paths, guard)])
+        drafts: list[Draft] = []
+        has_literal = rule.code or Sentence.of(rule.text).literals
+        reason = "It has no plain form." if has_literal else "It names no command, path or code."
+        for part in _parts(rule):
+            sentence = Sentence.of(part.text)
+            for form in _FORMS:
+                try:
+                    checks = list(form(sentence, part, self._places))
+                    for check in checks:
+                        prove(check.guard)
+                except NotPlain as refusal:
+                    reason = str(refusal)
+                except HardwonError:
+                    reason = "No pattern tells the wrong way from the right one."
+                else:
+                    drafts += [Draft(rule.key, _wording(rule), each.paths, each.guard) for each in checks]
+        return Answer(list(dict.fromkeys(drafts))) if drafts else Answer(declined=reason)
+
+
+def _parts(rule: Rule) -> Iterator[Rule]:
+    """A bullet may hold several sentences. Its code block belongs to the last."""
+    before = rule.before
+    said = [text for _, text in sentences(rule.text)]
+    for number, text in enumerate(said, 1):
+        yield replace(rule, text=text, before=before, code=rule.code if number == len(said) else "")
+        before = f"{before} {text}".strip()
+
+
+def _wording(rule: Rule) -> str:
+    """An agent that the guard stops sees these words alone."""
+    text = rule.text
+    if rule.lead_in.rstrip("*_").endswith(":"):
+        text = f"{rule.lead_in} {text}"
+    elif rule.code and rule.headings and text.startswith("`") and text.count("`") == 2:
+        return f"{rule.headings[-1]}:\n\n```\n{rule.code}\n```"
+    if rule.code and text.rstrip("*_").endswith(":"):
+        text += f"\n\n```\n{rule.code}\n```"
+    return text

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -21,6 +22,9 @@ _SENTENCE_END = re.compile(
 )
 _COMMENT_OR_CODE = re.compile(r"`[^`\n]++`|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG_LINE = re.compile(r"^ *</?[\w-]+(?: [^<>\n]*)?> *$", re.MULTILINE)
+_SHELL_OR_PLAIN = ("", "text", "sh", "bash", "zsh", "shell", "console")
+_COMMENTED = re.compile(r"[\s│├└─]*(?P<code>.*?)(?:^|\s)# (?P<comment>.+)")
+_INSISTS = re.compile(r"\b(?:never|always|must|do not|don't|required|before|after|generated)\b", re.IGNORECASE)
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 
 
@@ -67,6 +71,8 @@ def statements(text: str) -> list[Statement]:
                 found[-1] = replace(found[-1], code=code)
             else:  # No sentence introduces it, so it speaks for itself.
                 found.append(replace(place, text=f"`{_one_line(code.replace('`', ''))}`", code=code))
+            if token.type == "fence" and token.info.strip() in _SHELL_OR_PLAIN:
+                found += _of_comments(token.content, replace(place, line=line + 1))
     return found
 
 
@@ -89,6 +95,22 @@ def _of_paragraph(text: str, place: Statement, *, is_bullet: bool) -> Iterator[S
     for offset, sentence in sentences(text):
         yield replace(place, text=sentence, line=place.line + text.count("\n", 0, offset), before=before)
         before = f"{before} {sentence}".strip()[-_LONGEST_STATEMENT:]
+
+
+def _of_comments(code: str, place: Statement) -> Iterator[Statement]:
+    """Lists of commands and of files carry rules in their comments."""
+    lines = [line[:_LONGEST_CODE] for line in code.split("\n")]
+    for number, line in enumerate(lines):
+        found = _COMMENTED.match(line) if "# " in line and _INSISTS.search(line) else None
+        if not found:
+            continue
+        here = replace(place, line=place.line + number)
+        subject, comment = found["code"].strip(), _one_line(found["comment"])
+        if subject:
+            yield replace(here, text=f"`{subject}`: {comment}")
+        else:
+            below = takewhile(lambda each: each.strip() and not each.startswith("#"), lines[number + 1 :])
+            yield replace(here, text=f"{comment.rstrip(':')}:", code="\n".join(below)[:_LONGEST_CODE])
 
 
 def _row(tokens: Sequence[Token], start: int) -> str:

@@ -1,0 +1,152 @@
+"""Rules against a command or a piece of code: "never use `X`", and "use `X`, not `Y`"."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from hardwon.core.guard import Guard
+from hardwon.core.paths import is_literal
+from hardwon.learn.rules.finding import Rule
+from hardwon.learn.rules.forms import patterns
+from hardwon.learn.rules.forms.places import Places, code_in, folders_of, tests_in
+from hardwon.learn.rules.forms.sentence import CONDITIONAL, LIST, NEVER, ONE, UNLESS_ASKED, Check, NotPlain, Sentence
+from hardwon.sync.instructions.file_names import served_folder
+
+_FILLER = r"(?:(?:the|a|an|any|new|raw|bare|plain|direct|directly|global|deprecated|legacy|using|calling|from) )*"
+_VERB = r"(?P<verb>use|using|run|running|execute|call|calling|import|importing|introduce|add|pass|write|leave)"
+_OBJECT = rf"{_FILLER}(?P<banned>{LIST})"
+_BANS = [
+    re.compile(form)
+    for form in (
+        rf"{NEVER} {_VERB} {_OBJECT}",
+        rf"(?:^|[:;—(] ?|, )(?:no|avoid|never) {_OBJECT}",
+        rf"{NEVER} (?:use|skip|bypass|amend|disable) [a-z -]{{1,40}} \((?:e\.g\.,? |no )?(?P<banned>{LIST})\)",
+        rf"^(?P<banned>{LIST}) (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)",
+    )
+]
+_CONTRAST = re.compile(
+    rf"(?:^|\balways |\bmust |\bshould |[:;—] |- |\band )(?:use|prefer|run|import|call)\b(?P<remedy>.*?)"
+    rf"(?:\binstead of|\brather than|\bover|[,(—] ?not|- not|\band not) {_OBJECT}"
+)
+_LISTED = re.compile(rf"\W*(?P<banned>{LIST})")
+_BANNING_LEAD_IN = re.compile(rf"(?:{NEVER} (?:use|run)|forbidden|banned|prohibited)(?: \w+){{0,3}}:?$")
+# What may follow the literals: nothing that narrows the ban.
+_KIND = r"(?: (?:directly|manually|anywhere|ever|at all|types?|casts?|statements?|calls?|comments?|flags?))*"
+_PLAIN_END = re.compile(
+    rf"{_KIND}(?:$|[.!;:,)]| [—–(-]|—| (?:or|and|as (?:it|they|these|this)|because|since|which)\b"
+    rf"| (?:in|for) (?:new|production)(?: \w+)? code\b| {UNLESS_ASKED})"
+)
+_PLACE = re.compile(rf"{_KIND} (?:in|inside|under) (?:(?P<tests>tests|test files|test code)|(?P<paths>{LIST}))")
+_EXCEPTION = re.compile(rf"\b(?!{UNLESS_ASKED})(?:unless|except|when|while|if|only|outside)\b")
+_IN_A_MESSAGE = re.compile(rf"(?:\bno|{NEVER} (?:add|include|put|use)) (?:an? )?({ONE}) (?:trailer|(?:\w+ )?(?:in|to) (?:\w+ )?commit)")
+_ON_FILES = re.compile(rf"{NEVER} (commit|delete|remove) (?:the |any )?(?:files (?:from|in) )?({LIST})")
+
+_MANAGERS = ({"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry"})
+_CHOSEN_MANAGER = re.compile(
+    rf"(?:^|: |\b(?:always|only|we|project|repo\w*) )uses? (?:only )?({ONE})"
+    r"(?:\W*$| exclusively| (?:as|for) (?:the |all |our )?(?:\w+ )?(?:package|dependenc))"
+)
+# Bans whose literal goes without saying.
+_FORCE_PUSH = re.compile(rf"(?:{NEVER}|^no) force[ -]push(?:es|ing)?(?:$|[.;]| [—(-]| {UNLESS_ASKED})")
+_PUSH_TO = re.compile(rf"{NEVER} (?:commit or )?push (?:directly )?to (?:the )?(main|master|{ONE})")
+_GIT_OPTIONS = {"--no-verify": ("git commit", "git push"), "--amend": ("git commit",)}
+
+
+def bans(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
+    for guard in _spelled_out(sentence, rule, places):
+        yield Check(guard, folders_of(rule.paths))
+    found = [ban for form in (*_BANS, _CONTRAST) for ban in form.finditer(sentence.words)]
+    if _BANNING_LEAD_IN.search(Sentence.of(rule.lead_in).words) and not found:
+        found += filter(None, [_LISTED.match(sentence.words)])
+    for ban in found:
+        yield from _checks(sentence, ban, rule, places)
+
+
+def _checks(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) -> Iterator[Check]:
+    home = served_folder(rule.source_path)
+    paths = _scope(sentence, ban, rule, places)
+    banned = sentence.literals_in(ban["banned"])
+    remedies = [literal for literal in sentence.literals if literal not in banned]
+    commands = [literal for literal in remedies if patterns.is_command(literal)]
+    verb = ban.groupdict().get("verb") or ""
+    is_module = verb.startswith("import") or bool(re.search(r"\bimport (?:\w+ )?from\b", sentence.words))
+    for literal in banned:
+        if literal in _GIT_OPTIONS:
+            guards = [patterns.banned_command(f"{git} {literal}", git) for git in _GIT_OPTIONS[literal]]
+            yield from (Check(guard, folders_of(paths)) for guard in guards if guard)
+        elif patterns.is_command(literal) or verb.startswith(("run", "exec")):
+            guard = patterns.banned_command(literal, commands[0] if commands else f"echo {literal.split()[0]}")
+            yield from [Check(guard, folders_of(paths))] if guard else []
+        elif not literal.startswith("-") and not commands and not places.glob_of(literal, home):
+            if re.match(r" (?:statement|call)", sentence.words[ban.end() :]) and literal.isidentifier():
+                literal += "()"
+            guard = patterns.banned_code(literal, remedies[0] if remedies else "value", is_module=is_module)
+            yield from [Check(guard, _code_scope(literal, paths, rule))] if guard else []
+
+
+def _scope(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) -> tuple[str, ...]:
+    """Raises unless the ban holds wherever these globs reach."""
+    rest = sentence.words[ban.end() :]
+    clause = sentence.words[: ban.end()] + re.split(r"[;—]| - | because | since ", rest)[0]
+    if sentence.is_conditional or Sentence.of(rule.lead_in).is_conditional or _EXCEPTION.search(clause):
+        raise NotPlain(CONDITIONAL)
+    place = _PLACE.match(rest)
+    if place and place["tests"]:
+        return tests_in(rule.paths)
+    if place:
+        globs = places.globs_of(sentence.literals_in(place["paths"]), served_folder(rule.source_path))
+        if globs:
+            return tuple(globs)
+    # In "use X instead of Y for Z", Z is what Y is for, if Y is a command.
+    names_a_command = any(map(patterns.is_command, sentence.literals_in(ban["banned"])))
+    is_purpose = ban.re is _CONTRAST and names_a_command and rest.startswith(" for ")
+    if not is_purpose and not _PLAIN_END.match(rest):
+        raise NotPlain(CONDITIONAL)
+    return rule.paths
+
+
+def _code_scope(literal: str, paths: tuple[str, ...], rule: Rule) -> tuple[str, ...]:
+    if literal in patterns.KEYWORD_FILES and all(map(is_literal, paths)):
+        return tuple(posixpath.join(folder, "**", patterns.KEYWORD_FILES[literal]) for folder in paths or [""])
+    if any(re.search(r"\btest(?:s|ing)?\b", heading.lower()) for heading in rule.headings[-2:]):
+        paths = tests_in(paths)
+    return code_in(paths)
+
+
+def _spelled_out(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Guard]:
+    """Command guards for rules that name what is acted on, and leave the command to the reader."""
+    words = sentence.words
+    if sentence.is_conditional or _EXCEPTION.search(words):
+        return
+    if _FORCE_PUSH.search(words):
+        yield from filter(None, [patterns.banned_command("git push --force", "git push")])
+    for found in _PUSH_TO.finditer(words):
+        branch = (sentence.literals_in(found[1]) or [found[1]])[0]
+        pattern = rf"git push .* (\S*[:+])?{patterns.escaped(branch)}( |$)"
+        yield Guard("command", pattern, bad=f"git push origin {branch}", good="git push origin topic")
+    for found in _IN_A_MESSAGE.finditer(words):
+        for literal in sentence.literals_in(found[1]):
+            pattern = f"git commit (?is:.*{patterns.escaped(literal)})"
+            bad = f"git commit -m 'Fix it' -m '{literal}'"
+            yield Guard("command", pattern, bad=bad, good="git commit -m 'Fix it'", verbatim=True)
+    for found in _ON_FILES.finditer(words):
+        command = "git add" if found[1] == "commit" else "rm"
+        for literal in sentence.literals_in(found[2]):
+            is_path = literal.startswith(".") or places.glob_of(literal, served_folder(rule.source_path))
+            if is_path and is_literal(literal):
+                pattern = rf"{command}( .*)? (\S*/)?{patterns.escaped(literal.strip('/'))}(/| |$)"
+                yield Guard("command", pattern, bad=f"{command} {literal}", good=f"{command} notes.txt")
+    for found in _CHOSEN_MANAGER.finditer(words):
+        yield from _other_managers(sentence.literals_in(found[1]), sentence)
+
+
+def _other_managers(chosen: list[str], sentence: Sentence) -> Iterator[Guard]:
+    if len(sentence.literals) > 1:  # The sentence itself says what not to use, or what else is allowed.
+        return
+    for family in _MANAGERS:
+        for name in family.intersection(chosen):
+            others = sorted(family - {name})
+            pattern = f"({'|'.join(others)})3? (install|i|ci|add|remove|uninstall)( |$)"
+            yield Guard("command", pattern, bad=f"{others[0]} install", good=name, unless=" (-g|--global)( |$)")

@@ -1,0 +1,146 @@
+"""The pattern that a literal stands for: a command, or a piece of code."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+
+from hardwon.core.guard import Guard
+from hardwon.core.shell.options import has_subcommands
+
+_END = "( |$)"
+_LATER = "( .*)? "
+# Beside those that the shell's reader knows to have subcommands.
+_PROGRAMS = re.compile(
+    r"npx|bunx|pip3?|python3?|pytest|ruff|mypy|tsc|eslint|prettier|jest|vitest|make|just|mvn|gradle|rm|sudo"
+    r"|bash|sh|node|pre-commit|\./[\w./-]+|(?:bin|scripts?)/[\w./-]+"
+)
+_LAUNCHER = re.compile(r"(?:(?:uv|poetry|pipenv) run|p?npm exec|bundle exec|npx|bunx|python3? -m) (?=\w)")
+_TAKES_TARGETS = ("make", "gradle", "gradlew")
+_SHORT_FLAGS = {("git push", "--force"): "-f", ("git commit", "--no-verify"): "-n", ("git add", "--all"): "-A"}
+_PLACEHOLDER = re.compile(r"\.\.\.|…|<[\w -]+>")
+_DIRECTIVE = re.compile(r"^(?:#|//|/\*)|ignore|disable|nocheck|noqa|nolint|expect-error|^TODO|^FIXME")
+_MODULE = re.compile(r"@?[\w.~-]+(?:/[\w.-]+)*")
+# As a bare word each would match prose and names, so it is matched in its place in the syntax.
+_KEYWORDS = {
+    "any": (r"(:\s*|\bas\s+|<|,\s*)any\s*([,;=>)\[{|]|$)", "let value: any;"),
+    "var": (r"^\s*var\s+\w", "var value = 1;"),
+}
+KEYWORD_FILES = {"any": "*.{ts,tsx,mts,cts,vue}", "var": "*.{js,jsx,mjs,cjs,ts,tsx}"}
+
+
+def is_command(literal: str) -> bool:
+    words = literal.split()
+    if not words or re.search(r"\w\(| = ", literal):
+        return False
+    return has_subcommands(words[0]) or bool(_PROGRAMS.fullmatch(words[0]))
+
+
+def banned_command(literal: str, good: str) -> Guard | None:
+    """Its options may stand anywhere after its subcommands."""
+    words = _PLACEHOLDER.split(literal)[0].split()
+    if not words or re.search(r"[|&;<>$\"'*]", " ".join(words)) or re.search(r"(\.\.\.|>) +\S", literal):
+        return None
+    if len(words) == 1 and _PLACEHOLDER.search(literal) and not literal.endswith((">", "...")):
+        return None
+    head = list(takewhile(lambda word: not word.startswith("-"), words))
+    if not head:
+        return None
+    pattern = " ".join([_program(head[0]), *map(escaped, head[1:])])
+    for word in words[len(head) :]:
+        pattern += _LATER + _spellings(" ".join(head), word)
+    return Guard("command", pattern + _END, bad=" ".join(words), good=good)
+
+
+def required_commands(line: str) -> list[tuple[str, str]]:
+    """A pattern and an example for each thing that the line does. Arguments are left to the agent."""
+    found = []
+    for command in re.split(r" *(?:&&|;) *", line.partition(" #")[0].strip().removeprefix("$ ")):
+        launcher = _LAUNCHER.match(command)
+        start = launcher[0] if launcher else ""
+        if not is_command(command):
+            continue
+        program, *arguments = command.removeprefix(start).split()
+        name = program.rpartition("/")[2]
+        verbs = list(takewhile(re.compile(r"\w[\w:-]*").fullmatch, arguments))
+        before = f"({escaped(start)})?" if start else ""
+        if name in _TAKES_TARGETS and verbs:
+            found += [(f"{name}{_LATER}{verb}{_END}", f"{program} {verb}") for verb in verbs]
+        elif re.fullmatch(r"python3?|node|bash|sh", name):
+            script = arguments[0].rpartition("/")[2] if arguments else ""
+            found += [(rf"{before}({_program(name)} \S*)?{escaped(script)}{_END}", command)] if "." in script else []
+        elif name in ("npm", "pnpm", "yarn", "bun"):
+            scripts = [verb for verb in verbs if verb != "run"]
+            found += [(f"{name}{_LATER}{scripts[0]}{_END}", command)] if scripts else []
+        elif has_subcommands(name):
+            found += [(f"{before}{name} {verbs[0]}{_END}", command)] if verbs and name not in ("git", "gh") else []
+        else:
+            verbs = [verb for verb in verbs[:1] if verb in ("check", "format", "run")]
+            found.append((before + " ".join([escaped(name), *verbs]) + _END, command))
+    return found
+
+
+def banned_code(literal: str, good: str, *, is_module: bool = False) -> Guard | None:
+    """None for a literal that ordinary code holds for other reasons, such as a plain word or an operator."""
+    if literal in _KEYWORDS:
+        pattern, bad = _KEYWORDS[literal]
+    elif _MODULE.fullmatch(literal) and (is_module or "/" in literal):
+        name = escaped(literal)
+        pattern = rf"""\b(from|import|require)[ (]*["']{name}["']|^\s*(from|import) {name}(\s|;|$)"""
+        return Guard("regex", pattern, bad=f'import "{literal}"', good=good)
+    elif re.fullmatch(r"[A-Za-z][a-z]*|[A-Z]+", literal) or len(re.findall(r"\w", literal)) < 3:
+        return None
+    else:
+        pattern, bad = _code_pattern(literal), _PLACEHOLDER.sub("x", literal)
+    if _DIRECTIVE.search(literal):
+        return Guard("regex", pattern, bad=bad, good=good)
+    word = max(re.findall(r"\w+", _PLACEHOLDER.sub(" ", literal).partition("(")[0]) or [""], key=len)
+    unless = rf"^\s*(//|#\s|/?\*)|(//|#)\s.*{word}"
+    if "(" in literal or "." in literal:  # Such code in a string is only talked about.
+        unless += rf'|^[^"]*("[^"]*"[^"]*)*"[^"{{]*{word}'
+    return Guard("regex", pattern, bad=bad, good=good, unless=unless)
+
+
+def escaped(text: str) -> str:
+    """Unlike `re.escape`, this leaves spaces and hyphens readable."""
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+def _code_pattern(literal: str) -> str:
+    call = re.fullmatch(r"([^()]*\w) ?\(([^()]*)\)", literal)
+    generic = re.fullmatch(r"([A-Z]\w+)\[.*\]", literal)
+    if generic:
+        return rf"\b{generic[1]}\["
+    name = call[1] if call else literal
+    pattern = _loosely(name)
+    if re.match(r"\w", name):  # `print(` is not `self.print(`, but `time.sleep(` may follow anything.
+        pattern = (r"(^|[^\w.])" if call and name.isidentifier() else r"\b") + pattern
+    if not call:
+        return pattern + (r"\b" if re.search(r"\w$", name) else "")
+    arguments = call[2].strip()
+    if len(arguments) < 2 and not arguments.isdigit() or _PLACEHOLDER.fullmatch(arguments):
+        return rf"{pattern}\s*\("
+    edges = [r"\b" if re.match(r"\w", char) else "" for char in (arguments[0], arguments[-1])]
+    return rf"{pattern}\s*\([^()]*{edges[0]}{_loosely(arguments)}{edges[1]}"
+
+
+def _loosely(code: str) -> str:
+    """Spacing, the kind of quote and a numbered class's number do not matter."""
+    pattern = ".*".join(escaped(part) for part in re.split(r"\.\.\.|…", code))
+    pattern = re.sub(r"(?<=\w) (?=\w)", r"\\s+", pattern)
+    pattern = re.sub(r" ?(?<![=!<>:])([=:])(?![=>:]) ?| ", lambda found: rf"\s*{found[1]}\s*" if found[1] else r"\s*", pattern)
+    return re.sub(r"[\"']", "[\"']", re.sub(r"(?<=[a-z]-)\d00$", r"\\d+", pattern))
+
+
+def _program(word: str) -> str:
+    name = word.rpartition("/")[2]
+    return "pip3?" if name == "pip" else escaped(name)
+
+
+def _spellings(command: str, option: str) -> str:
+    for (known, long), short in _SHORT_FLAGS.items():
+        if known == command and option in (long, short):
+            return f"({long}|{short})"
+    if re.fullmatch(r"-[a-zA-Z]{2}", option):
+        return f"({option}|-{option[2]}{option[1]})"
+    return escaped(option)
