@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import Guard
+from hardwon.core.paths import applies
 from hardwon.guards.proof import prove
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms.bans import bans
@@ -40,7 +41,9 @@ class Draft:
             self.guard.pattern,
             self.guard.due,
         )
-        return is_same and paths in ((), self.paths)
+        theirs = [glob for glob in paths if not glob.startswith("!")]
+        ours = [glob for glob in self.paths if not glob.startswith("!")] or [""]
+        return is_same and all(glob in theirs or applies(theirs, glob) for glob in ours)
 
 
 @dataclass(frozen=True, slots=True)

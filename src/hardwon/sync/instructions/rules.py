@@ -22,7 +22,8 @@ _LONGEST_NEIGHBOUR = 400
 _DEMANDS = re.compile(
     r"\b(?:never|always|must|shall|should|not|no|cannot|only|avoid|prefer\w*|instead|rather|without|use|run"
     r"|required?|requires|needs?|mandatory|forbidden|prohibited|banned|deprecated|ensure|keep|generated"
-    r"|before|after|whenever|every|all|belongs?|go(?:es)? (?:in|into|under|through)|named)\b|n't\b|[❌✅🚫⛔]"
+    r"|before|after|pre-commit|pre-push|whenever"
+    r"|every|all|belongs?|go(?:es)? (?:in|into|under|through)|named)\b|n't\b|[❌✅🚫⛔]"
 )
 _ABOUT_RULES = re.compile(
     r"\b(?:rules?|conventions?|style|guidelines?|standards?|practices|principles|polic(?:y|ies)|naming|do"

@@ -24,7 +24,9 @@ _COMMENT_OR_CODE = re.compile(r"`[^`\n]++`|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG_LINE = re.compile(r"^ *</?[\w-]+(?: [^<>\n]*)?> *$", re.MULTILINE)
 _SHELL_OR_PLAIN = ("", "text", "sh", "bash", "zsh", "shell", "console")
 _COMMENTED = re.compile(r"[\s│├└─]*(?P<code>.*?)(?:^|\s)# (?P<comment>.+)")
-_INSISTS = re.compile(r"\b(?:never|always|must|do not|don't|required|before|after|generated)\b", re.IGNORECASE)
+_INSISTS = re.compile(
+    r"\b(?:never|always|must|do not|don't|required|before|after|generated)\b", re.IGNORECASE
+)
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 
 

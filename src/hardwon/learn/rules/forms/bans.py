@@ -11,36 +11,60 @@ from hardwon.core.paths import is_literal
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms import patterns
 from hardwon.learn.rules.forms.places import Places, code_in, folders_of, tests_in
-from hardwon.learn.rules.forms.sentence import CONDITIONAL, LIST, NEVER, ONE, UNLESS_ASKED, Check, NotPlain, Sentence
+from hardwon.learn.rules.forms.sentence import (
+    CONDITIONAL,
+    LIST,
+    NEVER,
+    ONE,
+    UNLESS_ASKED,
+    Check,
+    NotPlain,
+    Sentence,
+)
 from hardwon.sync.instructions.file_names import served_folder
 
-_FILLER = r"(?:(?:the|a|an|any|new|raw|bare|plain|direct|directly|global|deprecated|legacy|using|calling|from) )*"
-_VERB = r"(?P<verb>use|using|run|running|execute|call|calling|import|importing|introduce|add|pass|write|leave)"
+_FILLER = (
+    r"(?:(?:the|a|an|any|new|raw|bare|plain|direct|directly|global|deprecated|legacy|using|calling|from) )*"
+)
+_VERB = (
+    r"(?P<verb>use|using|run|running|execute|call|calling|import|importing|introduce|add|pass|write|leave)"
+)
 _OBJECT = rf"{_FILLER}(?P<banned>{LIST})"
 _BANS = [
     re.compile(form)
     for form in (
         rf"{NEVER} {_VERB} {_OBJECT}",
-        rf"(?:^|[:;—(] ?|, )(?:no|avoid|never) {_OBJECT}",
-        rf"{NEVER} (?:use|skip|bypass|amend|disable) [a-z -]{{1,40}} \((?:e\.g\.,? |no )?(?P<banned>{LIST})\)",
+        rf"(?:^|[:;—(] ?|, )(?:avoid|never) {_OBJECT}",
+        rf"(?:^|: )no {_OBJECT}(?!, no )",
+        rf"{NEVER} (?P<verb>use|skip|bypass|amend|import)(?: (?!in |for )[a-z-]+){{1,4}} "
+        rf"\((?:e\.g\.,? |no )?(?P<banned>{LIST})\)",
         rf"^(?P<banned>{LIST}) (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)",
     )
 ]
-_CONTRAST = re.compile(
-    rf"(?:^|\balways |\bmust |\bshould |[:;—] |- |\band )(?:use|prefer|run|import|call)\b(?P<remedy>.*?)"
-    rf"(?:\binstead of|\brather than|\bover|[,(—] ?not|- not|\band not) {_OBJECT}"
+# An order to the reader. "A model must use X, not Y" is about models only.
+_ORDER = re.compile(
+    r"(?:^|[:;—] |- |e\.g\.,? )(?:(?:you|we|always|must|should) )*(?:use|prefer|run|import|call)\b"
 )
+_CONTRAST = re.compile(
+    rf"(?<!\ba )(?<!\ban ){ONE}(?: \w+)? ?(?:instead of|rather than|over|[,(—-] ?not|and not) {_OBJECT}"
+    r"(?! instead of| rather than| over )"
+)
+_INSTEAD_OF_RUNNING = re.compile(rf"\binstead of (?P<verb>using|running) {_OBJECT}")
 _LISTED = re.compile(rf"\W*(?P<banned>{LIST})")
 _BANNING_LEAD_IN = re.compile(rf"(?:{NEVER} (?:use|run)|forbidden|banned|prohibited)(?: \w+){{0,3}}:?$")
 # What may follow the literals: nothing that narrows the ban.
-_KIND = r"(?: (?:directly|manually|anywhere|ever|at all|types?|casts?|statements?|calls?|comments?|flags?))*"
+_KIND = r"(?: (?:directly|manually|anywhere|ever|at all|types?|casts?|statements?|calls?|comments?|flags?)|-based \w+)*"
 _PLAIN_END = re.compile(
     rf"{_KIND}(?:$|[.!;:,)]| [—–(-]|—| (?:or|and|as (?:it|they|these|this)|because|since|which)\b"
     rf"| (?:in|for) (?:new|production)(?: \w+)? code\b| {UNLESS_ASKED})"
 )
-_PLACE = re.compile(rf"{_KIND} (?:in|inside|under) (?:(?P<tests>tests|test files|test code)|(?P<paths>{LIST}))")
+_PLACE = re.compile(
+    rf"{_KIND} (?:in|inside|under) (?:(?:(?P<which>\w+) )?(?P<tests>tests|test files|test code)|(?P<paths>{LIST}))"
+)
 _EXCEPTION = re.compile(rf"\b(?!{UNLESS_ASKED})(?:unless|except|when|while|if|only|outside)\b")
-_IN_A_MESSAGE = re.compile(rf"(?:\bno|{NEVER} (?:add|include|put|use)) (?:an? )?({ONE}) (?:trailer|(?:\w+ )?(?:in|to) (?:\w+ )?commit)")
+_IN_A_MESSAGE = re.compile(
+    rf"(?:\bno|{NEVER} (?:add|include|put|use)) (?:an? )?({ONE}) (?:trailer|(?:\w+ )?(?:in|to) (?:\w+ )?commit)"
+)
 _ON_FILES = re.compile(rf"{NEVER} (commit|delete|remove) (?:the |any )?(?:files (?:from|in) )?({LIST})")
 
 _MANAGERS = ({"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry"})
@@ -57,7 +81,10 @@ _GIT_OPTIONS = {"--no-verify": ("git commit", "git push"), "--amend": ("git comm
 def bans(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
     for guard in _spelled_out(sentence, rule, places):
         yield Check(guard, folders_of(rule.paths))
-    found = [ban for form in (*_BANS, _CONTRAST) for ban in form.finditer(sentence.words)]
+    found = [ban for form in (*_BANS, _INSTEAD_OF_RUNNING) for ban in form.finditer(sentence.words)]
+    order = _ORDER.search(sentence.words)
+    if order:
+        found += _CONTRAST.finditer(sentence.words, order.end())
     if _BANNING_LEAD_IN.search(Sentence.of(rule.lead_in).words) and not found:
         found += filter(None, [_LISTED.match(sentence.words)])
     for ban in found:
@@ -65,43 +92,69 @@ def bans(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
 
 
 def _checks(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) -> Iterator[Check]:
-    home = served_folder(rule.source_path)
-    paths = _scope(sentence, ban, rule, places)
     banned = sentence.literals_in(ban["banned"])
     remedies = [literal for literal in sentence.literals if literal not in banned]
     commands = [literal for literal in remedies if patterns.is_command(literal)]
     verb = ban.groupdict().get("verb") or ""
-    is_module = verb.startswith("import") or bool(re.search(r"\bimport (?:\w+ )?from\b", sentence.words))
     for literal in banned:
+        is_a_word = bool(re.fullmatch(r"[a-z][a-z-]+", literal))
+        is_command = patterns.is_command(literal) or verb.startswith(("run", "exec"))
         if literal in _GIT_OPTIONS:
             guards = [patterns.banned_command(f"{git} {literal}", git) for git in _GIT_OPTIONS[literal]]
-            yield from (Check(guard, folders_of(paths)) for guard in guards if guard)
-        elif patterns.is_command(literal) or verb.startswith(("run", "exec")):
-            guard = patterns.banned_command(literal, commands[0] if commands else f"echo {literal.split()[0]}")
-            yield from [Check(guard, folders_of(paths))] if guard else []
-        elif not literal.startswith("-") and not commands and not places.glob_of(literal, home):
-            if re.match(r" (?:statement|call)", sentence.words[ban.end() :]) and literal.isidentifier():
-                literal += "()"
-            guard = patterns.banned_code(literal, remedies[0] if remedies else "value", is_module=is_module)
-            yield from [Check(guard, _code_scope(literal, paths, rule))] if guard else []
+        elif is_command or (is_a_word and commands and ban.re is _CONTRAST):
+            good = commands[0] if commands else f"echo {literal.split()[0]}"
+            guards = [patterns.banned_command(literal, good)]
+        elif literal.startswith("-") or places.glob_of(literal, served_folder(rule.source_path)):
+            continue
+        else:
+            guards = [_code_guard(literal, remedies[0] if remedies else "value", sentence, ban)]
+        for guard in filter(None, guards):
+            paths = _scope(sentence, ban, rule, places, is_command=guard.type == "command")
+            yield Check(
+                guard, folders_of(paths) if guard.type == "command" else _code_scope(literal, paths, rule)
+            )
 
 
-def _scope(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) -> tuple[str, ...]:
+def _code_guard(literal: str, good: str, sentence: Sentence, ban: re.Match[str]) -> Guard | None:
+    if ban.re is _INSTEAD_OF_RUNNING:
+        return None
+    verb = ban.groupdict().get("verb") or ""
+    if verb.startswith("import") or re.search(r"\bimport\b.*\bfrom\b", sentence.words):
+        return patterns.banned_code(literal, good, is_module=True)
+    is_called = verb.startswith("call") or re.match(r" (?:statement|call)", sentence.words[ban.end() :])
+    if is_called and literal.isidentifier():
+        return patterns.banned_code(f"{literal}()", good)
+    return patterns.banned_code(literal, good)
+
+
+def _scope(
+    sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places, *, is_command: bool
+) -> tuple[str, ...]:
     """Raises unless the ban holds wherever these globs reach."""
-    rest = sentence.words[ban.end() :]
-    clause = sentence.words[: ban.end()] + re.split(r"[;—]| - | because | since ", rest)[0]
-    if sentence.is_conditional or Sentence.of(rule.lead_in).is_conditional or _EXCEPTION.search(clause):
+    home = served_folder(rule.source_path)
+    rest = re.sub(r" \([^()]*\)|(?<=directly)\)|^\)", "", sentence.words[ban.end() :])
+    clause = (
+        sentence.words[: ban.start()]
+        + re.split(r"[;—]| - | because | since ", sentence.words[ban.end() :])[0]
+    )
+    lead_in = Sentence.of(rule.lead_in)
+    # "When adding a dependency:" only says what the command would be run for.
+    is_topic = is_command and re.match(r"when \w+ing ", lead_in.words)
+    if sentence.is_conditional or (lead_in.is_conditional and not is_topic) or _EXCEPTION.search(clause):
         raise NotPlain(CONDITIONAL)
     place = _PLACE.match(rest)
-    if place and place["tests"]:
-        return tests_in(rule.paths)
-    if place:
-        globs = places.globs_of(sentence.literals_in(place["paths"]), served_folder(rule.source_path))
+    if place and place["paths"]:
+        globs = places.globs_of(sentence.literals_in(place["paths"]), home)
         if globs:
             return tuple(globs)
-    # In "use X instead of Y for Z", Z is what Y is for, if Y is a command.
-    names_a_command = any(map(patterns.is_command, sentence.literals_in(ban["banned"])))
-    is_purpose = ban.re is _CONTRAST and names_a_command and rest.startswith(" for ")
+    elif place and not place["which"]:
+        return tests_in(rule.paths)
+    elif place:
+        folder = places.glob_of_noun(place["which"], home)
+        if folder:
+            return tests_in([folder])
+    # In "use X instead of Y for Z", Z is what the command Y is for.
+    is_purpose = is_command and ban.re is _CONTRAST and rest.startswith((" for ", " to "))
     if not is_purpose and not _PLAIN_END.match(rest):
         raise NotPlain(CONDITIONAL)
     return rule.paths
@@ -109,7 +162,9 @@ def _scope(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) -
 
 def _code_scope(literal: str, paths: tuple[str, ...], rule: Rule) -> tuple[str, ...]:
     if literal in patterns.KEYWORD_FILES and all(map(is_literal, paths)):
-        return tuple(posixpath.join(folder, "**", patterns.KEYWORD_FILES[literal]) for folder in paths or [""])
+        return tuple(
+            posixpath.join(folder, "**", patterns.KEYWORD_FILES[literal]) for folder in paths or [""]
+        )
     if any(re.search(r"\btest(?:s|ing)?\b", heading.lower()) for heading in rule.headings[-2:]):
         paths = tests_in(paths)
     return code_in(paths)
@@ -149,4 +204,6 @@ def _other_managers(chosen: list[str], sentence: Sentence) -> Iterator[Guard]:
         for name in family.intersection(chosen):
             others = sorted(family - {name})
             pattern = f"({'|'.join(others)})3? (install|i|ci|add|remove|uninstall)( |$)"
-            yield Guard("command", pattern, bad=f"{others[0]} install", good=name, unless=" (-g|--global)( |$)")
+            yield Guard(
+                "command", pattern, bad=f"{others[0]} install", good=name, unless=" (-g|--global)( |$)"
+            )

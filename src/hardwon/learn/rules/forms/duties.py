@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardwon.core.guard import Guard
 from hardwon.learn.rules.finding import Rule
-from hardwon.learn.rules.forms.patterns import required_commands
+from hardwon.learn.rules.forms.patterns import Required, required_commands
 from hardwon.learn.rules.forms.places import Places, anchored, code_in, example_of
 from hardwon.learn.rules.forms.sentence import CONDITIONAL, LIST, NEVER, ONE, Check, NotPlain, Sentence
 from hardwon.sync.instructions.file_names import served_folder
@@ -35,17 +35,23 @@ _CHANGED_PATHS = re.compile(
     rf"|{_WHEN} {_SOME}(?P<before>{LIST}) (?:files? )?(?:is |are )?{_CHANGE}"
     rf"|\b(?:changes|updates|edits) to (?:[\w-]+ ){{0,3}}(?P<subject>{LIST}) (?:must|require|need|should)"
 )
-_CHANGED_NOUN = re.compile(rf"{_WHEN} {_SOME}(\w+) changes?\b|{_WHEN} (?:you )?{_CHANGE} {_SOME}(\w+)(?: files?)?(?:$|[,:.])")
-_UPDATE = re.compile(rf"\b(?:update|changes? (?:in|to)|(?:mirrored|reflected) in|entry (?:in|to)) (?:the )?({LIST})")
+_CHANGED_NOUN = re.compile(
+    rf"{_WHEN} {_SOME}(\w+) changes?\b|{_WHEN} (?:you )?{_CHANGE} {_SOME}(\w+)(?: files?)?(?:$|[,:.])"
+)
+_UPDATE = re.compile(
+    rf"\b(?:update|changes? (?:in|to)|(?:mirrored|reflected) in|entry (?:in|to)) (?:the )?({LIST})"
+)
 _IN_STEP = re.compile(rf"^(?:always )?(?:update both ({ONE} and {ONE})|keep ({ONE} and {ONE}) in sync)")
-_HEDGED = re.compile(rf"{NEVER} (?:\w+ )?(?:run|use|update)|\b(?:optional\w*|consider|may|can|automatically|runs|not)\b")
+_HEDGED = re.compile(
+    rf"{NEVER} (?:\w+ )?(?:run|use|update)|\b(?:optional\w*|consider|may|can|automatically|runs|not)\b"
+)
 _ANOTHER_CONDITION = re.compile(r"\b(?:if|when|unless|only)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class _Occasion:
     due: Due
-    changed: tuple[str, ...] = ()  # None stands for all the code that the rule covers.
+    changed: tuple[str, ...] = ()  # If empty: all the code that the rule covers.
 
 
 def duties(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
@@ -58,8 +64,9 @@ def duties(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
     if not occasion.changed and _ANOTHER_CONDITION.search(sentence.words):
         raise NotPlain(CONDITIONAL)
     paths = occasion.changed or code_in(rule.paths)
-    for pattern, example in _commands(sentence, rule, only_the_first=not own):
-        yield Check(Guard("run", pattern, bad="git status", good=example, due=occasion.due), paths)
+    for command in _commands(sentence, rule, only_the_first=not own):
+        guard = Guard("run", command.pattern, bad="git status", good=command.example, due=occasion.due)
+        yield Check(guard, paths)
     for found in _UPDATE.finditer(sentence.words) if occasion.changed else ():
         for glob in places.globs_of(sentence.literals_in(found[1]), home):
             if glob not in paths:
@@ -91,7 +98,7 @@ def _inherited(sentence: Sentence, rule: Rule, home: str, places: Places) -> _Oc
     return None
 
 
-def _commands(sentence: Sentence, rule: Rule, *, only_the_first: bool) -> list[tuple[str, str]]:
+def _commands(sentence: Sentence, rule: Rule, *, only_the_first: bool) -> list[Required]:
     is_only_code = bool(rule.code and re.fullmatch(ONE, sentence.words))
     # What stands in brackets explains a command, or names one for another occasion.
     outside = re.sub(rf"(?<={ONE}) \([^()]*\)", "", sentence.words)
@@ -99,7 +106,7 @@ def _commands(sentence: Sentence, rule: Rule, *, only_the_first: bool) -> list[t
     lines = [commands for commands in said if commands]
     if lines and re.search(rf"{ONE},? or {ONE}", outside):
         either = [commands[0] for commands in lines]
-        return [("|".join(pattern for pattern, _ in either), either[0][1])]
+        return [Required("|".join(each.pattern for each in either), either[0].example)]
     if only_the_first:
         lines = lines[:1]
     lines = lines or [required_commands(line) for line in rule.code.split("\n")]
@@ -116,4 +123,6 @@ def _kept_in_step(sentence: Sentence, home: str, places: Places) -> Iterator[Che
 
 
 def _change(paths: tuple[str, ...], glob: str, due: Due) -> Check:
-    return Check(Guard("change", anchored(glob), bad=example_of(paths[0]), good=example_of(glob), due=due), paths)
+    return Check(
+        Guard("change", anchored(glob), bad=example_of(paths[0]), good=example_of(glob), due=due), paths
+    )

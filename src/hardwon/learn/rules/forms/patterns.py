@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import takewhile
 
 from hardwon.core.guard import Guard
 from hardwon.core.shell.options import has_subcommands
 
 _END = "( |$)"
+_LONGEST_CODE = 60  # A longer literal is an illustration.
 _LATER = "( .*)? "
 # Beside those that the shell's reader knows to have subcommands.
 _PROGRAMS = re.compile(
@@ -17,7 +20,11 @@ _PROGRAMS = re.compile(
 )
 _LAUNCHER = re.compile(r"(?:(?:uv|poetry|pipenv) run|p?npm exec|bundle exec|npx|bunx|python3? -m) (?=\w)")
 _TAKES_TARGETS = ("make", "gradle", "gradlew")
-_SHORT_FLAGS = {("git push", "--force"): "-f", ("git commit", "--no-verify"): "-n", ("git add", "--all"): "-A"}
+_SHORT_FLAGS = {
+    ("git push", "--force"): "-f",
+    ("git commit", "--no-verify"): "-n",
+    ("git add", "--all"): "-A",
+}
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<[\w -]+>")
 _DIRECTIVE = re.compile(r"^(?:#|//|/\*)|ignore|disable|nocheck|noqa|nolint|expect-error|^TODO|^FIXME")
 _MODULE = re.compile(r"@?[\w.~-]+(?:/[\w.-]+)*")
@@ -27,6 +34,12 @@ _KEYWORDS = {
     "var": (r"^\s*var\s+\w", "var value = 1;"),
 }
 KEYWORD_FILES = {"any": "*.{ts,tsx,mts,cts,vue}", "var": "*.{js,jsx,mjs,cjs,ts,tsx}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Required:
+    pattern: str
+    example: str
 
 
 def is_command(literal: str) -> bool:
@@ -41,8 +54,6 @@ def banned_command(literal: str, good: str) -> Guard | None:
     words = _PLACEHOLDER.split(literal)[0].split()
     if not words or re.search(r"[|&;<>$\"'*]", " ".join(words)) or re.search(r"(\.\.\.|>) +\S", literal):
         return None
-    if len(words) == 1 and _PLACEHOLDER.search(literal) and not literal.endswith((">", "...")):
-        return None
     head = list(takewhile(lambda word: not word.startswith("-"), words))
     if not head:
         return None
@@ -52,32 +63,36 @@ def banned_command(literal: str, good: str) -> Guard | None:
     return Guard("command", pattern + _END, bad=" ".join(words), good=good)
 
 
-def required_commands(line: str) -> list[tuple[str, str]]:
-    """A pattern and an example for each thing that the line does. Arguments are left to the agent."""
-    found = []
-    for command in re.split(r" *(?:&&|;) *", line.partition(" #")[0].strip().removeprefix("$ ")):
-        launcher = _LAUNCHER.match(command)
-        start = launcher[0] if launcher else ""
-        if not is_command(command):
-            continue
-        program, *arguments = command.removeprefix(start).split()
-        name = program.rpartition("/")[2]
-        verbs = list(takewhile(re.compile(r"\w[\w:-]*").fullmatch, arguments))
-        before = f"({escaped(start)})?" if start else ""
-        if name in _TAKES_TARGETS and verbs:
-            found += [(f"{name}{_LATER}{verb}{_END}", f"{program} {verb}") for verb in verbs]
-        elif re.fullmatch(r"python3?|node|bash|sh", name):
-            script = arguments[0].rpartition("/")[2] if arguments else ""
-            found += [(rf"{before}({_program(name)} \S*)?{escaped(script)}{_END}", command)] if "." in script else []
-        elif name in ("npm", "pnpm", "yarn", "bun"):
-            scripts = [verb for verb in verbs if verb != "run"]
-            found += [(f"{name}{_LATER}{scripts[0]}{_END}", command)] if scripts else []
-        elif has_subcommands(name):
-            found += [(f"{before}{name} {verbs[0]}{_END}", command)] if verbs and name not in ("git", "gh") else []
-        else:
-            verbs = [verb for verb in verbs[:1] if verb in ("check", "format", "run")]
-            found.append((before + " ".join([escaped(name), *verbs]) + _END, command))
-    return found
+def required_commands(line: str) -> list[Required]:
+    """Each thing that the line does."""
+    commands = re.split(r" *(?:&&|;) *", line.partition(" #")[0].strip().removeprefix("$ "))
+    return [required for command in commands if is_command(command) for required in _required(command)]
+
+
+def _required(command: str) -> Iterator[Required]:
+    """The pattern leaves arguments to the agent, and takes the tool with or without its launcher."""
+    launcher = _LAUNCHER.match(command)
+    start = launcher[0] if launcher else ""
+    program, *arguments = command.removeprefix(start).split()
+    name = program.rpartition("/")[2]
+    verbs = list(takewhile(re.compile(r"\w[\w:-]*").fullmatch, arguments))
+    before = f"({escaped(start)})?" if start else ""
+    if name in _TAKES_TARGETS and verbs:
+        yield from (Required(f"{name}{_LATER}{verb}{_END}", f"{program} {verb}") for verb in verbs)
+    elif re.fullmatch(r"python3?|node|bash|sh", name):
+        if arguments and "." in arguments[0]:
+            script = escaped(arguments[0].rpartition("/")[2])
+            yield Required(rf"{before}({name} \S*)?{script}{_END}", command)
+    elif name in ("npm", "pnpm", "yarn", "bun"):
+        scripts = [verb for verb in verbs if verb != "run"]
+        if scripts:
+            yield Required(f"{name}{_LATER}{scripts[0]}{_END}", command)
+    elif has_subcommands(name):
+        if verbs and name not in ("git", "gh"):  # Those are the occasion, or only look around.
+            yield Required(f"{before}{name} {verbs[0]}{_END}", command)
+    else:
+        modes = [verb for verb in verbs[:1] if verb in ("check", "format", "run")]
+        yield Required(before + " ".join([escaped(name), *modes]) + _END, command)
 
 
 def banned_code(literal: str, good: str, *, is_module: bool = False) -> Guard | None:
@@ -88,7 +103,7 @@ def banned_code(literal: str, good: str, *, is_module: bool = False) -> Guard | 
         name = escaped(literal)
         pattern = rf"""\b(from|import|require)[ (]*["']{name}["']|^\s*(from|import) {name}(\s|;|$)"""
         return Guard("regex", pattern, bad=f'import "{literal}"', good=good)
-    elif re.fullmatch(r"[A-Za-z][a-z]*|[A-Z]+", literal) or len(re.findall(r"\w", literal)) < 3:
+    elif not _is_distinctive(literal):
         return None
     else:
         pattern, bad = _code_pattern(literal), _PLACEHOLDER.sub("x", literal)
@@ -106,10 +121,15 @@ def escaped(text: str) -> str:
     return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
 
 
+def _is_distinctive(literal: str) -> bool:
+    is_a_word = re.fullmatch(r"[A-Za-z][a-z]*|[A-Z]+", literal)
+    return not is_a_word and len(re.findall(r"\w", literal)) >= 3 and len(literal) <= _LONGEST_CODE
+
+
 def _code_pattern(literal: str) -> str:
     call = re.fullmatch(r"([^()]*\w) ?\(([^()]*)\)", literal)
     generic = re.fullmatch(r"([A-Z]\w+)\[.*\]", literal)
-    if generic:
+    if generic and "Any" not in literal:  # `Optional[str]` stands for every `Optional`.
         return rf"\b{generic[1]}\["
     name = call[1] if call else literal
     pattern = _loosely(name)
@@ -118,7 +138,7 @@ def _code_pattern(literal: str) -> str:
     if not call:
         return pattern + (r"\b" if re.search(r"\w$", name) else "")
     arguments = call[2].strip()
-    if len(arguments) < 2 and not arguments.isdigit() or _PLACEHOLDER.fullmatch(arguments):
+    if re.fullmatch(r"[a-z]?", arguments) or _PLACEHOLDER.fullmatch(arguments):
         return rf"{pattern}\s*\("
     edges = [r"\b" if re.match(r"\w", char) else "" for char in (arguments[0], arguments[-1])]
     return rf"{pattern}\s*\([^()]*{edges[0]}{_loosely(arguments)}{edges[1]}"
@@ -128,7 +148,11 @@ def _loosely(code: str) -> str:
     """Spacing, the kind of quote and a numbered class's number do not matter."""
     pattern = ".*".join(escaped(part) for part in re.split(r"\.\.\.|…", code))
     pattern = re.sub(r"(?<=\w) (?=\w)", r"\\s+", pattern)
-    pattern = re.sub(r" ?(?<![=!<>:])([=:])(?![=>:]) ?| ", lambda found: rf"\s*{found[1]}\s*" if found[1] else r"\s*", pattern)
+    pattern = re.sub(
+        r" ?(?<![=!<>:])([=:])(?![=>:]) ?| ",
+        lambda found: rf"\s*{found[1]}\s*" if found[1] else r"\s*",
+        pattern,
+    )
     return re.sub(r"[\"']", "[\"']", re.sub(r"(?<=[a-z]-)\d00$", r"\\d+", pattern))
 
 

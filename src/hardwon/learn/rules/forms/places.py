@@ -34,15 +34,19 @@ class Places:
         name = literal.removeprefix("./").removesuffix("/**").removesuffix("/*").strip("/")
         if not _PATH.fullmatch(name) or not name.strip("*./") or ".." in name:
             return None
-        for path in (posixpath.join(home, name), name):
-            if path in self._paths or ("/" in name and fixed_prefix(path) in self._paths - {"", home}):
-                return path
+        near = posixpath.join(home, name)
+        if near in self._paths:
+            return near
         if not is_literal(name):
-            return posixpath.join(home, "**", name.removeprefix("**/"))
+            rooted = [path for path in (near, name) if fixed_prefix(path) in self._paths - {"", home}]
+            return rooted[0] if rooted else posixpath.join(home, "**", name.removeprefix("**/"))
         inside = [path for path in self._paths if path.endswith(name) and path.startswith(home)]
         whole = [path for path in inside if path.endswith(f"/{name}")]
-        if len(whole) == 1:
+        # From the root, a bare folder name such as `rules/` is too little to go by.
+        if len(whole) == 1 and (home or "/" in name or not literal.endswith("/")):
             return whole[0]
+        if name in self._paths and not whole:
+            return name
         if whole:  # Which of them is meant cannot be told.
             return None
         if inside and name[0] in "._" and "." in name:  # An ending, such as `.pb.go`.

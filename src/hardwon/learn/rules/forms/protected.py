@@ -8,12 +8,23 @@ from collections.abc import Iterator
 from hardwon.core.guard import Guard
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms.places import Places, anchored, example_of
-from hardwon.learn.rules.forms.sentence import CONDITIONAL, LIST, NEVER, ONE, UNLESS_ASKED, Check, NotPlain, Sentence
+from hardwon.learn.rules.forms.sentence import (
+    CONDITIONAL,
+    LIST,
+    NEVER,
+    ONE,
+    UNLESS_ASKED,
+    Check,
+    NotPlain,
+    Sentence,
+)
 from hardwon.sync.instructions.file_names import served_folder
 
 _EDIT = r"(?:hand-)?(?:edit|modify|touch|change|update|write to)(?:ing)?(?: or \w+)?"
 _CREATE = r"create|add (?:new )?(?:files|code) (?:to|in|under)"
-_FILLER = r"(?:(?:the|any|anything|existing|legacy|generated|files?|code|in|under|inside|manually|directly) )*"
+_FILLER = (
+    r"(?:(?:the|any|anything|existing|legacy|generated|files?|code|in|under|inside|manually|directly) )*"
+)
 _NAMED = re.compile(rf"{NEVER} (?:{_EDIT}|(?P<new>{_CREATE})) {_FILLER}(?P<paths>{LIST})")
 _HOW = r"(?: (?:files?|folders?|director(?:y|ies)|directly|manually|by hand|yourself))*"
 _PLAIN_END = re.compile(rf"{_HOW}(?:$|[.!;:,)]| [—–(-]|—| (?:as|because|since)\b| {UNLESS_ASKED})")

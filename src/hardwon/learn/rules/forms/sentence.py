@@ -12,8 +12,10 @@ _FIRST_MARK = 0xE000  # Unicode's private use area.
 
 # Pieces of the forms' patterns.
 ONE = "[\ue000-\uf8ff]"
-LIST = rf"{ONE}(?:(?:,? (?:or|and|nor) |, | ?/ ?){ONE})*"
-NEVER = r"\b(?:never|do not|don't|must not|should not|shouldn't|cannot|can't|avoid)(?: ever| manually| directly)?"
+LIST = rf"{ONE}(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:the |deprecated )?{ONE})*"
+NEVER = (
+    r"\b(?:never|do not|don't|must not|should not|shouldn't|cannot|can't|avoid)(?: ever| manually| directly)?"
+)
 # It needs a person's word, which a warning asks for too.
 UNLESS_ASKED = r"(?:unless|without) (?:\w+ ){0,3}(?:ask|request|told|instruct|approv|permission|confirm)"
 
