@@ -14,6 +14,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Scope
 from hardwon.core.text import counted, shorten
+from hardwon.learn.rules.states import decline_all
 from hardwon.lessons.catalogue import list_lessons
 from hardwon.lessons.exchange import fluree, json_lines, rules_file
 from hardwon.lessons.exchange.publishing import Publication
@@ -54,6 +55,12 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
         console.confirm(f"Propose {_summary(plan)}?")
     with console.working("Importing"):
         ids = json_lines.apply_import(workspace, plan) if applies else []
+    declined = {
+        str(it.fields["rule"]): str(it.fields["declined"]) for it in lines if json_lines.is_declined(it)
+    }
+    if declined and not dry_run:
+        decline_all(workspace, declined)
+        console.say(f"Noted {counted(len(declined), 'declined rule')}.")
     known = f" {plan.known:,} {'was' if plan.known == 1 else 'were'} here already." if plan.known else ""
     if not changes:
         console.say(
