@@ -43,7 +43,7 @@ def test_an_agent_adds_a_lesson_and_finds_it_labelled(repo, mode):
     read_only = {tool.name for tool in listed.tools if tool.annotations and tool.annotations.read_only_hint}
     assert read_only >= {"search", "near", "get"}
     assert not read_only & {"add", "update", "forget", "acknowledge"}
-    assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 4000
+    assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 5000
 
 
 def test_outside_a_repository_it_starts_and_says_why_it_cannot_help(repo, tmp_path):

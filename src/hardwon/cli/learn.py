@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from hardwon.agents import confined, registry
+from hardwon.cli.learn_by_model import draft_by_model, print_brief
 from hardwon.cli.learn_rules import draft_rules
 from hardwon.cli.lessons.authoring import guard_fields, guard_options
 from hardwon.cli.lessons.cards import guard_name, sibling_lines
@@ -17,6 +19,7 @@ from hardwon.cli.terminal.options import Number
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.learn import scan
+from hardwon.learn.by_model.drafters import ENDPOINT, SECONDS
 from hardwon.learn.fix import Learned, learn, replay_learned
 from hardwon.learn.fix_wording import proof_of
 from hardwon.lessons import authoring
@@ -34,6 +37,18 @@ _REPLAY_SHOWN = 3
 @click.option("--path", "paths", multiple=True, metavar="GLOB", help="Where it applies.")
 @guard_options
 @click.option("--rules", is_flag=True, help="Instead, draft guards from the rules in instruction files.")
+@click.option("--brief", is_flag=True, help="With --rules: print the task, for any model to draft them.")
+@click.option(
+    "--agent",
+    type=click.Choice([*registry.NAMES, ENDPOINT]),
+    metavar="NAME",
+    help=f"With --rules: have {', '.join(confined.NAMES)} or `{ENDPOINT}` (your model.url) draft them.",
+)
+@click.option(
+    "--timeout",
+    type=Number(86_400),
+    help=f"With --agent: allow N seconds for a batch of rules. Default: {SECONDS}.",
+)
 @click.option("--scan", "scanning", is_flag=True, help="Instead, look for edits that were made repeatedly.")
 @click.option("--limit", type=Number(50), help=f"With --scan: propose at most N. Default: {scan.LIMIT}.")
 @click.option(
@@ -46,6 +61,9 @@ def learn_command(
     dry_run: bool,
     no_replay: bool,
     rules: bool,
+    brief: bool,
+    agent: str | None,
+    timeout: int | None,
     scanning: bool,
     limit: int | None,
     commits: int | None,
@@ -58,12 +76,24 @@ def learn_command(
     hardwon learn HEAD --guard-regex 'verify=False' --text "Never switch off TLS checks."
     hardwon learn --scan
     hardwon learn --rules
+    hardwon learn --rules --agent claude-code
     """
     guard = guard_fields(options)
+    if (brief or agent) and not rules:
+        raise HardwonError("--brief and --agent belong to --rules.", "Add --rules.")
+    if brief and agent:
+        raise HardwonError("--brief prints the task, and --agent sends it.", "Give one of them.")
+    if timeout and not agent:
+        raise HardwonError("--timeout belongs to --agent.", "Leave it out.")
     if rules:
         if commit or guard or scanning or limit or commits or any(options.values()):
             raise HardwonError("--rules takes no commit, guard, text, path, pick or scan.", "Leave them out.")
-        draft_rules(console, dry_run=dry_run)
+        if brief:
+            print_brief(console)
+        elif agent:
+            draft_by_model(console, agent, timeout, dry_run=dry_run)
+        else:
+            draft_rules(console, dry_run=dry_run)
         return
     if scanning:
         if commit or guard or any(options.values()):

@@ -26,6 +26,7 @@ from hardwon.store.uncommitted import write_copies
 from hardwon.sync.run import sync
 
 _MOST_FILES = 8
+_SKILL_OFFER = ("  hardwon init --skill", "give your agent a skill that drafts guards from your rules")
 
 
 @click.command("init")
@@ -39,8 +40,11 @@ _MOST_FILES = 8
 @click.option(
     "--git-hook", is_flag=True, help="Also check each commit. Your own pre-commit hook keeps running."
 )
+@click.option(
+    "--skill", is_flag=True, help="Also give the agents a skill that drafts guards from your rules."
+)
 @with_console
-def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> None:
+def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, skill: bool) -> None:
     """Index this repository and add hardwon's hooks and MCP server to its agents' settings.
 
     Your own settings stay as they are, and running it again changes nothing. In a terminal it ends by
@@ -48,7 +52,7 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
     """
     if git_hook:
         require_own_hooks(console.layout)
-    installed = install(console.layout, agents)
+    installed = install(console.layout, agents, with_skill=skill)
     hook = install_git_hook(console.layout) if git_hook else upgrade_git_hook(console.layout)
     installed.changes.extend(hook.changes)
     installed.notices.extend(hook.notices)
@@ -93,6 +97,7 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool) -> N
                 ("  hardwon doctor", "fire each hook, and see what is missing"),
                 *([("  hardwon audit", "see which rules point at things that are gone")] if paths else []),
                 ("  hardwon learn --scan", "draft guards from mistakes that were fixed more than once"),
+                *([] if skill or not paths else [_SKILL_OFFER]),
                 ("  hardwon add --help", "write a lesson with a guard that refuses the mistake"),
                 ("  hardwon preview --path FILE", "see what an agent is told"),
                 ("  hardwon receipt list", "see what reached whom"),

@@ -135,6 +135,28 @@ class Learn(Arguments, total=False):
     guard: dict[str, Any]  # The tool's description points to `add`, which spares a second copy.
 
 
+class Brief(Arguments, total=False):
+    offset: int
+
+
+class Drafts(Arguments):
+    drafts: Text
+
+
+class ListFiles(Arguments, total=False):
+    path: Text
+
+
+class ReadFile(Arguments, total=False):
+    path: Required[Text]
+    line: int
+
+
+class Grep(Arguments, total=False):
+    regex: Required[Text]
+    path: Text
+
+
 class Audit(Arguments, total=False):
     base: Text
     all: bool

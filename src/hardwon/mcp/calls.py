@@ -10,6 +10,7 @@ from hardwon.core import fence
 from hardwon.core.errors import HardwonError, NotARepositoryError
 from hardwon.core.text import shorten, well_formed
 from hardwon.mcp.caller import identify
+from hardwon.mcp.tool import Tool
 from hardwon.mcp.tools import TOOLS
 from hardwon.store.layout import find_layout
 from hardwon.sync.run import open_workspace
@@ -22,9 +23,15 @@ class Result(NamedTuple):
     is_error: bool = False
 
 
-def call(folder: str, name: str, arguments: Mapping[str, Any], meta: Mapping[str, Any]) -> Result:
+def call(
+    folder: str,
+    name: str,
+    arguments: Mapping[str, Any],
+    meta: Mapping[str, Any],
+    tools: Mapping[str, Tool] = TOOLS,
+) -> Result:
     try:
-        return Result(well_formed(_run(folder, name, dict(arguments), meta)))
+        return Result(well_formed(_run(folder, name, dict(arguments), meta, tools)))
     except NotARepositoryError as error:
         return _error(error.problem, "Lessons belong to one: work without them, or start the agent in one.")
     except HardwonError as error:
@@ -37,13 +44,15 @@ def call(folder: str, name: str, arguments: Mapping[str, Any], meta: Mapping[str
         return _error(f"This is a bug in hardwon: {error!r}.", "Go on without it, and tell the user.")
 
 
-def _run(folder: str, name: str, arguments: dict[str, Any], meta: Mapping[str, Any]) -> str:
-    if name not in TOOLS:
-        raise HardwonError(f"`{shorten(name, 40)}` is no tool.", f"Use one of: {', '.join(TOOLS)}.")
+def _run(
+    folder: str, name: str, arguments: dict[str, Any], meta: Mapping[str, Any], tools: Mapping[str, Tool]
+) -> str:
+    if name not in tools:
+        raise HardwonError(f"`{shorten(name, 40)}` is no tool.", f"Use one of: {', '.join(tools)}.")
     stamped = arguments.pop("_attempt", None)
     # From the root: the folder that a client starts its servers in is not the agent's.
     workspace = open_workspace(find_layout(folder).root)
-    return TOOLS[name].run(identify(workspace, stamped, meta), **TOOLS[name].checked(arguments))
+    return tools[name].run(identify(workspace, stamped, meta), **tools[name].checked(arguments))
 
 
 def _error(problem: str, next_action: str) -> Result:

@@ -15,6 +15,7 @@ from mcp.shared.message import SessionMessage
 
 from hardwon import __version__
 from hardwon.mcp.calls import call
+from hardwon.mcp.drafting import DRAFTING_TOOLS
 from hardwon.mcp.tools import TOOLS
 
 _GRACE_SECONDS = 5
@@ -25,10 +26,10 @@ INSTRUCTIONS = (
 )
 
 
-def serve(folder: str) -> None:
-    """Until standard input ends."""
+def serve(folder: str, *, drafting: bool = False) -> None:
+    """Until standard input ends. With `drafting`, it has only the tools of a confined client."""
     with ThreadPoolExecutor(max_workers=1) as worker:
-        asyncio.run(_run(_server(folder, worker)))
+        asyncio.run(_run(_server(folder, worker, drafting)))
 
 
 async def _run(server: Server[Any]) -> None:
@@ -60,24 +61,26 @@ async def _run(server: Server[Any]) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _server(folder: str, worker: Executor) -> Server[Any]:
+def _server(folder: str, worker: Executor, drafting: bool) -> Server[Any]:
+    tools = DRAFTING_TOOLS if drafting else TOOLS
+
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
-            tools=[types.Tool.model_validate(it.describe()) for it in TOOLS.values()]
+            tools=[types.Tool.model_validate(it.describe()) for it in tools.values()]
         )
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         text, is_error = await asyncio.get_running_loop().run_in_executor(
-            worker, call, folder, params.name, params.arguments or {}, dict(params.meta or {})
+            worker, call, folder, params.name, params.arguments or {}, dict(params.meta or {}), tools
         )
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
 
     return Server(
         "hardwon",
         version=__version__,
-        instructions=INSTRUCTIONS,
+        instructions=None if drafting else INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

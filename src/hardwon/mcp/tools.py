@@ -15,7 +15,7 @@ from hardwon.core.text import counted, shorten
 from hardwon.evidence.retrieval import record_acknowledged, record_retrieved
 from hardwon.lessons import authoring, decisions
 from hardwon.lessons.catalogue import find_lesson
-from hardwon.mcp import answers, arguments
+from hardwon.mcp import answers, arguments, drafting
 from hardwon.mcp.caller import Caller
 from hardwon.mcp.searching import search_now
 from hardwon.mcp.tool import Tool
@@ -160,6 +160,9 @@ TOOLS = {
         Tool(update, arguments.Update),
         Tool(forget, arguments.Forget),
         Tool(learn, arguments.Learn),
+        drafting.BRIEF,
+        drafting.TRY_GUARDS,
+        drafting.PROPOSE_GUARDS,
         Tool(audit, arguments.Audit, read_only=True),
         Tool(acknowledge, arguments.Acknowledge),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import threading
+from collections.abc import Sequence
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.secrets.redact import redact
@@ -14,6 +15,7 @@ from hardwon.store.settings import UserSettings
 
 _MAX_REPLY_BYTES = 1024 * 1024
 _PATH = "/chat/completions"
+_CHECK = "Check model.url, model.name and model.key_variable in your user config.toml."
 
 
 def is_configured() -> bool:
@@ -22,19 +24,45 @@ def is_configured() -> bool:
 
 def complete(system: str, user: str) -> str | None:
     """The model's reply. None if none is configured, or it is late, refuses or says nothing usable."""
+    try:
+        return reply_to([("system", system), ("user", user)], required_settings()["model.timeout_seconds"])
+    except HardwonError:
+        return None
+
+
+def required_settings() -> UserSettings:
     settings = _settings()
     if settings is None:
-        return None
-    messages = [
-        {"role": role, "content": redact(well_formed(text))}
-        for role, text in (("system", system), ("user", user))
-    ]
-    replies: list[str | None] = []
+        raise HardwonError(
+            "No model is configured.", "Set model.url and model.name in your user config.toml."
+        )
+    return settings
+
+
+def reply_to(turns: Sequence[tuple[str, str]], seconds: float) -> str:
+    """Each turn is a role and its text. A failure says why."""
+    settings = required_settings()
+    messages = [{"role": role, "content": redact(well_formed(text))} for role, text in turns]
+    outcomes: list[str | HardwonError] = []
+
+    def exchange() -> None:
+        try:
+            outcomes.append(_content_of(_exchange(settings, messages, seconds)))
+        except HardwonError as error:
+            outcomes.append(error)
+
     # A socket's time-out starts again with every byte, so the whole exchange gets a deadline of its own.
-    worker = threading.Thread(target=lambda: replies.append(_exchange(settings, messages)), daemon=True)
+    worker = threading.Thread(target=exchange, daemon=True)
     worker.start()
-    worker.join(settings["model.timeout_seconds"])
-    return replies[0] if replies else None
+    worker.join(seconds)
+    outcome = outcomes[0] if outcomes else _late(seconds)
+    if isinstance(outcome, HardwonError):
+        raise outcome
+    return outcome
+
+
+def _late(seconds: float) -> HardwonError:
+    return HardwonError(f"The model did not answer within {seconds:g} s.", "Allow it more with --timeout.")
 
 
 def _settings() -> UserSettings | None:
@@ -46,7 +74,7 @@ def _settings() -> UserSettings | None:
     return settings if is_set else None
 
 
-def _exchange(settings: UserSettings, messages: list[dict[str, str]]) -> str | None:
+def _exchange(settings: UserSettings, messages: list[dict[str, str]], seconds: float) -> bytes:
     import httpx2  # Slow to load, and most people configure no model.
 
     # Uncompressed, so that the limit on the reply's size is also one on memory.
@@ -55,24 +83,38 @@ def _exchange(settings: UserSettings, messages: list[dict[str, str]]) -> str | N
         headers["Authorization"] = f"Bearer {key}"
     url = settings["model.url"].rstrip("/").removesuffix(_PATH) + _PATH
     body = json.dumps({"model": settings["model.name"], "messages": messages}).encode()
-    timeout = settings["model.timeout_seconds"]
     reply = bytearray()
     try:
         # The key goes to the configured address alone, so no redirect is followed.
         with httpx2.stream(
-            "POST", url, content=body, headers=headers, timeout=timeout, follow_redirects=False
+            "POST", url, content=body, headers=headers, timeout=seconds, follow_redirects=False
         ) as response:
-            response.raise_for_status()
+            if not response.is_success:
+                raise HardwonError(f"The model's server answered with status {response.status_code}.", _CHECK)
             for chunk in response.iter_raw():
                 reply += chunk
                 if len(reply) > _MAX_REPLY_BYTES:
-                    return None
+                    raise HardwonError("The model's reply is larger than 1 MB.", _CHECK)
+    except httpx2.TimeoutException:
+        raise _late(seconds) from None
+    # A SOCKS proxy needs a package. The error's own words are left out, as they may quote the key.
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ImportError, ValueError) as error:
+        raise HardwonError(f"The model could not be reached ({type(error).__name__}).", _CHECK) from None
+    return bytes(reply)
+
+
+def _content_of(reply: bytes) -> str:
+    try:
         choice = json.loads(reply)["choices"][0]
         content = choice["message"]["content"]
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ImportError):  # A SOCKS proxy needs a package.
-        return None
     except (ValueError, LookupError, TypeError, RecursionError):
-        return None
-    if not isinstance(content, str) or choice.get("finish_reason") in ("length", "content_filter"):
-        return None
-    return well_formed(content).strip() or None
+        raise HardwonError(
+            "The model's server did not answer with a chat completion in JSON.", _CHECK
+        ) from None
+    if choice.get("finish_reason") in ("length", "content_filter"):
+        raise HardwonError(
+            "The model's reply was cut short.", "Raise its server's limit, or use another model."
+        )
+    if not isinstance(content, str) or not content.strip():
+        raise HardwonError("The model's reply is empty.", _CHECK)
+    return well_formed(content).strip()

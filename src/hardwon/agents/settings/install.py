@@ -14,7 +14,7 @@ from pathlib import Path
 
 from hardwon.agents import registry
 from hardwon.agents.registry import HOOK_PROGRAM
-from hardwon.agents.settings import entries
+from hardwon.agents.settings import entries, skill
 from hardwon.agents.settings.wiring import Programs, Wire
 from hardwon.agents.tools import MCP_SERVER
 from hardwon.core.errors import HardwonError
@@ -46,11 +46,14 @@ class Installed:
     notices: list[str]
 
 
-def install(layout: Layout, agents: Sequence[str] = ()) -> Installed:
+def install(layout: Layout, agents: Sequence[str] = (), *, with_skill: bool = False) -> Installed:
     agents = list(dict.fromkeys(agents)) or detected_agents(layout)
     programs = find_programs()
     wanted = [located(layout, wire) for wire in _wires_of(agents, programs)]
     changes = _planned(layout, _by_file(wanted), entries.with_wire)
+    for path in skill.paths_for(agents) if with_skill else ():
+        before = _read(layout, path)
+        changes.append(FileChange(path, before, before or skill.TEXT))  # The user may have edited it.
     if not os.path.exists(layout.config):
         changes.insert(0, FileChange(_CONFIG, None, first_config(layout)))
     record = files.read_state(_record_path(layout))
@@ -102,6 +105,9 @@ def uninstall(layout: Layout) -> list[FileChange]:
             left = _decoded(cut.after or b"")
             emptied = (original is None or was_ours) and entries.holds_nothing(left, wires[cut.path])
             changes.append(FileChange(cut.path, cut.before, None) if emptied else cut)
+    changes += [
+        FileChange(path, skill.TEXT, None) for path in skill.PATHS if _read(layout, path) == skill.TEXT
+    ]
     written = _read(layout, _CONFIG)
     if files.names_in(layout.shelf) == ["config.toml"] and record.get(_CONFIG, {}).get("after") == _packed(
         written

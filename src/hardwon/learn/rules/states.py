@@ -52,7 +52,7 @@ def rule_states(workspace: Workspace) -> list[RuleState]:
     from hardwon.learn.rules.finding import find_rules  # Counting needs no Markdown parser.
 
     drafts = _drafts_by_rule(workspace)
-    reasons = files.read_state(_declined_path(workspace))
+    reasons = declined_rules(workspace)
     found = []
     for rule in find_rules(workspace):
         state = _state(drafts[rule.key], is_declined=rule.key in reasons)
@@ -67,8 +67,13 @@ def count_states(workspace: Workspace) -> Counter[State]:
     if not keys:
         return Counter()
     drafts = _drafts_by_rule(workspace)
-    reasons = files.read_state(_declined_path(workspace))
+    reasons = declined_rules(workspace)
     return Counter(_state(drafts[key], is_declined=key in reasons) for key in keys)
+
+
+def declined_rules(workspace: Workspace) -> Mapping[str, object]:
+    """Models' reasons, by the rule's key. Such a rule may have a draft as well."""
+    return files.read_state(_declined_path(workspace))
 
 
 def decline(workspace: Workspace, key: str, reason: str) -> None:
