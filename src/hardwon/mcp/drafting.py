@@ -34,6 +34,7 @@ def brief(caller: Caller, offset: int = 0) -> str:
     if not rules:
         return "No rule waits for a draft."
     whole = brief_for_rules(rules[:_RULES_IN_A_BRIEF], "mcp", guards_by_rule(caller.workspace))
+    whole += "\nAlso decline a rule whose `drafted` guards miss nothing, or it will come again."
     if later := rules[_RULES_IN_A_BRIEF:]:
         whole += f"\nWhen these are answered, call `brief` again for {counted(len(later), 'more rule')}."
     if not 0 <= offset < len(whole):

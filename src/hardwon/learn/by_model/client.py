@@ -12,11 +12,21 @@ from hardwon.agents import confined, headless, registry
 from hardwon.core.errors import HardwonError
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten
+from hardwon.store.layout import user_folder
 from hardwon.system import files
 from hardwon.system.git.run import environment
 from hardwon.system.streaming import stream
 
 TOOLS = ("list_tracked", "read_tracked", "grep_tracked", "try_guards", "propose_guards")
+_PASSED_ON = (
+    "HARDWON_HOME",
+    "HARDWON_EMBEDDINGS",
+    "HARDWON_MODEL_DIR",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "PYTHONPATH",
+)
 _HOW_TO_READ = (
     "You are not in the repository and have no shell. "
     "See it with the tools `list_tracked`, `read_tracked` and `grep_tracked`."
@@ -36,7 +46,11 @@ def run_client(agent: str, root: str, brief: str, seconds: float, on_line: Calla
             last_words = shorten(redact(text), 300)
             on_line(last_words)
 
-    with tempfile.TemporaryDirectory(prefix="hardwon-drafting-", ignore_cleanup_errors=True) as folder:
+    # Clients read settings in the folders above, and anyone can write to the system's temporary one.
+    os.makedirs(user_folder(), exist_ok=True)
+    with tempfile.TemporaryDirectory(
+        prefix="drafting-", dir=user_folder(), ignore_cleanup_errors=True
+    ) as folder:
         for path, text in launch.files.items():
             files.write_atomically(os.path.join(folder, path), text.encode(), durable=False)
         allowed = environment()  # Without what would point git at the repository.
@@ -67,14 +81,3 @@ def _server(root: str) -> confined.Server:
     return confined.Server(
         sys.executable, ["-P", "-m", "hardwon", "mcp", "--drafting", "-C", root], env, TOOLS
     )
-
-
-_PASSED_ON = (
-    "HARDWON_HOME",
-    "HARDWON_EMBEDDINGS",
-    "HARDWON_MODEL_DIR",
-    "XDG_CACHE_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "PYTHONPATH",
-)
