@@ -136,6 +136,7 @@ def test_a_draft_that_is_admitted_as_block_reaches_a_clone_whole(team, repo):
     items = member.get(queue).json()["items"]
     assert [item["id"] for item in items] == ids
 
+    assert "AGENTS.md:3" in team.browser().get("/inbox").text
     decision = {"id": ids[0], "version": items[0]["version"], "decision": "admit", "mode": "block"}
     member.post(f"{queue}/decide", json=decision).raise_for_status()
     repo.run("team", "pull")

@@ -28,7 +28,7 @@ def status_command(console: Console) -> None:
         and f"{counted(len(status['skipped']), 'file')}; `hardwon sync` says why",
         "Truncated": status["truncated"],
         "Rules": rules.found and rules.in_words,
-        "To draft": rules.next_command and f"run `{rules.next_command}`",
+        "To draft": rules.how_to_draft,
         "Guards": f"{status['guards']:,} in force",
         "Inbox": f"{status['waiting']:,} waiting; run `hardwon review`" if status["waiting"] else "empty",
         "Held back": status["held_back"] and f"{status['held_back']:,} more, until the inbox has room",

@@ -31,11 +31,10 @@ class RuleCounts:
         return f"{self.found:,} found: {', '.join(parts)}"
 
     @property
-    def next_command(self) -> str | None:
-        """The one that drafts more. Once the built-in drafter has had its turn, the rest need a model."""
+    def how_to_draft(self) -> str | None:
         if not self.not_drafted:
             return None
-        return "hardwon learn --rules" if self.is_untouched else "hardwon learn --rules --agent NAME"
+        return "run `hardwon learn --rules`; with `--agent NAME`, a model drafts what that leaves"
 
     @property
     def is_untouched(self) -> bool:

@@ -66,6 +66,7 @@ def _for_the_page(found: GuardEvidence) -> dict[str, Any]:
         "fates": FATES,
         "most_siblings": MOST_SIBLINGS,
         "trial_parts": wording.beside_siblings(found.trial) if found.trial else [],
+        "short_trial": wording.in_short(found.trial) if found.trial else [],
         "where": wording.where,
     }
 

@@ -16,7 +16,6 @@ from hardwon.learn.trial import GuardEvidence, wording
 from hardwon.learn.trial.records import Place
 
 _WIDEST = 100
-_PLACES_SHOWN = 3
 
 
 def draft_card(lesson: Lesson, draft: DraftedGuard) -> list[str]:
@@ -34,20 +33,16 @@ def draft_card(lesson: Lesson, draft: DraftedGuard) -> list[str]:
 def short_trial(evidence: GuardEvidence) -> list[str]:
     """Warnings come last, next to the keys."""
     lines: list[str] = []
-    if trial := evidence.trial:
-        lines += _finding(wording.of_tree(trial), trial.hits)
-        lines += _finding(wording.of_near_misses(trial), trial.near_misses[:1])
-        lines += _finding(wording.of_commits(trial))
-        lines += _finding(wording.of_transcripts(trial))
+    if evidence.trial:
+        for sentence, places in wording.in_short(evidence.trial):
+            lines += _finding(sentence, places)
     lines += [style(each, "yellow") for problem in evidence.problems for each in _wrapped(problem)]
     return ["", style("Trial", dim=True), *lines] if lines else []
 
 
-def _finding(sentence: str | None, places: Sequence[Place] = ()) -> list[str]:
-    if sentence is None:
-        return []
+def _finding(sentence: str, places: Sequence[Place]) -> list[str]:
     lines = _wrapped(sentence)
-    for place in places[:_PLACES_SHOWN]:
+    for place in places:
         where = f"    {wording.where(place)}"
         room = max(_width() - len(where) - 2, 30)
         lines.append(line(style(where, dim=True), shorten(place.text, room), gap="  "))

@@ -54,6 +54,17 @@ def beside_siblings(trial: Trial) -> list[tuple[str, list[Place]]]:
     return [(sentence, places[:_ON_A_CARD]) for sentence, places in parts if sentence]
 
 
+def in_short(trial: Trial) -> list[tuple[str, list[Place]]]:
+    """All of it in a few lines, for a card that is one of many."""
+    parts = [
+        (of_tree(trial), trial.hits),
+        (of_near_misses(trial), trial.near_misses),
+        (of_commits(trial), []),
+        (of_transcripts(trial), []),
+    ]
+    return [(sentence, places[:_ON_A_CARD]) for sentence, places in parts if sentence]
+
+
 def where(place: Place) -> str:
     file = f"{place.path}:{place.line}" if place.line else place.path
     past = place.commit or place.attempt
