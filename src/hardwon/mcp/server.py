@@ -10,6 +10,7 @@ import anyio
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.runner import serve_loop
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
@@ -29,10 +30,10 @@ INSTRUCTIONS = (
 def serve(folder: str, *, drafting: bool = False) -> None:
     """Until standard input ends. With `drafting`, it has only the tools of a confined client."""
     with ThreadPoolExecutor(max_workers=1) as worker:
-        asyncio.run(_run(_server(folder, worker, drafting)))
+        asyncio.run(_run(_server(folder, worker, drafting), handshake_only=drafting))
 
 
-async def _run(server: Server[Any]) -> None:
+async def _run(server: Server[Any], *, handshake_only: bool) -> None:
     """The SDK drops the calls in flight when input ends, so the end is held back until they are answered."""
     to_server, incoming = anyio.create_memory_object_stream[SessionMessage | Exception]()
     outgoing, from_server = anyio.create_memory_object_stream[SessionMessage]()
@@ -58,7 +59,13 @@ async def _run(server: Server[Any]) -> None:
         tasks.start_soon(pass_requests)
         tasks.start_soon(pass_answers)
         async with outgoing:
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            options = server.create_initialization_options()
+            if handshake_only:
+                # After a slow start, Copilot CLI gives up on its probe for the newer protocol and tries the
+                # handshake. A server that speaks both has by then settled on the newer, and refuses.
+                await serve_loop(server, incoming, outgoing, lifespan_state=None, init_options=options)
+            else:
+                await server.run(incoming, outgoing, options)
 
 
 def _server(folder: str, worker: Executor, drafting: bool) -> Server[Any]:
