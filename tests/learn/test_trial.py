@@ -77,6 +77,12 @@ def test_hits_have_the_whole_match_and_near_misses_the_name(repo):
     assert not trial["noisy"]
 
 
+def test_a_call_is_found_however_it_is_spaced(repo):
+    repo.write("app.py", "requests . get \\\n  (url)\n(requests\n  .get(url))\n")
+    (trial,) = tried(repo, draft(TIMEOUT))
+    assert trial["hit_count"] == 2
+
+
 def test_a_mended_mistake_is_found_in_the_past_alone(repo):
     repo.write("app.py", "requests.get(url)\n")
     repo.commit()
@@ -221,4 +227,5 @@ def test_a_noisy_guard_is_marked_in_the_trial_on_its_card_and_in_learn(repo):
     assert (trial["noisy"], trial["hit_count"], len(trial["hits"])) == (True, 25, 20)
     learned = repo.json("learn", fix, "--guard-ast", TIMEOUT["ast"], "--language", "python")
 
+    assert learned["trial"]["noisy"]
     assert "Noisy" in repo.run("show", learned["id"]).stdout

@@ -11,7 +11,7 @@ from hardwon.agents import confined, registry
 from hardwon.cli.learn_by_model import draft_by_model, print_brief
 from hardwon.cli.learn_rules import draft_rules
 from hardwon.cli.lessons.authoring import guard_fields, guard_options
-from hardwon.cli.lessons.cards import guard_name, sibling_lines
+from hardwon.cli.lessons.cards import guard_name, sibling_lines, trial_lines
 from hardwon.cli.replay import replay_lines
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import indented, line, style
@@ -22,6 +22,8 @@ from hardwon.learn import scan
 from hardwon.learn.by_model.drafters import ENDPOINT, SECONDS
 from hardwon.learn.fix import Learned, learn, replay_learned
 from hardwon.learn.fix_wording import proof_of
+from hardwon.learn.trial import Trial
+from hardwon.learn.trial.card import trial_problems, try_for_card
 from hardwon.lessons import authoring
 from hardwon.system.git.run import ask
 
@@ -113,11 +115,24 @@ def learn_command(
     if learned.redacted:
         console.warn_of(["something in it looked like a secret, and was stored as [REDACTED]."])
     console.warn_of([f"near-duplicate of {it.lesson.id}: {it.lesson.title}" for it in learned.similar[:3]])
+    trial = _trial(console, learned)
     replay = None if no_replay else replay_learned(workspace, learned, console.progress("Replaying"))
     if replay:
         console.say("", *replay_lines(replay, _REPLAY_SHOWN))
     console.say("", *_closing(learned))
-    console.result(learned.to_json() | {"replay": replay.to_json() if replay else None})
+    console.result(
+        learned.to_json()
+        | {"replay": replay.to_json() if replay else None, "trial": trial.to_json() if trial else None}
+    )
+
+
+def _trial(console: Console, learned: Learned) -> Trial | None:
+    """Shows what the guard's review card will."""
+    if learned.lesson is None or learned.lesson.guard is None:
+        return None
+    trial = try_for_card(console.layout, learned.lesson)
+    console.say(*trial_lines(trial), *(style(problem, "yellow") for problem in trial_problems(trial)))
+    return trial
 
 
 def _answer(learned: Learned, *, is_head: bool) -> Iterator[str]:

@@ -22,7 +22,7 @@ _RELATIONS = re.compile(r"\b(?:follows|precedes|inside|matches)\"?:")
 class Sieve:
     def __init__(self, active: ActiveGuard) -> None:
         words = literals.of_rule(_without_regexes(active.rule["rule"])) if active.rule else []
-        callee = _callee(active)
+        callee = callee_of(active)
         words = [callee] if callee else words
         needles = words or active.literals
         if not active.literals or not all(map(str.isascii, needles)):  # Bytes fold the case of ASCII alone.
@@ -77,7 +77,7 @@ def _whole_brackets(lines: list[bytes]) -> str | None:
     return None
 
 
-def _callee(active: ActiveGuard) -> str | None:
+def callee_of(active: ActiveGuard) -> str | None:
     """For a guard that matches nothing but calls of one name, that name."""
     pattern = (active.rule or {}).get("rule", {}).get("pattern", active.guard.pattern)
     code = pattern.get("context", "").removeprefix("var _ = ") if isinstance(pattern, dict) else pattern

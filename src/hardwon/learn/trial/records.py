@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hardwon.core.guard import GuardType
 
-MOST_COUNTED = 1000  # A guard that has fired this often in one source is tried there no further.
+MOST_COUNTED = 200  # A guard that has fired this often in the tree is tried there no further.
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,17 @@ from hardwon.core.paths import applies
 from hardwon.guards import proof
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.paths import forbids
+from hardwon.guards.replay.sieve import callee_of
 from hardwon.learn.trial.records import Limits, Place, Trial
 
 _WORD = re.compile(r"[^\W\d]\w+")
 _ESCAPE = re.compile(r"\\[a-zA-Z]")
+
+
+def _whole_word(word: str) -> str:
+    """With the word first, which `re` finds many times faster than a boundary."""
+    escaped = re.escape(word)
+    return rf"{escaped}(?<!\w{escaped})(?!\w)"
 
 
 class Subject:
@@ -26,8 +33,23 @@ class Subject:
         self.judges_code = self.guard.type in ("regex", "ast")
         self._words = self._shared_words()
         self.name = self._name()  # Case-folded. Every near miss has it.
-        self.name_pattern = re.compile(rf"(?<!\w){re.escape(self.name)}(?!\w)", re.IGNORECASE)
+        self.name_pattern = re.compile(_whole_word(self.name))
+        callee = callee_of(self.active)
+        self._call = re.compile(_whole_word(callee) + r"[\s\\]*[(/#]") if callee else None  # Or a comment.
         self._nearest: dict[str, tuple[int, Callable[[], Place]]] = {}
+
+    def may_fire_in(self, folded: str) -> bool:
+        """Parsing is most of a trial's cost, and a guard on a call needs none where there is no such call."""
+        return self._call is None or bool(self._call.search(folded))
+
+    def is_call_of_program(self, spelled: str) -> bool:
+        return bool(self.name and self.name_pattern.match(spelled.casefold()))
+
+    @property
+    def wants_near_misses(self) -> bool:
+        """Until none could be nearer than those that it has."""
+        nearest = [shared for shared, _ in self._nearest.values() if shared == len(set(self._words))]
+        return len(nearest) < self.limits.examples
 
     def in_paths(self, path: str) -> bool:
         return applies(self.active.globs, path)

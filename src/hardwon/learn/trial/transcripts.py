@@ -171,7 +171,7 @@ class _Attempt:
         fired = {hit.active: hit.text for hit in verdict.standing} if verdict else {}
         spelled = commands.spelled(line)
         for active, subject in on_commands.items():
-            alike = [text for text in spelled if subject.name and subject.name_pattern.match(text)]
+            alike = [text for text in spelled if subject.is_call_of_program(text)]
             if alike or active in fired:
                 self.applied.add(subject)
             if active not in fired:
@@ -186,8 +186,8 @@ class _Attempt:
         for subject in [each for each in self._owed if each.guard.type == "run"]:
             if commands.fires(subject.guard, call):
                 del self._owed[subject]
-            elif subject.name:
-                self._offer(subject, [text for text in spelled if subject.name_pattern.match(text)])
+            else:
+                self._offer(subject, [text for text in spelled if subject.is_call_of_program(text)])
         for due in ("commit", "push"):
             if any(text.split()[:2] == ["git", due] for text in spelled):
                 self.come_due(due, spelled[0])

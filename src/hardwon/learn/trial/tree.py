@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.paths import is_literal
@@ -22,7 +23,7 @@ from hardwon.system import files
 from hardwon.system.git.run import listed_files
 
 _MOST_UNREAD = 5
-_MOST_NAMED_LINES = 50  # Of one file.
+_MOST_NAMES = 200  # In one file.
 _MOST_COMMAND_CHARS = 1000
 _RECIPE_FILES = ("makefile", "justfile", ".toml", "package.json")
 _TASK = re.compile(r"""\s*"?[\w:.-]+"?\s*[:=]\s*"(.*)",?\s*""")  # As in package.json.
@@ -72,7 +73,7 @@ def _may_hold_commands(path: str) -> bool:
 def _search_file(root: str, path: str, subjects: list[Subject]) -> None:
     text = _read(root, path, subjects)
     folded, lines = text.casefold(), text.split("\n")
-    on_code = {each.active: each for each in subjects if each.judges_code}
+    on_code = {each.active: each for each in subjects if each.judges_code and each.may_fire_in(folded)}
     verdict = judge(list(on_code), path, "", text)
     for active, why in verdict.failed + verdict.skipped:
         _note_unread(on_code[active], path, why)
@@ -80,10 +81,10 @@ def _search_file(root: str, path: str, subjects: list[Subject]) -> None:
         first, last, match = hit.matches[0]
         _add_hit(on_code[hit.active], path, hit.file_lines, first, last, match)
     for subject in subjects:
-        if not subject.name or subject.name not in folded:
+        if not subject.name or (subject.judges_code and not subject.wants_near_misses):
             continue
         matched = _matched_lines(subject, verdict.hits)
-        for number in _lines_with_name(subject, folded.split("\n")):
+        for number in _lines_with_name(subject, folded):
             if not subject.judges_code:
                 _try_as_command(subject, path, lines, number)
             elif number not in matched:
@@ -132,13 +133,14 @@ def _matched_lines(subject: Subject, hits: list[Hit]) -> set[int]:
     return {number for first, last, _ in matches for number in range(first, last + 1)}
 
 
-def _lines_with_name(subject: Subject, folded: list[str]) -> Iterator[int]:
-    named = (number for number, line in enumerate(folded) if subject.name in line)
-    for count, number in enumerate(named):
-        if subject.judges_code and count == _MOST_NAMED_LINES:
-            return
-        if subject.name_pattern.search(folded[number]):
+def _lines_with_name(subject: Subject, folded: str) -> Iterator[int]:
+    number = position = 0
+    for found in islice(subject.name_pattern.finditer(folded), _MOST_NAMES):
+        lines_passed = folded.count("\n", position, found.start())
+        number += lines_passed
+        if lines_passed or not position:
             yield number
+        position = found.end()
 
 
 def _try_as_command(subject: Subject, path: str, lines: list[str], number: int) -> None:
@@ -150,7 +152,7 @@ def _try_as_command(subject: Subject, path: str, lines: list[str], number: int) 
         return
     if commands.fires(subject.guard, line):
         _add_hit(subject, path, lines, number, number, line)
-    elif any(subject.name_pattern.match(text) for text in commands.spelled(line)):
+    elif any(subject.is_call_of_program(text) for text in commands.spelled(line)):
         subject.offer_near_miss(line, partial(excerpt, path, lines, number, number))
 
 
