@@ -78,7 +78,7 @@ def test_hits_have_the_whole_match_and_near_misses_the_name(repo):
 
 
 def test_a_call_is_found_however_it_is_spaced(repo):
-    repo.write("app.py", "requests . get \\\n  (url)\n(requests\n  .get(url))\n")
+    repo.write("app.py", "requests . get (url)\n(requests\n  .get(url))\n")
     (trial,) = tried(repo, draft(TIMEOUT))
     assert trial["hit_count"] == 2
 

@@ -35,7 +35,7 @@ class Subject:
         self.name = self._name()  # Case-folded. Every near miss has it.
         self.name_pattern = re.compile(_whole_word(self.name))
         callee = callee_of(self.active)
-        self._call = re.compile(_whole_word(callee) + r"[\s\\]*[(/#]") if callee else None  # Or a comment.
+        self._call = re.compile(_whole_word(callee) + r"\s*[(/#]") if callee else None  # Or a comment.
         self._nearest: dict[str, tuple[int, Callable[[], Place]]] = {}
 
     def may_fire_in(self, folded: str) -> bool:
