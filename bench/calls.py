@@ -7,14 +7,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import commands, hook
+from bench import commands, duties, hook
 from bench.assess import PER_ATTEMPT, History
 from bench.generated import build, hardwon
 from bench.session import added_by_session
 from bench.timing import Case, measure, print_table, scratch_environment
 from hardwon.system.files import random_id
 
-_PARTS = ("hook", "commands", "meaning", "ledger")
+_PARTS = ("hook", "commands", "meaning", "ledger", "duties")
 _SIZES = {"sections": [100, 1000, 10_000], "files": [1000, 10_000]}
 
 
@@ -57,6 +57,15 @@ def _row(case: Case, bare: Case, lessons: int) -> list[str]:
     return [case.name, f"{ratio:.1f}", goal, *times, f"{case.megabytes:.0f} MB"]
 
 
+def time_duties(home: Path, rounds: int) -> None:
+    root, env = home / f"duties-{random_id()}", scratch_environment(home)
+    build(root, env, 1000, new_kinds=True)
+    cases = duties.cases(root, env)
+    bare = measure(cases, root, env, rounds)
+    header = ("50 `path`, `run` and `change` guards", "× bare", "Target", "Median", "p95", "Peak memory")
+    print_table(header, (_row(case, bare, 1000) for case in (bare, *cases)))
+
+
 def weigh_ledger(home: Path) -> None:
     root, env = home / f"ledger-{random_id()}", scratch_environment(home)
     build(root, env, 1000)
@@ -84,7 +93,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home, donor = (options.keep or Path(scratch)).resolve(), None
         home.mkdir(exist_ok=True)
-        shapes = options.shapes or _SIZES if parts != ["ledger"] else ()
+        shapes = options.shapes or _SIZES if set(parts) - {"ledger", "duties"} else ()
         for shape, lessons in [(each, size) for each in shapes for size in options.lessons or _SIZES[each]]:
             root, env = home / f"{shape}-{lessons}", scratch_environment(home)
             if not root.exists():
@@ -94,6 +103,8 @@ def main() -> None:
             timed = [part for part in parts if options.part or (shape, part) != ("files", "meaning")]
             time_calls(root, env, lessons, shape, timed, options.rounds)
             donor = donor or root
+        if "duties" in parts:
+            time_duties(home, options.rounds)
         if "ledger" in parts:
             weigh_ledger(home)
 

@@ -10,6 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from bench.timing import BIN
+from hardwon.core.guard import DUES
 from hardwon.core.lesson_fields import lesson_from
 from hardwon.core.review import Review
 from hardwon.core.text import digest
@@ -50,10 +51,13 @@ def hardwon(root: Path, env: dict[str, str], *arguments: str) -> Any:
     return json.loads(subprocess.run(argv, cwd=root, env=env, capture_output=True, check=True).stdout)
 
 
-def build(root: Path, env: dict[str, str], lessons: int, *, as_files: bool = False) -> None:
+def build(
+    root: Path, env: dict[str, str], lessons: int, *, as_files: bool = False, new_kinds: bool = False
+) -> None:
     """One in twenty lessons has a guard, and every guard covers all of src/.
 
     The others are sections, ten to a folder, or with `as_files` admitted lessons on the same folders.
+    The guards are on code, or with `new_kinds` they are `path`, `run` and `change` in turn.
     """
 
     def git(*arguments: str) -> None:
@@ -79,7 +83,8 @@ def build(root: Path, env: dict[str, str], lessons: int, *, as_files: bool = Fal
     for number in range(10):
         (root / f"src/changed{number}.py").write_text(module(number))
     hardwon(root, env, "init", "--agent", "claude-code")
-    _admit(root, shelved + [_guarded(number + 10, prose) for number in range(guards)])
+    guarded = _path_guard_or_duty if new_kinds else _guarded
+    _admit(root, shelved + [guarded(number + 10, prose) for number in range(guards)])
     git("add", "-A")
     git("commit", "-m", "Made up")
     hardwon(root, env, "sync")
@@ -111,3 +116,20 @@ def _guarded(number: int, prose: Prose) -> dict[str, object]:
     guard = check | {"bad": f"{call}(x)", "good": f"{call}(x, timeout=5)", "mode": "block"}
     text = f"Give {call} a timeout. {prose.words(20)}."
     return {"text": text, "kind": "constraint", "paths": ["src"], "guard": guard}
+
+
+def _path_guard_or_duty(number: int, prose: Prose) -> dict[str, object]:
+    command, notes, made = f"make check{number}", f"docs/notes{number}.md", f"src/made{number}"
+    due = DUES[number // 3 % 3]
+    guards = (
+        {"path": made, "bad": f"{made}/a.py", "good": FILE},
+        {"run": rf"{command}\b", "bad": "make", "good": command, "due": due},
+        {"change": notes, "bad": FILE, "good": notes, "due": due},
+    )
+    guard = guards[number % 3] | {"mode": "block"}
+    return {
+        "text": f"Rule {number}. {prose.words(20)}.",
+        "kind": "constraint",
+        "paths": ["src"],
+        "guard": guard,
+    }

@@ -5,7 +5,11 @@ import json
 import pytest
 
 from hardwon.store.layout import find_layout
-from tests.support import Agent
+from hardwon.store.ledger.database import open_ledger
+from hardwon.sync.run import open_workspace
+from hardwon.team.receipts.upload_filter import Outgoing
+from tests.hook.test_imports import HEAVY, imported
+from tests.support import BIN, Agent
 
 RUN = {"run": "make test", "bad": "make lint", "good": "make test"}
 CHANGE = {"change": "CHANGELOG.md", "bad": "README.md", "good": "CHANGELOG.md"}
@@ -107,7 +111,7 @@ def test_a_subagent_does_it_for_its_parent(agent, repo, before_commit):
 def test_a_waiver_counts_once_a_person_grants_it(agent, repo, before_commit):
     line = f"{COMMIT} # hardwon: allow {before_commit} the test server is down"
     assert "review admit" in refusal(agent, line)
-    [request] = [item for item in repo.json("review")["items"] if item["kind"] == "waiver"]
+    [request] = [item for item in repo.json("review")["items"] if item.get("request")]
     repo.run("review", "admit", request["id"])
     assert not refusal(agent, line)
 
@@ -195,3 +199,31 @@ def test_check_judges_change_and_says_that_it_cannot_judge_run(agent, repo):
     repo.write("pay/a.py", "a = 1\n")
     repo.write("CHANGELOG.md", "New\n")
     assert repo.json("check", "--fail-on", "warn")["hits"] == []
+
+
+def test_a_call_loads_only_what_its_duties_need(agent, repo, before_commit):
+    bare, _ = imported(repo)
+
+    def loaded(line):
+        call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": line}}
+        payload = json.dumps(agent.fields | call).encode()
+        modules, _ = imported(repo, BIN / "hardwon-hook", "claude-code", given=payload)
+        return (modules - bare) & {*HEAVY, "hardwon.hook.duties.judging"}
+
+    assert loaded("make lint") == set()
+    assert loaded(COMMIT) == {"hardwon.hook.duties.judging"}
+
+
+def test_an_upload_has_a_shared_duty_and_no_trace_of_the_users_own(agent, repo, before_commit):
+    examples = ("--bad", "ls", "--good", "make diary", "--scope", "user")
+    own = [
+        repo.admit(f"Write it down at a {due}.", "--guard-run", "make diary", "--due", due, *examples)
+        for due in ("commit", "stop")
+    ]
+    assert own[0] in refusal(agent) and own[1] in sent_back(agent)
+    workspace = open_workspace(str(repo.root))
+    with open_ledger(workspace.layout) as ledger:
+        outgoing = Outgoing(workspace, ledger)
+        [sent] = filter(None, map(outgoing.event, ledger.events(("guard-ran",))))
+    assert [each["lesson"] for each in sent["duties"] + sent["fired"]] == [before_commit] * 2
+    assert not any(id in json.dumps([sent, outgoing.texts]) for id in own)
