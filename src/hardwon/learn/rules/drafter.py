@@ -12,12 +12,13 @@ from hardwon.guards.proof import prove
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms.bans import bans
 from hardwon.learn.rules.forms.duties import duties
+from hardwon.learn.rules.forms.implied import implied_bans
 from hardwon.learn.rules.forms.places import Places
 from hardwon.learn.rules.forms.protected import protected_paths
 from hardwon.learn.rules.forms.sentence import NotPlain, Sentence
 from hardwon.sync.instructions.statements import sentences
 
-_FORMS = (bans, protected_paths, duties)
+_FORMS = (bans, implied_bans, protected_paths, duties)
 
 
 @dataclass(frozen=True, slots=True)

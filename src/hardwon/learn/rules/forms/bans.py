@@ -13,6 +13,7 @@ from hardwon.learn.rules.forms import patterns
 from hardwon.learn.rules.forms.places import Places, code_in, folders_of, tests_in
 from hardwon.learn.rules.forms.sentence import (
     CONDITIONAL,
+    EXCEPTION,
     LIST,
     NEVER,
     ONE,
@@ -61,26 +62,10 @@ _PLAIN_END = re.compile(
 _PLACE = re.compile(
     rf"{_KIND} (?:in|inside|under) (?:(?:(?P<which>\w+) )?(?P<tests>tests|test files|test code)|(?P<paths>{LIST}))"
 )
-_EXCEPTION = re.compile(rf"\b(?!{UNLESS_ASKED})(?:unless|except|when|while|if|only|outside)\b")
-_IN_A_MESSAGE = re.compile(
-    rf"(?:\bno|{NEVER} (?:add|include|put|use)) (?:an? )?({ONE}) (?:trailer|(?:\w+ )?(?:in|to) (?:\w+ )?commit)"
-)
-_ON_FILES = re.compile(rf"{NEVER} (commit|delete|remove) (?:the |any )?(?:files (?:from|in) )?({LIST})")
-
-_MANAGERS = ({"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry"})
-_CHOSEN_MANAGER = re.compile(
-    rf"(?:^|: |\b(?:always|only|we|project|repo\w*) )uses? (?:only )?({ONE})"
-    r"(?:\W*$| exclusively| (?:as|for) (?:the |all |our )?(?:\w+ )?(?:package|dependenc))"
-)
-# Bans whose literal goes without saying.
-_FORCE_PUSH = re.compile(rf"(?:{NEVER}|^no) force[ -]push(?:es|ing)?(?:$|[.;]| [—(-]| {UNLESS_ASKED})")
-_PUSH_TO = re.compile(rf"{NEVER} (?:commit or )?push (?:directly )?to (?:the )?(main|master|{ONE})")
 _GIT_OPTIONS = {"--no-verify": ("git commit", "git push"), "--amend": ("git commit",)}
 
 
 def bans(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
-    for guard in _spelled_out(sentence, rule, places):
-        yield Check(guard, folders_of(rule.paths))
     found = [ban for form in (*_BANS, _INSTEAD_OF_RUNNING) for ban in form.finditer(sentence.words)]
     order = _ORDER.search(sentence.words)
     if order:
@@ -140,7 +125,7 @@ def _scope(
     lead_in = Sentence.of(rule.lead_in)
     # "When adding a dependency:" only says what the command would be run for.
     is_topic = is_command and re.match(r"when \w+ing ", lead_in.words)
-    if sentence.is_conditional or (lead_in.is_conditional and not is_topic) or _EXCEPTION.search(clause):
+    if sentence.is_conditional or (lead_in.is_conditional and not is_topic) or EXCEPTION.search(clause):
         raise NotPlain(CONDITIONAL)
     place = _PLACE.match(rest)
     if place and place["paths"]:
@@ -168,42 +153,3 @@ def _code_scope(literal: str, paths: tuple[str, ...], rule: Rule) -> tuple[str, 
     if any(re.search(r"\btest(?:s|ing)?\b", heading.lower()) for heading in rule.headings[-2:]):
         paths = tests_in(paths)
     return code_in(paths)
-
-
-def _spelled_out(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Guard]:
-    """Command guards for rules that name what is acted on, and leave the command to the reader."""
-    words = sentence.words
-    if sentence.is_conditional or _EXCEPTION.search(words):
-        return
-    if _FORCE_PUSH.search(words):
-        yield from filter(None, [patterns.banned_command("git push --force", "git push")])
-    for found in _PUSH_TO.finditer(words):
-        branch = (sentence.literals_in(found[1]) or [found[1]])[0]
-        pattern = rf"git push .* (\S*[:+])?{patterns.escaped(branch)}( |$)"
-        yield Guard("command", pattern, bad=f"git push origin {branch}", good="git push origin topic")
-    for found in _IN_A_MESSAGE.finditer(words):
-        for literal in sentence.literals_in(found[1]):
-            pattern = f"git commit (?is:.*{patterns.escaped(literal)})"
-            bad = f"git commit -m 'Fix it' -m '{literal}'"
-            yield Guard("command", pattern, bad=bad, good="git commit -m 'Fix it'", verbatim=True)
-    for found in _ON_FILES.finditer(words):
-        command = "git add" if found[1] == "commit" else "rm"
-        for literal in sentence.literals_in(found[2]):
-            is_path = literal.startswith(".") or places.glob_of(literal, served_folder(rule.source_path))
-            if is_path and is_literal(literal):
-                pattern = rf"{command}( .*)? (\S*/)?{patterns.escaped(literal.strip('/'))}(/| |$)"
-                yield Guard("command", pattern, bad=f"{command} {literal}", good=f"{command} notes.txt")
-    for found in _CHOSEN_MANAGER.finditer(words):
-        yield from _other_managers(sentence.literals_in(found[1]), sentence)
-
-
-def _other_managers(chosen: list[str], sentence: Sentence) -> Iterator[Guard]:
-    if len(sentence.literals) > 1:  # The sentence itself says what not to use, or what else is allowed.
-        return
-    for family in _MANAGERS:
-        for name in family.intersection(chosen):
-            others = sorted(family - {name})
-            pattern = f"({'|'.join(others)})3? (install|i|ci|add|remove|uninstall)( |$)"
-            yield Guard(
-                "command", pattern, bad=f"{others[0]} install", good=name, unless=" (-g|--global)( |$)"
-            )

@@ -18,6 +18,7 @@ NEVER = (
 )
 # It needs a person's word, which a warning asks for too.
 UNLESS_ASKED = r"(?:unless|without) (?:\w+ ){0,3}(?:ask|request|told|instruct|approv|permission|confirm)"
+EXCEPTION = re.compile(rf"\b(?!{UNLESS_ASKED})(?:unless|except|when|while|if|only|outside)\b")
 
 # Authors often leave the backticks off a package manager, a file's name or a dotted name.
 _LITERAL = re.compile(
