@@ -138,4 +138,5 @@ def test_the_hook_check_siblings_and_replay_all_heed_unless(repo: Repo) -> None:
     assert agent.tries("Write", file_path=str(repo.root / "a.py"), content="# TODO\n")[0]
     assert not agent.tries("Write", file_path=str(repo.root / "a.py"), content="# TODO #2\n")[0]
     for result in (repo.run("check", "--all", status=1), repo.run("show", id), repo.run("replay", id)):
-        assert "plain.py" in result.stdout and "excused.py" not in result.stdout
+        hits = result.stdout.partition("silent:")[0]  # Near misses follow.
+        assert "plain.py" in hits and "excused.py" not in hits
