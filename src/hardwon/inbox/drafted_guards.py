@@ -29,9 +29,10 @@ class DraftedGuard:
         return self.file.count("/"), self.file, self.line or 0
 
     def is_said_by(self, lesson: Lesson) -> bool:
+        """Then a card need not show both. The lesson may go on, as with the commands below a rule."""
         from hardwon.sync.instructions.rules import rule_key  # It loads a Markdown parser.
 
-        return rule_key(self.rule) == rule_key(lesson.text)
+        return lesson.text.startswith(self.rule) or rule_key(self.rule) == rule_key(lesson.text)
 
 
 def drafted_guard(entry: Entry) -> DraftedGuard | None:
