@@ -100,7 +100,7 @@ def test_only_its_own_lasting_changes_in_the_paths_count(agent, repo):
         other.write("pay/theirs.py", "t = 1\n")
     assert not refusal(agent)
     agent.generates("pay/made.py", "m = 1\n")
-    assert "Changed: pay/made.py\n" in refusal(agent)
+    assert "Due after changing pay/made.py\n" in refusal(agent)
 
 
 def test_a_subagent_does_it_for_its_parent(agent, repo, before_commit):

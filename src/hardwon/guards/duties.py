@@ -93,4 +93,4 @@ def hit_for(duty: ActiveGuard, owed_for: Sequence[str], waiver: str | None = Non
     named = ", ".join(paths[:_MOST_NAMED])
     if len(paths) > _MOST_NAMED:
         named += f" and {len(paths) - _MOST_NAMED} more"
-    return Hit(duty, "", 1, f"Changed: {named}", waiver)
+    return Hit(duty, "", 1, f"Due after changing {named}", waiver)

@@ -77,7 +77,7 @@ def _hit(layout: Layout, duty: ActiveGuard, owed_for: list[str], changed: Sequen
         for change in changed:
             if change.path in owed and (waived := _waived_in(layout, blobs, duty, change)):
                 return waived
-    hit.text += f". Not changed: {duty.guard.pattern}"
+    hit.text += f": a change of {duty.guard.pattern}"
     return hit
 
 
