@@ -117,6 +117,8 @@ def _may_be_a_rule(statement: Statement) -> bool:
         return False
     if statement.text.rstrip("*_").endswith(":") and not statement.code and len(prose.split()) < 5:
         return False  # Only the label of a list.
+    if CODE_SPAN.search(statement.text):
+        return True  # It names something exact, which a guard could check however the sentence is worded.
     is_english = sum(map(str.isascii, letters)) > 0.9 * len(letters)
     if not is_english or _DEMANDS.search(prose) or not VERBS.isdisjoint(_CLAUSE_START.findall(prose)):
         return True
