@@ -87,6 +87,7 @@ def _lessons(run):
     repo.write("src/api.py", GOOD)
     fix = repo.commit("Fix the hang when the host is down\n\nIt had no timeout.")
     run("learn", "--scan")
+    run("learn", "--rules", "--brief")
     run("learn", "--rules", "--dry-run")
     guard = run("learn", fix, "--mode", "block")["id"]
     run("review")
