@@ -69,6 +69,8 @@ def test_a_key_ignores_layout_but_not_words_or_code():
         ("`gen/` comes from `api/`. Do not edit it.", "gen/client.ts", "api/schema.proto"),
         ("```\nuv.lock  # generated, do not edit\n```", "uv.lock", "pyproject.toml"),
         ("Run `uv run pytest tests/` before committing.", "uv run ruff check", "python -m pytest -x"),
+        ("Lint: always run `mise run lint` before committing.", "mise run fmt", "mise run lint"),
+        ("Run these before committing:\n```\ncd web\ntask fmt\n```", "task build", "task fmt"),
         ("## Before you push\n\n```sh\nmake lint\n```", "make test", "make test lint"),
         ("After changing `api/schema.proto`, update `docs/api.md`.", "README.md", "docs/api.md"),
     ],

@@ -102,14 +102,17 @@ def _commands(sentence: Sentence, rule: Rule, *, only_the_first: bool) -> list[R
     is_only_code = bool(rule.code and re.fullmatch(ONE, sentence.words))
     # What stands in brackets explains a command, or names one for another occasion.
     outside = re.sub(rf"(?<={ONE}) \([^()]*\)", "", sentence.words)
-    said = [] if is_only_code else [required_commands(each) for each in sentence.literals_in(outside)]
+    to_run = sentence.literals_in(" ".join(re.findall(rf"\brun:? ({LIST})", outside)))
+    literals = [] if is_only_code else sentence.literals_in(outside)
+    said = [required_commands(each, is_run=each in to_run) for each in literals]
     lines = [commands for commands in said if commands]
     if lines and re.search(rf"{ONE},? or {ONE}", outside):
         either = [commands[0] for commands in lines]
         return [Required("|".join(each.pattern for each in either), either[0].example)]
     if only_the_first:
         lines = lines[:1]
-    lines = lines or [required_commands(line) for line in rule.code.split("\n")]
+    says_run = bool(re.search(r"\brun\b", sentence.words))
+    lines = lines or [required_commands(line, is_run=says_run) for line in rule.code.split("\n")]
     commands = [command for line in lines for command in line]
     return commands if len(commands) <= _MOST_COMMANDS else []
 

@@ -18,6 +18,7 @@ _PROGRAMS = re.compile(
     r"npx|bunx|pip3?|python3?|pytest|ruff|mypy|tsc|eslint|prettier|jest|vitest|make|just|mvn|gradle|rm|sudo"
     r"|bash|sh|node|pre-commit|\./[\w./-]+|(?:bin|scripts?)/[\w./-]+"
 )
+_ANY_COMMAND = re.compile(r"(?!(?:cd|export|echo|source|set)\b)[a-z][\w-]*(?: [^\s(){}]+)+")
 _LAUNCHER = re.compile(r"(?:(?:uv|poetry|pipenv) run|p?npm exec|bundle exec|npx|bunx|python3? -m) (?=\w)")
 _TAKES_TARGETS = ("make", "gradle", "gradlew")
 _SHORT_FLAGS = {
@@ -63,10 +64,11 @@ def banned_command(literal: str, good: str) -> Guard | None:
     return Guard("command", pattern + _END, bad=" ".join(words), good=good)
 
 
-def required_commands(line: str) -> list[Required]:
-    """Each thing that the line does."""
+def required_commands(line: str, *, is_run: bool = False) -> list[Required]:
+    """Each thing that the line does. With `is_run`, the rule says to run it, so any program will do."""
     commands = re.split(r" *(?:&&|;) *", line.partition(" #")[0].strip().removeprefix("$ "))
-    return [required for command in commands if is_command(command) for required in _required(command)]
+    known = [each for each in commands if is_command(each) or (is_run and _ANY_COMMAND.fullmatch(each))]
+    return [required for command in known for required in _required(command)]
 
 
 def _required(command: str) -> Iterator[Required]:
@@ -91,7 +93,10 @@ def _required(command: str) -> Iterator[Required]:
         if verbs and name not in ("git", "gh"):  # Those are the occasion, or only look around.
             yield Required(f"{before}{name} {verbs[0]}{_END}", command)
     else:
-        modes = [verb for verb in verbs[:1] if verb in ("check", "format", "run")]
+        # `mise run lint` and `ruff check` name a task. What follows `pytest` is a folder.
+        modes = verbs[:2] if verbs[:1] == ["run"] else verbs[:1]
+        if is_command(name) and modes not in (["check"], ["format"]):
+            modes = []
         yield Required(before + " ".join([escaped(name), *modes]) + _END, command)
 
 

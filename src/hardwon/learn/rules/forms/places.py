@@ -42,11 +42,11 @@ class Places:
             return rooted[0] if rooted else posixpath.join(home, "**", name.removeprefix("**/"))
         inside = [path for path in self._paths if path.endswith(name) and path.startswith(home)]
         whole = [path for path in inside if path.endswith(f"/{name}")]
+        if name in self._paths:  # Unless it is also below `home`, where it may be meant as well.
+            return None if whole else name
         # From the root, a bare folder name such as `rules/` is too little to go by.
         if len(whole) == 1 and (home or "/" in name or not literal.endswith("/")):
             return whole[0]
-        if name in self._paths and not whole:
-            return name
         if whole:  # Which of them is meant cannot be told.
             return None
         if inside and name[0] in "._" and "." in name:  # An ending, such as `.pb.go`.
