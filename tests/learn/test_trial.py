@@ -164,7 +164,10 @@ def test_transcripts_of_this_repository_are_judged_call_by_call(repo):
     transcript(repo, "reader", bash("echo 'pip install x'; git commit"))
     transcript(repo, "neighbour", bash("pip install x"), cwd=f"{repo.root}-old")
     lines = [draft(guard, paths=["src"]) for guard in (TIMEOUT, FORMAT, CHANGELOG)]
-    for trial in tried(repo, *lines, draft(PIP), draft(LOCK)):
+    lines.append(draft(FORMAT | {"run": "make lint", "good": "make lint"}, paths=["src"]))
+    *trials, lint = tried(repo, draft(PIP), draft(LOCK), *lines)
+    assert lint["transcripts"]["fired"] == 2
+    for trial in trials:
         assert trial["transcripts"]["read"] == 3
         assert [hit["attempt"] for hit in trial["transcripts"]["hits"]] == ["hasty"]
 

@@ -92,7 +92,7 @@ def _examined(layout: Layout, draft: object, trial: Trial, limits: Limits) -> Su
     if draft.get("declined") and not draft.get("guard"):
         trial.declined = True
         return None
-    lesson = without_secrets(lesson_from(draft, id="draft"))
+    lesson = without_secrets(lesson_from(draft, id=f"draft-{trial.line}"))
     guard = lesson.guard
     if guard is None:
         trial.warnings.append("It has no guard, so there is nothing to try.")

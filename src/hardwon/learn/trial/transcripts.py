@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,7 +16,9 @@ from hardwon.agents.transcripts.passage import Source, UnreadableError
 from hardwon.core.shell import commands as shell
 from hardwon.core.text import well_formed
 from hardwon.guards import commands
+from hardwon.guards.duties import Step, standing
 from hardwon.guards.judge import judge
+from hardwon.guards.shell_steps import does, spellings_in, steps_of_line
 from hardwon.learn.trial.excerpts import excerpt, shown
 from hardwon.learn.trial.records import Budget, Limits, Past, Place
 from hardwon.learn.trial.subject import Subject
@@ -47,7 +48,7 @@ def search_transcripts(layout: Layout, subjects: Sequence[Subject], limits: Limi
         attempt = _Attempt(layout, sources[0].session, subjects)
         for call in made:
             attempt.follow(call)
-        attempt.come_due("stop", "The attempt ended.")
+        attempt.come_due("stop")
         for subject, past in pasts.items():
             past.read += 1
             past.applied += subject in attempt.applied
@@ -99,8 +100,7 @@ class _Attempt:
     subjects: Sequence[Subject]
     applied: set[Subject] = field(default_factory=set)
     first_hits: dict[Subject, Place] = field(default_factory=dict)
-    _owed: dict[Subject, str] = field(default_factory=dict)  # Each open duty, with a file that opened it.
-    _changed_too: set[Subject] = field(default_factory=set)  # The `change` duties that are done.
+    _steps: list[Step] = field(default_factory=list)
     _at: str | None = None
     _cwd: str = ""
 
@@ -114,11 +114,18 @@ class _Attempt:
         for line in call.event.commands:
             self._judge_command(well_formed(line[:_MOST_COMMAND_CHARS]))
 
-    def come_due(self, due: str, text: str) -> None:
-        for subject in [each for each in self._owed if each.guard.due == due]:
-            path = self._owed.pop(subject)
-            if subject not in self._changed_too and subject not in self.first_hits:
-                self._hit(subject, Place(shown(path), text=shown(text)))
+    def come_due(self, due: str) -> None:
+        for subject in self.subjects:
+            if not subject.guard.is_duty or subject.guard.due != due or subject in self.first_hits:
+                continue
+            stands = standing(subject.active, self._steps)
+            if stands.changed:
+                self.applied.add(subject)
+            if stands.owed_for:
+                self._hit(subject, Place(shown(stands.owed_for[0]), text=f"The duty was open at the {due}."))
+
+    def _inside(self, paths: list[str]) -> list[str]:
+        return list(filter(None, map(self._relative, paths)))
 
     def _relative(self, path: str) -> str | None:
         path, cwd = well_formed(path), well_formed(self._cwd)
@@ -129,6 +136,7 @@ class _Attempt:
 
     def _judge_edit(self, path: str, edit: Edit) -> None:
         is_whole = edit.content is not None or bool(edit.patch and edit.patch.action == "add")
+        self._steps.append(Step("edited", [path]))
         self._judge_path(path, may_be_new=is_whole)
         covering = [each for each in self.subjects if each.judges_code and each.active.covers(path)]
         self.applied.update(covering)
@@ -145,18 +153,12 @@ class _Attempt:
                 self.applied.add(subject)
                 if subject.protects(path):
                     self._hit(subject, Place(shown(path)))
-            if guard.is_duty and subject.in_paths(path):
-                self.applied.add(subject)
-                self._owed.setdefault(subject, path)
-            if guard.type == "change" and subject.is_target(path):
-                self._changed_too.add(subject)
 
     def _judge_command(self, line: str) -> None:
-        for path in filter(None, map(self._relative, shell.written_paths(line))):
+        for path in self._inside(shell.written_paths(line)):
             self._judge_path(path, may_be_new=False)
         self._judge_by_command_guards(line)
-        for command in shell.commands(line) if self._owed else ():  # In order: `make fmt && git commit`.
-            self._settle_duties(shlex.join(command.argv))
+        self._follow_duties(line)
 
     def _judge_by_command_guards(self, line: str) -> None:
         on_commands = {each.active: each for each in self.subjects if each.guard.type == "command"}
@@ -167,7 +169,7 @@ class _Attempt:
             return
         named = map(self._relative, shell.named_paths(line)) if any(it.globs for it in on_commands) else ()
         places = ["", *filter(None, (*folders, *named))]
-        verdict = commands.judge_command(list(on_commands), line, places)
+        verdict = commands.judge_command(list(on_commands), line, places, self._runs_here)
         fired = {hit.active: hit.text for hit in verdict.standing} if verdict else {}
         spelled = commands.spelled(line)
         for active, subject in on_commands.items():
@@ -181,16 +183,22 @@ class _Attempt:
                 place = excerpt("", lines, 0, len(lines) - 1, fired[active])
                 self._hit(subject, Place(text=place.match, match=place.match, context=place.context))
 
-    def _settle_duties(self, call: str) -> None:
-        spelled = commands.spelled(call)
-        for subject in [each for each in self._owed if each.guard.type == "run"]:
-            if commands.fires(subject.guard, call):
-                del self._owed[subject]
-            else:
-                self._offer(subject, [text for text in spelled if subject.is_call_of_program(text)])
-        for due in ("commit", "push"):
-            if any(text.split()[:2] == ["git", due] for text in spelled):
-                self.come_due(due, spelled[0])
+    def _follow_duties(self, line: str) -> None:
+        if not any(subject.guard.is_duty for subject in self.subjects):
+            return
+        to_run = {each.active: each for each in self.subjects if each.guard.type == "run"}
+        for step in steps_of_line(line, lambda _: to_run, self._inside, self._runs_here):
+            if step.kind in ("commit", "push"):
+                self.come_due(step.kind)
+            self._steps.append(step)
+        spelled = spellings_in(line)
+        for subject in to_run.values():
+            alike = [text for text in spelled if subject.is_call_of_program(text)]
+            if alike and not does(subject.guard.pattern, line):
+                self._offer(subject, alike)
+
+    def _runs_here(self, command: shell.Command) -> bool:
+        return self._relative(command.folder or ".") is not None
 
     def _offer(self, subject: Subject, texts: list[str]) -> None:
         for text in texts:
