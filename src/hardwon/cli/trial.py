@@ -48,8 +48,8 @@ def _answer(trial: Trial) -> Iterator[str]:
     for place in trial.hits[:_SHOWN]:
         yield style(f"    {wording.where(place)}", "cyan")
         yield from indented(place.context, 6) if place.context else ()
-    if trial.near_misses:
-        yield from ("  Near misses, where it stays silent:", *_rows(trial.near_misses))
+    if heading := wording.of_near_misses(trial):
+        yield from (f"  {heading}", *_rows(trial.near_misses))
     if trial.commits and (in_commits := wording.of_commits(trial)):
         yield from (f"  {in_commits}", *_rows(trial.commits.hits))
     if trial.transcripts and (in_transcripts := wording.of_transcripts(trial)):

@@ -40,6 +40,10 @@ def of_transcripts(trial: Trial) -> str | None:
     return f"{newest} it applies to {past.applied:,} and would have fired in {past.fired:,}."
 
 
+def of_near_misses(trial: Trial) -> str | None:
+    return "Near misses, where it stays silent:" if trial.near_misses else None
+
+
 def beside_siblings(trial: Trial) -> list[tuple[str, list[Place]]]:
     """For a card, each sentence with its examples. Siblings and a replay say the rest of a guard on code."""
     parts = [
