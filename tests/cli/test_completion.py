@@ -65,5 +65,6 @@ def test_completing_a_command_loads_none(repo):
     )
     assert {name for name in done.stdout.split() if name.startswith("hardwon.cli.")} == {
         "hardwon.cli.main",
+        "hardwon.cli.terminal",
         "hardwon.cli.terminal.completion",
     }
