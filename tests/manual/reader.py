@@ -17,6 +17,7 @@ NOT_RUN = {
     "hardwon ui": "It serves until it is stopped.",
     "hardwon demo --ui": "It serves until it is stopped.",
     "hardwon server run": "It serves until it is stopped. The scene serves that database instead.",
+    "hardwon learn --rules --agent": "It needs a model. tests/clients runs it against a scripted one.",
     "export": "It names hosts that do not exist.",
     "cd": "The reader is in the repository already.",
     "make": "It would run these tests again.",

@@ -13,9 +13,11 @@ TERMINAL_ONLY = (
     "cli/",
     "hook/",
     "team/",
-    "deliver/git_hook",
+    "agents/confined",
+    "agents/settings/git_hook",
+    "learn/by_model",
     "server/serve",
-    "server/workspaces",
+    "server/people/workspaces",
     "web/serve",
 )
 OPTION = re.compile(r"(?<![\w-])--[a-z]")

@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Sequence
 
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
 from hardwon.store.config import read_user_config
@@ -62,7 +62,8 @@ def reply_to(turns: Sequence[tuple[str, str]], seconds: float) -> str:
 
 
 def _late(seconds: float) -> HardwonError:
-    return HardwonError(f"The model did not answer within {seconds:g} s.", "Allow it more with --timeout.")
+    advice = NextAction("Allow it more with --timeout.", page="Try again.")
+    return HardwonError(f"The model did not answer within {seconds:g} s.", advice)
 
 
 def _settings() -> UserSettings | None:
