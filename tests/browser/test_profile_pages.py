@@ -12,7 +12,7 @@ def test_hostile_findings_globs_and_recipes_stay_text_on_accessible_pages(repo, 
     expect(page.get_by_role("status")).to_contain_text("Scanned")
     page.get_by_label("Glob").fill(HOSTILE)
     page.get_by_role("button", name="Protect").click()
-    expect(page.get_by_role("status")).to_contain_text("Saved")
+    expect(page.get_by_role("status")).to_contain_text("Added")
     assert_stayed_text(page)
     assert_accessible(page)
 

@@ -37,12 +37,12 @@ def test_a_rollout_from_the_pages(browser, repo, tmp_path):
                 assert_stayed_text(page)
         assert device.pull()[0] == 1
         page.get_by_label("Percent of devices").fill("25")
-        press("Stage", "25% of devices")
-        press("Promote", "every device")
+        press("Stage", "25% get version 2")
+        press("Promote", "Every device gets version 2")
         assert device.pull()[0] == 2
         press("Roll back", "back to version 1")
         assert device.pull()[0] == 1
-        press("Revoke", "revoked")
+        press("Revoke", "Revoked version")
         pinned = device.trusted.key
         page.goto(f"{url}/rollout/keys")
         press("Rotate", "Devices follow")

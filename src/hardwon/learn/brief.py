@@ -35,6 +35,7 @@ files are named and where they go, and what to run or update after a change. The
   from which a command is run. An agent breaks it by doing otherwise.
 - A command that is listed with its occasion. That is a duty.
 - A rule with a condition. Let paths stand for it: "when the API changes" is a change in the API's folder.
+- A rule that holds "unless asked". Guard it whole: a person can allow the exception.
 - A rule of which only a part can be checked. Guard that part.
 
 For each rule:
