@@ -15,6 +15,7 @@ from tests.support import IN_AN_AGENT
         "update {proposed} Revised",
         "update {proposed} --scope repo --tag http",
         "forget {admitted}",
+        "profile protect vendor/**",
         "skill off releasing",
         "skill edit releasing --text Revised",
     ],
@@ -38,3 +39,10 @@ def test_a_rejection_is_undone_by_a_person_only(repo):
     assert repo.json("show", id)["status"] == "rejected"
     assert repo.json("review", "repropose", id)["ids"] == [id]
     assert [item["id"] for item in repo.json("review")["items"]] == [id]
+
+
+def test_an_import_that_only_declines_a_rule_is_a_change_the_first_time(repo):
+    repo.write("declined.jsonl", '{"rule": "0123456789ab", "declined": "It is about tone."}\n')
+    first, second = (repo.run("import", "declined.jsonl").stdout for _ in range(2))
+    assert "Noted 1 declined rule" in first and "Nothing has changed" not in first
+    assert "Nothing has changed" in second and "Noted" not in second

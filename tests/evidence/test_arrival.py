@@ -81,9 +81,9 @@ def test_each_step_has_its_time_once_and_outlives_the_transcript(session, repo):
 def test_only_a_transcript_that_changed_is_read_again(session, repo):
     workspace = open_workspace(str(repo.root))
     session.writes(context(session.told))
-    assert (catch_up(workspace), catch_up(workspace)) == (1, 0)
+    assert (catch_up(workspace).read, catch_up(workspace).read) == (1, 0)
     session.writes(said("More."))
-    assert catch_up(workspace) == 1
+    assert catch_up(workspace).read == 1
 
 
 def test_copies_of_our_text_are_neither_arrival_nor_use(session):

@@ -49,6 +49,7 @@ def test_a_block_is_told_with_its_lesson_and_a_person_can_allow_one_write(agent,
     reason = agent.write(GENERATED, "a = 2\n")
     assert id in reason and WORDS in reason and "hardwon review admit" in reason
     assert agent.write("schema/api.yaml", "a: 2\n") is None
+    assert [it["title"] for it in repo.json("review")["items"]] == [f"Let an agent write {GENERATED} once"]
     allow(repo)
     assert agent.write(GENERATED, "a = 2\n") is None
     assert id in agent.write(GENERATED, "a = 3\n")

@@ -1,9 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from hardwon.server.projects import Project
-from hardwon.team.logins import login_for
+from hardwon.team.logins import all_logins, login_for, save_logins
 from hardwon.team.remotes import repository_key, without_credentials
 from tests.postgres import free_port
 from tests.support import IN_AN_AGENT
@@ -86,3 +87,14 @@ def test_a_command_that_changes_nothing_says_so(team, repo):
     for command in (("share", "on"), ("push",), ("unbind",)):
         said = [repo.run("team", *command).stdout for _ in range(2)]
         assert ["Nothing changed" in each for each in said] == [False, True]
+
+
+def test_a_logout_that_reaches_no_server_says_that_the_token_still_works(team, repo):
+    team.join(repo)
+    login = login_for()
+    save_logins([replace(login, server=f"http://127.0.0.1:{free_port()}")])
+
+    assert "did not revoke the token" in repo.run("team", "logout").stderr
+
+    assert all_logins() == []
+    assert team.client(Authorization=f"Bearer {login.token}").get("/api/team/me").status_code == 200

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.evidence.histories import outcomes
 from tests.support import TIMEOUT_GUARD, Agent
 from tests.web.front_pages import BAD, come_back, drafted, status_of
 from tests.web.shown_forms import form_on, words
@@ -224,3 +225,29 @@ def test_a_sighting_with_no_file_reopens_only_on_a_persons_word(repo, site):
     form = form_on(site, address, "/case/compare", came_back="1")
     site.post("/case/compare", data=form | {"reason": "Seen in production"})
     assert repo.json("case", "show", case)["state"] == "investigating"
+
+
+def test_a_receipt_by_hand_counts_once_in_the_report_and_leaves_the_guard_running(repo, site):
+    case, lesson, sighting = come_back(repo)
+    form = {"id": case, "lesson": lesson, "sighting": sighting}
+    form |= {"outcome": "ran-missed", "attempt": "unseen", "agent": "cursor"}
+    assert outcomes(repo, lesson) == {}
+
+    site.post("/case/receipt", data=form)
+    assert "Nothing changed" in words(site.post("/case/receipt", data=form))
+
+    assert outcomes(repo, lesson) == {"unseen": "ran-missed"}
+    assert lesson in Agent(repo).write("src/b.py", BAD)
+
+
+def test_a_dismissed_sighting_leaves_the_inbox_and_flags_no_lesson(repo, site):
+    case, lesson, sighting = come_back(repo)
+    assert [item["kind"] for item in repo.json("review")["items"]] == ["recurrence"]
+    about = {"id": case, "sighting": sighting}
+
+    site.post("/case/compare", data=about | {"dismiss": "1", "reason": "A test's helper."})
+    assert "Nothing changed" in words(site.post("/case/compare", data=about))
+
+    assert repo.json("review")["items"] == []
+    assert repo.json("case", "show", case)["state"] == "resolved"
+    assert lesson in Agent(repo).write("src/b.py", BAD)

@@ -1,6 +1,9 @@
 import html
 
+from hardwon.store.layout import find_layout
+from hardwon.store.ledger.database import open_ledger
 from hardwon.web.render import url
+from tests.evidence.test_arrival import Session, context
 from tests.support import Agent
 from tests.web.reading import linked
 from tests.web.shown_forms import words
@@ -96,3 +99,36 @@ def test_channels_show_drift_conflicts_and_expiry(repo, site):
     assert "Every file says what is in force." in words(site.post("/delivery/channels"))
     repo.run("export", "--check")
     assert "Nothing changed" in words(site.post("/delivery/channels"))
+
+
+def test_updating_the_files_takes_an_expired_lesson_from_an_agent_that_loads_them(repo, site):
+    old = repo.admit("Deploy on Fridays.")
+    repo.run("export", "--block")
+    repo.run("review", "expire", old, "--reason", "Past")
+    repo.admit("Deploy on Mondays.")
+    file = repo.root / "AGENTS.md"
+    assert "Fridays" in file.read_text()
+
+    assert "Updated 1 file" in words(site.post("/delivery/channels"))
+
+    assert "Mondays" in file.read_text() and "Fridays" not in file.read_text()
+
+
+def test_reading_transcripts_records_what_arrived(repo, site):
+    def exposed():
+        with open_ledger(find_layout(str(repo.root))) as ledger:  # A command would read transcripts itself.
+            return ledger.count(("exposed",), lesson=session.lesson)
+
+    session = Session(repo)
+    session.writes(context(session.told))
+    assert exposed() == 0
+
+    assert "Read 1 transcript" in words(site.post("/delivery/transcripts"))
+    assert exposed() == 1
+    assert "Nothing changed" in words(site.post("/delivery/transcripts"))
+
+
+def test_a_transcript_that_cannot_be_read_is_not_said_to_be_read(repo, site):
+    Session(repo).file.write_text("This is no transcript.\n")
+    said = words(site.post("/delivery/transcripts"))
+    assert "1 transcript could not be read" in said and "Read 1 transcript" not in said

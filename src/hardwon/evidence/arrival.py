@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from hardwon.agents import transcripts
@@ -19,17 +20,25 @@ from hardwon.store.workspace import Workspace
 from hardwon.system import files
 
 
-def catch_up(workspace: Workspace) -> int:
-    """Reads the transcripts that changed, and returns how many. Call it before opening the ledger."""
+@dataclass(frozen=True, slots=True)
+class CaughtUp:
+    """Counts of the transcripts that were opened."""
+
+    read: int = 0
+    unreadable: int = 0  # Read up to a fault at most, and tried again the next time.
+
+
+def catch_up(workspace: Workspace) -> CaughtUp:
+    """Reads the transcripts that changed. Call it before opening the ledger."""
     with open_ledger(workspace.layout) as ledger:
         return read_transcripts(workspace, ledger)
 
 
-def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
-    """As `catch_up`. If it read any, the ledger that was given is behind."""
+def read_transcripts(workspace: Workspace, ledger: Ledger) -> CaughtUp:
+    """As `catch_up`. If it opened any, the ledger that was given is behind."""
     layout = workspace.layout
     if not layout.parts.has_transcripts:
-        return 0
+        return CaughtUp()
     memo = os.path.join(layout.shared, "transcripts-read.json")
     known, stamps = files.read_state(memo), {}
     changed: list[tuple[dict[str, Any], Source]] = []
@@ -43,7 +52,8 @@ def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
             if not stamps[id] or stamps[id] != known.get(id):
                 changed.append((attempt, source))
     if not changed:
-        return 0
+        return CaughtUp()
+    unreadable = 0
     with open_ledger(layout) as ledger:  # Again, for what was delivered until the stamps were taken.
         for attempt, source in changed:
             given = ledger.events(OF_AN_ATTEMPT, attempt=attempt["id"])
@@ -51,9 +61,10 @@ def read_transcripts(workspace: Workspace, ledger: Ledger) -> int:
             _record(workspace, attempt, reading, given)
             if reading.problem:
                 del stamps[attempt["id"]]
+                unreadable += 1
     with suppress(OSError):
         files.write_state(memo, stamps)
-    return len(changed)
+    return CaughtUp(len(changed) - unreadable, unreadable)
 
 
 def transcript_paths(ledger: Ledger) -> defaultdict[str | None, list[str]]:

@@ -16,6 +16,7 @@ from hardwon.audit.dismissals import dismissals
 from hardwon.cases.timeline import find_case
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
+from hardwon.evidence.arrival import CaughtUp
 from hardwon.evidence.judgements import as_counted, judge_hit, record_outcome
 from hardwon.inbox.items import Waiting, inbox
 from hardwon.learn.sweep.run import survey
@@ -77,7 +78,7 @@ class ServerDelivery(OnServer, DeliveryArea):
     """Delivery, as far as it shows without a device's transcripts, settings and exported files."""
 
     @override
-    def read_transcripts(self) -> int:
+    def read_transcripts(self) -> CaughtUp:
         raise RefusedError("Transcripts never leave their devices.", "Run `hardwon team push` on each.")
 
     @override

@@ -58,11 +58,13 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
     declined = {
         str(it.fields["rule"]): str(it.fields["declined"]) for it in lines if json_lines.is_declined(it)
     }
-    if declined and not dry_run:
-        decline_all(workspace, declined)
-        console.say(f"Noted {counted(len(declined), 'declined rule')}.")
+    noted = 0 if dry_run else decline_all(workspace, declined)
+    if noted:
+        console.say(f"Noted {counted(noted, 'declined rule')}.")
     known = f" {plan.known:,} {'was' if plan.known == 1 else 'were'} here already." if plan.known else ""
-    if not changes:
+    if noted and not changes:
+        console.say(f"No lesson has changed.{known}")
+    elif not changes:
         console.say(
             f"Nothing has changed.{known}" if lines or drafts else "There is nothing in it to import."
         )

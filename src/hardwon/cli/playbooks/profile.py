@@ -43,9 +43,12 @@ def show(console: Console) -> None:
 @with_console
 def protect(console: Console, globs: tuple[str, ...]) -> None:
     """Let agents write these paths only with a person's allowance. `!GLOB` makes an exception."""
-    protection.protect(console.workspace, console.actor, globs)
+    added = protection.protect(console.workspace, console.actor, globs)
+    if not added:
+        console.say("That is already in the list, so nothing was changed.", "")
     _report_protected(console)
-    console.say(*commit_reminder(console.layout))
+    if added:
+        console.say(*commit_reminder(console.layout))
 
 
 @profile_command.command("unprotect")

@@ -98,7 +98,8 @@ def assess_hourly(
 def _ledger_with_transcripts(workspace: Workspace) -> Iterator[Ledger]:
     """Each opening looks at every spool, so it is opened again only if a transcript had news."""
     with open_ledger(workspace.layout) as ledger:
-        if not read_transcripts(workspace, ledger):
+        caught_up = read_transcripts(workspace, ledger)
+        if not (caught_up.read or caught_up.unreadable):
             yield ledger
             return
     with open_ledger(workspace.layout) as ledger:

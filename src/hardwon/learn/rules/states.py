@@ -81,13 +81,16 @@ def decline(workspace: Workspace, key: str, reason: str) -> None:
     decline_all(workspace, {key: reason})
 
 
-def decline_all(workspace: Workspace, reasons: Mapping[str, str]) -> None:
+def decline_all(workspace: Workspace, reasons: Mapping[str, str]) -> int:
+    """Returns how many were not on record with that reason."""
     if not reasons:
-        return
+        return 0
     path = _declined_path(workspace)
     kept = {key: shorten(redact(well_formed(reason)), _LONGEST_REASON) for key, reason in reasons.items()}
     with Locked(f"{path}.lock"):
-        files.write_state(path, files.read_state(path) | kept, durable=True)
+        before = files.read_state(path)
+        files.write_state(path, before | kept, durable=True)
+    return sum(before.get(key) != reason for key, reason in kept.items())
 
 
 def _drafts_by_rule(workspace: Workspace) -> defaultdict[str | None, list[Entry]]:

@@ -22,7 +22,7 @@ from hardwon.delivery.manifest import Manifest, closest_by_name
 from hardwon.delivery.occasions import CONSUMERS
 from hardwon.delivery.preview import preview
 from hardwon.delivery.recorded import told_in
-from hardwon.evidence.arrival import catch_up
+from hardwon.evidence.arrival import CaughtUp, catch_up
 from hardwon.evidence.trail import trail
 from hardwon.inbox import why
 from hardwon.lessons import listing
@@ -124,7 +124,7 @@ class DeliveryArea(Area):
             children = ledger.pages.families(found["children"]) if found["children"] else []
         return Attempt(found, told.to_json()["manifests"], children)
 
-    def read_transcripts(self) -> int:
+    def read_transcripts(self) -> CaughtUp:
         return catch_up(self.workspace)
 
     def carriers(self) -> Sequence[Carrier]:
@@ -225,10 +225,14 @@ def attempts(request: Request, area: ThisArea, number: PageNumber = 1) -> Respon
 
 @router.post("/delivery/transcripts", dependencies=[changes("admin")])
 def read_transcripts(request: Request, area: ThisArea) -> Response:
-    read = area.read_transcripts()
-    if not read:
-        return done(request, "/delivery/attempts", "Nothing changed: no transcript has anything new.")
-    return done(request, "/delivery/attempts", f"Read {counted(read, 'transcript')} that had changed.")
+    caught_up = area.read_transcripts()
+    said = []
+    if caught_up.read:
+        said.append(f"Read {counted(caught_up.read, 'transcript')}.")
+    if caught_up.unreadable:
+        said.append(f"{counted(caught_up.unreadable, 'transcript')} could not be read to the end.")
+    note = " ".join(said) or "Nothing changed: no transcript has anything new."
+    return done(request, "/delivery/attempts", note)
 
 
 @router.get("/delivery/attempt")
