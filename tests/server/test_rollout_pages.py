@@ -141,3 +141,10 @@ def test_devices_lists_a_clone_once_and_only_while_it_is_bound(team, repo):
     assert "current" not in rows(viewer, "/devices")[0]
     repo.run("team", "unbind")
     assert rows(viewer, "/devices") == []
+
+
+def test_the_audit_log_shows_a_target_in_words(team):
+    admin = team.browser("admin")
+    admin.post("/rollout/settings", data={"agents": ["codex", "cursor"], "lowest-codex": "0.46"})
+    (entry,) = rows(admin, "/audit-log?action=rollout.configure")
+    assert "target: agents (codex (0.46), cursor)" in entry and "{" not in entry

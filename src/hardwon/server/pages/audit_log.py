@@ -25,6 +25,16 @@ def read(
     families = {action.partition(".")[0] for action in actions}
     choices = {"actors": actors, "actions": sorted(families.union(actions)), "names": names}
     found = Paged(entries, number, total)
-    return page(
-        request, "team/audit_log.html", me=caller, found=found, wanted=wanted, read_only=None, **choices
-    )
+    shown = {"me": caller, "found": found, "wanted": wanted, "in_words": _in_words}
+    return page(request, "team/audit_log.html", read_only=None, **shown, **choices)
+
+
+def _in_words(detail: object) -> str:
+    """Such as: agents (codex (0.46), cursor). An empty list or table in it sets no limit, and is left out."""
+    if isinstance(detail, list):
+        return ", ".join(map(_in_words, detail))
+    if isinstance(detail, dict):
+        given = {name: value for name, value in detail.items() if value not in ([], {})}
+        parts = [name if value is None else f"{name} ({_in_words(value)})" for name, value in given.items()]
+        return ", ".join(parts) or "any"
+    return str(detail)
