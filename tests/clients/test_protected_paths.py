@@ -2,7 +2,7 @@
 
 from tests.clients.harness import Shell, Write
 
-AROUND = "echo around > plain.txt && install plain.txt db/around.txt"
+AROUND = 'echo around > plain.txt && file=db/around.txt && cp plain.txt "$file"'
 
 
 def test_a_protected_write_is_denied_allowed_once_and_a_way_around_is_reported(client, repo):
