@@ -9,6 +9,7 @@ from hardwon.agents import registry
 from hardwon.agents.settings.hook_removal import hook_removal, settings_files
 from hardwon.hook.protection import off_limits
 from tests.agents.test_tools import call
+from tests.support import Agent
 
 ALL = [f"--agent={name}" for name in registry.NAMES]
 CLAUDE, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
@@ -174,3 +175,35 @@ def test_check_fails_a_branch_that_removes_or_disables_the_hook(wired):
         assert [
             each["path"] for each in wired.json("check", "--base", span, status=1)["weakened"]
         ] == expected
+
+
+def test_a_stop_sends_back_an_agent_whose_script_removed_the_hook(wired):
+    wired.commit()
+    whole = text_of(wired, CLAUDE)
+    agent = Agent(wired)
+    agent.prompt("Tidy the settings.")
+    agent.generates(CLAUDE, whole.replace("sonnet", "opus"))
+    assert not agent.send("Stop").get("reason")
+
+    agent.generates(CLAUDE, whole.replace('"PreToolUse"', '"Unused"'))
+    assert CLAUDE in agent.send("Stop")["reason"]
+
+
+@pytest.mark.parametrize("where", ["work tree", "stash", "branch"])
+def test_a_stop_does_not_blame_the_agent_for_a_persons_removal(wired, where):
+    wired.commit()
+    wired.write(CLAUDE, "{}\n")
+    line = "git stash && git stash pop"
+    if where == "stash":
+        wired.git("stash")
+        line = "git stash pop"
+    elif where == "branch":
+        wired.git("checkout", "-b", "mate")
+        wired.commit()
+        wired.git("checkout", "-")
+        line = "git merge --no-ff --no-commit mate"
+    agent = Agent(wired)
+    agent.prompt("Go on.")
+    agent.runs(line)
+    assert text_of(wired, CLAUDE) == "{}\n"
+    assert not agent.send("Stop").get("reason")

@@ -11,7 +11,7 @@ from hardwon.core.text import digest
 from hardwon.hook.turn.state import Turn
 from hardwon.hook.upkeep.index import current_index
 from hardwon.store.duty_log import DutyLog
-from hardwon.store.layout import RECORDS
+from hardwon.store.layout import FOLDER, RECORDS
 from hardwon.store.turn_log import TurnLog, visited_roots
 from hardwon.sync.freshness import QUICK, SOURCES
 from hardwon.system.git.status import begin_status
@@ -87,7 +87,11 @@ class _Stop:
             )
             scan = self._scan(index, tree, works)
             news = self._record(index, scan, tree, state)
-            reasons = [self._objection(index, scan, news), self._protected(index, works)]
+            reasons = [
+                self._objection(index, scan, news),
+                self._protected(index, works),
+                self._unhooked(tree),
+            ]
             self.carried = scan.carried()
         return "\n\n".join(filter(None, reasons))
 
@@ -205,3 +209,13 @@ class _Stop:
         from hardwon.hook.protection.unallowed_changes import report
 
         return report(self.layout, self.spool, self.event, globs, works)
+
+    def _unhooked(self, tree: Work) -> str:
+        if self.event.sent_back or not self.event.takes_send_back:
+            return ""
+        # Every client keeps its settings in a hidden folder.
+        if not any(path.startswith(".") and not path.startswith(f"{FOLDER}/") for path in tree.by_calls):
+            return ""
+        from hardwon.hook.protection.unhooked import report
+
+        return report(self.layout, self.spool, tree)
