@@ -239,6 +239,9 @@ def test_a_stop_in_another_worktree_judges_its_work_in_both(agent, repo, tmp_pat
         ("cat src/old.py >> src/shared.py; echo > src/old.py", []),
         ("sed s/url/address/ src/old.py > src/new.py; rm src/old.py", []),
         ("mkdir src/deep; mv src/old.py src/deep/one.py; mv src/shared.py src/deep/two.py", []),
+        ("sed -i.b 's/get(url)/get(\\n        url,  # Why.\\n    )/' src/old.py", []),
+        ("sed s/url/address/ src/old.py >> src/shared.py; echo 'kept = 1' > src/old.py", []),
+        ("sed s/url/link/ src/old.py > src/new.py; sed -i.b s/requests/pool/ src/old.py", ["src/new.py:2"]),
         ("cp src/old.py src/new.py", ["src/new.py:2"]),
         ("cp src/old.py src/one.py; mv src/old.py src/two.py", ["src/two.py:2"]),
         ("echo 'requests.get(more)' >> src/old.py", ["src/old.py:4"]),
@@ -291,6 +294,16 @@ def test_it_may_refactor_what_git_has_just_brought(agent, repo, brings, how):
         )
     agent.generates("src/own.py", BAD)
     assert blamed(agent) == ["src/own.py:1"]
+
+
+def test_edits_may_change_a_name_in_a_function_that_they_move_but_not_in_a_copy(agent, repo):
+    renamed = FUNCTION.replace("url", "address")
+    agent.start()
+    assert agent.write("src/old.py", "kept = 1\n") is None
+    assert agent.write("src/new.py", renamed) is None
+    assert blamed(agent) == []
+    agent.generates("src/other.py", renamed)
+    assert len(blamed(agent)) == 1
 
 
 def test_one_patch_may_move_a_line(agent, repo):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _LONGEST = 4000
 _FORMATTERS_CHOICE = str.maketrans("", "", "'\"`,;()\\")
 _NAME = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
+_COMMENT_TO_LINE_END = r"\s(?:#|//) .*\n"
 
 
 def unformatted(text: str) -> str:
@@ -26,7 +27,10 @@ def unformatted(text: str) -> str:
 
 
 def shape(text: str) -> str:
-    return unformatted(re.sub(_NAME, "_", text[:_LONGEST]))
+    text = text[:_LONGEST]
+    if "\n" in text:  # A match that is spread over lines may have comments between them.
+        text = re.sub(_COMMENT_TO_LINE_END, "\n", text)
+    return unformatted(re.sub(_NAME, "_", text))
 
 
 def fingerprint(lines: Sequence[str], match: Match) -> str:

@@ -14,6 +14,7 @@ from hardwon.core.fingerprints import (
     IN_ITS_FILE,
     UNCHANGED,
     fingerprint,
+    same_surroundings,
     same_text,
     unpaired,
 )
@@ -70,7 +71,7 @@ class Origins:
             if left[path] and spare:
                 left[path], _ = unpaired(left[path], self._vanished(active, path, spare), IN_ITS_FILE)
         if any(left.values()):
-            self._pair_moves(active, left)
+            self._pair_moves(hits, left)
         return hits_with(hits, left)
 
     def lost(self, active: ActiveGuard) -> ByPath:
@@ -113,8 +114,28 @@ class Origins:
             possible[path] = [each for each in matches if same_text(each) not in seen]
         return known, possible
 
-    def _pair_moves(self, active: ActiveGuard, left: ByPath) -> None:
-        for source, lost in self.lost(active).items():
+    def under_new_names(self, source: str, lost: list[str], hits: Sequence[Hit]) -> list[str]:
+        """`lost`, with the hit's fingerprint for each match whose block moved and had a name changed."""
+        if not lost or self.shelved.get(source):
+            return lost
+        unchanged = {same_text(each) for hit in hits for each in hit.fingerprints}
+        gone = [each for each in lost if same_text(each) not in unchanged]
+        found = [each for each in lost if same_text(each) in unchanged]
+        for hit in hits:
+            # Lines at the top level are no block, and too much alike.
+            if hit.path == source or not hit.file_lines[hit.line - 1][:1].isspace():
+                continue
+            for (_, _, text), new in zip(hit.matches, hit.fingerprints, strict=True):
+                unexplained, rest = unpaired([new], gone, (same_surroundings,))
+                if not unexplained and not _has_its_surroundings(self._now(source), text, new):
+                    found.append(new)
+                    gone = rest
+        return found + gone
+
+    def _pair_moves(self, hits: list[Hit], left: ByPath) -> None:
+        for source, lost in self.lost(hits[0].active).items():
+            if lost:
+                lost = self.under_new_names(source, lost, hits_with(hits, left))
             is_gone = bool(lost) and not self._now(source) and not self.shelved.get(source)
             for path in left:
                 if not lost:
@@ -141,6 +162,13 @@ class Origins:
         if (active.lesson, blob) not in self._found:
             self._found[active.lesson, blob] = fingerprints_in(active, path, blob_text(self._blobs, blob))
         return self._found[active.lesson, blob]
+
+
+def _has_its_surroundings(source: str, matched: str, wanted: str) -> bool:
+    """If so, the match that stood there was mended, and its block has not moved."""
+    lines = source.split("\n")
+    places = (fingerprint(lines, (number, number, matched)) for number in range(len(lines)))
+    return same_surroundings(wanted) in map(same_surroundings, places)
 
 
 def fingerprints_in(active: ActiveGuard, path: str, text: str) -> list[str]:

@@ -113,8 +113,12 @@ def _lost_earlier(turn: Turn, hits: list[Hit]) -> dict[str, list[str]]:
         origins.uncommitted = {
             path: it for path, it in turn.uncommitted.items() if turn.calls_that_changed(path)
         }
-        lost = {lesson: origins.lost(active) for lesson, active in guards.items()}
-    return {lesson: [each for path in lost[lesson] for each in lost[lesson][path]] for lesson in lost}
+        lost: dict[str, list[str]] = {lesson: [] for lesson in guards}
+        for lesson, active in guards.items():
+            own = [hit for hit in hits if hit.active.lesson == lesson]
+            for source, matches in origins.lost(active).items():
+                lost[lesson] += origins.under_new_names(source, matches, own)
+    return lost
 
 
 def _not_copied(layout: Layout, edit: JudgedEdit, hits: list[Hit]) -> list[Hit]:
