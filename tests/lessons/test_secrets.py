@@ -62,3 +62,11 @@ def test_an_instruction_file_reaches_the_agent_as_committed_and_leaves_redacted(
     assert TOKEN in Agent(repo, "after").read("db/seed.py")
     assert "Seed with [REDACTED]" in repo.run("export", "--status", "synced").stdout
     assert TOKEN not in json.dumps(shared_at(str(repo.root), commit).texts)
+
+
+def test_a_guard_that_was_stored_redacted_is_named(repo):
+    stored = "connect(password='[REDACTED]')"
+    id = repo.admit(
+        "No default.", "--guard-ast", stored, "--language", "python", "--bad", stored, "--good", "f()"
+    )
+    assert f"The guard of {id} was stored with its pattern redacted" in repo.run("status").stderr

@@ -20,7 +20,7 @@ from hardwon.core.mentions import mentions
 from hardwon.core.review import Standing, standing
 from hardwon.core.rule_tie import noted_tie
 from hardwon.core.secrets.records import without_secrets
-from hardwon.core.secrets.redact import redact, secrets_in
+from hardwon.core.secrets.redact import REDACTED, redact, secrets_in
 from hardwon.core.text import digest, unix_lines
 from hardwon.guards.proof import activate
 from hardwon.store.index.builder import IndexBuilder
@@ -184,6 +184,11 @@ def index_guards(builder: IndexBuilder) -> GuardSets:
             # Every door shows the index's problems, so they name no option.
             problems.append(f"The guard of {entry.lesson.id} cannot run. {error.on_page}")
             continue
+        if REDACTED in active.guard.pattern and REDACTED in active.guard.bad:
+            problems.append(
+                f"The guard of {active.lesson} was stored with its pattern redacted, so it misses its mistake. "
+                "Write the pattern and the examples again."
+            )
         rows.append((row, replace(entry.lesson, guard=active.guard), active.literals, active.to_dict()))
         scope = {"type": active.guard.type, "language": active.guard.language, "globs": active.globs}
         named.append({"lesson": active.lesson, "version": active.version, "mode": active.guard.mode, **scope})
