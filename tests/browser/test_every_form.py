@@ -121,6 +121,8 @@ class Walk:
         self.answer = {"go": self.page.evaluate("location.pathname + location.search")}
         with self.page.expect_navigation():
             sent.evaluate_handle(PREPARE, [TEXT_FIELDS, TYPED]).as_element().click()
+        # Forms are found by their position, and a part that comes later may bring one.
+        expect(self.page.locator("[data-later]")).to_have_count(0)
         for form in typed_in:
             assert set(values_of(form)) == {TYPED}, form.get_attribute("action")
 
