@@ -1,4 +1,4 @@
-"""The text of files that people write: instruction files, lessons, pages, and what they import.
+"""The text of files that people write: instruction files, pages, and what they import.
 
 chardet names the encoding. It is slow to load, so the hook, guards and hardwon's own records use `core.text` instead.
 """

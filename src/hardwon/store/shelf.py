@@ -50,7 +50,7 @@ class Shelf:
     def read(self, id: str) -> Lesson | None:
         path = self.path_of(id)
         try:
-            return self._placed(parse_lesson(files.read_document(self._inside(path), _MAX_BYTES), id))
+            return self._placed(parse_lesson(files.read_text(self._inside(path), _MAX_BYTES), id))
         except FileNotFoundError:
             return None
         except HardwonError as error:
