@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardwon.agents.patch import parse_patch
-from hardwon.audit.references.dead import dead_references, references_in
 from hardwon.core import front_matter, toml
 from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.shell.commands import commands, written_paths
 from hardwon.core.text import source_text
+from hardwon.staleness.references.dead import dead_references, references_in
 from hardwon.sync.instructions.header import read_header
 from hardwon.sync.instructions.sections import split_sections
 

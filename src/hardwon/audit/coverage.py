@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterator, Sequence
 from hardwon.agents.native_files import named
 from hardwon.audit.flags import Flagged
 from hardwon.audit.history import DAY, seconds_of
-from hardwon.audit.references.dead import Resolver
-from hardwon.audit.references.tree import Tree
 from hardwon.audit.subjects import Subject
 from hardwon.core import globs
 from hardwon.core.paths import applies, folders_above
 from hardwon.core.text import counted
 from hardwon.guards.languages import language_of
+from hardwon.staleness.references.dead import Resolver
+from hardwon.staleness.references.tree import Tree
 
 _MOST_A_WEEK = 5
 _MAJOR_FILES, _MAJOR_SHARE = 10, 0.1

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from hardwon.audit.flags import Flagged
-from hardwon.audit.references.dead import Resolver, references_in
-from hardwon.audit.references.tree import Tree
 from hardwon.audit.subjects import Subject
 from hardwon.core import globs
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.paths import fixed_prefix, matches
 from hardwon.guards.lost_paths import LostPaths
+from hardwon.staleness.references.dead import Resolver, references_in
+from hardwon.staleness.references.tree import Tree
 
 LONGEST_LESSON, LONGEST_SECTION = 750, 9000  # No larger section fits in one delivery.
 _TAG = re.compile(r"[a-z0-9][a-z0-9.+#]*+(?:[-_/:][a-z0-9.+#]++){0,2}")

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from hardwon.audit.flags import Flagged
-from hardwon.audit.references.dead import Reference, Resolver
-from hardwon.audit.references.tree import Tree
 from hardwon.audit.subjects import Subject
 from hardwon.core.errors import GitError
 from hardwon.core.text import shorten, source_text
+from hardwon.staleness.references.dead import Reference, Resolver
+from hardwon.staleness.references.tree import Tree
 from hardwon.store.layout import FOLDER
 from hardwon.store.workspace import Workspace
 from hardwon.system.git import facts

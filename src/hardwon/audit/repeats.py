@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 
 from hardwon.audit.flags import Flagged
-from hardwon.audit.references.tree import Tree
 from hardwon.audit.subjects import Subject
 from hardwon.search.similar import near_duplicates
+from hardwon.staleness.references.tree import Tree
 from hardwon.store.workspace import Workspace
 
 _RUN, _FEWEST_RUNS, _SHARE = (

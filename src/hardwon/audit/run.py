@@ -7,8 +7,6 @@ from dataclasses import replace
 
 from hardwon.audit import coverage, dismissals, form, history, repeats
 from hardwon.audit.flags import KINDS, Flagged
-from hardwon.audit.references.dead import Resolver
-from hardwon.audit.references.tree import Paths, Tree
 from hardwon.audit.result import Report, SinceBaseline
 from hardwon.audit.subjects import Subject, subjects_of
 from hardwon.audit.wording import wording_flags
@@ -17,6 +15,8 @@ from hardwon.core.errors import HardwonError, NextAction
 from hardwon.core.paths import applies
 from hardwon.core.secrets.redact import redact
 from hardwon.guards.lost_paths import forbids_its_paths, lost_paths
+from hardwon.staleness.references.dead import Resolver
+from hardwon.staleness.references.tree import Paths, Tree
 from hardwon.store.workspace import Workspace
 from hardwon.system.git import facts
 from hardwon.system.git.branches import paths_changed

@@ -8,14 +8,14 @@ from functools import cache
 from typing import Any
 
 from hardwon.audit.flags import Flagged
-from hardwon.audit.references.dead import Reference, references_in
-from hardwon.audit.references.tree import Tree
 from hardwon.core import front_matter
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.lesson import Lesson
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.mentions import mentions
 from hardwon.core.secrets.records import without_secrets
+from hardwon.staleness.references.dead import Reference, references_in
+from hardwon.staleness.references.tree import Tree
 from hardwon.store.index.entries import all_entries
 from hardwon.store.workspace import Workspace
 

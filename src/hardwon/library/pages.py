@@ -11,7 +11,6 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from hardwon.audit.references.dead import dead_references
 from hardwon.core import globs
 from hardwon.core.errors import HardwonError
 from hardwon.core.paths import applies, fixed_prefix
@@ -19,6 +18,7 @@ from hardwon.core.text import shorten
 from hardwon.library.page_facts import KINDS, Note, kind_of, listed, notes_in
 from hardwon.library.page_header import Header
 from hardwon.search.passages import Block, blocks_of
+from hardwon.staleness.references.dead import dead_references
 from hardwon.store.layout import FOLDER
 from hardwon.store.workspace import Workspace
 from hardwon.system import files

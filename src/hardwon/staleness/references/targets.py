@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from hardwon.audit.references.tree import Tree
+from hardwon.staleness.references.tree import Tree
 
 _COMMAND = re.compile(
     r"(?:^[ \t]{0,12}(?:\$ )?|(?P<span>`)|&& )"

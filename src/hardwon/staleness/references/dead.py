@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hardwon.audit.references.claims import Sentence, is_build_output, is_often_made, is_placeholder
-from hardwon.audit.references.targets import Targets
-from hardwon.audit.references.tree import Paths, Tree
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.mentions import cited_path, is_file_name, mentions_in
 from hardwon.core.paths import folders_above
+from hardwon.staleness.references.claims import Sentence, is_build_output, is_often_made, is_placeholder
+from hardwon.staleness.references.targets import Targets
+from hardwon.staleness.references.tree import Paths, Tree
 from hardwon.system.git.moves import departures, destination
 
 _IMPORT = re.compile(

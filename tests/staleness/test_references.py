@@ -1,6 +1,6 @@
 import pytest
 
-from hardwon.audit.references.dead import dead_references
+from hardwon.staleness.references.dead import dead_references
 
 
 @pytest.fixture
