@@ -34,6 +34,10 @@ Kind = Literal[
     "acknowledged",
     "used",
     "retracted",
+    # What a person taught.
+    "reminded",
+    "proposed",
+    "repeated",
     # What was written, and what the guards said.
     "guard-ran",
     "write",
@@ -212,6 +216,29 @@ class Retracted(Common):
     content: dict[str, Any]  # `Lesson.to_dict()`.
 
 
+class Reminded(Common):
+    """The hook reminded the attempt to propose a lesson."""
+
+    cause: str
+    call: str  # A digest of what it was about, so that nothing is reminded of twice.
+
+
+class Proposed(Common):
+    """The attempt offered a lesson."""
+
+    lesson: str
+    outcome: str  # `new`, or the status of the lesson that says so already.
+    told: NotRequired[bool]  # The person has been shown a line about it.
+
+
+class Repeated(Common):
+    """A correction said what a lesson or a section says already. `evidence/repeats.py` writes it."""
+
+    lesson: str
+    version: str
+    rule: str | None  # The key of the rule within the section, where that is known.
+
+
 class GuardResults(TypedDict, total=False):
     """The part of `guard-ran` that is the same wherever the guards run."""
 
@@ -374,6 +401,9 @@ FIELDS: dict[Kind, type] = {
     "acknowledged": Acknowledged,
     "used": Used,
     "retracted": Retracted,
+    "reminded": Reminded,
+    "proposed": Proposed,
+    "repeated": Repeated,
     "guard-ran": GuardRan,
     "write": Write,
     "landed": Landed,
@@ -456,6 +486,7 @@ class EventData(TypedDict, total=False):
     places: Sequence[str]
     reason: str
     request: Mapping[str, Any]
+    rule: str
     running: int
     sent_back: Sequence[HitKey]
     session: str

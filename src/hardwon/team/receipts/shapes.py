@@ -75,6 +75,10 @@ class _Receipt(_Event, _Version, total=False):
     tokens: Count
 
 
+class _Repeated(_Event, _Version, total=False):
+    rule: Id
+
+
 class _Manifest(_Event):
     digest: Id
     occasion: Word
@@ -183,6 +187,7 @@ SHAPES: dict[str, Any] = {
     **dict.fromkeys(("baseline", "delegated", "stop"), _Event),
     **dict.fromkeys(("write", "found"), _Lines),
     "attempt": _Attempt,
+    "repeated": _Repeated,
     "manifest": _Manifest,
     "guard-ran": _GuardRan,
     "landed": _Landed,
