@@ -128,12 +128,21 @@ def test_a_supplied_guard_goes_through_the_proof(repo, fix):
     assert [site["path"] for site in candidate["siblings"]] == ["app/prices.py"]
 
 
-def test_what_an_agent_learned_waits_for_a_person_to_confirm(repo, fix):
+def test_admitting_what_an_agent_learned_confirms_its_cause_and_remedy(repo, fix):
+    def marks():
+        case = repo.json("case", "show", learned["case"])
+        return case["cause"]["confirmed"], case["remedy"]["verified"]
+
     learned = repo.json("learn", fix, env=IN_AN_AGENT)
-    assert "confirmed cause" in repo.run("review", "admit", learned["id"], status=2).stderr
-    for command in learned["next"]:
-        repo.run(*command.split()[1:])
+    assert learned["next"] == [f"hardwon review admit {learned['id']}"]
+    confirmed = repo.run("show", learned["id"]).stdout.partition("also confirms")[2]
+    assert "A dead host never answers." in confirmed
+    assert "Pass `timeout`" in confirmed
+    assert "Only a person" in repo.run("review", "admit", learned["id"], env=IN_AN_AGENT, status=2).stderr
+    assert marks() == (False, False)
+    repo.run("review", "admit", learned["id"])
     assert repo.json("show", learned["id"])["status"] == "admitted"
+    assert marks() == (True, True)
 
 
 @pytest.mark.parametrize(("part", "mark"), [("cause", "confirmed"), ("remedy", "verified")])
@@ -268,3 +277,12 @@ def test_a_later_fix_shows_that_an_older_guard_missed(repo, fix):
 
     (cell,) = repo.json("report", "--lesson", older)["cells"]
     assert (cell["numerator"], cell["denominator"], cell["outcomes"]["ran-missed"]) == (0, 1, 1)
+
+
+def test_a_card_in_a_terminal_confirms_the_words_that_it_showed(repo, fix, monkeypatch):
+    learned = repo.json("learn", fix, env=IN_AN_AGENT)
+    repo.run("case", "cause", learned["case"], "Words that came later.", env=IN_AN_AGENT)
+    for name in ("can_ask", "has_screen"):
+        monkeypatch.setattr(f"hardwon.cli.terminal.console.Console.{name}", True)
+    assert "Words that came later." in repo.run("review", input="a").stdout
+    assert repo.json("case", "show", learned["case"])["cause"]["confirmed"]

@@ -113,3 +113,19 @@ def test_a_card_whose_lesson_was_admitted_and_flagged_meanwhile_is_refused(repo,
     repo.run("review", "flag", id)
     assert decide(site, read, "reject", reason="No.").status_code == 409
     assert status_of(repo, id) == "admitted"
+
+
+def test_a_card_shows_the_cause_and_the_remedy_that_admitting_confirms(repo, site):
+    repo.write("a.py", "import requests\nrequests.get(url)\n")
+    repo.commit()
+    repo.write("a.py", "import requests\nrequests.get(url, timeout=5)\n")
+    learned = repo.json("learn", repo.commit("Fix the hang"), env=IN_AN_AGENT)
+    read = card(site)
+    repo.run("case", "cause", learned["case"], "A dead host never answers.", env=IN_AN_AGENT)
+    assert decide(site, read, "admit").status_code == 409
+
+    assert "Cause A dead host never answers. Remedy Pass timeout" in words(site.get("/inbox"))
+    decide(site, card(site), "admit")
+    case = repo.json("case", "show", learned["case"])
+    assert status_of(repo, learned["id"]) == "admitted"
+    assert (case["cause"]["confirmed"], case["remedy"]["verified"]) == (True, True)

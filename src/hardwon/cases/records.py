@@ -248,6 +248,12 @@ def unfinished(case: Case) -> dict[str, str]:
     return lacks
 
 
+def is_as_drafted(case: Case) -> bool:
+    """Whether its cause and its remedy are untouched since its lesson was drafted."""
+    latest = case.last("cause", "remedy", "drafted")
+    return latest is not None and latest.kind == "drafted"
+
+
 def missing_for_admission(case: Case, reviewer: str) -> dict[str, str]:
     lacks = unfinished(case)
     if not case.repository:

@@ -230,12 +230,15 @@ def lessons_of(workspace: Workspace, case: Case) -> list[Entry]:
     return [entry for entry in shelved_entries(workspace.index) if entry.lesson.case == case.id]
 
 
-def check_admissible(workspace: Workspace, lesson: Lesson, actor: Actor) -> None:
-    """Refuses a lesson whose case is not ready, naming all that is missing."""
+def check_admissible(workspace: Workspace, lesson: Lesson, actor: Actor, case: Case | None = None) -> None:
+    """Refuses a lesson whose case is not ready, naming all that is missing.
+
+    `case` stands in for the stored one, where the admission itself will complete it.
+    """
     if not lesson.case:
         return
     try:
-        case = find_case(workspace, lesson.case)
+        case = case or find_case(workspace, lesson.case)
     except NotFoundError:
         raise RefusedError(
             f"{lesson.id} comes from case {lesson.case}, which is not in this repository.",

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from hardwon.cases import timeline
-from hardwon.cases.records import Case, Signature, unfinished
+from hardwon.cases.records import Case, Signature, is_as_drafted, unfinished
 from hardwon.cases.sightings import record_sighting
 from hardwon.core.actor import Actor
 from hardwon.core.changes import line_hash
@@ -71,13 +71,9 @@ class Learned:
         if not self.entry or not (self.entry.status == "proposed" or self.entry.pending):
             return []
         admit = f"hardwon review admit {self.entry.lesson.id}"
-        # What an agent learned is unconfirmed until a person has learned it too.
-        confirm = [f"hardwon learn {self.commit.id[:10]}"] if self.case and unfinished(self.case) else []
-        if self.case and not all(_as_drafted(self, self.case)):
-            confirm = (
-                [f"hardwon case show {self.case.id}", *unfinished(self.case).values()] if confirm else []
-            )
-        return [*confirm, admit]
+        if self.case is None or not unfinished(self.case) or is_as_drafted(self.case):
+            return [admit]  # It confirms the cause and the remedy that came with the lesson.
+        return [f"hardwon case show {self.case.id}", *unfinished(self.case).values(), admit]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -282,7 +278,7 @@ def _case(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate
         paths = lesson.paths if rescoped else case.paths
         case = timeline.change_case(workspace, actor, case.id, {"signature": signature, "paths": paths})
     # `learn` does not show what someone else wrote in the case, so running it cannot vouch for that.
-    drafted_cause, drafted_remedy = _as_drafted(learned, case)
+    drafted_cause, drafted_remedy = _in_own_words(learned, case)
     if drafted_cause or (case.cause and case.cause.by == actor.name):
         cause = None if case.cause else cause_of(commit)
         case = timeline.record_cause(workspace, actor, case.id, cause, confirmed=True)
@@ -295,7 +291,7 @@ def _case(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate
     return timeline.record_remedy(workspace, actor, case.id, remedy, verified=True, evidence=evidence)
 
 
-def _as_drafted(learned: Learned, case: Case) -> tuple[bool, bool]:
+def _in_own_words(learned: Learned, case: Case) -> tuple[bool, bool]:
     """Of the case's cause and its remedy: whether it is missing, or in the words that this commit gives."""
     commit = learned.commit
     remedies = {timeline.cleaned(remedy_of(commit, each)) for each in (None, *learned.drafted.candidates)}

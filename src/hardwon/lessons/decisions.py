@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final, Literal
 
+from hardwon.cases.confirming import Unconfirmed, confirm, unconfirmed_of
+from hardwon.cases.records import is_as_drafted
 from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
@@ -63,6 +65,8 @@ class Prepared:
     reviews: list[Review]  # One for each entry.
     left_behind: list[Review]  # Those that expire the originals of moved lessons.
     changed_mode: frozenset[str]  # The ids of those that are admitted in another mode than their file has.
+    actor: Actor
+    confirmed: list[Unconfirmed]  # What admitting them confirms in their cases.
 
 
 def decide(
@@ -101,6 +105,8 @@ def prepare(
         entries = with_lost_paths(workspace, entries)
     reason = redact(well_formed(reason or "")).strip() or None
     as_read = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    admitted = [review.content for review in as_read if decision == "admit"]
+    confirmed = _check_cases(workspace, actor, admitted, seen or {})
     reviews = [_in_mode(review, mode) for review in as_read] if mode else as_read
     changed_mode = frozenset(new.content.id for old, new in zip(as_read, reviews, strict=True) if old != new)
     if changed_mode:  # A request holds no mode, so none is left: granting it would do something else.
@@ -121,10 +127,12 @@ def prepare(
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
-    return Prepared(decision, entries, reviews, left_behind, changed_mode)
+    return Prepared(decision, entries, reviews, left_behind, changed_mode, actor, confirmed)
 
 
 def stage(workspace: Workspace, prepared: Prepared, batch: Batch) -> None:
+    for unconfirmed in prepared.confirmed:
+        confirm(workspace, prepared.actor, unconfirmed, batch)
     for entry, review in zip(prepared.entries, prepared.reviews, strict=True):
         if entry.lesson.id in prepared.changed_mode:
             shelf = workspace.shelf(entry.lesson.scope)
@@ -321,9 +329,7 @@ def _draft(
             ),
         )
     if decision == "admit":
-        lesson = _admissible(workspace, entry)
-        check_admissible(workspace, lesson, actor)
-        return _review(workspace, lesson, decision, actor, reason)
+        return _review(workspace, _admissible(workspace, entry), decision, actor, reason)
     if decision == "reject" and entry.status in ("proposed", "admitted"):
         review = _review(workspace, under_review(workspace, entry), decision, actor, reason)
         only_the_revision = entry.status == "admitted" and (entry.pending or entry.conflict)
@@ -337,6 +343,25 @@ def _draft(
         )
     lesson = with_tie_as_shown(entry, lesson)
     return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
+
+
+def _check_cases(
+    workspace: Workspace, actor: Actor, lessons: Sequence[Lesson], seen: Mapping[str, str]
+) -> list[Unconfirmed]:
+    """Refuses a lesson whose case is not ready. Returns what admitting the lessons confirms.
+
+    Words that were put into a case after its lesson was drafted are confirmed only from a card that showed them.
+    """
+    confirmed = {}
+    for lesson in lessons:
+        unconfirmed = unconfirmed_of(workspace, lesson)
+        had_a_card = bool(Stamp.parse(seen.get(lesson.id, "")).confirms)
+        if unconfirmed and (had_a_card or is_as_drafted(unconfirmed.case)):
+            check_admissible(workspace, lesson, actor, unconfirmed.case_once_confirmed)
+            confirmed[unconfirmed.case.id] = unconfirmed
+        else:
+            check_admissible(workspace, lesson, actor)
+    return list(confirmed.values())
 
 
 def _in_mode(review: Review, mode: GuardMode) -> Review:
@@ -365,6 +390,8 @@ def _refuse_if_changed(workspace: Workspace, review: Review, stamp: str) -> None
         )
     elif review.decision == "admit" and read.readings != now.readings:
         problem = f"A push has changed how the watches of {lesson.id} read, since you read it."
+    elif review.decision == "admit" and read.confirms and now.confirms not in ("", read.confirms):
+        problem = f"The cause or the remedy of {lesson.id} has changed since you read it."
     else:
         return
     terminal = f"Read it with `hardwon show {lesson.id}`, then decide again."

@@ -1,7 +1,8 @@
 """A stamp says what a person read, so that their decision can be refused if any of it has changed since.
 
 A lesson's version does not cover all that a decision gives effect to, and stored reviews name versions.
-So a stamp is the version, and a digest for each other part that the lesson has: `VERSION+REPLACES~READINGS`.
+So a stamp is the version, and a digest for each other part that the lesson has:
+`VERSION+REPLACES~READINGS@CONFIRMS`.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from hardwon.cases.confirming import unconfirmed_of
 from hardwon.core.lesson import Lesson
 from hardwon.core.review import PUSHED_AT, standing
 from hardwon.core.text import digest
@@ -25,16 +27,20 @@ class Stamp:
     # Of the piece of an instruction file that an import replaces, and of the rule that stands in for the lesson.
     replaces: str = ""
     readings: str = ""  # Of how a push said that its watches read.
+    confirms: str = ""  # Of the cause and the remedy that admitting it would confirm.
 
     @classmethod
     def of(cls, workspace: Workspace, lesson: Lesson) -> Stamp:
-        return cls(lesson.version, _replaces(lesson), _readings(workspace, lesson))
+        unconfirmed = unconfirmed_of(workspace, lesson)
+        confirms = unconfirmed.stamp if unconfirmed else ""
+        return cls(lesson.version, _replaces(lesson), _readings(workspace, lesson), confirms)
 
     @classmethod
     def parse(cls, text: str) -> Stamp:
-        rest, _, readings = text.partition("~")
+        rest, _, confirms = text.partition("@")
+        rest, _, readings = rest.partition("~")
         version, _, replaces = rest.partition("+")
-        return cls(version, replaces, readings)
+        return cls(version, replaces, readings, confirms)
 
     def __str__(self) -> str:
         text = self.version
@@ -42,6 +48,8 @@ class Stamp:
             text += f"+{self.replaces}"
         if self.readings:
             text += f"~{self.readings}"
+        if self.confirms:
+            text += f"@{self.confirms}"
         return text
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hardwon.cases.confirming import Unconfirmed, unconfirmed_of
 from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
@@ -35,6 +36,7 @@ class LessonCard:
     replaced: Sequence[Replaced]
     stamp: str  # Of all that admitting the lesson would cover.
     moved_from: Lesson | None  # The original in another scope, which admitting this one expires.
+    confirms: Unconfirmed | None  # The cause and the remedy that admitting it confirms.
 
     @property
     def can_be_edited(self) -> bool:
@@ -55,10 +57,12 @@ def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool
     if found and found.replay:
         found.replay = _with_lines(workspace, found.replay)
     evidence = _for_the_page(found) if found else None
-    obstacle = _obstacle(workspace, actor, entry, lesson)
+    stamp = stamp_of(workspace, lesson)  # First, so that it covers nothing newer than the card.
+    confirms = unconfirmed_of(workspace, lesson)
+    obstacle = _obstacle(workspace, actor, entry, lesson, confirms)
     replaced, original = cached_replaced(workspace, lesson), original_of(workspace, lesson)
     moved_from = original.lesson if original else None
-    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp_of(workspace, lesson), moved_from)
+    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp, moved_from, confirms)
 
 
 def _for_the_page(found: GuardEvidence) -> dict[str, Any]:
@@ -96,14 +100,16 @@ def covered(workspace: Workspace, entry: Entry) -> Lesson:
     return under_review(workspace, entry)
 
 
-def _obstacle(workspace: Workspace, actor: Actor, entry: Entry, lesson: Lesson) -> str | None:
+def _obstacle(
+    workspace: Workspace, actor: Actor, entry: Entry, lesson: Lesson, confirms: Unconfirmed | None
+) -> str | None:
     """Only to say why a button is off. The decision itself checks all of this, and more."""
     if entry.pending in ("deleted", "unreadable"):
         return f"Its file {'was deleted' if entry.pending == 'deleted' else 'cannot be read'}."
     if entry.needs_revision and not entry.pending:
         return "It needs revision, and has not changed. Edit it first."
     try:
-        check_admissible(workspace, lesson, actor)
+        check_admissible(workspace, lesson, actor, confirms.case_once_confirmed if confirms else None)
     except HardwonError as error:
         return error.problem if isinstance(error, RefusedError) else error.on_page
     return None

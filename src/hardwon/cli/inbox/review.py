@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -21,7 +22,7 @@ from hardwon.learn.sweep.run import run_sweep
 from hardwon.lessons.decisions import repropose, under_review
 from hardwon.lessons.git_tracking import commit_reminder
 from hardwon.lessons.replaced_sections import replaced_by
-from hardwon.lessons.stamps import stamp_of, stamp_to_quote
+from hardwon.lessons.stamps import Stamp, stamp_to_quote
 from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
 from hardwon.store.workspace import Workspace
 
@@ -118,7 +119,8 @@ def _read_as(workspace: Workspace, id: str, version: str) -> dict[str, str]:
     if entry.status != "synced" and entry.pending != "unreadable" and "+" not in version:
         lesson = under_review(workspace, entry)
         if stamp_to_quote(lesson, replaced_by(workspace, lesson)) == lesson.version:
-            version += stamp_of(workspace, lesson).removeprefix(lesson.version)
+            without_a_card = replace(Stamp.of(workspace, lesson), confirms="")
+            version += str(without_a_card).removeprefix(lesson.version)
     return {entry.lesson.id: version}
 
 

@@ -9,7 +9,7 @@ import click
 
 from hardwon.cli.inbox.draft_card import draft_card, short_trial
 from hardwon.cli.inbox.sweep_cards import recurrence_lines, topic_lines
-from hardwon.cli.lessons.cards import card, difference, evidence_lines, replaced_lines
+from hardwon.cli.lessons.cards import card, confirmed_lines, difference, evidence_lines, replaced_lines
 from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import indented, style
 from hardwon.core.entry import Entry
@@ -47,7 +47,9 @@ def review_card(console: Console, entry: Entry) -> str:
     lesson = (
         entry.lesson if entry.pending == "unreadable" else decisions.under_review(console.workspace, entry)
     )
+    stamp = stamp_of(console.workspace, lesson)  # First, so that it covers nothing newer than the card.
     console.say(*card(entry, lesson), *replaced_lines(console.workspace, lesson))
+    console.say(*confirmed_lines(console.workspace, lesson))
     with console.working("Trying the guard"):
         evidence = guard_evidence(console.workspace, lesson, replay=True)
     console.say(*evidence_lines(lesson, evidence))
@@ -60,7 +62,7 @@ def review_card(console: Console, entry: Entry) -> str:
             "", style("Two branches decided differently. What they both started from is in force.", "yellow")
         )
     console.say("")
-    return stamp_of(console.workspace, lesson)
+    return stamp
 
 
 def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, str]:
@@ -80,7 +82,7 @@ def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, 
 def _drafted_guard_card(console: Console, entry: Entry, draft: DraftedGuard) -> dict[str, str]:
     """Returns the stamp of the lesson that it showed."""
     lesson = decisions.under_review(console.workspace, entry)
-    console.say(*draft_card(lesson, draft))
+    console.say(*draft_card(lesson, draft), *confirmed_lines(console.workspace, lesson))
     if lesson.note("imported") or lesson.note("moved_from"):
         console.say(*replaced_lines(console.workspace, lesson))
     console.say(*(style(question, "yellow") for question in entry.questions))

@@ -114,6 +114,22 @@ def replaced_lines(workspace: Workspace, lesson: Lesson) -> list[str]:
     return lines
 
 
+def confirmed_lines(workspace: Workspace, lesson: Lesson) -> list[str]:
+    """The cause and the remedy that admitting it confirms."""
+    from hardwon.cases.confirming import unconfirmed_of  # Lists and searches read no cases.
+
+    unconfirmed = unconfirmed_of(workspace, lesson)
+    if unconfirmed is None:
+        return []
+    remedy = unconfirmed.remedy
+    parts = {"cause": unconfirmed.cause.text, "remedy": remedy.text, "evidence": remedy.evidence}
+    lines = ["", style("Admitting it also confirms this cause and this remedy.", "yellow")]
+    for title, text in parts.items():
+        if text:
+            lines += [style(title, dim=True), *indented(text)]
+    return lines
+
+
 def _guard(lesson: Lesson) -> list[str]:
     guard = lesson.guard
     if guard is None:

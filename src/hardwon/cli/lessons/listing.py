@@ -6,7 +6,15 @@ import click
 
 from hardwon.cases.storage import case_ids
 from hardwon.cli.inbox.sweep_cards import topic_lines
-from hardwon.cli.lessons.cards import card, difference, evidence_lines, replaced_lines, status_of, strength_of
+from hardwon.cli.lessons.cards import (
+    card,
+    confirmed_lines,
+    difference,
+    evidence_lines,
+    replaced_lines,
+    status_of,
+    strength_of,
+)
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import clock, style, table
 from hardwon.cli.terminal.options import filter_options
@@ -64,6 +72,8 @@ def show_command(console: Console, id: str) -> None:
             *difference(found.entry.lesson, found.revision),
         )
     console.say(*replaced_lines(console.workspace, found.revision or found.entry.lesson))
+    if found.revision or found.entry.status == "proposed":
+        console.say(*confirmed_lines(console.workspace, found.revision or found.entry.lesson))
     if found.reviews:
         rows = (
             ("", clock(it.at), it.decision, it.content.version, it.by, it.reason or "")
