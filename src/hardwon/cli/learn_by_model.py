@@ -1,98 +1,136 @@
-"""What `learn --rules` does and prints with `--brief` or `--agent`."""
+"""What `learn` does and prints with `--brief` or `--agent`, whatever the source."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from hardwon.cli.terminal.console import Console
-from hardwon.cli.terminal.layout import printable, style
+from hardwon.cli.terminal.layout import line, printable, style
 from hardwon.core.errors import HardwonError
-from hardwon.core.text import counted
-from hardwon.learn.brief import brief_for_rules
+from hardwon.core.text import counted, tokens
+from hardwon.learn.by_model.asking import ask_about, brief_for, hand_over, still_waiting
 from hardwon.learn.by_model.drafters import Drafter, drafter_named
-from hardwon.learn.by_model.rules import ask_about
-from hardwon.learn.by_model.waiting import guards_by_rule, waiting_rules
-from hardwon.learn.rules.finding import Rule
-from hardwon.learn.rules.run import RulesLearned, learn_rules
-from hardwon.learn.rules.states import RuleState, rule_states
+from hardwon.learn.by_model.handed_out import read_handed_out
+from hardwon.learn.by_model.source import Item, Source
+from hardwon.store.index.entries import shelved_entries
 from hardwon.sync.run import open_workspace
 
-_NOTHING_OPEN = "No rule waits for a draft."
-_FILES_NAMED = 5
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """The options that go with every source."""
+
+    dry_run: bool
+    brief: bool
+    agent: str | None
+    timeout: int | None
+
+    @property
+    def wants_a_model(self) -> bool:
+        return self.brief or bool(self.agent)
+
+    def drafter(self) -> Drafter:
+        assert self.agent
+        return drafter_named(self.agent, self.timeout)
 
 
-def print_brief(console: Console) -> None:
-    rules = waiting_rules(console.workspace)
-    brief = brief_for_rules(rules, "shell", guards_by_rule(console.workspace)) if rules else ""
-    if not rules:
-        console.notice(_NOTHING_OPEN)
-    console.say(*brief.split("\n")[:-1])
-    console.result({"brief": brief})
-
-
-def draft_by_model(console: Console, agent: str, seconds: int | None, *, dry_run: bool) -> None:
-    """The built-in drafter goes first, so that the model need only add what that misses."""
-    drafter = drafter_named(agent, seconds)
+def learn_by_model(console: Console, source: Source, asked: Asked) -> dict[str, object]:
+    """Does all of `--brief` or `--agent`. Returns `ids`, and any `brief`, for the command's JSON."""
+    if asked.brief:
+        return {"ids": [], "brief": print_brief(console, source, asked)}
+    drafter = asked.drafter()
     workspace, root = console.workspace, console.layout.root
-    plain = learn_rules(workspace, console.actor, dry_run=True)
-    rules = waiting_rules(workspace)
+    items = source.waiting(workspace)
+    if not would_send(console, drafter, source, items, dry_run=asked.dry_run) or not items:
+        return {"ids": []}
+
+    known = {entry.lesson.id for entry in shelved_entries(workspace.index)}
+    send(console, drafter, source, items, lambda: _outcome(root, source, items))
+
+    keys = {item.key for item in items}
+    grounds = read_handed_out(console.layout).grounds
+    behind = {id for id, cited in grounds.items() if not keys.isdisjoint(cited)}
+    entries = shelved_entries(open_workspace(root).index)
+    new = [entry.lesson for entry in entries if entry.lesson.id in behind - known]
+    console.say(*(line(style(lesson.id, "cyan"), lesson.title, gap="  ") for lesson in new))
+    console.say(_outcome(root, source, items))
+    if len(behind) > len(new):
+        console.say(f"Some repeat what is written already, in {counted(len(behind) - len(new), 'lesson')}.")
+    if new:
+        console.say(f"Proposed {counted(len(new), 'lesson')}. Decide with: hardwon review")
+    else:
+        console.say("Nothing new was proposed.")
+    return {"ids": [lesson.id for lesson in new]}
+
+
+def print_brief(console: Console, source: Source, asked: Asked) -> str:
+    """Returns it too. It is empty if nothing waits."""
+    workspace = console.workspace
+    items = source.waiting(workspace)
+    if not items:
+        console.notice(f"No {source.noun} waits for a draft.")
+        return ""
+    write = brief_for if asked.dry_run else hand_over
+    brief = write(workspace, source, items, "shell")
     console.notice(
-        _disclosure(drafter, rules) if rules else "No rule is left for a model, so nothing is sent."
+        f"The brief holds {source.describe(items)}: about {tokens(brief):,} tokens. "
+        "What looks like a secret is redacted."
     )
+    if asked.dry_run and source.name != "rules":
+        console.notice("This was a dry run, so no draft can cite these.")
+    console.say(*brief.split("\n")[:-1])
+    return brief
+
+
+def would_send(
+    console: Console, drafter: Drafter, source: Source, items: Sequence[Item], *, dry_run: bool
+) -> bool:
+    """Says how much would go where. False on a dry run, and raises if the person says no."""
+    if items:
+        console.notice(_disclosure(console, drafter, source, items))
+    else:
+        console.notice(f"No {source.noun} is left for a model, so nothing is sent.")
     if dry_run:
         console.say("This was a dry run: nothing was sent or written.")
-        console.result(plain.to_json())
-        return
-    if rules and console.can_ask:
+        return False
+    if items and console.can_ask:
         console.confirm("Send them?")
+    return True
 
-    learned = learn_rules(workspace, console.actor)
-    known = {id for each in plain.states for id in each.ids}
+
+def send(
+    console: Console, drafter: Drafter, source: Source, items: Sequence[Item], outcome: Callable[[], str]
+) -> None:
+    """`outcome` says what is kept, should the run end early."""
     try:
         ask_about(
-            root,
+            console.layout.root,
             drafter,
-            rules,
-            lambda line: console.notice(style(f"  {printable(line)}", dim=True)),
-            console.progress("Drafting rules"),
+            source,
+            items,
+            lambda said: console.notice(style(f"  {printable(said)}", dim=True)),
+            console.progress("Drafting"),
         )
     except HardwonError as error:
-        kept = _outcome(rule_states(open_workspace(root)), rules)
-        raise HardwonError(f"{error.problem} {kept}", error.advice) from None
+        raise HardwonError(f"{error.problem} {outcome()}", error.advice) from None
     except KeyboardInterrupt:
-        console.notice(_outcome(rule_states(open_workspace(root)), rules))
+        console.notice(outcome())
         raise
 
-    states = rule_states(open_workspace(root))
-    ids = [id for each in states if each.state == "proposed" for id in each.ids if id not in known]
-    if learned.ids:
-        console.say(f"The built-in drafter proposed {counted(len(learned.ids), 'guard')}.")
-    if rules:
-        console.say(_outcome(states, rules))
-    if ids:
-        console.say(f"Decide on {counted(len(ids), 'new guard')} with: hardwon review")
-    console.result(RulesLearned(states, ids, learned.drafts).to_json())
 
-
-def _disclosure(drafter: Drafter, rules: Sequence[Rule]) -> str:
-    paths = list(dict.fromkeys(rule.source_path for rule in rules))
-    sources = ", ".join(paths[:_FILES_NAMED])
-    if paths[_FILES_NAMED:]:
-        sources += f" and {counted(len(paths) - _FILES_NAMED, 'more file')}"
+def _disclosure(console: Console, drafter: Drafter, source: Source, items: Sequence[Item]) -> str:
+    batches = list(source.batches(items, drafter.way))
+    size = sum(tokens(brief_for(console.workspace, source, batch, drafter.way)) for batch in batches)
     return (
-        f"This sends {counted(len(rules), 'rule')} from {sources} to {drafter.title}, "
-        f"at most {drafter.batch_size} at a time. {drafter.disclosure} What looks like a secret is redacted."
+        f"This sends {source.describe(items)} to {drafter.title}: about {size:,} tokens, "
+        f"in {counted(len(batches), 'brief')}. {drafter.disclosure} What looks like a secret is redacted."
     )
 
 
-def _outcome(states: Sequence[RuleState], asked: Sequence[Rule]) -> str:
-    keys = {rule.key for rule in asked}
-    counts = Counter(each.state for each in states if each.rule.key in keys)
-    drafted = counts["proposed"] + counts["enforced"]
-    said = (
-        f"That leaves {drafted} of {counted(len(asked), 'rule')} drafted and {counts['declined']} declined."
-    )
-    if counts["open"]:
-        said += f" Nothing is lost: the same command goes on with the {counts['open']} still open."
+def _outcome(root: str, source: Source, items: Sequence[Item]) -> str:
+    left = len(still_waiting(open_workspace(root), source, items))
+    said = f"The model has been through {len(items) - left:,} of {counted(len(items), source.noun)}."
+    if left:
+        said += f" Nothing is lost: the same command goes on with the other {left:,}."
     return said

@@ -1,15 +1,67 @@
-"""What `learn --rules` does and prints when no model drafts."""
+"""What `learn --rules` does and prints."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from hardwon.cli.learn_by_model import Asked, print_brief, send, would_send
 from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import line, style
 from hardwon.core.text import counted, shorten
 from hardwon.guards.wording import in_plain_words
+from hardwon.learn.by_model.drafters import Drafter
+from hardwon.learn.by_model.rules import RulesSource
+from hardwon.learn.by_model.source import Item
 from hardwon.learn.rules.run import RulesLearned, learn_rules
+from hardwon.learn.rules.states import RuleState, rule_states
+from hardwon.sync.run import open_workspace
+
+
+def learn_from_rules(console: Console, asked: Asked) -> None:
+    if asked.brief:
+        console.result({"brief": print_brief(console, RulesSource(console.workspace), asked)})
+    elif asked.agent:
+        _draft_by_model(console, asked.drafter(), dry_run=asked.dry_run)
+    else:
+        draft_rules(console, dry_run=asked.dry_run)
+
+
+def _draft_by_model(console: Console, drafter: Drafter, *, dry_run: bool) -> None:
+    """The built-in drafter goes first, so that the model need only add what that misses."""
+    workspace, root = console.workspace, console.layout.root
+    plain = learn_rules(workspace, console.actor, dry_run=True)
+    source = RulesSource(workspace)
+    rules = source.waiting(workspace)
+    if not would_send(console, drafter, source, rules, dry_run=dry_run):
+        console.result(plain.to_json())
+        return
+
+    learned = learn_rules(workspace, console.actor)
+    known = {id for each in plain.states for id in each.ids}
+    send(console, drafter, source, rules, lambda: _outcome(rule_states(open_workspace(root)), rules))
+
+    states = rule_states(open_workspace(root))
+    ids = [id for each in states if each.state == "proposed" for id in each.ids if id not in known]
+    if learned.ids:
+        console.say(f"The built-in drafter proposed {counted(len(learned.ids), 'guard')}.")
+    if rules:
+        console.say(_outcome(states, rules))
+    if ids:
+        console.say(f"Decide on {counted(len(ids), 'new guard')} with: hardwon review")
+    console.result(RulesLearned(states, ids, learned.drafts).to_json())
+
+
+def _outcome(states: Sequence[RuleState], asked: Sequence[Item]) -> str:
+    keys = {rule.key for rule in asked}
+    counts = Counter(each.state for each in states if each.rule.key in keys)
+    drafted = counts["proposed"] + counts["enforced"]
+    said = (
+        f"That leaves {drafted} of {counted(len(asked), 'rule')} drafted and {counts['declined']} declined."
+    )
+    if counts["open"]:
+        said += f" Nothing is lost: the same command goes on with the {counts['open']} still open."
+    return said
 
 
 def draft_rules(console: Console, *, dry_run: bool) -> None:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import click
 
 from hardwon.cli.terminal.console import FINDINGS, Console, with_console
 from hardwon.cli.terminal.layout import indented, line, style, table
 from hardwon.core.text import counted, shorten
+from hardwon.learn.by_model.drafts import DraftReader
 from hardwon.learn.trial import Trial, try_lines, wording
 from hardwon.learn.trial.records import Place
 from hardwon.lessons.exchange.json_lines import MAX_IMPORT_BYTES
@@ -26,8 +28,15 @@ def try_command(console: Console, file: str) -> int | None:
     lists `also_bad` and `also_good`. Nothing is stored or executed. It exits with 1 if a draft fails.
     """
     text = console.read(file, MAX_IMPORT_BYTES)
+    reader = cache(lambda: DraftReader(console.workspace))
+
+    def complete(draft: Mapping[str, object]) -> Mapping[str, object]:
+        if "from" in draft and reader().is_draft(draft):
+            return reader().read(draft).for_the_trial
+        return draft
+
     with console.working("Trying"):
-        trials = try_lines(console.layout, text)
+        trials = try_lines(console.layout, text, complete=complete)
     for trial in trials:
         if not trial.declined:
             console.say(*_answer(trial), "")

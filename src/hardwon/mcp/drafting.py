@@ -1,4 +1,4 @@
-"""The tools that draft guards from rules. Docstrings here cost an agent's context.
+"""The tools that draft lessons and guards from a brief. Docstrings here cost an agent's context.
 
 The trial and the brief are imported on use, since they would slow every start.
 """
@@ -27,13 +27,14 @@ _FILES_IN_A_GREP = 30
 
 def brief(caller: Caller, offset: int = 0) -> str:
     """Get the task of turning this repository's written rules into guards."""
-    from hardwon.learn.brief import brief_for_rules
-    from hardwon.learn.by_model.waiting import guards_by_rule, waiting_rules
+    from hardwon.learn.by_model.asking import hand_over
+    from hardwon.learn.by_model.rules import RulesSource
 
-    rules = waiting_rules(caller.workspace)
+    source = RulesSource(caller.workspace)
+    rules = source.waiting(caller.workspace)
     if not rules:
         return "No rule waits for a draft."
-    whole = brief_for_rules(rules[:_RULES_IN_A_BRIEF], "mcp", guards_by_rule(caller.workspace))
+    whole = hand_over(caller.workspace, source, rules[:_RULES_IN_A_BRIEF], "mcp")
     whole += "\nAlso decline a rule whose `drafted` guards miss nothing, or it will come again."
     if later := rules[_RULES_IN_A_BRIEF:]:
         whole += f"\nWhen these are answered, call `brief` again for {counted(len(later), 'more rule')}."

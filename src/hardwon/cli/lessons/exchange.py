@@ -7,12 +7,13 @@ import os
 
 import click
 
+from hardwon.cli.lessons.drafted_import import DraftedImport
 from hardwon.cli.terminal.console import FINDINGS, Console, with_console
 from hardwon.cli.terminal.layout import table
 from hardwon.cli.terminal.options import filter_options, yes_option
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
-from hardwon.core.lesson import Scope
+from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.text import counted, shorten
 from hardwon.learn.rules.states import decline_all
 from hardwon.lessons.catalogue import list_lessons
@@ -37,13 +38,15 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
     workspace = console.workspace
     workspace.shelf(scope)
     lines, drafts = _read(console, names)
+    drafted, lines = DraftedImport.among(console, lines)
     plan = plan_drafts(workspace, console.actor, drafts, scope)
     plan.include(json_lines.plan_import(workspace, console.actor, lines, scope))
+    drafted.add_to(plan, scope)
     warnings = [f"skipped {each}" for each in plan.skipped]
     if plan.redacted:
         warnings.append(f"secrets were redacted in {counted(plan.redacted, 'lesson')}.")
     console.warn_of(warnings)
-    changes = [("new", each) for each in plan.new] + [("revised", each) for each in plan.revised]
+    changes = _changes(plan)
     if drafts and changes:
         rows = (
             (action, "skill" if it.kind == "skill" else "lesson", shorten(it.title, 48), ", ".join(it.paths))
@@ -54,7 +57,7 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
     if applies and drafts and not yes:
         console.confirm(f"Propose {_summary(plan)}?")
     with console.working("Importing"):
-        ids = json_lines.apply_import(workspace, plan) if applies else []
+        ids = drafted.apply(plan, scope) if applies or not (changes or dry_run) else []
     declined = {
         str(it.fields["rule"]): str(it.fields["declined"]) for it in lines if json_lines.is_declined(it)
     }
@@ -62,7 +65,7 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
     if noted:
         console.say(f"Noted {counted(noted, 'declined rule')}.")
     known = f" {plan.known:,} {'was' if plan.known == 1 else 'were'} here already." if plan.known else ""
-    if noted and not changes:
+    if (noted or drafted.drafts) and not changes:
         console.say(f"No lesson has changed.{known}")
     elif not changes:
         console.say(
@@ -79,7 +82,7 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
         Entry(it, "proposed").to_json()
         | {"action": action}
         | ({} if applies or action != "new" else {"id": None})
-        for action, it in changes
+        for action, it in _changes(plan)
     ]
     console.result({"ids": ids, "applied": applies, **counts, "warnings": warnings, "planned": planned})
 
@@ -99,6 +102,10 @@ def _read(
         else:
             lines += json_lines.json_lines(name, console.read(name, json_lines.MAX_IMPORT_BYTES))
     return lines, drafts
+
+
+def _changes(plan: json_lines.ImportPlan) -> list[tuple[str, Lesson]]:
+    return [("new", each) for each in plan.new] + [("revised", each) for each in plan.revised]
 
 
 def _summary(plan: json_lines.ImportPlan) -> str:

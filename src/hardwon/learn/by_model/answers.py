@@ -8,8 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hardwon.core.actor import Actor
+from hardwon.core.errors import HardwonError
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import shorten, well_formed
+from hardwon.learn.by_model.drafts import Draft, DraftReader, cited_keys
+from hardwon.learn.by_model.proposing import store_draft
 from hardwon.learn.by_model.waiting import note_seen
 from hardwon.learn.rules.finding import find_rules
 from hardwon.learn.rules.proposing import propose_drafts
@@ -25,13 +28,19 @@ _PLACES_SHOWN = 4
 
 @dataclass(slots=True)
 class Answer:
-    """One object of the model's: a draft, or its reason for declining a rule."""
+    """One object of the model's: a draft, or its reason for declining."""
 
-    rule: str
+    rule: str  # Empty for the other sources.
     fields: dict[str, object] = field(default_factory=dict)  # Empty if it could not be read.
     problem: str | None = None
+    draft: Draft | None = None  # If it rests on items, once its `from` is checked.
     trial: Trial | None = None
     id: str | None = None  # Of its lesson, once it is proposed.
+
+    @property
+    def keys(self) -> list[str]:
+        """Of the items that it says it is about."""
+        return cited_keys(self.fields) or [self.rule]
 
     @property
     def declines(self) -> bool:
@@ -70,10 +79,23 @@ def read_answers(text: str) -> list[Answer]:
 def try_answers(workspace: Workspace, answers: Sequence[Answer]) -> None:
     """Gives each draft its trial, or its problem. It is tried as it would be proposed."""
     rules = {rule.key: rule for rule in find_rules(workspace)}
+    reader = DraftReader(workspace)
     to_try = []
     drafts = []
     for answer in answers:
-        if answer.problem or answer.declines:
+        if answer.problem:
+            continue
+        if "from" in answer.fields or (not answer.rule and not answer.fields.get("guard")):
+            try:
+                answer.draft = reader.read(answer.fields)
+            except HardwonError as error:
+                answer.problem = f"{error.problem} {error.advice}"
+                continue
+            if answer.draft.fields.get("guard"):
+                to_try.append(answer)
+                drafts.append(answer.draft.for_the_trial)
+            continue
+        if answer.declines:
             continue
         guard = answer.fields.get("guard")
         if not guard:
@@ -94,7 +116,18 @@ def try_answers(workspace: Workspace, answers: Sequence[Answer]) -> None:
 
 def propose_answers(workspace: Workspace, actor: Actor, answers: Sequence[Answer]) -> None:
     """Stores those that have no problem. Each gets its lesson's id, or the reason that it was left out."""
-    sound = [answer for answer in answers if not answer.problem]
+    for answer in answers:
+        if answer.draft and not answer.problem:
+            try:
+                answer.id = store_draft(workspace, actor, answer.draft).id
+            except HardwonError as error:
+                answer.problem = f"{error.problem} {error.advice}"
+    _propose_for_rules(workspace, actor, [it for it in answers if not it.problem and not it.draft])
+
+
+def _propose_for_rules(workspace: Workspace, actor: Actor, sound: Sequence[Answer]) -> None:
+    if not sound:
+        return
     proposed = propose_drafts(workspace, actor, [answer.fields for answer in sound])
     for index, answer in enumerate(sound):
         answer.id = proposed.lessons.get(index)
@@ -108,13 +141,21 @@ def feedback(answers: Sequence[Answer]) -> list[str]:
 
 
 def _told(number: int, answer: Answer) -> str:
-    name = f"{number}. Rule {shorten(answer.rule, 40)}:" if answer.rule else f"{number}."
+    name = f"{number}."
+    if cited := cited_keys(answer.fields):
+        name += f" From {shorten(', '.join(cited), 40)}:"
+    elif answer.rule:
+        name += f" Rule {shorten(answer.rule, 40)}:"
     if answer.problem:
         return f"{name} FAILED. {shorten(answer.problem, 1200)}"
+    if answer.draft and answer.draft.repeats:
+        return f"{name} repeats {answer.draft.repeats}."
     if answer.declines:
         return f"{name} declined."
-    if answer.id or not answer.trial:
+    if answer.id:
         return f"{name} proposed as {answer.id}."
+    if not answer.trial:
+        return f"{name} ok. It has no guard to try."
     return "\n   ".join([f"{name} the examples hold.", *_findings(answer.trial)])
 
 

@@ -1,4 +1,4 @@
-"""The two drafters that hardwon starts itself. Each stores the answers for one batch of rules."""
+"""The two drafters that hardwon starts itself. Each stores the answers for one batch of items."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from hardwon.core.text import counted
 from hardwon.learn.brief import Way
 from hardwon.learn.by_model.answers import Answer, feedback, propose_answers, read_answers, try_answers
 from hardwon.learn.by_model.client import run_client
-from hardwon.learn.by_model.waiting import guards_by_rule
-from hardwon.learn.rules.finding import Rule
+from hardwon.learn.by_model.handed_out import note_answered
+from hardwon.learn.by_model.source import Item, Source
 from hardwon.learn.rules.states import decline_all
 from hardwon.search import chat_model
 from hardwon.store.config import USER_DEFAULTS
@@ -23,7 +23,7 @@ from hardwon.store.workspace import Workspace
 ENDPOINT = "model"  # As `--agent` names the user's `model.url`.
 SECONDS = 900  # For one batch.
 _REPAIR = (
-    "hardwon tried your answer, and these need another look. Answer again for these rules alone, as JSON Lines: "
+    "hardwon tried your answer, and these need another look. Answer again for these alone, as JSON Lines: "
     "a mended draft, the same draft if it is right as it is, or `declined` with the reason."
 )
 
@@ -32,16 +32,17 @@ Tell = Callable[[str], None]
 
 class Drafter(Protocol):
     way: ClassVar[Way]
-    batch_size: ClassVar[int]
 
     @property
     def title(self) -> str: ...
 
     @property
     def disclosure(self) -> str:
-        """What it gets besides the rules, and what it can do."""
+        """What it gets besides the items, and what it can do."""
 
-    def draft(self, workspace: Workspace, rules: Sequence[Rule], brief: str, tell: Tell) -> str:
+    def draft(
+        self, workspace: Workspace, source: Source, items: Sequence[Item], brief: str, tell: Tell
+    ) -> str:
         """Returns its last words, which may say why it answered nothing."""
 
 
@@ -61,7 +62,6 @@ def drafter_named(name: str, seconds: float | None) -> Drafter:
 @dataclass(frozen=True, slots=True)
 class ClientDrafter:
     way: ClassVar[Way] = "mcp"
-    batch_size: ClassVar[int] = 30
     agent: str
     seconds: float
 
@@ -76,7 +76,9 @@ class ClientDrafter:
             "try drafts and propose them. It cannot run commands or edit files."
         )
 
-    def draft(self, workspace: Workspace, rules: Sequence[Rule], brief: str, tell: Tell) -> str:
+    def draft(
+        self, workspace: Workspace, source: Source, items: Sequence[Item], brief: str, tell: Tell
+    ) -> str:
         return run_client(self.agent, workspace.layout.root, brief, self.seconds, tell)
 
 
@@ -85,7 +87,6 @@ class EndpointDrafter:
     """It has no tools, so hardwon runs the trial and gives it one round to repair what failed."""
 
     way: ClassVar[Way] = "reply"
-    batch_size: ClassVar[int] = 15
     title: str
     seconds: float
 
@@ -93,18 +94,21 @@ class EndpointDrafter:
     def disclosure(self) -> str:
         return "To mend a draft, it also gets the lines of your code that the trial quotes."
 
-    def draft(self, workspace: Workspace, rules: Sequence[Rule], brief: str, tell: Tell) -> str:
+    def draft(
+        self, workspace: Workspace, source: Source, items: Sequence[Item], brief: str, tell: Tell
+    ) -> str:
         actor = Actor(self.title, is_agent=True)
-        keys = [rule.key for rule in rules]
+        settled = {item.key for item in source.settled_by_silence(workspace, items)}
         reply = chat_model.reply_to([("user", brief)], self.seconds)
-        first = _tried(workspace, reply, keys)
+        first = _tried(workspace, reply, source, items)
         propose_answers(workspace, actor, [answer for answer in first if not answer.needs_repair])
 
         faulty = [answer for answer in first if answer.needs_repair]
-        answered = {answer.rule for answer in first} | guards_by_rule(workspace).keys()
-        faulty += [
-            Answer(key, problem="You gave no JSON line for it.") for key in keys if key not in answered
-        ]
+        if source.answers_each_item:
+            answered = _keys_of(first) | settled
+            faulty += [_missing(item) for item in items if item.key not in answered]
+        elif not first:
+            faulty.append(Answer("", problem="You gave no JSON line."))
         if not faulty:
             return reply
         tell(f"Asking for {counted(len(faulty), 'repair')}")
@@ -112,21 +116,42 @@ class EndpointDrafter:
         second: list[Answer] = []
         try:
             reply = chat_model.reply_to(turns, self.seconds)
-            second = _tried(workspace, reply, keys)
+            second = _tried(workspace, reply, source, items)
         finally:  # A noisy draft that was not replaced is still worth a person's look.
-            replaced = {answer.rule for answer in second if not answer.problem}
-            kept = [answer for answer in faulty if answer.rule not in replaced]
+            replaced = _keys_of([answer for answer in second if not answer.problem])
+            kept = [answer for answer in faulty if replaced.isdisjoint(answer.keys)]
             propose_answers(workspace, actor, [*second, *kept])
-        # A guard that failed twice is the model's answer too. Bad JSON is none, so that rule stays open.
+        # A draft that failed twice is the model's answer too. Bad JSON is none, so those items stay open.
         failed = [answer for answer in second if answer.problem and answer.fields]
-        decline_all(
-            workspace, {it.rule: f"The model's draft failed its trial: {it.problem}" for it in failed}
-        )
+        for answer in failed:
+            tell(f"Left out: {answer.problem}")
+        if source.name == "rules":
+            decline_all(
+                workspace, {it.rule: f"The model's draft failed its trial: {it.problem}" for it in failed}
+            )
+        else:
+            note_answered(workspace.layout, _keys_of(failed) & {item.key for item in items})
         return reply
 
 
-def _tried(workspace: Workspace, reply: str, keys: Sequence[str]) -> list[Answer]:
-    """An answer about a rule that was not asked about is dropped."""
-    answers = [answer for answer in read_answers(reply) if answer.rule in keys]
+def _tried(workspace: Workspace, reply: str, source: Source, items: Sequence[Item]) -> list[Answer]:
+    answers = read_answers(reply)
+    if source.name == "rules":  # An answer about a rule that was not asked about is dropped.
+        keys = {item.key for item in items}
+        answers = [answer for answer in answers if answer.rule in keys and "from" not in answer.fields]
+    else:
+        for answer in answers:
+            answer.fields.setdefault("from", [])
     try_answers(workspace, answers)
     return answers
+
+
+def _keys_of(answers: Sequence[Answer]) -> set[str]:
+    return {key for answer in answers for key in answer.keys}
+
+
+def _missing(item: Item) -> Answer:
+    problem = "You gave no JSON line for it."
+    if item.source == "rules":
+        return Answer(item.key, problem=problem)
+    return Answer("", {"from": [item.key]}, problem)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from hardwon.core.errors import HardwonError
 from hardwon.core.guard import OPTIONS, TYPES
@@ -24,6 +24,9 @@ from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
 from hardwon.system.git.commits import read_commit
 
+# Gives the fields that a draft would be proposed with, or raises.
+Complete = Callable[[Mapping[str, object]], Mapping[str, object]]
+
 LIMITS = Limits()
 _SOURCES = {"the tree": search_tree, "the history": search_history, "the transcripts": search_transcripts}
 _GUARD_KEYS = (*TYPES, *OPTIONS, "language", "bad", "good", "mode", "also_bad", "also_good")
@@ -36,10 +39,11 @@ def try_drafts(
     return _try_numbered(workspace.layout, list(enumerate(drafts, 1)), limits)
 
 
-def try_lines(layout: Layout, text: str, limits: Limits = LIMITS) -> list[Trial]:
+def try_lines(layout: Layout, text: str, limits: Limits = LIMITS, complete: Complete = dict) -> list[Trial]:
     """One trial for each line of JSON Lines that is not blank."""
     lines = enumerate(text.split("\n"), 1)
-    return _try_numbered(layout, [(number, _parsed(line)) for number, line in lines if line.strip()], limits)
+    drafts = [(number, _parsed(line, complete)) for number, line in lines if line.strip()]
+    return _try_numbered(layout, drafts, limits)
 
 
 def try_lesson(layout: Layout, lesson: Lesson, limits: Limits = LIMITS) -> Trial:
@@ -51,10 +55,13 @@ def try_lesson(layout: Layout, lesson: Lesson, limits: Limits = LIMITS) -> Trial
     return trial
 
 
-def _parsed(line: str) -> object:
-    """The error itself stands for a line that is no JSON."""
+def _parsed(line: str, complete: Complete) -> object:
+    """The error itself stands for a line that is wrong."""
     try:
-        return json.loads(line)
+        draft = json.loads(line)
+        return complete(draft) if isinstance(draft, dict) else draft
+    except HardwonError as error:
+        return error
     except json.JSONDecodeError as error:
         advice = "Give one draft a line. In a JSON string, write each backslash twice."
         return HardwonError(f"The line is no JSON, at column {error.colno}: {error.msg}.", advice)

@@ -1,0 +1,115 @@
+"""A draft that names, in `from`, the items that it rests on: checked exactly, and turned into a lesson's fields."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import counted, shorten
+from hardwon.learn.by_model.handed_out import HandedOut, read_handed_out
+from hardwon.learn.by_model.source import Item, SourceName
+from hardwon.lessons.authoring import checked
+from hardwon.store.workspace import Workspace
+
+# Other keys are dropped: a drafter cannot pin or require.
+_DRAFTED_KEYS = ("text", "paths", "kind", "severity", "rationale")
+_MORE_EXAMPLES = ("also_bad", "also_good")
+_MOST_POINTERS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """It proposes a lesson, says that its items repeat one, or with neither declines them."""
+
+    items: tuple[Item, ...]  # Of one source.
+    given: Mapping[str, object]  # As the model wrote it.
+    fields: Mapping[str, object] = field(default_factory=dict)  # The lesson's.
+    repeats: str | None = None  # The whole id of a lesson or a section.
+
+    @property
+    def source(self) -> SourceName:
+        return self.items[0].source
+
+    @property
+    def for_the_trial(self) -> dict[str, object]:
+        if not self.fields:
+            return {"declined": True}
+        return {**self.fields, **{key: self.given[key] for key in _MORE_EXAMPLES if key in self.given}}
+
+
+class DraftReader:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @cached_property
+    def _handed_out(self) -> HandedOut:
+        return read_handed_out(self._workspace.layout)
+
+    def is_draft(self, given: Mapping[str, object]) -> bool:
+        """A lesson from elsewhere may have a `from` of its own, such as "the wiki"."""
+        cited = given.get("from")
+        return isinstance(cited, list) or (isinstance(cited, str) and cited in self._handed_out.items)
+
+    def read(self, given: Mapping[str, object]) -> Draft:
+        """Raises with what the drafter has to change."""
+        items = self._cited(given)
+        if given.get("repeats"):
+            return Draft(items, given, repeats=self._workspace.find(str(given["repeats"])).lesson.id)
+        if given.get("declined") and not given.get("guard"):
+            return Draft(items, given)
+        fields = _lesson_fields(items, given)
+        checked(fields, "draft")
+        return Draft(items, given, fields)
+
+    def _cited(self, given: Mapping[str, object]) -> tuple[Item, ...]:
+        keys = cited_keys(given)
+        if not keys:
+            raise HardwonError("`from` names no item.", "List the keys of the items that the draft rests on.")
+        known = self._handed_out.items
+        unknown = [key for key in keys if key not in known]
+        if unknown:
+            raise HardwonError(
+                f"No item in a brief from this clone has the key `{shorten(unknown[0], 40)}`.",
+                "Copy each key in `from` exactly as the brief has it.",
+            )
+        items = tuple(known[key] for key in keys)
+        if len({item.source for item in items}) > 1:
+            raise HardwonError("`from` names items of different briefs.", "Write a draft for each.")
+        return items
+
+
+def cited_keys(given: Mapping[str, object]) -> list[str]:
+    cited = given.get("from") or []
+    return list(dict.fromkeys(map(str, cited if isinstance(cited, list) else [cited])))
+
+
+def origins_of(items: Sequence[Item]) -> list[str]:
+    return list(dict.fromkeys(origin for item in items for origin in item.origins))
+
+
+def _lesson_fields(items: Sequence[Item], given: Mapping[str, object]) -> dict[str, object]:
+    fields = {key: given[key] for key in _DRAFTED_KEYS if given.get(key) is not None}
+    if str(fields.get("kind")).strip().lower() == "skill":
+        raise HardwonError("A draft cannot be a skill.", "Make `kind` fact, constraint or decision.")
+    guard = given.get("guard")
+    if isinstance(guard, dict) and guard.get("test"):
+        raise HardwonError("A drafted guard runs nothing, so it cannot be a test.", "Use a `run` guard.")
+    if guard:
+        fields["guard"] = guard | {"mode": "warn"} if isinstance(guard, dict) else guard
+    return fields | _pointers(items)
+
+
+def _pointers(items: Sequence[Item]) -> dict[str, object]:
+    origins = origins_of(items)
+    if items[0].source == "fixes":
+        return {"commit": origins[0]}
+    if items[0].source == "reviews":
+        links = list(dict.fromkeys(item.link for item in items if item.link))
+        return {"source": _listed(f"reviews of {counted(len(origins), 'pull request')}", links)}
+    return {"source": _listed(f"transcripts of {counted(len(origins), 'attempt')}", origins)}
+
+
+def _listed(heading: str, pointers: Sequence[str]) -> str:
+    return f"{heading}: {' '.join(pointers[:_MOST_POINTERS])}" if pointers else heading
