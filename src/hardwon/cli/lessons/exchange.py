@@ -8,6 +8,7 @@ import os
 import click
 
 from hardwon.cli.lessons.drafted_import import DraftedImport
+from hardwon.cli.lessons.import_files import read_import_files
 from hardwon.cli.terminal.console import FINDINGS, Console, with_console
 from hardwon.cli.terminal.layout import table
 from hardwon.cli.terminal.options import filter_options, yes_option
@@ -17,7 +18,7 @@ from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.text import counted, shorten
 from hardwon.learn.rules.states import decline_all
 from hardwon.lessons.catalogue import list_lessons
-from hardwon.lessons.exchange import fluree, json_lines, rules_file
+from hardwon.lessons.exchange import json_lines
 from hardwon.lessons.exchange.publishing import Publication
 from hardwon.lessons.exchange.reimport import plan_drafts
 from hardwon.store.index.entries import Filters
@@ -32,12 +33,13 @@ from hardwon.store.index.entries import Filters
 def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_run: bool, yes: bool) -> None:
     """Propose lessons and skills from files. Nothing is delivered until a person admits it.
 
-    Rules files (AGENTS.md, .mdc and the like) and a Fluree repo.ttl are previewed first.
+    Rules files (AGENTS.md, .mdc and the like), Claude Code's auto-memory folder, CLAUDE.local.md and a
+    Fluree repo.ttl are previewed first.
     JSON Lines are applied at once, and one bad line imports nothing.
     """
     workspace = console.workspace
     workspace.shelf(scope)
-    lines, drafts = _read(console, names)
+    lines, drafts = read_import_files(console, names)
     drafted, lines = DraftedImport.among(console, lines)
     plan = plan_drafts(workspace, console.actor, drafts, scope)
     plan.include(json_lines.plan_import(workspace, console.actor, lines, scope))
@@ -48,10 +50,7 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
     console.warn_of(warnings)
     changes = _changes(plan)
     if drafts and changes:
-        rows = (
-            (action, "skill" if it.kind == "skill" else "lesson", shorten(it.title, 48), ", ".join(it.paths))
-            for action, it in changes
-        )
+        rows = ((action, _noun(it), shorten(it.title, 48), ", ".join(it.paths)) for action, it in changes)
         console.say(*table(rows, ("", "", "", "applies to")), "")
     applies = bool(changes) and not dry_run and (yes or not drafts or console.can_ask)
     if applies and drafts and not yes:
@@ -87,21 +86,9 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
     console.result({"ids": ids, "applied": applies, **counts, "warnings": warnings, "planned": planned})
 
 
-def _read(
-    console: Console, names: tuple[str, ...]
-) -> tuple[list[json_lines.Incoming], list[json_lines.Incoming]]:
-    """Lessons from JSON Lines, and drafts from the other kinds of file."""
-    lines: list[json_lines.Incoming] = []
-    drafts: list[json_lines.Incoming] = []
-    for name in dict.fromkeys(names):
-        path = console.layout.relative(name, console.workspace.start) or os.path.basename(name)
-        if name.lower().endswith(".ttl"):
-            drafts += fluree.memories(name, console.read(name, json_lines.MAX_IMPORT_BYTES))
-        elif rules_file.is_rules_file(path):
-            drafts += rules_file.rules(path, console.read(name, rules_file.MAX_BYTES))
-        else:
-            lines += json_lines.json_lines(name, console.read(name, json_lines.MAX_IMPORT_BYTES))
-    return lines, drafts
+def _noun(lesson: Lesson) -> str:
+    noun = "skill" if lesson.kind == "skill" else "lesson"
+    return f"personal {noun}" if lesson.scope == "user" else noun
 
 
 def _changes(plan: json_lines.ImportPlan) -> list[tuple[str, Lesson]]:

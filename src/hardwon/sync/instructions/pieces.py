@@ -89,7 +89,7 @@ def _rules(section: Lesson) -> Iterator[tuple[str, range]]:
             shape = [each.type for each in tokens[at + 1 : at + 5]]
             if shape == ["paragraph_open", "inline", "paragraph_close", "list_item_close"]:
                 text, span = " ".join(tokens[at + 2].content.split()), tokens[at + 1].map
-                if span and _is_imperative(text):
+                if span and is_imperative(text):
                     yield text, range(token.map[0], span[1])
 
 
@@ -97,7 +97,7 @@ def _qualifies(heading: str) -> bool:
     return bool(_QUALIFIES.search(heading.lower().replace("’", "'")))
 
 
-def _is_imperative(text: str) -> bool:
+def is_imperative(text: str) -> bool:
     plain = text.lstrip("*_").replace("’", "'")
     words = plain.lower().split()
     first = words[0].rstrip("*_,") if len(words) > 1 and len(text) <= _LONGEST_RULE else ""
