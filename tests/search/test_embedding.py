@@ -8,6 +8,7 @@ import pytest
 
 from hardwon.search import ranking
 from hardwon.search.embedding import embed_missing
+from hardwon.search.model_files import REVISION
 from hardwon.search.ranking import search
 
 LESSONS = {
@@ -120,3 +121,5 @@ def test_a_hub_that_refuses_is_not_asked_at_every_search(repo):
             counts.append(len(asked))
         hub.shutdown()
     assert 0 < counts[0] == counts[1]
+    assert all(f"/resolve/{REVISION}/" in path for path in asked if "/resolve/" in path)
+    assert any("/resolve/" in path for path in asked)

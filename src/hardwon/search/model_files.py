@@ -11,6 +11,7 @@ from hardwon.store.layout import user_folder
 from hardwon.system import files
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # So that every machine ranks with the same weights.
 TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _ANSWER_SECONDS = 6
@@ -53,7 +54,8 @@ def _from_hub(retry: bool) -> tuple[str, str]:
     """The outcome is remembered: importing the hub's client costs more than a search."""
     memo = os.path.join(user_folder(), "model.json")
     known = files.read_state(memo)
-    if isinstance(folder := known.get("folder"), str) and (found := _files_in(folder)):
+    folder = known.get("folder")  # The hub's cache names it after the revision.
+    if isinstance(folder, str) and os.path.basename(folder) == REVISION and (found := _files_in(folder)):
         return found
     failed = known.get("failed")
     if retry or not (isinstance(failed, float) and 0 <= time.time() - failed < _RETRY_SECONDS):
@@ -79,7 +81,7 @@ def _download() -> str | None:
 
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cached = try_to_load_from_cache(MODEL, TOKENIZER)
+    cached = try_to_load_from_cache(MODEL, TOKENIZER, revision=REVISION)
     if isinstance(cached, str) and _files_in(os.path.dirname(cached)):
         return os.path.dirname(cached)
     # The first is tiny: it shows whether the hub answers at all.
@@ -88,7 +90,8 @@ def _download() -> str | None:
 
     def fetch(name: str) -> None:
         try:
-            arrived.put(hf_hub_download(MODEL, name, token=False, force_download=name == "config.json"))
+            anew = name == "config.json"
+            arrived.put(hf_hub_download(MODEL, name, revision=REVISION, token=False, force_download=anew))
         except Exception:  # Its errors differ with its version and its HTTP library.
             arrived.put(None)
 
