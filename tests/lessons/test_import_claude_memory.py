@@ -107,15 +107,16 @@ def test_a_changed_note_revises_its_lesson_but_another_projects_does_not(repo, m
     assert {"Knows Go, and is new to Rust.", "Knows Go, and is new to Vue."} <= imported(repo, other).keys()
 
 
-def test_every_note_of_the_local_file_is_personal_and_keeps_its_meaning(repo):
-    repo.write("CLAUDE.local.md", LOCAL)
-    assert imported(repo, "CLAUDE.local.md") == {
+@pytest.mark.parametrize("name", ["CLAUDE.local.md", "claude.local.MD"])
+def test_every_note_of_the_local_file_is_personal_and_keeps_its_meaning(repo, name):
+    repo.write(name, LOCAL)
+    assert imported(repo, name) == {
         "Use port 5433 for the database.\n- The default one is taken.": ("constraint", "user", "proposed"),
         "The sandbox is slow.": ("fact", "user", "proposed"),
         "Never: push to main": ("fact", "user", "proposed"),
         "Release:\nDo these in order:\n1. Tag.\n2. Publish.": ("fact", "user", "proposed"),
     }
-    assert list(repo.snapshot()) == ["CLAUDE.local.md"]
+    assert list(repo.snapshot()) == [name]
 
 
 def test_another_folder_imports_nothing(repo):

@@ -98,7 +98,7 @@ def memories(texts: Mapping[str, str]) -> Iterator[Incoming]:
 
 
 def is_personal_file(path: str) -> bool:
-    return os.path.basename(path) in PRIVATE_FILES
+    return os.path.basename(path).lower() in map(str.lower, PRIVATE_FILES)
 
 
 def personal_notes(path: str, from_root: str, text: str) -> Iterator[Incoming]:
