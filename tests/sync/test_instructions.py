@@ -106,7 +106,7 @@ def test_a_leading_rule_swallows_no_text(opening):
         (".cursor/rules/x.mdc", "globs: !*.md", ("**", "!**/*.md")),
         (".cursor/rules/x.mdc", "globs: [*.c, './b/', /c.h] # why", ("**/*.c", "b", "c.h")),
         (".claude/rules/x.md", 'paths:\n  - "a/**"\n\n  # why\n  - !a/b/**', ("a/**", "!a/b/**")),
-        (".claude/rules/x.md", 'paths: [\n  "package.json",\n]', ("**/package.json",)),
+        (".claude/rules/x.md", 'paths: [\n  "package.json",\n]', ("package.json",)),
         (".github/instructions/x.instructions.md", 'applyTo: "**"', ()),
         ("a/.github/instructions/x.instructions.md", 'applyTo: "**/*,b/*"', ("a",)),
     ],

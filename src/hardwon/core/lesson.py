@@ -85,7 +85,12 @@ class Lesson:
     line: int = 1
     heading: str | None = None
     context: str | None = None  # The titles above a section; searched, never shown.
-    on_request: bool = False  # Its own tool loads it only when it fits the task.
+    on_request: bool = False  # Its own tool loads it only when it fits the task, or is asked for.
+
+    @property
+    def by_name(self) -> bool:
+        """A rule only for those who ask for it. Any other on request has a `description` for a task to match."""
+        return self.on_request and not self.description
 
     @property
     def title(self) -> str:

@@ -178,10 +178,12 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
             return "It matches the prompt, but others match better (deliver.prompt_lessons sets how many are told)."
         case "over budget":
             return f"It does not fit the budget of {shown.audience.budget:,} characters. {_MAKE_ROOM}"
+        case "only on request" if lesson.by_name:
+            return f"{lesson.source_path} is only for those who ask for it. A search finds it; the hook never sends it."
         case "only on request":
             return (
                 f"{lesson.source_path} is loaded only on request: it has no globs and does not always apply. "
-                "The hook sends it only when a prompt matches it."
+                "The hook sends it only when a prompt matches its description."
             )
         case "does not apply":
             return (

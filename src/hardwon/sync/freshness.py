@@ -7,7 +7,7 @@ from os.path import join
 
 from hardwon.core.paths import folders_above
 from hardwon.store.layout import user_folder
-from hardwon.sync.instructions.file_names import PRIVATE_FILES, PROBES, source_rank
+from hardwon.sync.instructions.file_names import PRIVATE_FILES, PROBES, ROOT_PROBES, source_rank
 from hardwon.system import files
 
 TYPE_CHECKING = False
@@ -56,7 +56,7 @@ def is_fresh(
     folders = list(dict.fromkeys(["", *(above for path in paths for above in folders_above(path))]))
     known = index.stamps_in(folders[:_MOST_FOLDERS], _MOST_SOURCES)
     probes = [f"{folder}/{name}" if folder else name for folder in folders[:_MOST_FOLDERS] for name in PROBES]
-    probes += [path for path in paths if source_rank(path)]
+    probes += [*ROOT_PROBES, *filter(source_rank, paths)]
     current = {path: files.stamp(f"{layout.root}/{path}") for path in {*probes, *known}} | signals(
         layout, shelves
     )

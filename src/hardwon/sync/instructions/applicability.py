@@ -5,24 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 
-TOOL_FOLDERS = frozenset(
-    {
-        ".agent",
-        ".agents",
-        ".claude",
-        ".cline",
-        ".clinerules",
-        ".codex",
-        ".cursor",
-        ".gemini",
-        ".github",
-        ".opencode",
-        ".windsurf",
-    }
-)
+from hardwon.sync.instructions.file_names import TOOL_FOLDERS
+
 # These speak of the folder that they lie in, even if that is .github/workflows.
-_FOLDER_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "LEARNINGS.md", "CORRAL.md")
-_RULE_FOLDERS = ("rules", "instructions")
+_FOLDER_FILES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", "LEARNINGS.md", "CORRAL.md")
+_RULE_FOLDERS = ("rules", "instructions", "steering")
 
 
 def applies_to(path: str, globs: tuple[str, ...]) -> tuple[str, ...]:

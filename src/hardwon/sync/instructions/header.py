@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hardwon.core import front_matter
 from hardwon.core.front_matter import Entry
 
-GLOB_KEYS = ("paths", "globs", "applyTo")
-_KNOWN_KEYS = {*GLOB_KEYS, "alwaysApply", "name", "description", "title", "generated-by", "metadata"}
+GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern", "patterns")
+_WHEN_KEYS = ("alwaysApply", "trigger", "inclusion", "type", "apply", "excludeAgent")
+_KNOWN_KEYS = {*GLOB_KEYS, *_WHEN_KEYS, "name", "description", "title", "generated-by", "metadata"}
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
@@ -21,6 +22,9 @@ class Header:
     globs: tuple[str, ...] = ()
     always_apply: bool = False
     generated_by: str | None = None
+    stated: dict[str, str] = field(
+        default_factory=dict
+    )  # The keys that say when it is loaded; values in lower case.
 
 
 def read_header(text: str) -> tuple[Header | None, str]:
@@ -38,10 +42,12 @@ def read_header(text: str) -> tuple[Header | None, str]:
     keys = [key for key in GLOB_KEYS if not (always_apply and key == "globs")]
     header = Header(
         name=_text(fields, "name") or _text(fields, "title"),
-        description=_text(fields, "description"),
-        globs=tuple(glob for key in keys for glob in _globs(typed.get(key, ()))),
+        description=_text(fields, "description")
+        or _text(fields, "instructions"),  # The second is JetBrains'.
+        globs=tuple(glob for key in keys for glob in _listed(typed.get(key, ()))),
         always_apply=always_apply,
         generated_by=_text(fields, "generated-by") or _text(fields.get("metadata"), "generated-by"),
+        stated={key: ",".join(_listed(typed[key])).lower() for key in _WHEN_KEYS if key in typed},
     )
     return header, body
 
@@ -83,7 +89,8 @@ def _text(fields: Any, key: str) -> str | None:
     return " ".join(value.split()) or None if isinstance(value, str) else None
 
 
-def _globs(lines: tuple[str, ...]) -> list[str]:
+def _listed(lines: tuple[str, ...]) -> list[str]:
+    """The items of a list in any style. A comma between braces belongs to its glob."""
     items = (_COMMENT.sub("", line).removeprefix("- ").strip() for line in lines)
     joined = ",".join(item for item in items if item)
     if joined.startswith("[") and joined.endswith("]"):

@@ -10,8 +10,8 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.markdown import without_code_blocks, without_comments
 from hardwon.core.mentions import mentions
 from hardwon.core.text import unix_lines
-from hardwon.sync.instructions.applicability import applies_to
 from hardwon.sync.instructions.header import Header, read_header
+from hardwon.sync.instructions.reach import reach_of
 from hardwon.sync.instructions.sections import Section, split_sections
 from hardwon.sync.instructions.slugs import unique_slugs
 
@@ -38,23 +38,22 @@ def read_instructions(path: str, text: str) -> list[Lesson]:
     # An untitled opening is named after the file, so that rewording the description keeps its id.
     stem = posixpath.splitext(file_name)[0]
     slugs = unique_slugs([stem if each.heading is None else each.heading for each in sections])
-    paths = applies_to(path, header.globs)
-    on_request = _is_on_request(file_name, found)
+    reach = reach_of(path, found)
     return [
         Lesson(
             id=f"{path}#{slug}",
             text=section.text,
             kind="skill" if is_skill else "fact",
             name=name if is_skill else None,
-            description=header.description if is_skill else None,
-            paths=paths,
+            description=header.description if is_skill else reach.description,
+            paths=reach.paths,
             guard=None if is_skill else _checked_by(section.text),
             refs=tuple(mentions(f"{section.heading or ''}\n\n{section.text}")),
             source_path=path,
             line=section.line,
             heading=section.heading or header.description or name or file_name,
             context="\n".join(filter(None, (name, header.description, *section.above))) or None,
-            on_request=on_request,
+            on_request=reach.on_request,
         )
         for section, slug in zip(sections, slugs, strict=True)
     ]
@@ -85,9 +84,3 @@ def _checked_by(text: str) -> Guard | None:
         re.search(r"[./]", path) and path[0] not in "-/~@" and ".." not in path.split("/") and ":" not in path
     )
     return Guard("test", target) if is_path else None
-
-
-def _is_on_request(file_name: str, header: Header | None) -> bool:
-    if file_name.endswith(".instructions.md"):
-        return not (header and header.globs)
-    return file_name.endswith(".mdc") and header is not None and not (header.globs or header.always_apply)

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest, shorten, unix_lines
-from hardwon.sync.instructions.applicability import applies_to
 from hardwon.sync.instructions.header import Header, read_header
 from hardwon.sync.instructions.pieces import VERBS
+from hardwon.sync.instructions.reach import reach_of
 from hardwon.sync.instructions.sections import written_by_people
 from hardwon.sync.instructions.statements import CODE_SPAN, Statement, statements
 
@@ -71,7 +71,7 @@ def rules_in(path: str, text: str) -> list[Rule]:
     kept = set(written_by_people(lines))
     own_words = "\n".join(line if index in kept else "" for index, line in enumerate(lines))
     first_line = 1 + text.count("\n") - body.count("\n")
-    return list(_rules(own_words, path, first_line, applies_to(path, header.globs)))
+    return list(_rules(own_words, path, first_line, reach_of(path, found).paths))
 
 
 def rules_of(section: Lesson) -> list[Rule]:
