@@ -190,6 +190,7 @@ def test_the_calls_of_other_clients_are_read(tmp_path, agent):
     path = tmp_path / "transcript"
     if agent == "opencode":
         with closing(sqlite3.connect(path)) as db, db:
+            db.execute("CREATE TABLE session AS SELECT 's' id, '1.0' version")
             db.execute("CREATE TABLE message AS SELECT 'm' id, '{}' data")
             columns = "'p' id, 'm' message_id, 's' session_id, 1 time_created, 1 time_updated, ? data"
             part = {"type": "tool", "tool": "bash", "state": {"input": LS}}

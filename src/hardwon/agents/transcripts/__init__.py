@@ -2,8 +2,8 @@
 
 The hook never imports this, and nothing here writes. Start at `passage.py`.
 
-A client's module has `passages(source)`. It may also have `stamp(source)`, where many sessions share a file,
-and `UNSTORED`, the occasions whose context the client does not store.
+A client's module has `passages(source)` and `steps(source)`. It may also have `stamp(source)`, where many sessions
+share a file, and `UNSTORED`, the occasions whose context the client does not store.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from typing import Any
 
 from hardwon.agents.transcripts import claude_code, cline, codex, copilot, gemini, opencode
 from hardwon.agents.transcripts.passage import Passage, Source, UnreadableError
+from hardwon.agents.transcripts.steps import Step
 from hardwon.system import files
 
 _READERS: dict[str, ModuleType] = {
@@ -58,6 +59,13 @@ def passages(source: Source) -> Iterator[Passage]:
         raise UnreadableError(f"the transcript cannot be read: {error}") from None
     if empty:
         raise UnreadableError("the transcript is empty, half written or in an unknown format")
+
+
+def steps_of(source: Source) -> Iterator[Step]:
+    try:
+        yield from _READERS[source.agent].steps(source)
+    except (OSError, sqlite3.Error) as error:
+        raise UnreadableError(f"the transcript cannot be read: {error}") from None
 
 
 def stamp(source: Source) -> str:

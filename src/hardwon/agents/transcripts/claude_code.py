@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hardwon.agents.event import text_at
+from hardwon.agents.transcripts.claude_code_steps import steps as steps
 from hardwon.agents.transcripts.passage import Passage, Source, list_at, moment, records, texts_at, user_turn
 
 # The client's own notes, which it files as the user's turns.

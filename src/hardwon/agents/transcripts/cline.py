@@ -15,6 +15,7 @@ from hardwon.agents.transcripts.passage import (
     parsed,
     texts_at,
 )
+from hardwon.agents.transcripts.steps import Step, ToolResult, ToolUse, blocks_of, words_among
 from hardwon.core.errors import HardwonError
 from hardwon.system import files
 
@@ -32,12 +33,16 @@ def passages(source: Source) -> Iterator[Passage]:
     document = document_of(source)
     yield Passage("agent_version", text_at(document, "origin", "version"))
     for message in list_at(document, "messages"):
-        at = next(map(moment, list_at(message, "ts")), None)
-        if text_at(message, "role") == "assistant":
-            yield Passage("model", text_at(message, "modelInfo", "id"))
-            yield Passage("said", "\n".join(texts_at(message, "content")), at)
-        else:
-            yield from _from_user(message, at)
+        yield from _message(message)
+
+
+def _message(message: Any) -> Iterator[Passage]:
+    at = next(map(moment, list_at(message, "ts")), None)
+    if text_at(message, "role") == "assistant":
+        yield Passage("model", text_at(message, "modelInfo", "id"))
+        yield Passage("said", "\n".join(texts_at(message, "content")), at)
+    else:
+        yield from _from_user(message, at)
 
 
 def _from_user(message: Any, at: str | None) -> Iterator[Passage]:
@@ -49,3 +54,25 @@ def _from_user(message: Any, at: str | None) -> Iterator[Passage]:
     for block in list_at(message, "content"):
         if text_at(block, "type") == "tool_result" and block.get("is_error"):
             yield Passage("context", text_at(parsed(block.get("content")), "error"), at)
+
+
+def steps(source: Source) -> Iterator[Step]:
+    document = document_of(source)
+    version = text_at(document, "origin", "version")
+    for message in list_at(document, "messages"):
+        yield from words_among(_message(message), text_at(message, "id"))
+        time, model = next(iter(list_at(message, "ts")), None), text_at(message, "modelInfo", "id")
+        for block in blocks_of(message, "tool_use"):
+            id, tool = text_at(block, "id"), text_at(block, "name")
+            yield ToolUse(id, tool, block.get("input"), time, model=model, agent_version=version)
+        yield from map(_result, blocks_of(message, "tool_result"))
+
+
+def _result(block: dict[str, Any]) -> ToolResult:
+    """It has a part for each command or file, as an object or as JSON text."""
+    parts = [part if isinstance(part, dict) else parsed(part) for part in list_at(block, "content")]
+    output = "\n".join(text_at(part, "result") or text_at(part, "error") for part in parts)
+    id = text_at(block, "tool_use_id")
+    if block.get("is_error"):  # The tool did not run.
+        return ToolResult(id, "denied", output)
+    return ToolResult(id, "failed" if any(part.get("success") is False for part in parts) else "ok", output)

@@ -43,14 +43,28 @@ def records(path: str, holding: bytes = b"") -> Iterator[dict[str, Any]]:
 
     So is one without `holding`, which spares parsing it.
     """
-    with open(path, "rb") as file:
+    for line in _lines(path):
+        if holding in line and (record := parsed(line)):
+            yield record
+
+
+def every_record(path: str) -> Iterator[dict[str, Any]]:
+    """The same, with an empty one for each line that is passed over."""
+    for line in _lines(path):
+        if not line.isspace():
+            yield parsed(line)
+
+
+def _lines(path: str) -> Iterator[bytes]:
+    """A huge one is empty."""
+    with open(path, "rb", buffering=1 << 18) as file:
         while line := file.readline(MAX_RECORD_BYTES):
             if len(line) < MAX_RECORD_BYTES:
-                if holding in line and (record := parsed(line)):
-                    yield record
+                yield line
                 continue
             while line and not line.endswith(b"\n"):
                 line = file.readline(MAX_RECORD_BYTES)
+            yield b""
 
 
 def parsed(data: object) -> dict[str, Any]:
