@@ -67,7 +67,8 @@ def learn_by_model(console: Console, source: Source, asked: Asked) -> dict[str, 
 def print_brief(console: Console, source: Source, asked: Asked) -> str:
     """Returns it too. It is empty if nothing waits."""
     workspace = console.workspace
-    items = source.waiting(workspace)
+    waiting = source.waiting(workspace)
+    items = waiting[: source.most_in_a_printed_brief]
     if not items:
         console.notice(f"No {source.noun} waits for a draft.")
         return ""
@@ -77,6 +78,8 @@ def print_brief(console: Console, source: Source, asked: Asked) -> str:
         f"The brief holds {source.describe(items)}: about {tokens(brief):,} tokens. "
         "What looks like a secret is redacted."
     )
+    if later := len(waiting) - len(items):
+        console.notice(f"When it is answered, run this again for {counted(later, f'more {source.noun}')}.")
     if asked.dry_run and source.name != "rules":
         console.notice("This was a dry run, so no draft can cite these.")
     console.say(*brief.split("\n")[:-1])
@@ -122,8 +125,9 @@ def send(
 def _disclosure(console: Console, drafter: Drafter, source: Source, items: Sequence[Item]) -> str:
     batches = list(source.batches(items, drafter.way))
     size = sum(tokens(brief_for(console.workspace, source, batch, drafter.way)) for batch in batches)
+    beside = "" if source.name == "rules" else ", with a list of what is written already"
     return (
-        f"This sends {source.describe(items)} to {drafter.title}: about {size:,} tokens, "
+        f"This sends {source.describe(items)} to {drafter.title}{beside}: about {size:,} tokens, "
         f"in {counted(len(batches), 'brief')}. {drafter.disclosure} What looks like a secret is redacted."
     )
 

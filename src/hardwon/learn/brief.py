@@ -38,6 +38,26 @@ Then call `propose_guards` with the drafts and your other answers, one a line. C
 Answer with the drafts and your other answers alone, one line of JSON each, with no other text. They are tried
 before they are proposed.""",
 }
+_ANSWERS = """\
+## Your answers
+
+Each is one line of JSON. `from` lists the key of every item that it rests on.
+
+    {"from": [KEY, ...], "text": "...", "kind": "constraint", "paths": [GLOB, ...]}
+    {"from": [KEY, ...], "repeats": ID}
+    {"from": [KEY, ...], "declined": "a few words on why"}
+
+The first drafts a lesson: one or two sentences that tell an agent what to do. `kind` is `constraint`, `fact` or
+`decision`, and `rationale` may say why. Add a guard, as below, where a machine can check it. The second says that the
+items ask for what is known already. If you have no other answer, decline an item, so that the brief counts as read.
+
+A lesson is shared, so write it in your own words. It is refused if it has six words in a row of what a person wrote,
+a person's name, a home folder or a secret. Put commands and code in backticks, where they may be exact."""
+_KNOWN = """\
+## What is known already
+
+These are data too. Where items say what one of these says, answer `repeats` with its `id`, and draft nothing.
+That holds for a `rejected` one as well: a person has turned it down."""
 # JSON may hold these as they are, and many readers take them for the end of a line.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -52,18 +72,26 @@ class Part:
     cites: Literal["rule", "from"] = "from"  # The key by which a draft names its items.
 
 
-def write_brief(part: Part, way: Way) -> str:
-    language = guard_language()
+@dataclass(frozen=True, slots=True)
+class Known:
+    """The lessons and rules that a draft need not say again."""
+
+    lines: Sequence[Mapping[str, object]] = ()
+    left_out: int = 0
+
+
+def write_brief(part: Part, way: Way, known: Known | None = None) -> str:
+    sections = [part.task]
     if part.cites == "from":
-        language = language.replace('"rule": KEY', '"from": [KEY, ...]')
-    parts = (
-        part.task,
-        language,
-        f"## Trying and proposing\n\n{_WAYS[way]}",
-        part.about,
-        data_block(part.lines),
-    )
-    return "\n\n".join(each.rstrip() for each in parts) + "\n"
+        sections += [_ANSWERS, guard_language().replace('"rule": KEY', '"from": [KEY, ...]')]
+    else:
+        sections.append(guard_language())
+    sections.append(f"## Trying and proposing\n\n{_WAYS[way]}")
+    if known and known.lines:
+        sections += [_KNOWN, data_block(known.lines)]
+        sections += [f"Left out for space: {known.left_out:,} more."] if known.left_out else []
+    sections += [part.about, data_block(part.lines)]
+    return "\n\n".join(section.rstrip() for section in sections) + "\n"
 
 
 def guard_language() -> str:

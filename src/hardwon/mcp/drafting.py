@@ -21,28 +21,14 @@ if TYPE_CHECKING:
     from hardwon.learn.by_model.answers import Answer
 
 _ROOM = MAX_CHARS - 500
-_RULES_IN_A_BRIEF = 30
 _FILES_IN_A_GREP = 30
 
 
-def brief(caller: Caller, offset: int = 0) -> str:
-    """Get the task of turning this repository's written rules into guards."""
-    from hardwon.learn.by_model.asking import hand_over
-    from hardwon.learn.by_model.rules import RulesSource
+def brief(caller: Caller, source: str = "rules", offset: int = 0) -> str:
+    """Get a task to draft guards from. source: rules, transcripts, reviews or a commit."""
+    from hardwon.learn.by_model.pages import page_of_brief
 
-    source = RulesSource(caller.workspace)
-    rules = source.waiting(caller.workspace)
-    if not rules:
-        return "No rule waits for a draft."
-    whole = hand_over(caller.workspace, source, rules[:_RULES_IN_A_BRIEF], "mcp")
-    whole += "\nAlso decline a rule whose `drafted` guards miss nothing, or it will come again."
-    if later := rules[_RULES_IN_A_BRIEF:]:
-        whole += f"\nWhen these are answered, call `brief` again for {counted(len(later), 'more rule')}."
-    if not 0 <= offset < len(whole):
-        raise HardwonError(f"The offset is not within 0 to {len(whole) - 1}.", "Leave it out to start over.")
-    part = fence.cut(whole[offset:], _ROOM)
-    end = offset + len(part)
-    return part + (f"\nThere is more: first call `brief` with offset {end}." if end < len(whole) else "")
+    return page_of_brief(caller.workspace, source, offset, _ROOM)
 
 
 def try_guards(caller: Caller, drafts: str) -> str:
@@ -51,7 +37,7 @@ def try_guards(caller: Caller, drafts: str) -> str:
 
 
 def propose_guards(caller: Caller, drafts: str) -> str:
-    """Propose tried drafts, or decline rules. A person reviews them."""
+    """Propose or decline drafts. A person reviews them."""
     from hardwon.learn.by_model.answers import propose_answers
 
     answers = _tried(caller, drafts)

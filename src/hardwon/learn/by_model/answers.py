@@ -89,7 +89,7 @@ def try_answers(workspace: Workspace, answers: Sequence[Answer]) -> None:
             try:
                 answer.draft = reader.read(answer.fields)
             except HardwonError as error:
-                answer.problem = f"{error.problem} {error.advice}"
+                answer.problem = str(error)
                 continue
             if answer.draft.fields.get("guard"):
                 to_try.append(answer)
@@ -121,7 +121,7 @@ def propose_answers(workspace: Workspace, actor: Actor, answers: Sequence[Answer
             try:
                 answer.id = store_draft(workspace, actor, answer.draft).id
             except HardwonError as error:
-                answer.problem = f"{error.problem} {error.advice}"
+                answer.problem = str(error)
     _propose_for_rules(workspace, actor, [it for it in answers if not it.problem and not it.draft])
 
 
@@ -149,7 +149,7 @@ def _told(number: int, answer: Answer) -> str:
     if answer.problem:
         return f"{name} FAILED. {shorten(answer.problem, 1200)}"
     if answer.draft and answer.draft.repeats:
-        return f"{name} repeats {answer.draft.repeats}."
+        return f"{name} repeats {answer.draft.repeats.entry.lesson.id}."
     if answer.declines:
         return f"{name} declined."
     if answer.id:

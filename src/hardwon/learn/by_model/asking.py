@@ -9,7 +9,8 @@ from hardwon.core.secrets.redact import redact
 from hardwon.core.text import counted, shorten
 from hardwon.learn.brief import Way, write_brief
 from hardwon.learn.by_model.drafters import Drafter, Tell
-from hardwon.learn.by_model.handed_out import hand_out, note_answered
+from hardwon.learn.by_model.handed_out import await_answer, hand_out, note_answered
+from hardwon.learn.by_model.known import known_for_a_brief
 from hardwon.learn.by_model.source import Item, Source
 from hardwon.learn.by_model.waiting import note_seen
 from hardwon.store.workspace import Workspace
@@ -18,12 +19,18 @@ from hardwon.sync.run import open_workspace
 
 def brief_for(workspace: Workspace, source: Source, items: Sequence[Item], way: Way) -> str:
     """It stores nothing, so no draft can cite the items yet."""
-    return write_brief(source.part(workspace, items), way)
+    part = source.part(workspace, items)
+    if part.cites == "rule":
+        return write_brief(part, way)
+    # A fix shows that a rule's words were not enough, so its guard is wanted all the same.
+    return write_brief(part, way, known_for_a_brief(workspace, way, with_rules=source.name != "fixes"))
 
 
 def hand_over(workspace: Workspace, source: Source, items: Sequence[Item], way: Way) -> str:
     """The brief, for a model that hardwon does not start. The items wait until an answer comes."""
-    hand_out(workspace.layout, items, answered_together=not source.answers_each_item)
+    hand_out(workspace.layout, items)
+    if not source.answers_each_item:
+        await_answer(workspace.layout, [item.key for item in items])
     return brief_for(workspace, source, items, way)
 
 

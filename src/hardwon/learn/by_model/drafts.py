@@ -9,6 +9,8 @@ from functools import cached_property
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted, shorten
 from hardwon.learn.by_model.handed_out import HandedOut, read_handed_out
+from hardwon.learn.by_model.known import Repeated, find_repeated
+from hardwon.learn.by_model.privacy import PrivateMatter
 from hardwon.learn.by_model.source import Item, SourceName
 from hardwon.lessons.authoring import checked
 from hardwon.store.workspace import Workspace
@@ -26,7 +28,7 @@ class Draft:
     items: tuple[Item, ...]  # Of one source.
     given: Mapping[str, object]  # As the model wrote it.
     fields: Mapping[str, object] = field(default_factory=dict)  # The lesson's.
-    repeats: str | None = None  # The whole id of a lesson or a section.
+    repeats: Repeated | None = None
 
     @property
     def source(self) -> SourceName:
@@ -47,6 +49,10 @@ class DraftReader:
     def _handed_out(self) -> HandedOut:
         return read_handed_out(self._workspace.layout)
 
+    @cached_property
+    def _private(self) -> PrivateMatter:
+        return PrivateMatter(self._workspace.layout.root, self._handed_out.items.values())
+
     def is_draft(self, given: Mapping[str, object]) -> bool:
         """A lesson from elsewhere may have a `from` of its own, such as "the wiki"."""
         cited = given.get("from")
@@ -56,11 +62,19 @@ class DraftReader:
         """Raises with what the drafter has to change."""
         items = self._cited(given)
         if given.get("repeats"):
-            return Draft(items, given, repeats=self._workspace.find(str(given["repeats"])).lesson.id)
+            return Draft(items, given, repeats=find_repeated(self._workspace, str(given["repeats"])))
         if given.get("declined") and not given.get("guard"):
             return Draft(items, given)
+        if items[0].source == "reviews" and len(origins_of(items)) < 2:
+            raise HardwonError(
+                "All its comments are on one pull request, and a lesson needs two.",
+                "Add the key of a comment that makes the point on another, or leave the draft out.",
+            )
         fields = _lesson_fields(items, given)
-        checked(fields, "draft")
+        lesson, held_a_secret = checked(fields, "draft")
+        if held_a_secret:
+            raise HardwonError("It holds what looks like a secret.", "Leave the value out.")
+        self._private.refuse_in(lesson, items)
         return Draft(items, given, fields)
 
     def _cited(self, given: Mapping[str, object]) -> tuple[Item, ...]:

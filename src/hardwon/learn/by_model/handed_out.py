@@ -47,17 +47,23 @@ def seen_keys(layout: Layout) -> set[str]:
     return read_handed_out(layout).seen
 
 
-def hand_out(layout: Layout, items: Sequence[Item], *, answered_together: bool = False) -> None:
-    """Lets drafts cite these. With `answered_together`, the first answer that does makes them all seen."""
+def hand_out(layout: Layout, items: Sequence[Item]) -> None:
+    """Lets drafts cite these."""
     kept = {item.key: _as_kept(item) for item in items if item.source != "rules"}  # Rules are in their files.
     if not kept:
         return
     with _changing(layout) as state:
         state.items |= kept
-        if answered_together:
-            # A newer brief takes an item over. The older one may never have been read.
-            others = [keys - kept.keys() for keys in state.open_briefs]
-            state.open_briefs = [*filter(None, others), set(kept)][-_MOST_OPEN_BRIEFS:]
+        # A newer brief takes an item over. The older one may never have been read.
+        state.open_briefs = [rest for keys in state.open_briefs if (rest := keys - kept.keys())]
+
+
+def await_answer(layout: Layout, keys: Collection[str]) -> None:
+    """The first answer that cites one of these makes them all seen."""
+    if not keys:
+        return
+    with _changing(layout) as state:
+        state.open_briefs = [*state.open_briefs, set(keys)][-_MOST_OPEN_BRIEFS:]
 
 
 def note_answered(layout: Layout, keys: Collection[str], lesson: str | None = None) -> None:

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hardwon.core.actor import Actor
+from hardwon.core.entry import SEARCHABLE
 from hardwon.core.lesson import Scope
+from hardwon.evidence.repeats import record_repeat
 from hardwon.learn.by_model.drafts import Draft
-from hardwon.learn.by_model.handed_out import note_answered
+from hardwon.learn.by_model.handed_out import items_behind, note_answered
+from hardwon.learn.by_model.known import Repeated
+from hardwon.learn.by_model.source import Item
 from hardwon.lessons.authoring import checked
 from hardwon.lessons.exchange.json_lines import Incoming, apply_import, plan_import
 from hardwon.store.index.entries import shelved_entries
+from hardwon.store.layout import Layout
 from hardwon.store.workspace import Workspace
 
 
@@ -21,9 +27,29 @@ class Stored:
 
 
 def store_draft(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope = "repo") -> Stored:
-    stored = _proposed(workspace, actor, draft, scope) if draft.fields else Stored(draft.repeats)
+    stored = Stored()
+    if draft.fields:
+        stored = _proposed(workspace, actor, draft, scope)
+    elif draft.repeats:
+        _record_repeats(workspace.layout, draft.repeats, draft.items)
+        stored = Stored(draft.repeats.entry.lesson.id)
     note_answered(workspace.layout, [item.key for item in draft.items], stored.id)
     return stored
+
+
+def _record_repeats(layout: Layout, repeated: Repeated, items: Sequence[Item]) -> None:
+    """Only a transcript has attempts behind it, and only a lesson that still stands can have failed."""
+    lesson = repeated.entry.lesson
+    if items[0].source != "transcripts" or repeated.entry.status not in SEARCHABLE:
+        return
+    # The words that a lesson was drafted from do not repeat it.
+    counted_before = {item.key for item in items_behind(layout, lesson.id)}
+    first_said: dict[str, str] = {}
+    for item in sorted(items, key=lambda item: item.at):
+        for attempt in () if item.key in counted_before else item.origins:
+            first_said.setdefault(attempt, item.at)
+    for attempt, at in first_said.items():
+        record_repeat(layout, lesson, attempt, at=at, rule=repeated.rule)
 
 
 def _proposed(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope) -> Stored:

@@ -42,6 +42,7 @@ class Source(ABC):
     noun: ClassVar[str]  # For one item.
     # Each item is drafted or declined. Otherwise most teach nothing, and an answer covers its whole brief.
     answers_each_item: ClassVar[bool] = False
+    most_in_a_printed_brief: ClassVar[int | None] = None
 
     @abstractmethod
     def found(self, workspace: Workspace) -> Sequence[Item]:
@@ -57,10 +58,6 @@ class Source(ABC):
 
         seen = seen_keys(workspace.layout)
         return [item for item in self.found(workspace) if item.key not in seen]
-
-    def background(self, workspace: Workspace, items: Sequence[Item]) -> Sequence[Item]:
-        """Items that were answered before, which the brief for these shows again so that a draft can cite them."""
-        return ()
 
     def settled_by_silence(self, workspace: Workspace, items: Sequence[Item]) -> list[Item]:
         """Those that need not come again if a model says nothing about them."""

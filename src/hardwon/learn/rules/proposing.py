@@ -45,7 +45,7 @@ def propose_drafts(workspace: Workspace, actor: Actor, drafts: Sequence[Mapping[
                 versions[index] = lesson.version
                 incoming.append(Incoming(f"Draft {index + 1}", fields))
         except HardwonError as error:
-            proposed.problems[index] = f"{error.problem} {error.advice}"
+            proposed.problems[index] = str(error)
     decline_all(workspace, proposed.declined)
     plan = plan_import(workspace, actor, incoming)
     proposed.known = plan.known

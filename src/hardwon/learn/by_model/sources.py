@@ -1,0 +1,15 @@
+"""Finds a source by the name that an agent gives."""
+
+from __future__ import annotations
+
+from hardwon.core.errors import HardwonError
+from hardwon.core.text import shorten
+from hardwon.learn.by_model.rules import RulesSource
+from hardwon.learn.by_model.source import Source
+from hardwon.store.workspace import Workspace
+
+
+def open_source(workspace: Workspace, name: str) -> Source:
+    if name == "rules":
+        return RulesSource(workspace)
+    raise HardwonError(f"No source is called `{shorten(name, 40)}`.", "Give `rules`.")
