@@ -116,8 +116,8 @@ class Get(_Id, total=False):
     offset: int
 
 
-class Add(_Text, _LessonFields):
-    pass
+class Add(_Text, _LessonFields, total=False):
+    repeats: Text
 
 
 class Update(_Id, _NewText, _LessonFields):

@@ -13,6 +13,8 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NeedsPersonError, RefusedError
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.retrieval import record_acknowledged, record_retrieved
+from hardwon.learn.live.offers import Repeated, offer
+from hardwon.learn.live.wording import question_about, repeat_noted
 from hardwon.lessons import authoring, decisions
 from hardwon.lessons.catalogue import find_lesson
 from hardwon.mcp import answers, arguments, drafting
@@ -53,12 +55,16 @@ def get(caller: Caller, id: str, offset: int = 0) -> str:
     return text
 
 
-def add(caller: Caller, **fields: Any) -> str:
+def add(caller: Caller, repeats: str | None = None, **fields: Any) -> str:
     """Propose a lasting lesson: what to do and why. A person reviews it. paths: globs.
+    repeats: id of one that says so already.
     guard: an RE2 regex, or an ast-grep pattern and language, that matches code `bad` and not `good`."""
-    written = authoring.add(caller.workspace, caller.actor, _rooted(caller, fields))
-    id = written.entry.lesson.id
-    return _with_warnings(written, f"Proposed {id}. It is not delivered or enforced until {_admitted(id)}.")
+    offered = offer(caller.workspace, caller.actor, _rooted(caller, fields), repeats=repeats)
+    if isinstance(offered, Repeated):
+        return repeat_noted(offered)
+    id = offered.written.entry.lesson.id
+    text = f"Proposed {id}. It is not delivered or enforced until {_admitted(id)}."
+    return "\n".join([_with_warnings(offered.written, text), *question_about(offered.nearest, "`repeats`")])
 
 
 def update(caller: Caller, id: str, **changes: Any) -> str:

@@ -28,7 +28,7 @@ def near_duplicates(workspace: Workspace, text: str, *, rule: str | None = None)
     `rule` is the key of the rule that the text was drafted from. That rule and its other lessons do not count.
     """
     index = workspace.index
-    rows = word_tables.best_rows(index, Query(index, text, _MOST_TERMS).rarest(_MOST_ROWS_READ), _CANDIDATES)
+    rows = _candidate_rows(workspace, text)
     if rule:
         own = rows_of_rule(index, rule)
         rows = [row for row in rows if row not in own]
@@ -39,9 +39,20 @@ def near_duplicates(workspace: Workspace, text: str, *, rule: str | None = None)
     return [entry for score, entry in scored if score >= _ALIKE][:_MOST_FOUND]
 
 
+def candidates_for(workspace: Workspace, text: str) -> list[Entry]:
+    """The lessons that share the rarest of the text's words."""
+    index = workspace.index
+    return entries_at(index, without_twins(index, _candidate_rows(workspace, text)))
+
+
 def says_the_same(text: str, other: str) -> bool:
     """Whether `text` is a near-duplicate of `other`, or of a line of it, with no term of its own."""
     return set(terms(text).split()) <= set(terms(other).split()) and _likeness(text, other) >= _ALIKE
+
+
+def _candidate_rows(workspace: Workspace, text: str) -> list[int]:
+    index = workspace.index
+    return word_tables.best_rows(index, Query(index, text, _MOST_TERMS).rarest(_MOST_ROWS_READ), _CANDIDATES)
 
 
 def _likeness(text: str, other: str) -> float:

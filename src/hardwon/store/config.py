@@ -32,6 +32,8 @@ DEFAULTS: StatedSettings = {
     "deliver.max_chars": 9000,
     "deliver.prompt_lessons": 3,
     "deliver.admitted_only": False,
+    "learn.remind": True,
+    "learn.max_proposals": 5,
     "org.folder": "",
     "library.folders": ["docs"],
     "test.command": "",
@@ -66,6 +68,10 @@ id = "{id}"
 # max_chars = 9000
 # prompt_lessons = 3
 # admitted_only = false
+#
+# [learn]
+# remind = true # Ask agents to propose what you teach them.
+# max_proposals = 5
 #
 # [library]
 # folders = ["docs"]

@@ -11,13 +11,17 @@ import click
 
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.options import together, yes_option
+from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
 from hardwon.core.globs import expand
 from hardwon.core.guard import DUES, MODES, OPTIONS, TYPES
 from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson, Scope
 from hardwon.core.paths import applies
+from hardwon.learn.live.offers import Repeated, offer
+from hardwon.learn.live.wording import question_about, repeat_noted
 from hardwon.lessons import authoring, decisions, scope_change
+from hardwon.store.proposers import running_proposer
 from hardwon.system.git.run import listed_files
 
 REQUIRED = "Never shadowed, switched off or trimmed."
@@ -92,9 +96,10 @@ _lesson_options = together(
 @_lesson_options
 @click.option("--required", is_flag=True, default=None, help=REQUIRED)
 @click.option("--pin", "pinned", is_flag=True, default=None, help=_PINNED)
+@click.option("--repeats", metavar="ID", help="Propose nothing: note that this lesson had to be said again.")
 @guard_options
 @with_console
-def add_command(console: Console, scope: Scope | None, **options: Any) -> None:
+def add_command(console: Console, scope: Scope | None, repeats: str | None, **options: Any) -> None:
     """Propose a lesson. Agents get it once a person has admitted it. TEXT `-` reads standard input.
 
     \b
@@ -108,9 +113,28 @@ def add_command(console: Console, scope: Scope | None, **options: Any) -> None:
             raise HardwonError(f"--{name} belongs to a guard.", advice)
     if scope == "workflow":
         options["workflow"] = options["workflow"] or os.environ.get("HARDWON_WORKFLOW")
-    written = authoring.add(
-        console.workspace, console.actor, _fields(console, options), scope=scope or "repo"
-    )
+    fields = _fields(console, options)
+    if not (console.actor.is_agent or repeats):
+        _report_added(console, authoring.add(console.workspace, console.actor, fields, scope=scope or "repo"))
+        return
+    offered = offer(console.workspace, _with_attempt(console), fields, scope=scope or "repo", repeats=repeats)
+    if isinstance(offered, Repeated):
+        console.say(repeat_noted(offered))
+        entry = offered.known.entry
+        more = {"near_duplicates": [], "redacted": False, "changed": False, "repeats": entry.lesson.id}
+        console.result(entry.to_json() | more)
+        return
+    _report_added(console, offered.written)
+    console.say(*question_about(offered.nearest, "--repeats ID"))
+
+
+def _with_attempt(console: Console) -> Actor:
+    """The actor, with the attempt whose command the hook saw."""
+    attempt = running_proposer(console.layout) if console.actor.is_agent else None
+    return replace(console.actor, name=f"attempt {attempt}", attempt=attempt) if attempt else console.actor
+
+
+def _report_added(console: Console, written: authoring.Written) -> None:
     id = written.entry.lesson.id
     console.say(f"Proposed {id}. Agents get it after: hardwon review admit {id}")
     if (guard := written.entry.lesson.guard) and guard.type in ("regex", "ast"):

@@ -71,18 +71,18 @@ def key_of(text: str, paths: Sequence[str]) -> str:
 
 def _rules(section: Lesson) -> Iterator[tuple[str, range]]:
     """Top-level bullets of one paragraph, in a list that no heading or lead-in qualifies."""
-    if _qualifies(section.heading or ""):
+    if qualifies(section.heading or ""):
         return
     tokens = _BLOCKS.parse(section.text)
     qualified_from: str | None = None  # The level of the subheading that does.
     lead_in = is_free = False
     for at, token in enumerate(tokens):
         if token.type == "heading_open" and not (qualified_from and token.tag > qualified_from):
-            qualified_from = token.tag if _qualifies(tokens[at + 1].content) else None
+            qualified_from = token.tag if qualifies(tokens[at + 1].content) else None
         if token.type == "inline" and token.level == 1:
             said = token.content.rstrip()
             is_label = said.endswith(("*", "_")) or len(said) < 40
-            lead_in = said.rstrip("*_").endswith((":", "：")) or (is_label and _qualifies(said))
+            lead_in = said.rstrip("*_").endswith((":", "：")) or (is_label and qualifies(said))
         elif token.level == 0 and token.type.endswith("list_open"):
             is_free = token.type == "bullet_list_open" and not lead_in and not qualified_from
         elif is_free and token.type == "list_item_open" and token.level == 1 and token.map:
@@ -93,7 +93,8 @@ def _rules(section: Lesson) -> Iterator[tuple[str, range]]:
                     yield text, range(token.map[0], span[1])
 
 
-def _qualifies(heading: str) -> bool:
+def qualifies(heading: str) -> bool:
+    """Whether a bullet under it means something else than alone."""
     return bool(_QUALIFIES.search(heading.lower().replace("’", "'")))
 
 
