@@ -1,4 +1,4 @@
-"""Which attempt is running `hardwon add`. A shell does not say, but the hook sees the command. The hook imports this."""
+"""Which attempt is running `hardwon add`: a shell does not say. The hook imports this."""
 
 from __future__ import annotations
 
