@@ -9,6 +9,7 @@ import click
 from hardwon.agents import confined, registry
 from hardwon.cli.learn_by_model import Asked
 from hardwon.cli.learn_fix import learn_from_fix
+from hardwon.cli.learn_fixes import learn_from_fixes
 from hardwon.cli.learn_rules import learn_from_rules
 from hardwon.cli.learn_scan import learn_from_history
 from hardwon.cli.lessons.authoring import guard_fields, guard_options
@@ -17,6 +18,7 @@ from hardwon.cli.terminal.options import Number
 from hardwon.core.errors import HardwonError
 from hardwon.learn import scan
 from hardwon.learn.by_model.drafters import ENDPOINT, SECONDS
+from hardwon.learn.fix_range import is_range
 
 
 @click.command("learn")
@@ -72,9 +74,12 @@ def learn_command(
 ) -> None:
     """Draft a lesson and a guard from the commit that fixed a mistake, and prove the guard on it.
 
+    COMMIT may be a range, of which the fixes are taken.
+
     \b
     hardwon learn HEAD
     hardwon learn HEAD --guard-regex 'verify=False' --text "Never switch off TLS checks."
+    hardwon learn v1.2..HEAD --agent claude-code
     hardwon learn --scan
     hardwon learn --rules
     hardwon learn --rules --agent claude-code
@@ -94,11 +99,17 @@ def learn_command(
     _check_model_options(asked, scanning=scanning)
     if (limit or commits) and not scanning:
         raise HardwonError("--limit and --commits belong to --scan.", "Leave them out.")
-    if commit is None and (guard or any(options.values())):
+    if commit is not None and is_range(commit):
+        source = "A range"
+    elif commit is not None and asked.wants_a_model:
+        source = "A model's draft"
+    if source != "a commit" and (guard or any(options.values())):
         raise HardwonError(f"{source} takes no guard, text, path or pick.", "Leave them out.")
 
-    if commit is not None:
-        learn_from_fix(console, commit, asked, guard=guard, no_replay=no_replay, **options)
+    if commit is not None and source == "a commit":
+        learn_from_fix(console, commit, dry_run=dry_run, guard=guard, no_replay=no_replay, **options)
+    elif commit is not None:
+        learn_from_fixes(console, commit, asked)
     elif rules:
         learn_from_rules(console, asked)
     elif transcripts:

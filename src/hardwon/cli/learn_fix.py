@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from hardwon.cli.learn_by_model import Asked
 from hardwon.cli.lessons.cards import guard_name, sibling_lines, trial_lines
 from hardwon.cli.replay import replay_lines
 from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import indented, line, style
-from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.learn.fix import Learned, learn, replay_learned
 from hardwon.learn.fix_wording import proof_of
@@ -25,18 +23,16 @@ _REPLAY_SHOWN = 3
 def learn_from_fix(
     console: Console,
     commit: str,
-    asked: Asked,
     *,
+    dry_run: bool,
     guard: dict[str, Any] | None,
     no_replay: bool,
     **options: Any,
 ) -> None:
     """`options` are `text`, `paths` and `pick`."""
-    if asked.wants_a_model:
-        raise HardwonError("A model cannot draft from a fix yet.", "Leave out --brief and --agent.")
     workspace = console.workspace
     options["paths"] = authoring.rooted(workspace, filter(None, options["paths"]))
-    learned = learn(workspace, console.actor, commit, guard=guard, dry_run=asked.dry_run, **options)
+    learned = learn(workspace, console.actor, commit, guard=guard, dry_run=dry_run, **options)
     console.say(
         *_answer(learned, is_head=learned.commit.id == ask(workspace.layout.root, "rev-parse", "HEAD"))
     )
@@ -94,7 +90,9 @@ def _answer(learned: Learned, *, is_head: bool) -> Iterator[str]:
 def _closing(learned: Learned) -> Iterator[str]:
     again = f"hardwon learn {learned.commit.id[:10]}"
     if learned.lesson is None:
-        yield "Nothing was written. If it does teach something, supply a guard or the advice:"
+        yield "Nothing was written. If it does teach something, have a model draft it:"
+        yield f"  {again} --agent claude-code    (or --brief, for any model)"
+        yield "Or supply a guard or the advice:"
         yield f"  {again} --guard-ast PATTERN --language L    (or --guard-regex RE)"
         yield f"  {again} --text TEXT"
     elif learned.entry is None:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from hardwon.cases import timeline
-from hardwon.cases.records import Case, Signature, is_as_drafted, unfinished
+from hardwon.cases.records import Case, is_as_drafted, unfinished
 from hardwon.cases.sightings import record_sighting
 from hardwon.core.actor import Actor
 from hardwon.core.changes import line_hash
@@ -27,7 +27,8 @@ from hardwon.guards.replay.run import judges_files, replay, replay_lesson
 from hardwon.learn.drafter.draft import draft_guards
 from hardwon.learn.drafter.records import Candidate, Drafted
 from hardwon.learn.drafter.site_proof import prove_on_fix
-from hardwon.learn.fix_wording import cause_of, lesson_text, proof_of, remedy_of, title_of
+from hardwon.learn.fix_case import IN_PERSON, Account, case_of
+from hardwon.learn.fix_wording import lesson_text, proof_of
 from hardwon.learn.repeated_fix import record_repeat, repeats_in
 from hardwon.lessons import authoring
 from hardwon.search.similar import near_duplicates
@@ -115,15 +116,19 @@ def learn(
     paths: Sequence[str] = (),
     pick: int | None = None,
     dry_run: bool = False,
+    shapes: bool = True,
+    more: Mapping[str, Any] | None = None,
+    account: Account = IN_PERSON,
 ) -> Learned:
     """`guard` is in the import format. With no pattern, its mode and examples go to the drafted one.
+    `more` has other fields of the lesson, such as its severity. Without `shapes`, no guard is drafted.
 
     A commit has one lesson. Learning it again changes only what is asked for.
     """
     guard = dict(guard or {})
     commit = read_commit(workspace.layout.root, revision)
     known = next((each for each in shelved_entries(workspace.index) if each.lesson.commit == commit.id), None)
-    drafted = _drafted(workspace, commit, guard, paths, pick)
+    drafted = _drafted(workspace, commit, guard, paths, pick) if guard or shapes else Drafted()
     candidate = None if drafted.recommended is None else drafted.candidates[drafted.recommended]
     repeats = repeats_in(workspace, commit, candidate) if candidate else []
     for repeat in () if dry_run else repeats:
@@ -134,7 +139,8 @@ def learn(
         return Learned(commit, replace(drafted, declined=reason))
     if not (candidate or text or known):
         return Learned(commit, drafted)
-    fields: dict[str, Any] = {"text": text} if text else {}
+    fields: dict[str, Any] = dict(more or {})
+    fields |= {"text": text} if text else {}
     fields |= {"paths": paths} if paths else {}
     if candidate and (not known or pick or guard.keys() & set(TYPES)):
         proved = {name: value for name, value in candidate.guard.to_dict().items() if name != "mode"}
@@ -148,9 +154,8 @@ def learn(
         fields = authoring.provenance(workspace, actor) | {"commit": commit.id} | said | fields
         lesson, was_redacted = authoring.checked(fields, files.random_id())
         learned = Learned(commit, drafted, lesson, outcome="dry run", redacted=was_redacted)
-    fixed = learned.candidate
-    learned = replace(learned, origin=_origin(workspace, commit, fixed))
-    return learned if dry_run else _stored(workspace, actor, learned, fixed)
+    learned = replace(learned, origin=_origin(workspace, commit, learned.candidate))
+    return learned if dry_run else _stored(workspace, actor, learned, account)
 
 
 def replay_learned(workspace: Workspace, learned: Learned, progress: Progress | None = None) -> Replay | None:
@@ -230,12 +235,12 @@ def _learned_again(
     )
 
 
-def _stored(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate | None) -> Learned:
-    lesson, commit = learned.lesson, learned.commit
+def _stored(workspace: Workspace, actor: Actor, learned: Learned, account: Account) -> Learned:
+    lesson, commit, fixed = learned.lesson, learned.commit, learned.candidate
     assert lesson
     if learned.entry and learned.entry.status in ("rejected", "expired") and learned.outcome == "unchanged":
         return learned
-    case = _case(workspace, actor, learned, fixed)
+    case = case_of(workspace, actor, learned, account)
     if learned.entry is None:
         learned = replace(learned, outcome="proposed", similar=near_duplicates(workspace, lesson.text))
     if lesson.case != case.id:
@@ -255,50 +260,6 @@ def _stored(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candida
             case=case.id,
         )
     return replace(learned, lesson=lesson, entry=workspace.find(lesson.id), case=case)
-
-
-def _case(workspace: Workspace, actor: Actor, learned: Learned, fixed: Candidate | None) -> Case:
-    """The commit's case, with its cause and remedy. Words that someone already gave it stay."""
-    lesson, commit = learned.lesson, learned.commit
-    assert lesson and learned.origin
-    signature = Signature("guard", lesson.id) if lesson.guard else Signature("fix", commit.id[:12])
-    case = next((each for each in timeline.list_cases(workspace).cases if each.commit == commit.id), None)
-    if case is None:
-        case = timeline.open_case(
-            workspace,
-            actor,
-            title_of(commit),
-            signature=signature,
-            paths=lesson.paths,
-            commit=commit.id,
-            attempt=learned.origin.attempt,
-        )
-    elif case.signature is None or case.signature.type in ("guard", "fix"):
-        rescoped = learned.outcome == "revised" or not (learned.entry or case.paths)
-        paths = lesson.paths if rescoped else case.paths
-        case = timeline.change_case(workspace, actor, case.id, {"signature": signature, "paths": paths})
-    # `learn` does not show what someone else wrote in the case, so running it cannot vouch for that.
-    drafted_cause, drafted_remedy = _in_own_words(learned, case)
-    if drafted_cause or (case.cause and case.cause.by == actor.name):
-        cause = None if case.cause else cause_of(commit)
-        case = timeline.record_cause(workspace, actor, case.id, cause, confirmed=True)
-    if case.remedy and case.remedy.verified and (actor.is_agent or not fixed):
-        return case
-    if case.remedy and not (drafted_remedy or case.remedy.by == actor.name):
-        return case
-    evidence = f"commit {commit.id}" + (f"; the guard {proof_of(fixed)}" if fixed else "")
-    remedy = None if case.remedy else remedy_of(commit, fixed)
-    return timeline.record_remedy(workspace, actor, case.id, remedy, verified=True, evidence=evidence)
-
-
-def _in_own_words(learned: Learned, case: Case) -> tuple[bool, bool]:
-    """Of the case's cause and its remedy: whether it is missing, or in the words that this commit gives."""
-    commit = learned.commit
-    remedies = {timeline.cleaned(remedy_of(commit, each)) for each in (None, *learned.drafted.candidates)}
-    return (
-        not case.cause or case.cause.text == timeline.cleaned(cause_of(commit)),
-        not case.remedy or case.remedy.text in remedies,
-    )
 
 
 def _origin(workspace: Workspace, commit: Commit, fixed: Candidate | None) -> Origin:
