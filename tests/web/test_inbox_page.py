@@ -1,6 +1,7 @@
 import html
 import re
 
+from tests.learn.fix_support import answer, key_for, lessons, marks, mend_lookup
 from tests.learn.sweep_support import report
 from tests.support import IN_AN_AGENT
 from tests.web.front_pages import come_back, links, status_of
@@ -129,3 +130,11 @@ def test_a_card_shows_the_cause_and_the_remedy_that_admitting_confirms(repo, sit
     case = repo.json("case", "show", learned["case"])
     assert status_of(repo, learned["id"]) == "admitted"
     assert (case["cause"]["confirmed"], case["remedy"]["verified"]) == (True, True)
+
+
+def test_a_models_draft_from_a_fix_is_admitted_from_its_card(repo, site):
+    answer(repo, key_for(repo, mend_lookup(repo)))
+    assert "Cause An empty table has no first row. Remedy The row is checked." in words(site.get("/inbox"))
+    decide(site, card(site), "admit")
+    (case,) = repo.json("case", "list")["cases"]
+    assert (lessons(repo)[0]["status"], marks(case)) == ("admitted", (True, True))

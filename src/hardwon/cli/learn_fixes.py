@@ -3,69 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from hardwon.cli.learn_by_model import Asked, learn_by_model
 from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import line, style
 from hardwon.core.text import counted
-from hardwon.learn.by_model.fixes import FixesSource, key_of, unanswered_key
-from hardwon.learn.by_model.handed_out import seen_keys
+from hardwon.learn.by_model.fixes import MOST_IN_A_RUN, FixesSource
 from hardwon.learn.fix import Learned
-from hardwon.learn.fix_range import FixRange, is_range, learn_by_shapes, read_range, without_a_lesson
-from hardwon.system.git.commits import Commit, read_commit
-
-_MOST_FOR_A_MODEL = 40  # In one run.
+from hardwon.learn.fix_range import FixRange, learn_by_shapes, read_range
 
 
 def learn_from_fixes(console: Console, revisions: str, asked: Asked) -> None:
     if not asked.wants_a_model:
         _draft_by_shapes(console, revisions, dry_run=asked.dry_run)
         return
-    commits = _of_range(console, revisions) if is_range(revisions) else _of_one(console, revisions)
-    console.result(learn_by_model(console, FixesSource(commits), asked))
-
-
-def _of_one(console: Console, revision: str) -> dict[str, Commit]:
-    commit = read_commit(console.layout.root, revision)
-    console.warn_of(list(commit.unread))
-    if not without_a_lesson(console.workspace, [commit.id]):
-        console.notice("This fix has a lesson already. A draft will revise it, for you to review.")
-    return {unanswered_key(commit.id, seen_keys(console.layout)): commit}
-
-
-def _of_range(console: Console, revisions: str) -> dict[str, Commit]:
-    root, seen = console.layout.root, seen_keys(console.layout)
-    span = read_range(root, revisions)
-    waiting = [id for id in without_a_lesson(console.workspace, span.named) if key_of(id) not in seen]
+    workspace = console.workspace
     with console.working("Reading fixes"):
-        fixes = list(islice(span.fixes(root, waiting), _MOST_FOR_A_MODEL + 1))
-    console.warn_of(span.unread)
-    console.notice(_picked(span, len(waiting)))
-    if fixes[_MOST_FOR_A_MODEL:]:
-        console.notice(
-            f"This run takes the newest {_MOST_FOR_A_MODEL}. Once they are answered, the same command goes on."
-        )
-    return {key_of(commit.id): commit for commit in fixes[:_MOST_FOR_A_MODEL]}
+        source = FixesSource(workspace, revisions)
+    if source.span:
+        console.warn_of(source.span.unread)
+        console.notice(_picked(source.span))
+    if source.has_more:
+        console.notice(f"A run takes the newest {MOST_IN_A_RUN} that wait. The same command then goes on.")
+    if source.revises:
+        console.notice(f"This fix has lesson {source.revises} already. A draft revises it, for your review.")
+    console.result(learn_by_model(console, source, asked))
 
 
 def _draft_by_shapes(console: Console, revisions: str, *, dry_run: bool) -> None:
     workspace, root = console.workspace, console.layout.root
-    span = read_range(root, revisions)
-    waiting = without_a_lesson(workspace, span.named)
-    fixes = span.fixes(root, waiting, console.progress("Drafting"))
+    span = read_range(workspace, revisions)
+    fixes = span.fixes(root, console.progress("Drafting"))
     learned = list(learn_by_shapes(workspace, console.actor, fixes, dry_run=dry_run))
     console.warn_of(span.unread)
-    console.say(_picked(span, len(waiting)), *_offers(learned), *_closing(learned, revisions, dry_run))
+    console.say(_picked(span), *_offers(learned), *_closing(learned, revisions, dry_run))
     ids = [each.entry.lesson.id for each in learned if each.entry]
     console.result({"ids": ids, "fixes": [each.to_json() for each in learned]})
 
 
-def _picked(span: FixRange, waiting: int) -> str:
+def _picked(span: FixRange) -> str:
     if not span.commits:
         return "The range holds no commit but merges, or none at all. Its older end goes first."
-    said = f"Called a fix: {len(span.named):,} of {counted(span.commits, 'commit')}."
-    if done := len(span.named) - waiting:
+    said = f"Called a fix: {span.called_fixes:,} of {counted(span.commits, 'commit')}."
+    if done := span.called_fixes - len(span.waiting):
         said += f" Dealt with before: {done:,}."
     if span.skipped:
         said += f" Skipped as dependency bumps, or for changing no code: {span.skipped:,}."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from hardwon.core.actor import Actor
@@ -34,14 +34,15 @@ _VERSION = re.compile(
 @dataclass(slots=True)
 class FixRange:
     commits: int  # Merges aside.
-    named: list[str]  # Those whose message calls them a fix, newest first.
+    called_fixes: int
+    waiting: list[str]  # Those of them that have no lesson and no answer, newest first.
     skipped: int = 0  # Of those that `fixes` has come to: dependency bumps, and changes to no code.
     unread: list[str] = field(default_factory=list)
 
-    def fixes(self, root: str, ids: list[str], progress: Progress | None = None) -> Iterator[Commit]:
-        for done, id in enumerate(ids):
+    def fixes(self, root: str, progress: Progress | None = None) -> Iterator[Commit]:
+        for done, id in enumerate(self.waiting):
             if progress:
-                progress(done, len(ids))
+                progress(done, len(self.waiting))
             try:
                 commit = read_commit(root, id)
             except HardwonError as error:
@@ -52,26 +53,32 @@ class FixRange:
             else:
                 self.skipped += 1
         if progress:
-            progress(len(ids), len(ids))
+            progress(len(self.waiting), len(self.waiting))
 
 
 def is_range(revision: str) -> bool:
     return ".." in revision
 
 
-def read_range(root: str, revisions: str) -> FixRange:
+def read_range(
+    workspace: Workspace, revisions: str, is_answered: Callable[[str], bool] = lambda _: False
+) -> FixRange:
     """As in git, an end that is left out is HEAD."""
+    root = workspace.layout.root
     old, _, new = revisions.replace("...", "..").partition("..")
     span = f"{commit_of(root, old or 'HEAD')}..{commit_of(root, new or 'HEAD')}"
     options = ("-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%s%n%b")
     logged = git(root, "log", *options, span, "--").decode(errors="replace")
     records = [record.split("\n", 2) for record in logged.split("\0") if record]
-    return FixRange(len(records), [id for id, subject, body in records if _is_called_a_fix(subject, body)])
+    called_fixes = [id for id, subject, body in records if _is_called_a_fix(subject, body)]
+    learned = lessons_by_commit(workspace)
+    waiting = [id for id in called_fixes if id not in learned and not is_answered(id)]
+    return FixRange(len(records), len(called_fixes), waiting)
 
 
-def without_a_lesson(workspace: Workspace, ids: list[str]) -> list[str]:
-    learned = {entry.lesson.commit for entry in shelved_entries(workspace.index)}
-    return [id for id in ids if id not in learned]
+def lessons_by_commit(workspace: Workspace) -> dict[str, str]:
+    lessons = (entry.lesson for entry in shelved_entries(workspace.index))
+    return {lesson.commit: lesson.id for lesson in lessons if lesson.commit}
 
 
 def learn_by_shapes(

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hardwon.core.actor import Actor
 from hardwon.core.entry import SEARCHABLE
 from hardwon.core.lesson import Scope
 from hardwon.evidence.repeats import record_repeat
 from hardwon.learn.by_model.drafts import Draft
+from hardwon.learn.by_model.fixes import learn_from_draft
 from hardwon.learn.by_model.handed_out import items_behind, note_answered
 from hardwon.learn.by_model.known import Repeated
 from hardwon.learn.by_model.source import Item
@@ -55,6 +56,11 @@ def _record_repeats(layout: Layout, repeated: Repeated, items: Sequence[Item]) -
 def _proposed(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope) -> Stored:
     # Whoever imports it did not write it. And their name, or their branch's, would say whose words lie behind it.
     author = actor.name if actor.is_agent else f"hardwon learn, from {draft.source}"
+    if draft.source == "fixes":
+        drafter = replace(actor, name=author, is_agent=True)
+        learned = learn_from_draft(workspace, drafter, {**draft.fields, "scope": scope}, draft.given)
+        assert learned.lesson
+        return Stored(learned.lesson.id, is_new=learned.outcome == "proposed")
     fields = {**draft.fields, "author": author, "branch": ""}
     plan = plan_import(workspace, actor, [Incoming("The draft", fields)], scope)
     if plan.new:

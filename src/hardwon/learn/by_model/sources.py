@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from hardwon.core.errors import HardwonError
-from hardwon.core.text import shorten
+from hardwon.learn.by_model.fixes import FixesSource
 from hardwon.learn.by_model.rules import RulesSource
 from hardwon.learn.by_model.source import Source
 from hardwon.store.workspace import Workspace
@@ -12,4 +11,4 @@ from hardwon.store.workspace import Workspace
 def open_source(workspace: Workspace, name: str) -> Source:
     if name == "rules":
         return RulesSource(workspace)
-    raise HardwonError(f"No source is called `{shorten(name, 40)}`.", "Give `rules`.")
+    return FixesSource(workspace, name)
