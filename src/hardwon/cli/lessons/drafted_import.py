@@ -63,9 +63,9 @@ class DraftedImport:
 
         for draft in self.drafts:
             stored = store_draft(workspace, self.console.actor, draft, scope)
-            if stored.id and stored.is_new:
+            if stored.id and (stored.is_new or stored.is_revised):
                 ids.append(stored.id)
-                plan.new.append(workspace.find(stored.id).lesson)
+                (plan.new if stored.is_new else plan.revised).append(workspace.find(stored.id).lesson)
         self._say_the_rest()
         return ids
 

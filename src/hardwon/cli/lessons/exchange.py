@@ -57,6 +57,7 @@ def import_command(console: Console, names: tuple[str, ...], scope: Scope, dry_r
         console.confirm(f"Propose {_summary(plan)}?")
     with console.working("Importing"):
         ids = drafted.apply(plan, scope) if applies or not (changes or dry_run) else []
+    changes = _changes(plan)  # A draft may have become something else than was planned.
     declined = {
         str(it.fields["rule"]): str(it.fields["declined"]) for it in lines if json_lines.is_declined(it)
     }

@@ -25,6 +25,7 @@ from hardwon.store.workspace import Workspace
 class Stored:
     id: str | None = None  # Of the lesson that the items now stand behind.
     is_new: bool = False
+    is_revised: bool = False  # A commit has one lesson, so a draft from a fix may revise it.
 
 
 def store_draft(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope = "repo") -> Stored:
@@ -60,7 +61,7 @@ def _proposed(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope) ->
         drafter = replace(actor, name=author, is_agent=True)
         learned = learn_from_draft(workspace, drafter, {**draft.fields, "scope": scope}, draft.given)
         assert learned.lesson
-        return Stored(learned.lesson.id, is_new=learned.outcome == "proposed")
+        return Stored(learned.lesson.id, learned.outcome == "proposed", learned.outcome == "revised")
     fields = {**draft.fields, "author": author, "branch": ""}
     plan = plan_import(workspace, actor, [Incoming("The draft", fields)], scope)
     if plan.new:
