@@ -112,6 +112,9 @@ def _lesson_fields(items: Sequence[Item], given: Mapping[str, object]) -> dict[s
         raise HardwonError("A drafted guard runs nothing, so it cannot be a test.", "Use a `run` guard.")
     if guard:
         fields["guard"] = guard | {"mode": "warn"} if isinstance(guard, dict) else guard
+    is_about_commands = isinstance(guard, dict) and "command" in guard
+    if items[0].source == "reviews" and not is_about_commands:
+        fields.setdefault("paths", sorted({path for item in items for path in item.paths}))
     return fields | _pointers(items)
 
 
