@@ -15,6 +15,7 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import tokens
 from hardwon.guards.replay.records import FATES
+from hardwon.inbox.grounds import Grounds, grounds_of
 from hardwon.learn.trial import MOST_SIBLINGS, GuardEvidence, guard_evidence, wording
 from hardwon.lessons.decided import Replaced
 from hardwon.lessons.decisions import under_review
@@ -37,6 +38,7 @@ class LessonCard:
     stamp: str  # Of all that admitting the lesson would cover.
     moved_from: Lesson | None  # The original in another scope, which admitting this one expires.
     confirms: Unconfirmed | None  # The cause and the remedy that admitting it confirms.
+    grounds: Grounds | None
 
     @property
     def can_be_edited(self) -> bool:
@@ -62,7 +64,8 @@ def lesson_card(workspace: Workspace, actor: Actor, entry: Entry, *, whole: bool
     obstacle = _obstacle(workspace, actor, entry, lesson, confirms)
     replaced, original = cached_replaced(workspace, lesson), original_of(workspace, lesson)
     moved_from = original.lesson if original else None
-    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp, moved_from, confirms)
+    grounds = grounds_of(workspace.layout, actor, lesson.id)
+    return LessonCard(entry, lesson, obstacle, evidence, replaced, stamp, moved_from, confirms, grounds)
 
 
 def _for_the_page(found: GuardEvidence) -> dict[str, Any]:

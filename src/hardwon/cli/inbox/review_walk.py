@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import click
 
 from hardwon.cli.inbox.draft_card import draft_card, short_trial
+from hardwon.cli.inbox.grounds_card import grounds_lines
 from hardwon.cli.inbox.sweep_cards import recurrence_lines, topic_lines
 from hardwon.cli.lessons.cards import card, confirmed_lines, difference, evidence_lines, replaced_lines
 from hardwon.cli.terminal.console import Console
@@ -18,6 +19,7 @@ from hardwon.core.guard import MODES
 from hardwon.core.review import Decision
 from hardwon.core.text import counted
 from hardwon.inbox.drafted_guards import REJECTED_BECAUSE, DraftedGuard
+from hardwon.inbox.grounds import grounds_of
 from hardwon.inbox.items import Waiting, settle
 from hardwon.learn.sweep.topics import Topic
 from hardwon.learn.trial import guard_evidence
@@ -50,6 +52,7 @@ def review_card(console: Console, entry: Entry) -> str:
     stamp = stamp_of(console.workspace, lesson)  # First, so that it covers nothing newer than the card.
     console.say(*card(entry, lesson), *replaced_lines(console.workspace, lesson))
     console.say(*confirmed_lines(console.workspace, lesson))
+    console.say(*grounds_lines(grounds_of(console.layout, console.actor, lesson.id)))
     with console.working("Trying the guard"):
         evidence = guard_evidence(console.workspace, lesson, replay=True)
     console.say(*evidence_lines(lesson, evidence))
