@@ -47,8 +47,10 @@ _WITH_WORDS = re.compile(r"[Tt]he user said:\n?")
 
 def steps(source: Source) -> Iterator[Step]:
     queue: list[Typed] = []
+    is_known_format = False
     for record in every_record(source.path):
         kind = record.get("type")
+        is_known_format = is_known_format or kind in ("user", "assistant", "system", "attachment", "progress")
         if not record:
             yield Damaged()
         elif kind == "progress":
@@ -67,6 +69,8 @@ def steps(source: Source) -> Iterator[Step]:
         elif text_at(record, "attachment", "type") == "queued_command":
             yield from _from_attachment(record)
     yield from (typed for typed in queue if typed.text)
+    if not is_known_format:
+        yield Damaged()
 
 
 def _nested(source: Source, record: dict[str, Any]) -> Iterator[Step]:

@@ -15,7 +15,7 @@ from hardwon.agents.transcripts.passage import (
     parsed,
     texts_at,
 )
-from hardwon.agents.transcripts.steps import Step, ToolResult, ToolUse, blocks_of, words_among
+from hardwon.agents.transcripts.steps import Damaged, Step, ToolResult, ToolUse, blocks_of, words_among
 from hardwon.core.errors import HardwonError
 from hardwon.system import files
 
@@ -58,6 +58,8 @@ def _from_user(message: Any, at: str | None) -> Iterator[Passage]:
 
 def steps(source: Source) -> Iterator[Step]:
     document = document_of(source)
+    if "messages" not in document:
+        yield Damaged()
     version = text_at(document, "origin", "version")
     for message in list_at(document, "messages"):
         yield from words_among(_message(message), text_at(message, "id"))

@@ -48,7 +48,7 @@ class Interrupted(NamedTuple):
 
 
 class Damaged(NamedTuple):
-    """A line that is not JSON, or is huge."""
+    """A line that is not JSON or is huge, or a whole file in a format that we do not know."""
 
 
 Step = ToolUse | ToolResult | Said | Typed | Interrupted | Damaged
