@@ -7,6 +7,7 @@ import pytest
 
 from hardwon.evidence.repeats import repeats_by_lesson
 from hardwon.learn.brief import Part
+from hardwon.learn.by_model import pages
 from hardwon.learn.by_model.asking import hand_over
 from hardwon.learn.by_model.handed_out import hand_out
 from hardwon.learn.by_model.source import Item, Source, lines_of
@@ -144,3 +145,21 @@ def test_the_brief_lists_what_is_known_and_a_repeat_counts_once_an_attempt(repo)
     found = repeats(repo)
     assert found.pop(admitted) == [("attempt-1", "2025-03-01", None), ("attempt-2", "2025-03-03", None)]
     assert list(found.values()) == [[("attempt-3", "2025-03-04", clock)]]
+
+
+def test_an_agent_at_work_answers_only_for_a_brief_that_it_read_to_the_end(repo, monkeypatch):
+    write_rules(repo, more=30)
+    monkeypatch.setattr(pages, "open_source", lambda workspace, name: Messages())
+
+    def tool(name, **arguments):
+        return call(str(repo.root), name, arguments, {}).text
+
+    assert tool("brief", source="transcripts").startswith("This brief holds 4 messages: about")
+    tool("propose_guards", drafts=lines({"from": ["t1"], "declined": "No."}))
+    assert waiting(repo) == ["t2", "t3", "t4"]
+
+    page = tool("brief", source="transcripts")
+    while "There is more" in page:
+        page = tool("brief", source="transcripts", offset=int(page.split()[-1].rstrip(".")))
+    assert "Stored 1 of 1" in tool("propose_guards", drafts=lines({"from": ["t2"], "text": LESSON}))
+    assert waiting(repo) == [] and len(repo.ids("list", "--status", "proposed")) == 1

@@ -17,7 +17,7 @@ from tests.learn.fix_support import (
     mend_lookup,
     mend_request,
 )
-from tests.learn.test_by_model import TOKEN, endpoint  # noqa: F401
+from tests.learn.test_by_model import TOKEN
 from tests.support import IN_AN_AGENT
 
 
@@ -135,7 +135,7 @@ def test_what_does_not_fit_is_refused(repo, arguments, problem):
     assert problem in repo.run("learn", *arguments, status=2).stderr
 
 
-def test_an_endpoint_repairs_a_draft_that_failed_the_proof(repo, endpoint):  # noqa: F811
+def test_an_endpoint_repairs_a_draft_that_failed_the_proof(repo, endpoint):
     fix = mend_lookup(repo)
     draft = {"from": [key_for(repo, fix)], **DRAFT}
     too_wide = {"regex": r"\.first\(", "bad": "a.first()", "good": "a.one()"}

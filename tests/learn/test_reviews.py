@@ -1,11 +1,13 @@
 """`learn --reviews`, through a scripted `gh` and from a file."""
 
 import json
+import re
 import shutil
 import time
 
 import pytest
 
+from hardwon.mcp.calls import call
 from tests.learn.by_model_support import CLOCK_GUARD, lines
 from tests.learn.reviews_support import SITE, Gh, comment, pull, refusal
 
@@ -189,3 +191,16 @@ def test_an_endpoint_is_told_what_to_mend_and_a_second_run_sends_nothing(repo, e
     assert repo.json("show", id)["text"] == LESSON and "quotes a person" in endpoint.asked[1][-1]["content"]
     again = learn(repo, file, "--agent", "model")
     assert (again["ids"], again["comments"], len(endpoint.asked)) == ([], [], 2)
+
+
+def test_an_agent_at_work_gets_the_brief_and_proposes(repo, gh):
+    gh.serves(PULLS, COMMENTS)
+    pages = [call(str(repo.root), "brief", {"source": "reviews"}, {}).text]
+    while more := re.search(r"offset (\d+)\.$", pages[-1]):
+        pages.append(call(str(repo.root), "brief", {"source": "reviews", "offset": int(more[1])}, {}).text)
+    assert len(pages) > 1 and gh.asked.count("pulls 1") == 1
+
+    draft = {"from": re.findall(r'"key": "(\w+)"', "".join(pages)), "text": LESSON, "paths": []}
+    call(str(repo.root), "propose_guards", {"drafts": lines(draft)}, {})
+    (lesson,) = repo.json("list")["lessons"]
+    assert (lesson["status"], lesson["paths"]) == ("proposed", []) and learn(repo)["comments"] == []

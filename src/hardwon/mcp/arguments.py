@@ -136,6 +136,7 @@ class Learn(Arguments, total=False):
 
 
 class Brief(Arguments, total=False):
+    source: Text
     offset: int
 
 
