@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]  # Lessons embedded so far, of those that were missing.
 
-_RECIPE = 1  # Of `passages`. Vectors made by another are not used.
-_PASSAGE_CHARACTERS = 600
-_MOST_PASSAGES = 40
+_RECIPE = 2  # Of `passages`. Vectors made by another are not used.
+_PASSAGE_CHARACTERS = 1000  # About as much as the model reads.
+_MOST_PASSAGES = 24
 _BATCH = 16
 
 
@@ -102,11 +102,10 @@ def embed_missing(workspace: Workspace, progress: Progress | None = None) -> str
 
 
 def passages(lesson: Lesson) -> list[str]:
-    """The model reads little at a time. Each piece of the body goes under the lesson's titles."""
-    title, context, body = searched_text(lesson)
-    titles = ": ".join(filter(None, (shorten(context, 120), shorten(title, 120))))
+    """The model reads little at a time. Each piece of the body goes under the lesson's title."""
+    title, _, body = searched_text(lesson)
     pieces = list(_pieces(body[: _MOST_PASSAGES * _PASSAGE_CHARACTERS])) or [""]
-    return [f"{titles}\n{piece}" for piece in pieces]
+    return [f"{shorten(title, 120)}\n{piece}" for piece in pieces]
 
 
 def _pieces(text: str) -> Iterator[str]:

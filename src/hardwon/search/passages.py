@@ -107,7 +107,7 @@ def best_passages(
     """By the words and weights of lesson search. `close` are ids that search found, perhaps by meaning alone."""
     index = _indexed(passages)
     query = Query(index, question, _MOST_TERMS)
-    rows = word_tables.best_rows(index, list(query.weights), _CANDIDATES)
+    rows = word_tables.scores(index, list(query.weights), _CANDIDATES)
     ranked = sorted(matches(index, query, rows), key=lambda match: -match.score * match.share)
     good = [it for it in ranked if it.is_convincing and it.share >= _ENOUGH_SHARE]
     bar = _NEAR_THE_BEST * max((it.score * it.share for it in good), default=0)

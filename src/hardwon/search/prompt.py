@@ -39,7 +39,7 @@ def _rank(index: Index, text: str, limit: int) -> list[int]:
     query = Query(index, text, _MOST_TERMS)
     if len(query.plain) == len(query.weights):
         return []
-    rows = word_tables.best_rows(index, query.rarest(_MOST_ROWS_READ), max(_CANDIDATES, limit), pages=False)
+    rows = word_tables.scores(index, query.rarest(_MOST_ROWS_READ), max(_CANDIDATES, limit), pages=False)
     # With no model to judge the meaning, words that stand together count for more.
     scored = [(match.score + match.evidence, match) for match in matches(index, query, rows)]
     scored.sort(key=lambda pair: -pair[0])

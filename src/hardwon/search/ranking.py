@@ -1,4 +1,4 @@
-"""Search: literal text, words and meaning, fused."""
+"""Search: literal text first, then the plain average of BM25 and the embedding's cosine."""
 
 from __future__ import annotations
 
@@ -26,7 +26,6 @@ _MOST_TERMS = 32
 _MOST_ROWS_READ = 20_000
 _CANDIDATES = 100
 _LITERAL_WORDS, _LITERAL_CHARACTERS = 4, 200
-_MEANING_WEIGHT = 1.5  # Cosines lie closer together than BM25's scores.
 _CLOSE = 0.35  # A cosine that this model seldom gives to texts on different subjects.
 _ENOUGH_SHARE_ALONE, _ENOUGH_TOGETHER = 0.3, 0.5
 _NEAR_THE_BEST = 0.75  # What scores almost as well as the best relevant lesson is relevant too.
@@ -56,14 +55,15 @@ def search(
         return Found([], by_meaning=False)
     most = _CANDIDATES + min(limit, word_tables.totals(index)[0])
     wanted = Query(index, text, _MOST_TERMS)
-    rows = word_tables.best_rows(index, wanted.rarest(_MOST_ROWS_READ), most, among=allowed)
+    bm25 = word_tables.scores(index, wanted.rarest(_MOST_ROWS_READ), among=allowed)
+    rows = list(bm25)[:most]
     literal = _literal_rows(index, text, allowed, rows, most)
     closeness, notice = _closeness(workspace, text, allowed, rows, progress, among)
     closest = sorted(closeness, key=lambda row: -closeness[row].closest)[:most]
     pinned = {row for row in lookups.pinned_rows(index) if allowed is None or row in allowed}
     candidates = list(dict.fromkeys([*literal, *rows, *closest, *pinned]))
     by_words = {match.row: match for match in matches(index, wanted, candidates)}
-    scores = _fused(candidates, by_words, closeness)
+    scores = _averaged(candidates, bm25, closeness)
     exact = set(literal)
     sure = exact | {row for row in candidates if _is_relevant(by_words.get(row), closeness.get(row))}
     bar = _NEAR_THE_BEST * max((scores[row] for row in sure), default=math.inf)
@@ -121,15 +121,15 @@ def _closeness(
     return embeddings.closeness(text), embeddings.notice
 
 
-def _fused(rows: list[int], by_words: dict[int, Match], closeness: dict[int, Closeness]) -> dict[int, float]:
+def _averaged(rows: list[int], bm25: dict[int, float], closeness: dict[int, Closeness]) -> dict[int, float]:
     """Each side counts as a part of its own best score. Words stand in for a missing embedding."""
-    best_words = max((match.score for match in by_words.values()), default=1)
+    best_words = max(bm25.values(), default=1)
     best_meaning = max([0.1, *(closeness[row].overall for row in rows if row in closeness)])
     scores = {}
     for row in rows:
-        words_part = by_words[row].score / best_words if row in by_words else 0
+        words_part = bm25.get(row, 0) / best_words
         meaning_part = closeness[row].overall / best_meaning if row in closeness else words_part
-        scores[row] = words_part + _MEANING_WEIGHT * meaning_part
+        scores[row] = (words_part + meaning_part) / 2
     return scores
 
 

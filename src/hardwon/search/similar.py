@@ -52,7 +52,8 @@ def says_the_same(text: str, other: str) -> bool:
 
 def _candidate_rows(workspace: Workspace, text: str) -> list[int]:
     index = workspace.index
-    return word_tables.best_rows(index, Query(index, text, _MOST_TERMS).rarest(_MOST_ROWS_READ), _CANDIDATES)
+    wanted = Query(index, text, _MOST_TERMS).rarest(_MOST_ROWS_READ)
+    return list(word_tables.scores(index, wanted, _CANDIDATES))
 
 
 def _likeness(text: str, other: str) -> float:

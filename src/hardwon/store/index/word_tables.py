@@ -90,21 +90,26 @@ def spread(index: Index, wanted: Iterable[str]) -> dict[str, int]:
     return dict(index.db.execute(sql, (quick_json.dumps(list(wanted)),)))
 
 
-def best_rows(
-    index: Index, wanted: Sequence[str], most: int, *, among: Iterable[int] | None = None, pages: bool = True
-) -> list[int]:
-    """The lessons that hold any of the terms, best first by BM25."""
+def scores(
+    index: Index,
+    wanted: Sequence[str],
+    most: int = -1,
+    *,
+    among: Iterable[int] | None = None,
+    pages: bool = True,
+) -> dict[int, float]:
+    """BM25 by row, best first, of the lessons that hold any of the terms."""
     if not wanted:
-        return []
-    sql = "SELECT rowid FROM words WHERE words MATCH ?"
+        return {}
+    sql = "SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ?"
     values = [" OR ".join(f'"{term}"' for term in wanted)]  # A term holds no punctuation.
     if among is not None:
         sql += " AND +rowid IN (SELECT value FROM json_each(?))"
         values.append(quick_json.dumps(list(among)))
     if not pages:
         sql += " AND NOT (SELECT is_page FROM contents WHERE n = words.rowid)"
-    sql += f" ORDER BY bm25(words, 3, 1, 1), rowid DESC LIMIT {most:d}"
-    return [row for (row,) in index.db.execute(sql, values)]
+    sql += f" ORDER BY score DESC, rowid DESC LIMIT {most:d}"
+    return dict(index.db.execute(sql, values))
 
 
 def fields_at(index: Index, rows: Iterable[int]) -> list[tuple[int, str, str, str]]:
