@@ -5,7 +5,7 @@ from hardwon.agents.transcripts.finding import transcripts_of
 from tests.clients.harness import Child, Edit, Read, Say, Shell
 
 
-def test_they_are_found_and_their_calls_have_results(client, repo):
+def test_the_prompt_is_found_and_the_calls_have_results(client, repo):
     repo.write("a.py", "limit = 7\n")
     repo.commit()
     steps = [
@@ -17,6 +17,9 @@ def test_they_are_found_and_their_calls_have_results(client, repo):
     ]
     client.run(repo, "Fetch it", steps)
 
+    found = repo.json("learn", "--transcripts", "--brief")
+    assert (len(found["messages"]), found["passed_over"]) == (1, [])
+    assert '"typed": "Fetch it"' in found["brief"]
     made = [call for source in transcripts_of(str(repo.root)) for call in calls(source, str(repo.root))]
     by_command = {line: call for call in made for line in call.event.commands}
     failed = by_command["echo oops; exit 3"]

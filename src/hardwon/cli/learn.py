@@ -24,7 +24,7 @@ from hardwon.learn.fix_range import is_range
 @click.command("learn")
 @click.argument("commit", required=False)
 @click.option("--dry-run", is_flag=True, help="Show what would be proposed, and write nothing.")
-@click.option("--pick", type=Number(), help="Of the guards that it offers, take this one.")
+@click.option("--pick", type=Number(), help="Of the guards or messages that it offers, take this one.")
 @click.option("--no-replay", is_flag=True, help="Do not try the guard on past commits.")
 @click.option("--text", metavar="TEXT", help="The lesson's words. Default: drafted from the commit.")
 @click.option("--path", "paths", multiple=True, metavar="GLOB", help="Where it applies.")
@@ -103,6 +103,9 @@ def learn_command(
         source = "A range"
     elif commit is not None and asked.wants_a_model:
         source = "A model's draft"
+    picked = (options.pop("pick"), options.pop("text")) if transcripts else (None, None)
+    if transcripts and (guard or any(options.values())):
+        raise HardwonError("--transcripts takes no guard or path.", "Leave them out.")
     if source != "a commit" and (guard or any(options.values())):
         raise HardwonError(f"{source} takes no guard, text, path or pick.", "Leave them out.")
 
@@ -115,7 +118,7 @@ def learn_command(
     elif transcripts:
         from hardwon.cli.learn_transcripts import learn_from_transcripts
 
-        learn_from_transcripts(console, asked)
+        learn_from_transcripts(console, asked, *picked)
     elif reviews is not None:
         from hardwon.cli.learn_reviews import learn_from_reviews
 

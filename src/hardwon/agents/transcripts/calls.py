@@ -55,6 +55,8 @@ def calls_among(steps: Iterable[Step], source: Source, cwd: str) -> Iterator[Cal
         if isinstance(step, ToolUse) and step.id not in seen:  # A client may write a message again.
             if step.id:
                 seen.add(step.id)
+            if _TOOLS[source.agent].get(step.tool, "read") == "read":
+                continue
             event = event_of(step, source, cwd)
             if event.edits or event.commands:
                 held[step.id or next(numbers)] = Call(moment(step.time), event)

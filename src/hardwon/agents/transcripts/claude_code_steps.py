@@ -35,6 +35,7 @@ _NOTES = (
     "Implement the following plan:\n",
     "Operation stopped by hook:",
     "Stop hook feedback:",
+    "The user wants to clarify these questions.",
     "This session is being continued from a previous conversation",
 )
 _OPENING_TAG = re.compile(r"<([a-z]+[-_][a-z_-]+)(?: [^<>]*)?>")
@@ -42,13 +43,17 @@ _CONTEXT_TAGS = ("system-reminder", "ide_")  # These may stand in front of a per
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(\s|$)")
 _REJECTED = ("The user doesn't want to", "Permission for this tool use was denied")
 _DENIED = ("PreToolUse:", "Permission for this", "Permission to use", "Claude requested permissions")
+# Snapshots, and the progress of a command or a hook, are a third of all lines.
+_OF_NO_USE = re.compile(
+    rb'\{(?:"type":"file-history-snapshot"|[^{]*"type":"progress","data":\{"type":"(?:bash|hook)_progress")'
+)
 _WITH_WORDS = re.compile(r"[Tt]he user said:\n?")
 
 
 def steps(source: Source) -> Iterator[Step]:
     queue: list[Typed] = []
     is_known_format = False
-    for record in every_record(source.path):
+    for record in every_record(source.path, unless=_OF_NO_USE):
         kind = record.get("type")
         is_known_format = is_known_format or kind in ("user", "assistant", "system", "attachment", "progress")
         if not record:
@@ -56,7 +61,7 @@ def steps(source: Source) -> Iterator[Step]:
         elif kind == "progress":
             yield from _nested(source, record)
         elif record.get("isSidechain") or source.child:
-            yield from _tool_steps(record, record, source.child or text_at(record, "agentId") or "sidechain")
+            yield from _of_child(record, record, source.child or text_at(record, "agentId") or "sidechain")
         elif kind == "assistant":
             if text_at(record, "message", "model") != "<synthetic>":
                 yield from map(Said, texts_at(record, "message", "content"))
@@ -83,7 +88,17 @@ def _nested(source: Source, record: dict[str, Any]) -> Iterator[Step]:
         return
     inner = record["data"].get("message")
     if isinstance(inner, dict):
-        yield from _tool_steps(inner, record, agent or text_at(record, "parentToolUseID") or "sidechain")
+        yield from _of_child(inner, record, agent or text_at(record, "parentToolUseID") or "sidechain")
+
+
+def _of_child(record: dict[str, Any], outer: dict[str, Any], child: str) -> Iterator[Step]:
+    """Its prompts are its parent's words. A person speaks to it only by rejecting a call."""
+    yield from _tool_steps(record, outer, child)
+    if text := _persons_words(
+        list(map(_reason_for_rejecting, blocks_of(record.get("message"), "tool_result")))
+    ):
+        at = moment(record.get("timestamp"))
+        yield Typed(text_at(outer, "uuid") or at or "", at, text, "rejection")
 
 
 def _tool_steps(record: dict[str, Any], outer: dict[str, Any], child: str | None) -> Iterator[Step]:
@@ -120,14 +135,16 @@ def _before(record: dict[str, Any]) -> str | None:
 
 
 def _from_user(record: dict[str, Any]) -> Iterator[Step]:
-    if any(map(record.get, _CLIENTS_OWN)) or not _is_from_person(record):
-        return
     texts = texts_at(record, "message", "content")
-    if any(text.startswith(_INTERRUPTED) for text in texts):
-        yield Interrupted()
     results = blocks_of(record.get("message"), "tool_result")
     reasons = list(filter(None, map(_reason_for_rejecting, results)))
     answers = _own_answers(record)
+    if not (texts or reasons or answers):
+        return
+    if any(text.startswith(_INTERRUPTED) for text in texts):
+        yield Interrupted()
+    if any(map(record.get, _CLIENTS_OWN)) or not _is_from_person(record):
+        return
     occasion: Occasion = (
         "rejection" if reasons else "answer" if answers else "meanwhile" if results else "turn"
     )

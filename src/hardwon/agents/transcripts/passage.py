@@ -48,10 +48,10 @@ def records(path: str, holding: bytes = b"") -> Iterator[dict[str, Any]]:
             yield record
 
 
-def every_record(path: str) -> Iterator[dict[str, Any]]:
-    """The same, with an empty one for each line that is passed over."""
+def every_record(path: str, unless: re.Pattern[bytes] | None = None) -> Iterator[dict[str, Any]]:
+    """The same, with an empty one for each damaged or huge line. A line that opens with `unless` is not parsed."""
     for line in _lines(path):
-        if not line.isspace():
+        if not line.isspace() and not (unless and unless.match(line)):
             yield parsed(line)
 
 

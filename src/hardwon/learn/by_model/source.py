@@ -70,12 +70,15 @@ class Source(ABC):
     def most_in_a_batch(self, way: Way) -> int | None:
         return None
 
+    def most_chars_in_a_batch(self, way: Way) -> int:
+        return _BATCH_CHARS[way]
+
     def batches(self, items: Sequence[Item], way: Way) -> Iterator[list[Item]]:
         batch: list[Item] = []
-        chars = 0
+        chars, most_chars = 0, self.most_chars_in_a_batch(way)
         for item in items:
             size = len(data_line(item.shown))
-            if batch and (len(batch) == self.most_in_a_batch(way) or chars + size > _BATCH_CHARS[way]):
+            if batch and (len(batch) == self.most_in_a_batch(way) or chars + size > most_chars):
                 yield batch
                 batch, chars = [], 0
             batch.append(item)

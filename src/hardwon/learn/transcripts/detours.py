@@ -6,10 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from hardwon.agents.transcripts.calls import Call
+from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
-from hardwon.learn.transcripts.messages import added, safe_to_keep
+from hardwon.learn.transcripts.excerpts import added, opening
 
 FEWEST_ATTEMPTS = 3
 _MOST_CALLS_BETWEEN = 20
@@ -52,6 +54,8 @@ def detours_in(calls: Iterable[Call]) -> Iterator[Detour]:
     """An error is got round when, soon after, a command succeeds that has most of the failed one's words."""
     failures: list[_Failure] = []
     for call in calls:
+        if not failures and call.outcome != "failed":
+            continue
         words = set(_WORD.findall(_command(call)[:_MOST_CHARS]))
         for failure in list(failures):
             failure.calls_since += 1
@@ -86,16 +90,17 @@ def shared_errors(detours: Sequence[Detour]) -> list[SharedError]:
 
 def _detour(failure: _Failure, success: Call) -> Detour:
     failed = failure.call
-    usual = _by_shape(success.output)
-    lines = _by_shape(safe_to_keep(failed.output))
+    usual = set(map(_shape, _telling_lines(success.output)))
+    own = (line for line in _telling_lines(failed.output) if _shape(line) not in usual)
+    lines = redact(well_formed("\n".join(own))).split("\n")
     return Detour(
         well_formed(failed.event.session),
         well_formed(failed.event.call_id),
         failed.at or "",
-        safe_to_keep(_command(failed))[:_MOST_CHARS],
-        {shape: line for shape, line in lines.items() if shape not in usual},
+        opening(_command(failed), _MOST_CHARS),
+        {shape: line[:_MOST_CHARS] for line in lines if (shape := _shape(line))},
         _edit(failure.edits[0]) if failure.edits else "",
-        safe_to_keep(_command(success))[:_MOST_CHARS],
+        opening(_command(success), _MOST_CHARS),
     )
 
 
@@ -105,15 +110,18 @@ def _command(call: Call) -> str:
 
 def _edit(call: Call) -> str:
     edit = call.event.edits[0]
-    return safe_to_keep(f"{edit.target} {added(*edit.sides(''))}")[:_MOST_CHARS]
+    return opening(f"{edit.target} {added(*edit.sides(''))}", _MOST_CHARS)
 
 
-def _by_shape(output: str) -> dict[str, str]:
-    """Indented lines quote code or a stack, and those in angle brackets are the client's own."""
-    lines = [line[:_MOST_CHARS] for line in output.split("\n") if line[:1] not in " \t<"]
-    found: dict[str, str] = {}
-    for line in (*lines[:_LINES_FROM_EACH_END], *lines[_LINES_FROM_EACH_END:][-_LINES_FROM_EACH_END:]):
-        words = _WORD.findall(_PARTICULAR.sub(" ", line))
-        if len(words) >= _FEWEST_WORDS:
-            found.setdefault(" ".join(words), line)
-    return found
+def _telling_lines(output: str) -> list[str]:
+    """One of each shape. Indented lines quote code or a stack, and those in angle brackets are the client's own."""
+    lines = [line for line in output.split("\n") if line[:1] not in " \t<"]
+    ends = (*lines[:_LINES_FROM_EACH_END], *lines[_LINES_FROM_EACH_END:][-_LINES_FROM_EACH_END:])
+    return list({shape: line for line in ends if (shape := _shape(line))}.values())
+
+
+@lru_cache(maxsize=4096)
+def _shape(line: str) -> str:
+    """Empty if too little of it is left to tell one error from another."""
+    words = _WORD.findall(_PARTICULAR.sub(" ", line[:_MOST_CHARS]))
+    return " ".join(words) if len(words) >= _FEWEST_WORDS else ""

@@ -10,7 +10,8 @@ from hardwon.core.text import counted, shorten
 from hardwon.learn.brief import Part, Way
 from hardwon.learn.by_model.source import Item, Source, item_key, lines_of
 from hardwon.learn.transcripts.detours import SharedError, shared_errors
-from hardwon.learn.transcripts.messages import Message, ends_of
+from hardwon.learn.transcripts.excerpts import ends_of
+from hardwon.learn.transcripts.messages import Message
 from hardwon.learn.transcripts.people import People
 from hardwon.learn.transcripts.reading import Past, identity
 from hardwon.store.workspace import Workspace
@@ -20,8 +21,6 @@ _WHOLE_BRIEF_CHARS = 320_000
 _TYPED_CHARS = 600
 _CALL_CHARS = 160
 _LAST_WORDS_CHARS = 80
-_EXPLAINS_ITSELF = 160  # A longer message needs none of the agent's last words.
-_WORDS_KEPT = 4000  # For the card, and for the check against quoting.
 _MOST_ERRORS = 20
 _EXAMPLES = 2
 
@@ -85,16 +84,14 @@ class TranscriptsSource(Source):
             {message.moment: self._context(message), "typed": typed},
             origins=(message.attempt,),
             at=message.at,
-            words=ends_of(message.text, _WORDS_KEPT),
+            words=message.text,
             paths=tuple(path for path in paths if not os.path.isabs(path) and not path.startswith("~")),
             names=self._people.named_in(message.text),
         )
 
     def _context(self, message: Message) -> str:
         if message.moment != "after":
-            return shorten(self._plain(message.context), _CALL_CHARS) or "?"
-        if len(message.text) > _EXPLAINS_ITSELF:
-            return ""
+            return shorten(self._plain(message.context), _CALL_CHARS) or "its work"
         said = self._plain(message.context)
         return said if len(said) <= _LAST_WORDS_CHARS else said[-_LAST_WORDS_CHARS:].split(" ", 1)[-1]
 
