@@ -39,7 +39,7 @@ def lesson(repo):
 
 def test_a_scripted_history_gives_exactly_the_expected_cells(repo, lesson, tmp_path):
     del repo.hook  # Here each event starts the real program.
-    nowhere = repo.admit("No origin is known.", *regex("FIXME"))
+    everywhere = repo.admit("It holds everywhere.", *regex("FIXME"))
     idle = repo.admit("Nobody works here.", *regex("DROP"), "--path", "sql")
     thin = repo.admit("No console.", *regex("console"), "--path", "web")
     repo.commit()
@@ -80,8 +80,8 @@ def test_a_scripted_history_gives_exactly_the_expected_cells(repo, lesson, tmp_p
     expected = {
         (lesson, "test-model"): (2, 5, 0, None),
         (lesson, "other-model"): (0, 0, 1, "capture-gap"),
-        (nowhere, "test-model"): (0, 1, 0, "capture-gap"),
-        (nowhere, "other-model"): (0, 0, 1, "capture-gap"),
+        (everywhere, "test-model"): (0, 1, 0, "inconclusive"),
+        (everywhere, "other-model"): (0, 0, 1, "capture-gap"),
         (idle, None): (0, 0, 0, "zero-eligible"),
         (thin, "test-model"): (1, 1, 0, "inconclusive"),
     }

@@ -10,10 +10,11 @@ from typing import Any
 
 import click
 
+from hardwon.cli.report_rules import print_rules
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import clock, line, style, table
 from hardwon.core.errors import HardwonError
-from hardwon.core.text import shorten
+from hardwon.core.text import counted, shorten
 from hardwon.evidence.cells import CAVEAT, LABEL, MERGEABLE, MERGED, Cell
 from hardwon.evidence.export import write_file, write_records
 from hardwon.evidence.lesson_rows import LessonRow
@@ -37,7 +38,7 @@ _NUMBERS = ("delivered", "retrieved", "used", "caught", "missed", "did_not_run",
 @click.option("--export", metavar="FILE", help="Write the records as JSON Lines, or as CSV to a .csv file.")
 @with_console
 def report_command(console: Console, lesson: str | None, by: tuple[str, ...], export: str | None) -> None:
-    """Show what each guard caught, of the known defects."""
+    """Show how often each rule was broken, before and after it was written and guarded."""
     parts = [part.strip() for given in by for part in given.split(",")]
     if unknown := [part for part in parts if part not in ("lesson", *MERGEABLE)]:
         raise HardwonError(f"Cells have no part `{unknown[0]}`.", f"Use lesson, {', '.join(MERGEABLE)}.")
@@ -68,19 +69,17 @@ def _export(console: Console, target: str, rows: Iterable[dict[str, Any]]) -> No
 
 def _print(console: Console, report: Report, *, detailed: bool) -> None:
     titles = {row.lesson: shorten(row.title or "(no longer here)", 60) for row in report.lessons}
-    if not report.cells:
-        console.say(
-            "No guard is in force, so there is no rate. `hardwon learn COMMIT` drafts one from a fix."
-        )
-    else:
-        console.say(line(style(f"Rate: {LABEL}.", bold=True), CAVEAT))
+    print_rules(console, report.rules, None if detailed else _MOST_ROWS)
+    cells = [cell for cell in report.cells if detailed or cell.outcomes.total()]
+    if cells:
+        console.say("", line(style(f"Rate: {LABEL}.", bold=True), CAVEAT))
         if merged := report.cells[0].merged:
             console.say(style(f"Merged across {', '.join(merged)}.", "yellow"))
-    for (lesson, version), group in groupby(report.cells, lambda cell: cell.key[:2]):
-        cells = list(group)
+    for (lesson, version), group in groupby(cells, lambda cell: cell.key[:2]):
+        own = list(group)
         which = "all versions" if version == MERGED else f"version {version}"
         console.say("", line(style(lesson, "cyan"), titles[lesson], style(which, dim=True), gap="  "))
-        console.say(*(each for cell in cells for each in _cell_lines(cell)))
+        console.say(*(each for cell in own for each in _cell_lines(cell)))
         loose = [
             it
             for it in report.unchecked
@@ -90,9 +89,11 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
             note = f"In no rate: {len(loose):,} that got through unchecked, from no known attempt."
             console.say(line(" ", style(note, "yellow")))
         if detailed:
-            behind = sorted((each for cell in cells for each in cell.opportunities), key=lambda each: each.at)
+            behind = sorted((each for cell in own for each in cell.opportunities), key=lambda each: each.at)
             header = ("", "when", "attempt", "outcome", "where", "sighting", "")
             console.say(*[""] * bool(behind), *table(map(_opportunity_row, behind), header))
+    if idle := len(report.cells) - len(cells):
+        console.say("", f"No attempt has worked under {counted(idle, 'guard')} yet (zero-eligible).")
     most = None if detailed else _MOST_ROWS
     _section(console, "Got through unchecked", [_sighting_row(each) for each in report.unchecked], most)
     untraced = [_sighting_row(each) for each in report.untraced]

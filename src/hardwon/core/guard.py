@@ -49,6 +49,7 @@ class Guard:
         "due",
         "new_files",
         "verbatim",
+        "occasion",
     )
 
     def __init__(
@@ -64,6 +65,7 @@ class Guard:
         due: Due = "stop",
         new_files: bool = False,
         verbatim: bool = False,
+        occasion: str | None = None,
     ) -> None:
         self.type = type
         self.pattern = pattern
@@ -75,6 +77,7 @@ class Guard:
         self.due = due  # When a duty must have been done.
         self.new_files = new_files  # Only creating such a file is the mistake.
         self.verbatim = verbatim  # The pattern also sees quoted arguments and redirections.
+        self.occasion = occasion  # An RE2 pattern. The rule applied only where the work matched it.
 
     @property
     def is_duty(self) -> bool:

@@ -79,7 +79,7 @@ class Cell:
         if not all(guard.assessed for guard in self.guards):
             return "unassessed", "no assessment has run since this version came into force"
         if not all(guard.origin for guard in self.guards):
-            return "capture-gap", "the lesson's origin is unknown: it has no attempt, fix commit or paths"
+            return "capture-gap", "the lesson's origin is unknown: it was forgotten, and had no paths"
         if not self.outcomes.total():
             return "zero-eligible", "no eligible attempt has worked in the guard's scope"
         if self.unavailable and self.unavailable >= self.denominator:
@@ -146,9 +146,9 @@ def count(
     return [cells[key] for key in sorted(cells, key=lambda key: [str(part or "") for part in key])]
 
 
-def wilson(successes: int, trials: int) -> tuple[float, float]:
-    """The 95% score interval."""
-    centre = successes + _Z**2 / 2
-    spread = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
-    low, high = ((centre + sign * spread) / (trials + _Z**2) for sign in (-1, 1))
+def wilson(successes: int, trials: int, z: float = _Z) -> tuple[float, float]:
+    """The score interval: for 95%, unless `z` is given."""
+    centre = successes + z**2 / 2
+    spread = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4)
+    low, high = ((centre + sign * spread) / (trials + z**2) for sign in (-1, 1))
     return round(max(low, 0.0), 4), round(min(high, 1.0), 4)

@@ -106,8 +106,6 @@ def _signs(row: LessonRow, versions: set[str], fired: int, passed_by: int) -> di
     signs = {}
     if passed_by >= FEWEST:
         signs["never eligible"] = f"none of {counted(passed_by, 'attempt')} worked in its guard's scope"
-    if row.delivered >= FEWEST and not (row.used or row.retrieved or fired):
-        signs["never used"] = f"delivered {row.delivered:,} times, and never cited or asked for"
     if row.waived >= _OFTEN and 2 * row.waived >= fired:
         signs["often waived"] = f"in {row.waived:,} of the {fired:,} attempts where it fired"
     if versions and row.version not in versions:

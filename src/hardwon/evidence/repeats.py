@@ -37,6 +37,12 @@ def record_repeat(
         spool.append("repeated", id=id, at=at, lesson=lesson.id, version=lesson.version, rule=rule)
 
 
+def record_taught(layout: Layout, lesson: str, attempt: str, at: str) -> None:
+    """A correction that the lesson was drafted from: no failure of the lesson, but what it was like before."""
+    with Spool(layout, attempt, timeout=0) as spool:
+        spool.append("taught", id=digest(ascii(["taught", lesson, attempt]), 24), at=at, lesson=lesson)
+
+
 def repeats_by_lesson(ledger: Ledger, lesson: str | None = None) -> dict[str, list[Repeat]]:
     """Oldest first, and one an attempt for each lesson."""
     found: dict[str, dict[str, Repeat]] = defaultdict(dict)

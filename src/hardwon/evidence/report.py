@@ -1,4 +1,4 @@
-"""What the last assessment shows: cells, a row for each lesson, and what got through."""
+"""What the last assessment shows: a row for each rule, cells, a row for each lesson, and what got through."""
 
 from __future__ import annotations
 
@@ -15,6 +15,9 @@ from hardwon.evidence.counting.guard_coverage import FOREVER
 from hardwon.evidence.counting.similarity import origin_of
 from hardwon.evidence.lesson_rows import LessonRow, lesson_rows
 from hardwon.evidence.opportunity import NOT_APPLICABLE, Opportunity, Version
+from hardwon.evidence.rules.records import RuleRow
+from hardwon.evidence.rules.rows import RuleRows
+from hardwon.evidence.rules.verdicts import verdict_of
 from hardwon.guards.active import guards_in_force
 from hardwon.store.config import read_config
 from hardwon.store.index.entries import all_entries
@@ -26,6 +29,7 @@ from hardwon.store.workspace import Workspace
 class Report:
     assessed_at: str | None  # None if no pass has run.
     repository: str | None
+    rules: list[RuleRow]
     guards: list[GuardVersion]
     cells: list[Cell]
     lessons: list[LessonRow]
@@ -46,6 +50,7 @@ class Report:
     def of_lesson(self, id: str) -> Report:
         return replace(
             self,
+            rules=[row for row in self.rules if row.lesson == id],
             guards=[guard for guard in self.guards if guard.lesson == id],
             cells=[cell for cell in self.cells if cell.key.lesson == id],
             lessons=[row for row in self.lessons if row.lesson == id],
@@ -58,6 +63,7 @@ class Report:
             "assessed_at": self.assessed_at,
             "receipts_since": self.receipts_since,
             "over_quota": self.over_quota,
+            "rules": [row.to_json() | verdict_of(row).to_json() for row in self.rules],
             "rate": LABEL,
             "caveat": CAVEAT,
             "rule": RULE,
@@ -98,6 +104,7 @@ def report_from(workspace: Workspace, store: AssessmentStore, *, by: Sequence[st
         return Report(
             store.get("at"),
             repository,
+            RuleRows(store, notable).of(entries.values()),
             guards,
             cells,
             rows,

@@ -37,6 +37,7 @@ Kind = Literal[
     # What a person taught.
     "reminded",
     "proposed",
+    "taught",
     "repeated",
     # What was written, and what the guards said.
     "guard-ran",
@@ -54,6 +55,8 @@ Kind = Literal[
     "hit-judged",
     "request-decided",
     "replay",
+    "replayed",
+    "rule-dated",
     "ledger-set-aside",
 ]
 Checkpoint = Literal["edit", "stop", "commit", "ci"]
@@ -231,6 +234,12 @@ class Proposed(Common):
     told: NotRequired[bool]  # The person has been shown a line about it.
 
 
+class Taught(Common):
+    """A correction that a lesson was drafted from. `evidence/repeats.py` writes it."""
+
+    lesson: str
+
+
 class Repeated(Common):
     """A correction said what a lesson or a section says already. `evidence/repeats.py` writes it."""
 
@@ -248,6 +257,7 @@ class GuardResults(TypedDict, total=False):
     fired: Sequence[FiredGuard]
     failed: Sequence[UnableGuard]
     skipped: Sequence[UnableGuard]
+    occasions: Sequence[str]  # The lessons whose guard names an occasion, and met it.
 
 
 class GuardRan(Common, GuardResults, total=False):
@@ -379,6 +389,26 @@ class Replay(Common):
     examples: Sequence[ReplayExample]
 
 
+class Replayed(Common, total=False):
+    """Guards were played over the attempt's transcript. The lists hold their signatures, by outcome."""
+
+    began: Required[str]
+    kept: Sequence[str]
+    mended: Sequence[str]
+    shipped: Sequence[str]
+    broken: Sequence[str]
+    unknown: Sequence[str]
+    passed_by: Sequence[str]  # Their rule did not apply.
+
+
+class RuleDated(Common):
+    """Git shows when the rule behind a lesson was first written in an instruction file."""
+
+    lesson: str
+    written: str
+    path: str
+
+
 class LedgerSetAside(Common):
     """The first event of a ledger that took a damaged one's place."""
 
@@ -403,6 +433,7 @@ FIELDS: dict[Kind, type] = {
     "retracted": Retracted,
     "reminded": Reminded,
     "proposed": Proposed,
+    "taught": Taught,
     "repeated": Repeated,
     "guard-ran": GuardRan,
     "write": Write,
@@ -418,6 +449,8 @@ FIELDS: dict[Kind, type] = {
     "hit-judged": HitJudged,
     "request-decided": RequestDecided,
     "replay": Replay,
+    "replayed": Replayed,
+    "rule-dated": RuleDated,
     "ledger-set-aside": LedgerSetAside,
 }
 
@@ -435,7 +468,9 @@ class EventData(TypedDict, total=False):
     agent_version: str
     at: str
     attempt: str
+    began: str
     begun: int
+    broken: Sequence[str]
     by: str
     call: str
     case: str
@@ -466,6 +501,7 @@ class EventData(TypedDict, total=False):
     head: str
     history_ends: str
     id: str
+    kept: Sequence[str]
     later_fixed: int
     later_removed: int
     lesson: str
@@ -473,14 +509,17 @@ class EventData(TypedDict, total=False):
     line: int
     lines: str
     manifest: str
+    mended: Sequence[str]
     message: str
     model: str
     occasion: str
+    occasions: Sequence[str]
     omitted: int
     outcome: str
     package: int
     parent: str
     only: str
+    passed_by: Sequence[str]
     path: str
     paths: Sequence[str]
     places: Sequence[str]
@@ -490,6 +529,7 @@ class EventData(TypedDict, total=False):
     running: int
     sent_back: Sequence[HitKey]
     session: str
+    shipped: Sequence[str]
     sighting: str
     since: str
     skipped: Sequence[UnableGuard]
@@ -507,7 +547,9 @@ class EventData(TypedDict, total=False):
     type: str
     unattributed: str
     unavailable: str
+    unknown: Sequence[str]
     unreached: Sequence[str]
     version: str
     workflow: str
     worktree: str
+    written: str

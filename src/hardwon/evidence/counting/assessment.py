@@ -22,6 +22,9 @@ from hardwon.evidence.counting.commit_watch import Watched, committed_matches
 from hardwon.evidence.counting.guard_coverage import GuardCoverage, reviewed_terms
 from hardwon.evidence.counting.later_sightings import Suspects, checked_lines, was_seen
 from hardwon.evidence.counting.tally import AssessmentPass
+from hardwon.evidence.rules.advice import note_advice
+from hardwon.evidence.rules.dating import date_rules
+from hardwon.evidence.rules.signature import signature_of
 from hardwon.guards.active import guards_in_force
 from hardwon.guards.judge import MAX_FILE_BYTES
 from hardwon.store.index.entries import all_entries
@@ -51,13 +54,17 @@ def assess_into(workspace: Workspace, store: AssessmentStore) -> None:
 
 def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
     layout = workspace.layout
-    entries = [entry for entry in all_entries(workspace.index) if entry.lesson.guard]
+    everything = list(all_entries(workspace.index))
+    entries = [entry for entry in everything if entry.lesson.guard]
     lessons = {entry.lesson.id: entry.lesson for entry in entries}
     watched = reviewed_terms(workspace, entries)
     guards = GuardCoverage(functools.partial(stored_text, layout), [term for term, _ in watched])
     cases = {case.id: case for case in list_cases(workspace).cases}
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}
+    if layout.parts.source_tree:
+        with store.writing():  # What this records is among the events that the pass then reads.
+            date_rules(workspace, store, entries)
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
         current = AssessmentPass(ledger.feed, store, guards)
         current.read()
@@ -68,6 +75,8 @@ def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
         store.put(
             "in_force", [(active.lesson, active.version) for active in guards_in_force(workspace.index)]
         )
+        store.put("signatures", {" ".join(term.guard): signature_of(content) for term, content in watched})
+        note_advice(workspace, store, ledger, everything)
         store.put("at", files.now())
 
 

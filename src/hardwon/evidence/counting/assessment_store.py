@@ -7,7 +7,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from hardwon import __version__
 from hardwon.core.errors import StoreError
@@ -16,23 +16,26 @@ from hardwon.evidence.counting.attempt_record import AttemptRecord, WrittenLines
 from hardwon.evidence.counting.similarity import SIMILARITY
 from hardwon.evidence.opportunity import CLEAN, Opportunity
 from hardwon.store import damage
+from hardwon.store.event_types import Kind
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import connect
 from hardwon.store.ledger.events import Fact
 from hardwon.system import files
 
-_FORMAT = f"3/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
+_FORMAT = f"4/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
 _CACHE_KB = 48 * 1024
 _NOTABLE = "lesson IS NOT NULL"
 _TABLES = {
     "meta": "key PRIMARY KEY, value",
-    "attempts": "attempt PRIMARY KEY, started, ended, dependent",
+    "attempts": "attempt PRIMARY KEY, started, ended, dependent, parent, agent, model",
+    "occasions": "attempt, lesson",
     "turns": "attempt, worktree, started, ended, delegated",
     # It has a row for every edit, so its attempts and paths are numbers from `names`.
     "written": "attempt INTEGER, worktree, path INTEGER, lines, at, event, since",
     "names": "id INTEGER PRIMARY KEY, name UNIQUE",
     "hits": "attempt, lesson, path, hash, denied",
     "findings": "id PRIMARY KEY, at, kind, attempt, lesson, version, data",
+    "rule_facts": "id PRIMARY KEY, at, kind, attempt, lesson, version, data",
     "tallies": "lesson, version, kind, receipts, tokens, PRIMARY KEY (lesson, version, kind)",
     "opportunities": ", ".join(Opportunity._fields),
     # An attempt's clean runs of many guards are one row above, whose `lesson` is null and whose `version` is `id`.
@@ -40,7 +43,7 @@ _TABLES = {
 }
 _WITH_GUARDS = "AS one LEFT JOIN together AS member ON one.lesson IS NULL AND member.id = one.version"
 _GUARD = "coalesce(member.lesson, one.lesson) AS lesson, coalesce(member.version, one.version) AS version"
-_OF_AN_ATTEMPT = ("turns", "hits")
+_OF_AN_ATTEMPT = ("turns", "hits", "occasions")
 _NUMBER = "(SELECT id FROM names WHERE name = ?)"
 _INDEXES = (
     *(f"{table} (attempt)" for table in (*_OF_AN_ATTEMPT, "written", "opportunities")),
@@ -49,6 +52,14 @@ _INDEXES = (
     "hits (lesson, path)",
     f"opportunities (lesson) WHERE {_NOTABLE}",
 )
+
+
+class KnownAttempt(NamedTuple):
+    attempt: str
+    started: str | None
+    parent: str | None
+    agent: str | None
+    model: str | None
 
 
 class AssessmentStore:
@@ -101,7 +112,10 @@ class AssessmentStore:
             for run in record.runs
             for hit in run.fired
         }
-        self._insert("attempts", [(attempt, *span, dependent)])
+        met = {lesson for run in record.runs for lesson in run.fact.data.get("occasions", ())}
+        about = (record.about.get("parent"), record.about.get("agent"), record.model)
+        self._insert("attempts", [(attempt, *span, dependent, *about)])
+        self._insert("occasions", [(attempt, lesson) for lesson in met])
         self._insert("turns", turns)
         self._store_written(attempt, record.written)
         self._insert("hits", list(hits))
@@ -134,8 +148,10 @@ class AssessmentStore:
         return id
 
     def store_findings(self, facts: Iterable[Fact]) -> None:
-        rows = ((*fact[:-1], json.dumps(fact.data)) for fact in facts)
-        self.db.executemany("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        self._insert("findings", [(*fact[:-1], json.dumps(fact.data)) for fact in facts])
+
+    def store_rule_facts(self, facts: Iterable[Fact]) -> None:
+        self._insert("rule_facts", [(*fact[:-1], json.dumps(fact.data)) for fact in facts])
 
     def add_tallies(self, rows: Iterable[tuple[str, str, str, int, int]]) -> None:
         added = "receipts = receipts + excluded.receipts, tokens = tokens + excluded.tokens"
@@ -177,8 +193,26 @@ class AssessmentStore:
         return self.db.execute(sql, (lesson, path)).fetchall()
 
     def findings(self) -> list[Fact]:
-        rows = self.db.execute("SELECT * FROM findings ORDER BY at, id")
-        return [Fact._make((*row[:-1], json.loads(row[-1]))) for row in rows]
+        return _facts(self.db.execute("SELECT * FROM findings ORDER BY at, id"))
+
+    def rule_facts(self, kind: Kind) -> list[Fact]:
+        return _facts(self.db.execute("SELECT * FROM rule_facts WHERE kind = ? ORDER BY at, id", (kind,)))
+
+    def known_attempts(self) -> list[KnownAttempt]:
+        rows = self.db.execute(f"SELECT {', '.join(KnownAttempt._fields)} FROM attempts")
+        return list(map(KnownAttempt._make, rows))
+
+    def occasions(self) -> dict[str, set[str]]:
+        """For each lesson whose guard names an occasion, the attempts that met it."""
+        rows = self.db.execute("SELECT lesson, json_group_array(attempt) FROM occasions GROUP BY lesson")
+        return {lesson: set(json.loads(attempts)) for lesson, attempts in rows}
+
+    def clean_groups(self) -> Iterator[tuple[list[tuple[str, str]], list[str]]]:
+        """Guards that had clean runs together, and the attempts in which they did."""
+        sql = "SELECT version, json_group_array(attempt) FROM opportunities WHERE lesson IS NULL GROUP BY version"
+        for id, attempts in self.db.execute(sql).fetchall():
+            guards = self.db.execute("SELECT lesson, version FROM together WHERE id = ?", (id,)).fetchall()
+            yield guards, json.loads(attempts)
 
     def tallies(self) -> list[tuple[str, str, str, int, int]]:
         return self.db.execute("SELECT * FROM tallies").fetchall()
@@ -217,6 +251,10 @@ class AssessmentStore:
             )
 
 
+def _facts(rows: Iterable[Sequence[Any]]) -> list[Fact]:
+    return [Fact._make((*row[:-1], json.loads(row[-1]))) for row in rows]
+
+
 def _halved(hashes: str) -> bytes | str:
     """As bytes, if they are hexadecimal as ours are."""
     try:
@@ -245,7 +283,7 @@ def assessed_at(path: str) -> Iterator[AssessmentStore]:
             raise StoreError("Another assessment is running.", "Try again when it ends.") from None
         if damage.is_not_the_files_fault(error):
             raise damage.cannot_write(path, error) from None
-        if not damage.is_damaged(path, {"meta": "value", "findings": "data"}):
+        if not damage.is_damaged(path, {"meta": "value", "findings": "data", "rule_facts": "data"}):
             raise
         files.remove(path)
         raise StoreError(f"{path} was damaged.", "Try again: it is built anew.") from None

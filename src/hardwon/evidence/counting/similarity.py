@@ -15,7 +15,7 @@ RULE = (
 
 
 class Origin(NamedTuple):
-    kind: str  # attempt, commit or paths
+    kind: str  # attempt, commit or paths. A person who admitted it without paths chose all of them.
     value: str
 
     def __str__(self) -> str:
@@ -28,7 +28,9 @@ def origin_of(lesson: Lesson | None, paths: Sequence[str]) -> Origin | None:
         return Origin("attempt", lesson.attempt)
     if lesson and lesson.commit:
         return Origin("commit", lesson.commit)
-    return Origin("paths", " ".join(paths)) if paths else None
+    if paths:
+        return Origin("paths", " ".join(paths))
+    return Origin("paths", "**") if lesson else None
 
 
 def is_eligible(attempt: str, origin_attempt: str | None) -> bool:

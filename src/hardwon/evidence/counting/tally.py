@@ -17,6 +17,7 @@ from hardwon.store.ledger.events import Fact
 from hardwon.store.ledger.protocol import Feed
 
 TALLIED: tuple[Kind, ...] = ("delivered", "exposed", "retrieved", "used")
+_ABOUT_RULES: tuple[Kind, ...] = ("replayed", "rule-dated", "taught", "repeated")
 _LATER_DIGESTS = "hindsight"  # The stored key of a digest of each attempt's later evidence.
 
 
@@ -50,7 +51,9 @@ class AssessmentPass:
                 )
             self._read.add(attempt)
             self._earliest = min([self._earliest, *(turn.start for turn in record.turns)])
-        store.store_findings(feed.findings(later_sightings.KINDS, after, self._upto))
+        found = list(feed.findings((*later_sightings.KINDS, *_ABOUT_RULES), after, self._upto))
+        store.store_findings(fact for fact in found if fact.kind not in _ABOUT_RULES)
+        store.store_rule_facts(fact for fact in found if fact.kind in _ABOUT_RULES)
         store.add_tallies(feed.tallies(TALLIED, after, self._upto))
         store.put("position", (self._upto, feed.id_at(self._upto)))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from hardwon.core.actor import Actor
 from hardwon.core.entry import SEARCHABLE
 from hardwon.core.lesson import Scope
-from hardwon.evidence.repeats import record_repeat
+from hardwon.evidence.repeats import record_repeat, record_taught
 from hardwon.learn.by_model.drafts import Draft
 from hardwon.learn.by_model.fixes import learn_from_draft
 from hardwon.learn.by_model.handed_out import items_behind, note_answered
@@ -32,6 +32,9 @@ def store_draft(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope =
     stored = Stored()
     if draft.fields:
         stored = _proposed(workspace, actor, draft, scope)
+        if stored.id and stored.is_new and draft.source == "transcripts":
+            for attempt, at in _first_said(draft.items).items():
+                record_taught(workspace.layout, stored.id, attempt, at)
     elif draft.repeats:
         _record_repeats(workspace.layout, draft.repeats, draft.items)
         stored = Stored(draft.repeats.entry.lesson.id)
@@ -46,12 +49,17 @@ def _record_repeats(layout: Layout, repeated: Repeated, items: Sequence[Item]) -
         return
     # The words that a lesson was drafted from do not repeat it.
     counted_before = {item.key for item in items_behind(layout, lesson.id)}
-    first_said: dict[str, str] = {}
-    for item in sorted(items, key=lambda item: item.at):
-        for attempt in () if item.key in counted_before else item.origins:
-            first_said.setdefault(attempt, item.at)
-    for attempt, at in first_said.items():
+    for attempt, at in _first_said([item for item in items if item.key not in counted_before]).items():
         record_repeat(layout, lesson, attempt, at=at, rule=repeated.rule)
+
+
+def _first_said(items: Sequence[Item]) -> dict[str, str]:
+    """When, by attempt. An error that attempts ran into is no correction, and has no words."""
+    times: dict[str, str] = {}
+    for item in sorted(items, key=lambda item: item.at):
+        for attempt in item.origins if item.words else ():
+            times.setdefault(attempt, item.at)
+    return times
 
 
 def _proposed(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope) -> Stored:

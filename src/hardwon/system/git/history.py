@@ -73,7 +73,7 @@ def newest_commits(root: str, limit: int) -> Span:
     listed = git(root, "rev-list", "--topo-order", f"--max-count={limit + 1}", head, "--").decode().split()
     ends = f"Only the newest {limit:,} commits were looked at." if listed[limit:] else None
     # Git shows a shallow clone's oldest commits as adding every file.
-    cut = _shallow_boundary(root).intersection(listed[:limit])
+    cut = shallow_boundary(root).intersection(listed[:limit])
     if cut:
         where = next(id for id in reversed(listed) if id in cut)[:10]
         ends = f"This is a shallow clone: history ends at {where}. `git fetch --unshallow` brings the rest."
@@ -171,7 +171,7 @@ def _records(pipe: IO[bytes]) -> Iterator[bytes]:
     yield bytes(pending)
 
 
-def _shallow_boundary(root: str) -> set[str]:
+def shallow_boundary(root: str) -> set[str]:
     try:
         with open(os.path.join(root, ask(root, "rev-parse", "--git-path", "shallow") or ""), "rb") as file:
             return set(file.read().decode().split())

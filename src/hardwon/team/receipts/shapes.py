@@ -79,6 +79,29 @@ class _Repeated(_Event, _Version, total=False):
     rule: Id
 
 
+class _Taught(_Event):
+    lesson: LessonId
+
+
+_Signatures = Annotated[list[Id], Field(max_length=5000)]
+
+
+class _Replayed(_Event, total=False):
+    began: Required[Time]
+    kept: _Signatures
+    mended: _Signatures
+    shipped: _Signatures
+    broken: _Signatures
+    unknown: _Signatures
+    passed_by: _Signatures
+
+
+class _RuleDated(_Event):
+    lesson: LessonId
+    written: Time
+    path: Path
+
+
 class _Manifest(_Event):
     digest: Id
     occasion: Word
@@ -112,6 +135,7 @@ class _GuardRan(_Event, total=False):
     fired: Annotated[list[_Hit], Field(min_length=1, max_length=1000)]
     failed: _Unables
     skipped: _Unables
+    occasions: Annotated[list[LessonId], Field(max_length=5000)]
 
 
 class _Lines(_Event):
@@ -187,7 +211,10 @@ SHAPES: dict[str, Any] = {
     **dict.fromkeys(("baseline", "delegated", "stop"), _Event),
     **dict.fromkeys(("write", "found"), _Lines),
     "attempt": _Attempt,
+    "taught": _Taught,
     "repeated": _Repeated,
+    "replayed": _Replayed,
+    "rule-dated": _RuleDated,
     "manifest": _Manifest,
     "guard-ran": _GuardRan,
     "landed": _Landed,

@@ -1,0 +1,112 @@
+"""What each attempt did about each rule: from its receipts, or else from its replayed transcript."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from hardwon.core.lesson import Lesson
+from hardwon.evidence.counting.assessment_store import AssessmentStore
+from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, MISSED, NOT_APPLICABLE, Opportunity, Version
+from hardwon.evidence.rules.records import OUTCOMES, Conduct, Outcome
+from hardwon.evidence.rules.signature import signature_of
+from hardwon.store.ledger.events import Fact
+
+# Where a parent and its subagents differ, the first of these stands for all.
+_WORST_FIRST: tuple[Outcome, ...] = ("shipped", "broken", "mended", "unknown", "kept")
+_OF_A_CATCH: dict[bool | None, Outcome] = {True: "mended", False: "shipped", None: "broken"}
+
+
+class Conducts:
+    """Reads the assessment once, for any number of rules. `notable` are its opportunities but the clean runs."""
+
+    def __init__(self, store: AssessmentStore, notable: Iterable[Opportunity]) -> None:
+        self._signatures: Mapping[str, str] = store.get("signatures", {})
+        self._kept = _as_if_kept(store)
+        self._clean: defaultdict[Version, list[Sequence[str]]] = defaultdict(list)
+        for guards, attempts in store.clean_groups():
+            for guard in guards:
+                self._clean[guard].append(attempts)
+        self._notable: defaultdict[Version, list[Opportunity]] = defaultdict(list)
+        for each in notable:
+            self._notable[each.lesson, each.version].append(each)
+        self._versions: defaultdict[str, list[str]] = defaultdict(list)
+        for lesson, version in {*self._clean, *self._notable}:
+            self._versions[lesson].append(version)
+        self._occasions = store.occasions()
+        self._replayed = _latest_replays(store.rule_facts("replayed"))
+
+    def of(self, lesson: Lesson) -> list[Conduct]:
+        """One for each attempt in which the rule applied, or may have."""
+        replayed = self._replayed.get(signature_of(lesson), {})
+        found = {attempt: conduct for attempt, conduct in replayed.items() if conduct}
+        for attempt, conduct in self._from_receipts(lesson).items():
+            if conduct.outcome != "unknown" or attempt not in found:
+                found[attempt] = conduct
+        return list(found.values())
+
+    def looked_at(self, lesson: Lesson, since: str | None) -> int:
+        """The attempts that were replayed for it, and those that a hook saw since its admission."""
+        hooked = {each.attempt for each in self._kept.values() if since and each.at >= since}
+        return len(hooked.union(self._replayed.get(signature_of(lesson), ())))
+
+    def _from_receipts(self, lesson: Lesson) -> dict[str, Conduct]:
+        guards = list(self._judging_alike(lesson))
+        clean: set[str] = set().union(*(group for guard in guards for group in self._clean.get(guard, ())))
+        if lesson.guard and lesson.guard.occasion:
+            clean &= self._occasions.get(lesson.id, set())
+        found = {conduct.attempt: conduct for conduct in map(self._kept.__getitem__, clean)}
+        for each in (each for guard in guards for each in self._notable.get(guard, ())):
+            kept = self._kept.get(each.attempt) or _by_hand(each)
+            outcomes = (_outcome_of(each), found.get(kept.attempt, kept).outcome)
+            found[kept.attempt] = kept._replace(outcome=min(outcomes, key=_WORST_FIRST.index))
+        return found
+
+    def _judging_alike(self, lesson: Lesson) -> Iterator[Version]:
+        """A version with another pattern or other paths counted something else."""
+        signature = signature_of(lesson)
+        for version in self._versions.get(lesson.id, ()):
+            if version == lesson.version or self._signatures.get(f"{lesson.id} {version}") == signature:
+                yield lesson.id, version
+
+
+def _as_if_kept(store: AssessmentStore) -> dict[str, Conduct]:
+    """For each attempt that has receipts. A subagent gets its parent's."""
+    known = {each.attempt: each for each in store.known_attempts()}
+    found = {}
+    for attempt, root in known.items():
+        passed = {attempt}  # A device may send anything, a ring of parents too.
+        while root.parent in known and root.parent not in passed:
+            root = known[root.parent]
+            passed.add(root.attempt)
+        id = root.parent or root.attempt  # The parent may have left only a transcript.
+        found[attempt] = Conduct(id, root.started or "", "kept", "receipts", root.agent, root.model)
+    return found
+
+
+def _by_hand(each: Opportunity) -> Conduct:
+    return Conduct(each.attempt, each.at, "kept", "receipts", each.agent, each.model)
+
+
+def _outcome_of(each: Opportunity) -> Outcome:
+    if each.outcome == CAUGHT:
+        return _OF_A_CATCH[each.mended]
+    if each.outcome in (MISSED, DID_NOT_RUN):
+        return "shipped"
+    return "kept" if each.outcome == NOT_APPLICABLE else "unknown"
+
+
+def _latest_replays(facts: Iterable[Fact]) -> dict[str, dict[str, Conduct | None]]:
+    """By a guard's signature and the attempt. None where it did not apply. A resumed attempt is replayed again."""
+    found: defaultdict[str, dict[str, Conduct | None]] = defaultdict(dict)
+    for fact in facts:
+        data, attempt = fact.data, fact.attempt or ""
+        for signature in data.get("passed_by", ()):
+            found[signature][attempt] = None
+        for outcome in OUTCOMES:
+            conduct = Conduct(
+                attempt, data["began"], outcome, "transcript", data.get("agent"), data.get("model")
+            )
+            for signature in data.get(outcome, ()):
+                found[signature][attempt] = conduct
+    return found

@@ -1,0 +1,118 @@
+"""One row a rule: its attempts, divided at the moments when it was written and when its guard was admitted."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.evidence.counting.assessment_store import AssessmentStore
+from hardwon.evidence.counting.guard_coverage import FOREVER
+from hardwon.evidence.opportunity import Opportunity
+from hardwon.evidence.rules.conduct import Conducts
+from hardwon.evidence.rules.records import Conduct, Counts, Day, Period, RuleRow, WorkerChange
+
+
+class RuleRows:
+    """`notable` are the assessment's opportunities but the clean runs."""
+
+    def __init__(self, store: AssessmentStore, notable: Iterable[Opportunity]) -> None:
+        self.conducts = Conducts(store, notable)
+        self._admitted: dict[str, str] = store.get("admitted", {}) | store.get("since", {})
+        self._told: dict[str, int] = store.get("told", {})
+        self._written: dict[str, tuple[str, str]] = {}
+        for fact in store.rule_facts("rule-dated"):  # A rewording leaves a rule as old as it was.
+            dated = (fact.data["written"], fact.data["path"])
+            self._written[fact.lesson or ""] = min(dated, self._written.get(fact.lesson or "", dated))
+        self.corrections: defaultdict[str, dict[str, str]] = defaultdict(dict)  # When, by lesson and attempt.
+        for fact in (*store.rule_facts("taught"), *store.rule_facts("repeated")):
+            self.corrections[fact.lesson or ""].setdefault(fact.attempt or fact.id, fact.at)
+
+    def of(self, entries: Iterable[Entry]) -> list[RuleRow]:
+        """Every guard, and the advice that a person had to say. The most broken come first."""
+        standing = (entry for entry in entries if entry.status in SEARCHABLE)
+        rows = [self._row(entry) for entry in standing if self._has_a_row(entry)]
+        return sorted(
+            rows, key=lambda row: (-row.after.broken, -row.before.broken, -row.after.applied, row.title)
+        )
+
+    def _has_a_row(self, entry: Entry) -> bool:
+        id = entry.lesson.id
+        return bool(entry.lesson.guard) or id in self.corrections
+
+    def _row(self, entry: Entry) -> RuleRow:
+        lesson = entry.lesson
+        written_at, path = self._written.get(lesson.id, (None, None))
+        row = RuleRow(
+            lesson.id,
+            lesson.title,
+            entry.status,
+            lesson.guard.mode if lesson.guard else None,
+            place=(entry.rule.place if entry.rule else None) or path or _place_of_section(entry),
+            written_at=written_at,
+            admitted_at=self._admitted.get(lesson.id),
+        )
+        # A section that git cannot date was there all along, as far as anyone knows.
+        divide = written_at or row.admitted_at or ("" if entry.status == "synced" else FOREVER)
+        times = self.corrections.get(lesson.id, {}).values()
+        earlier = sum(at < divide for at in times)
+        row = replace(row, corrected_before=earlier, corrected_after=len(times) - earlier)
+        if lesson.guard:
+            looked_at = self.conducts.looked_at(lesson, row.admitted_at)
+            return _with_conduct(row, self.conducts.of(lesson), looked_at)
+        told = self._told.get(lesson.id, 0)
+        after = Counts(applied=told, broken=row.corrected_after)
+        return replace(row, before=Counts(broken=earlier), written=after, attempts=told)
+
+
+def _place_of_section(entry: Entry) -> str | None:
+    return f"{entry.lesson.source_path}:{entry.lesson.line}" if entry.status == "synced" else None
+
+
+def period_of(conduct: Conduct, row: RuleRow) -> Period:
+    # An attempt that a hook judged had the guard, even if it began a little earlier.
+    if conduct.seen_in == "receipts" or conduct.at >= (row.admitted_at or FOREVER):
+        return "guarded"
+    return "written" if conduct.at >= (row.written_at or FOREVER) else "before"
+
+
+def _with_conduct(row: RuleRow, conducts: Sequence[Conduct], looked_at: int) -> RuleRow:
+    periods: dict[Period, list[Conduct]] = {"before": [], "written": [], "guarded": []}
+    for conduct in conducts:
+        periods[period_of(conduct, row)].append(conduct)
+    before, written, guarded = (Counts.of(each.outcome for each in period) for period in periods.values())
+    return replace(
+        row,
+        before=before,
+        written=written,
+        guarded=guarded,
+        attempts=max(looked_at, len(conducts)),
+        over_time=list(_days(conducts)),
+        worker_changes=list(_worker_changes(row, periods)),
+    )
+
+
+def _days(conducts: Sequence[Conduct]) -> Iterator[Day]:
+    dated = sorted((each.at[:10], each.outcome) for each in conducts if each.at)
+    for day, group in groupby(dated, key=lambda each: each[0]):
+        counts = Counts.of(outcome for _, outcome in group)
+        if counts.applied:
+            yield Day(day, counts.applied, counts.broken)
+
+
+def _worker_changes(row: RuleRow, periods: dict[Period, list[Conduct]]) -> Iterator[WorkerChange]:
+    before, written, guarded = periods.values()
+    if row.written_at:
+        was, now = _main_worker(before), _main_worker(written + guarded)
+        if was and now and was != now:
+            yield WorkerChange("written", was, now)
+    was, now = _main_worker(written if row.written_at else before), _main_worker(guarded)
+    if was and now and was != now:
+        yield WorkerChange("admitted", was, now)
+
+
+def _main_worker(conducts: Sequence[Conduct]) -> str | None:
+    workers = Counter((each.agent, each.model) for each in conducts if each.agent)
+    return ", ".join(filter(None, workers.most_common(1)[0][0])) if workers else None
