@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from hardwon.mcp.calls import call
 from tests.learn.by_model_support import lines
 from tests.learn.fix_support import (
     DRAFT,
@@ -144,3 +145,13 @@ def test_an_endpoint_repairs_a_draft_that_failed_the_proof(repo, endpoint):
     assert re.search("FAILED.*still fires", endpoint.asked[1][-1]["content"])
     (case,) = repo.json("case", "list")["cases"]
     assert (repo.json("show", id)["case"], marks(case)) == (case["id"], (False, False))
+
+
+def test_an_agent_gets_a_fixs_brief_and_answers_it_over_mcp(repo):
+    fix = mend_lookup(repo)
+    pages = [call(str(repo.root), "brief", {"source": fix}, {}).text]
+    while more := re.search(r"offset (\d+)", pages[-1][-200:]):
+        pages.append(call(str(repo.root), "brief", {"source": fix, "offset": int(more[1])}, {}).text)
+    key = re.search(r'"key": "(\w+)"', "".join(pages))[1]
+    call(str(repo.root), "propose_guards", {"drafts": lines({"from": [key], **DRAFT})}, {})
+    assert [(it["commit"], bool(it["case"])) for it in lessons(repo)] == [(fix, True)]
