@@ -60,6 +60,7 @@ bench: $(READY)
 	$(BIN)/python -m bench.new_files
 	$(BIN)/python -m bench.sync
 	$(BIN)/python -m bench.assess
+	$(BIN)/python -m bench.transcripts
 	$(BIN)/python -m bench.space
 	$(BIN)/python -m bench.pages
 	scripts/install-postgres
