@@ -19,7 +19,22 @@ _TURNS = 8
 _CALLS_IN_A_TURN = 12
 _MOST_TIMES = 3
 _MOST_MEGABYTES = 200
-_WORDS = "order total cache retry branch ledger parser window folder result signal column helper test".split()
+_WORDS = [
+    "order",
+    "total",
+    "cache",
+    "retry",
+    "branch",
+    "ledger",
+    "parser",
+    "window",
+    "folder",
+    "result",
+    "signal",
+    "column",
+    "helper",
+    "test",
+]
 _PARSE = """import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).iterdir():
     for line in path.open("rb"):
