@@ -30,9 +30,10 @@ def audit(repository: Path, env: dict[str, str], *options: str) -> list[dict[str
 
 def score(labelled: list[dict[str, str]], findings: list[dict[str, Any]]) -> None:
     flagged = {
-        (each["repo"], each["source_path"], each["mention"])
+        (each["repo"], place["source_path"], place["mention"])
         for each in findings
         if each["flag"] == "dead-ref"
+        for place in (each, *each["also"])
     }
     for label in ("dead", "resolves", "not_a_ref"):
         rows = [(row["repo"], row["path"], row["mention"]) for row in labelled if row["label"] == label]
@@ -60,12 +61,14 @@ def main() -> None:
     parser.add_argument("refs", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sample", action="append", default=[], help="Draw flags of this kind, to judge.")
+    parser.add_argument("--noisy", action="store_true", help="Also the flags that are off by default.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--time", action="append", default=[], metavar="REPO", help="Time this one.")
     given = parser.parse_args()
+    options = ["--noisy"] if given.noisy else []
     with tempfile.TemporaryDirectory() as home:
         env = scratch_environment(Path(home))
-        findings = [each for repo in sorted(given.folder.iterdir()) for each in audit(repo, env, "--noisy")]
+        findings = [each for repo in sorted(given.folder.iterdir()) for each in audit(repo, env, *options)]
         score([json.loads(line) for line in given.refs.read_text().splitlines()], findings)
         print(dict(Counter(each["flag"] for each in findings).most_common()))
         for flag in given.sample:

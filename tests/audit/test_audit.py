@@ -100,8 +100,8 @@ def test_a_branch_is_audited_for_what_it_touches(repo):
     assert (report["base"], report["audited"], report["lessons"]) == ("main", 1, 2)
     assert [(each["flag"], each["mention"], each["moved_to"]) for each in report["findings"]] == [
         ("dead-ref", "src/cart.py", "src/basket.py"),
-        ("uncovered-file", "src/basket.py", None),
     ]
+    assert flags(repo, "--noisy") == ["dead-ref", "uncovered-file"]
     assert flags(repo, "--all") == ["dead-ref", "dead-ref"]
     assert "no commit" in repo.run("audit", "--base", "nowhere", status=2).stderr
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from hardwon.core.text import digest
+from hardwon.core.text import counted, digest
+
+_MOST_PLACES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +23,9 @@ class Kind:
 
 KINDS = {
     "dead-ref": Kind("well-formed", "rewrite", "Name what is there now, or take the reference out."),
+    "wrong-version": Kind("well-formed", "rewrite", "Point to the manifest, or state what it states."),
     "empty-glob": Kind("well-formed", "rewrite", "Mend the glob: nothing is delivered through it."),
-    "too-long": Kind("well-formed", "rewrite", "Cut it down to the rule and its reason, or split it."),
+    "too-long": Kind("well-formed", "rewrite", "Cut it down to the rule and its reason, or split it.", True),
     "several-insights": Kind("well-formed", "rewrite", "Make one lesson of each."),
     "bad-tag": Kind("well-formed", "rewrite", "Use a lower-case key for a topic, such as `http-client`."),
     "no-severity": Kind("well-formed", "rewrite", "Give it a severity: must, should or prefer."),
@@ -67,6 +71,8 @@ class Flagged:
     other: str | None = None  # The lesson that it repeats.
     is_new: bool | None = None  # Since the baseline, if there is one.
     dismissed: str | None = None  # The reason.
+    also: tuple[Flagged, ...] = ()  # The other places that the same action mends.
+    attempts: int | None = None  # How many went looking for a dead path. None without transcripts.
 
     @property
     def kind(self) -> Kind:
@@ -77,8 +83,27 @@ class Flagged:
         """The same after lines move or other words change."""
         return digest(json.dumps([self.flag, self.lesson or self.source_path, self.mention]), 10)
 
+    @property
+    def full_message(self) -> str:
+        """With the other places, and the attempts."""
+        sentences = [self.message]
+        if self.attempts:
+            sentences.append(f"{counted(self.attempts, 'attempt')} went looking for it.")
+        if self.also:
+            places = [f"{each.source_path}:{each.line}" for each in self.also[:_MOST_PLACES]]
+            more = f" and {len(self.also) - len(places):,} more" if self.also[_MOST_PLACES:] else ""
+            sentences.append(f"Also at {', '.join(places)}{more}.")
+        return " ".join(sentences)
+
     def to_json(self) -> dict[str, Any]:
         kind = self.kind
         about = {"id": self.id, "test": kind.test, "level": kind.level}
         advice = {"suggestion": kind.suggestion, "disposition": kind.disposition}
-        return about | {name: getattr(self, name) for name in self.__slots__} | advice
+        fields = {name: getattr(self, name) for name in self.__slots__}
+        derived = {"full_message": self.full_message, "also": [each.to_json() for each in self.also]}
+        return about | fields | advice | derived
+
+    @classmethod
+    def from_json(cls, found: Mapping[str, Any]) -> Flagged:
+        fields = {name: found[name] for name in cls.__slots__ if name in found}
+        return cls(**fields | {"also": tuple(map(cls.from_json, found.get("also", ())))})

@@ -27,10 +27,10 @@ _ANOTHER = re.compile(
 _ITEM = re.compile(r"^(?:[-*] |\(\d\) )| \(\d\) ", re.MULTILINE)
 
 
-def form_flags(subject: Subject) -> Iterator[Flagged]:
+def form_flags(subject: Subject, *, noisy: bool) -> Iterator[Flagged]:
     lesson = subject.lesson
     limit = LONGEST_SECTION if subject.synced else LONGEST_LESSON
-    if lesson.kind != "skill" and len(lesson.text) > limit:
+    if lesson.kind != "skill" and len(lesson.text) > limit and (noisy or not subject.synced):
         yield subject.flag("too-long", f"It has {len(lesson.text):,} characters; the limit is {limit:,}.")
     if subject.synced:
         return
@@ -105,5 +105,6 @@ def dead_reference_flags(
             yield Flagged("dead-ref", dead.message, *place, None, dead.mention, True, dead.moved_to)
     for subject in subjects:
         if not (subject.synced and subject.lesson.kind == "skill"):  # Many are written for any project.
-            for dead in resolver.dead_targets(subject.path, subject.lesson.text):
+            about = " ".join([subject.heading, *subject.lesson.paths])
+            for dead in resolver.dead_targets(subject.path, subject.lesson.text, about):
                 yield subject.flag("dead-ref", dead.message, dead.mention)

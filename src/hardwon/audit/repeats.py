@@ -50,6 +50,26 @@ def duplicates(
             )
 
 
+def copies_of_sections(chosen: Sequence[Subject], subjects: Sequence[Subject]) -> Iterator[Flagged]:
+    """Lessons that stand word for word in a section, whatever its markup and line breaks.
+
+    One with a guard, or drafted from a rule, adds to the words that it shares.
+    """
+    lessons = [each for each in chosen if not (each.synced or each.lesson.guard or each.entry.rule)]
+    sections = [(each, _words(each.lesson.text)) for each in subjects if lessons and each.synced]
+    for subject in lessons:
+        words = _words(subject.lesson.text)
+        holders = (each for each, text in sections if words == text or (words in text and _runs(words)))
+        if section := next(holders, None):
+            other = section.lesson.id
+            message = f"It stands word for word in {other}."
+            yield subject.flag("duplicate", message, other, subject.lesson.line, other=other)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.lower()))} "
+
+
 def repeated_docs(workspace: Workspace, subjects: Sequence[Subject], tree: Tree) -> Iterator[Flagged]:
     runs = [_runs(subject.prose) for subject in subjects]
     holders = defaultdict(list)

@@ -61,7 +61,7 @@ class Report:
                 each.flag,
                 each.kind.suggestion,
                 each.kind.level,
-                each.message,
+                each.full_message,
                 each.source_path,
                 each.line,
                 each.id,

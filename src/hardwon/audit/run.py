@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
-from hardwon.audit import coverage, dismissals, form, history, repeats
+from hardwon.audit import changed_code, coverage, dismissals, form, history, repeats, tool_versions
 from hardwon.audit.flags import KINDS, Flagged
+from hardwon.audit.grouping import grouped, ungrouped
 from hardwon.audit.result import Report, SinceBaseline
 from hardwon.audit.subjects import Subject, subjects_of
 from hardwon.audit.wording import wording_flags
@@ -41,7 +42,7 @@ def audit(
     subjects = subjects_of(workspace, tree)
     base, changed = (None, None) if everything else _changes(workspace, tree, base)
     chosen = subjects if changed is None else _touched(subjects, changed)
-    flags = _flags(workspace, Resolver(tree), subjects, chosen, changed, noisy)
+    flags = _flags(workspace, Resolver(tree, with_doubtful=noisy), subjects, chosen, changed, noisy)
     is_whole = (
         changed is None and workspace.layout.parts.source_tree is not None
     )  # Some checks need the code.
@@ -52,14 +53,15 @@ def audit_again(workspace: Workspace, last: Report, lessons: Set[str], *, noisy:
     """The last report, with these lessons, and those said to repeat them, audited anew. It skips all else."""
     tree = Tree(workspace.layout.root)
     subjects = subjects_of(workspace, tree)
-    earlier = [*last.findings, *last.dismissed]
+    earlier = ungrouped([*last.findings, *last.dismissed])
     ids = {*lessons, *(each.lesson for each in earlier if each.lesson and each.other in lessons)}
     chosen = [each for each in subjects if each.lesson.id in ids]
     compared = [each for each in subjects if noisy or not each.synced]
     flags = [
         *(each for each in earlier if each.lesson not in ids),
-        *_lesson_flags(workspace, Resolver(tree), chosen, noisy),
+        *_lesson_flags(workspace, Resolver(tree, with_doubtful=noisy), chosen, noisy),
         *repeats.duplicates(workspace, compared, ids),
+        *repeats.copies_of_sections(chosen, subjects),
     ]
     audited = max(0, last.audited + len(subjects) - last.lessons)
     return _report(workspace, flags, subjects, last.base, audited=audited, is_whole=last.base is None)
@@ -78,6 +80,7 @@ def _report(
     for each in flags:
         each = replace(each, message=redact(each.message), mention=each.mention and redact(each.mention))
         found.setdefault(each.id, each)
+    found = {each.id: each for each in grouped(found.values(), subjects)}
     reasons, baseline = dismissals.dismissals(workspace.layout), dismissals.last_baseline(workspace.layout)
     known = set(baseline["findings"]) if baseline else set()
     marked = [
@@ -169,13 +172,14 @@ def _flags(
         for each in repeats.duplicates(workspace, compared)
         if not ids.isdisjoint((each.lesson, each.other))
     )
-    if workspace.layout.parts.source_tree is None:
+    yield from repeats.copies_of_sections(chosen, subjects)
+    # What is missing matters only to a team that keeps lessons.
+    if workspace.layout.parts.source_tree is None or not compared:
         return
     if changed is not None:
         yield from coverage.Coverage(subjects, resolver).files(changed)
-        return
-    yield from history.unlearned_fixes(workspace, subjects, tree)
-    if compared:
+    else:
+        yield from history.unlearned_fixes(workspace, subjects, tree)
         yield from coverage.Coverage(subjects, resolver).folders()
 
 
@@ -185,7 +189,7 @@ def _lesson_flags(
     """Those that each lesson earns by itself."""
     tree = resolver.tree
     for subject in chosen:
-        yield from form.form_flags(subject)
+        yield from form.form_flags(subject, noisy=noisy)
         yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
     if workspace.layout.parts.source_tree is not None:
         yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
@@ -194,7 +198,10 @@ def _lesson_flags(
         others = [it for it in chosen if it.lesson.id not in lost and not forbids_its_paths(it.lesson)]
         yield from form.empty_globs(others, tree)
         yield from history.from_unmerged_branches(chosen, tree)
-        yield from history.changed_code(workspace, chosen, resolver)
+        yield from tool_versions.contradicted(chosen, tree)
+        yield from changed_code.flags(
+            workspace, [each for each in chosen if noisy or not each.synced], resolver
+        )
     yield from repeats.repeated_docs(workspace, [each for each in chosen if noisy or not each.synced], tree)
 
 

@@ -14,7 +14,8 @@ from hardwon.core.lesson import Lesson
 from hardwon.core.markdown import without_code_blocks
 from hardwon.core.mentions import mentions
 from hardwon.core.secrets.records import without_secrets
-from hardwon.staleness.references.dead import Reference, references_in
+from hardwon.staleness.references.dead import references_in
+from hardwon.staleness.references.reference import Reference
 from hardwon.staleness.references.tree import Tree
 from hardwon.store.index.entries import all_entries
 from hardwon.store.workspace import Workspace
@@ -35,6 +36,12 @@ class Subject:
     @property
     def path(self) -> str:
         return self.lesson.source_path or ""
+
+    @property
+    def heading(self) -> str:
+        """A section's, as its file has it."""
+        first = "".join(self.file_lines[self.lesson.line - 1 : self.lesson.line])
+        return first if self.synced and first.startswith("#") else ""
 
     def line_of(self, words: str, skip: int = 0) -> int:
         """Where the file first has these words, from so many lines after the lesson's start."""
@@ -86,8 +93,7 @@ def _references(subject: Subject) -> Iterator[Reference]:
 def _references_above(subject: Subject, *, with_front_matter: bool) -> Iterator[Reference]:
     """In a section's heading, and in its file's front matter apart from the globs."""
     lines, start = subject.file_lines, subject.lesson.line
-    for heading in (line for line in lines[start - 1 : start] if line.startswith("#")):
-        yield from (replace(each, line=start) for each in references_in(subject.path, heading))
+    yield from (replace(each, line=start) for each in references_in(subject.path, subject.heading))
     if with_front_matter and (header := front_matter.split("\n".join(lines))[0]):
         for each in references_in(subject.path, f"\n{header}"):
             if not any(glob.endswith(each.tail) for glob in subject.lesson.paths):

@@ -120,7 +120,7 @@ def _print(console: Console, workspace: Workspace, report: Report) -> None:
                     f"{each.source_path}:{each.line}:",
                     flag,
                     new,
-                    each.message,
+                    each.full_message,
                     style(f"[{each.id}]", dim=True),
                 )
             )

@@ -74,7 +74,7 @@ def _show(console: Console, workspace: Workspace, finding: Flagged, left: int) -
         console.say(*card(entry, decisions.under_review(workspace, entry)), "")
     if finding.lesson and finding.synced and finding.other:
         console.say(*_brief(workspace.find(finding.lesson).lesson), "")
-    console.say(line(f"{finding.source_path}:{finding.line}:", style(finding.message, "yellow")))
+    console.say(line(f"{finding.source_path}:{finding.line}:", style(finding.full_message, "yellow")))
     if finding.other:
         console.say(*_brief(workspace.find(finding.other).lesson))
     console.say(finding.kind.suggestion)

@@ -15,7 +15,7 @@ def audit_now(workspace: Workspace, base: str | None, *, everything: bool) -> st
     report = audit(workspace, base=base, everything=everything)
     whole = fence.inert(
         "\n".join(
-            f"{each.source_path}:{each.line} {each.flag}: {each.message} {each.kind.suggestion}"
+            f"{each.source_path}:{each.line} {each.flag}: {each.full_message} {each.kind.suggestion}"
             for each in report.findings
         )
     )

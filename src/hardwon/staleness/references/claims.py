@@ -19,6 +19,9 @@ _NOT_BEFORE = re.compile(
     r"vs|renamed from|moved from|removed|deleted?)\b[*_]{0,2}(?: [\w'-]+){0,2}[ (*_]*$",
     re.IGNORECASE,
 )
+# The names before it in a list: "not `a.py`, `b.py` or" denies the third too.
+_LISTED = re.compile(r"(?:`[^`]{1,120}`(?:,? (?:or|and|nor)|,| ?/) ?){1,8}$")
+_VERDICT_MARK = re.compile("[❌✗✘🚫✅✓✔]")
 _NOT_AFTER = re.compile(
     r"[ )*_,]*(?:\w+ )?\(?(?:(?:is|are|was|were|has been|have been) (?:now )?(?:gone|removed|deleted|renamed|moved|"
     r"replaced|(?:git-?)?ignored|generated|created|optional)|does(?: not|n't) exist|no longer|if (?:it exists|present)|"
@@ -72,7 +75,7 @@ class Sentence:
     def denies(self) -> bool:
         """It says that the path is gone, wrong, optional or in another repository."""
         after = _NOT_AFTER.match(self._after) or _OTHER_REPOSITORY.match(self._after)
-        return bool(after or _NOT_BEFORE.search(self._before))
+        return bool(after or _NOT_BEFORE.search(_LISTED.sub("", self._before)))
 
     @property
     def makes(self) -> bool:
@@ -81,7 +84,7 @@ class Sentence:
 
     @property
     def gives_examples(self) -> bool:
-        return bool(_EXAMPLE.search(self._lead_in))
+        return bool(_EXAMPLE.search(self._lead_in) or _VERDICT_MARK.search(self._lead_in + self._after))
 
     @property
     def is_about_elsewhere(self) -> bool:

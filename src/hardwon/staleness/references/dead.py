@@ -2,59 +2,27 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from hardwon.core.markdown import without_code_blocks
-from hardwon.core.mentions import cited_path, is_file_name, mentions_in
-from hardwon.core.paths import folders_above
-from hardwon.staleness.references.claims import Sentence, is_build_output, is_often_made, is_placeholder
+from hardwon.core.mentions import is_file_name, mentions_in
+from hardwon.staleness.references.claims import Sentence, is_build_output, is_placeholder
+from hardwon.staleness.references.evidence import Evidence
+from hardwon.staleness.references.reference import Reference
 from hardwon.staleness.references.targets import Targets
 from hardwon.staleness.references.tree import Paths, Tree
-from hardwon.system.git.moves import departures, destination
 
+DOES_NOT_EXIST = "does not exist"
 _IMPORT = re.compile(
     r"(?<!\S)@([\w./-]{1,300}\.(?:mdc?|txt|json))(?![\w/`])|^@([\w.-]{1,80}/[\w./-]{1,220}\.\w{1,5})$",
     re.MULTILINE,
 )
-_PLACE = re.compile(r"(?::|#L)(?P<line>\d{1,9})[\dL:-]*|::?(?P<symbol>[A-Za-z_][\w.:]*)(?:\(\)|\[.*)?")
 _MOST_HOMES = 20
 _IMPLIED = (".md", ".mdx", ".ts", ".tsx", ".js", ".py")
-# A bare name with another ending is as often a file that a program reads or writes when it runs.
-_SOURCE = re.compile(
-    r"[^\W_].*\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|swift|rb|php|c|cc|cpp|h|hpp|m|mm|vue|svelte|sh)"
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Reference:
-    source_path: str
-    line: int
-    mention: str
-    form: str  # link, import, code, word, or ref for one that a lesson lists.
-    sentence: Sentence | None = None
-
-    @property
-    def path(self) -> str:
-        return cited_path(self.mention)
-
-    @property
-    def tail(self) -> str:
-        """How the path that it names must end."""
-        return "/".join(part for part in self.path.split("/") if part not in ("", ".", ".."))
-
-    @property
-    def symbol(self) -> str | None:
-        place = self.place
-        return place["symbol"].replace("::", ".") if place and place["symbol"] else None
-
-    @property
-    def place(self) -> re.Match[str] | None:
-        return _PLACE.fullmatch(self.mention.removeprefix("mdc:")[len(self.path) :])
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +65,10 @@ def references_in(source_path: str, prose: str) -> Iterator[Reference]:
 
 
 class Resolver:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, *, with_doubtful: bool = False) -> None:
+        """`with_doubtful` also takes for dead the paths that nothing shows to be this repository's."""
         self.tree = tree
+        self._with_doubtful = with_doubtful
         self._targets = Targets(tree)
 
     def resolve(self, reference: Reference) -> list[str]:
@@ -108,7 +78,7 @@ class Resolver:
         if reference.path.endswith(".js") and "/" in reference.path and not is_exact:
             spellings += [(".js", ".ts")]  # As TypeScript imports it.
         for cut, ending in spellings:
-            places = [place.removesuffix(cut) + ending for place in _places(reference)]
+            places = [place.removesuffix(cut) + ending for place in reference.places]
             if found := [place for place in places if tree.exists(place)][:1]:
                 return found
             alike = [] if is_exact else tree.paths.ending(reference.tail.removesuffix(cut) + ending)
@@ -127,13 +97,12 @@ class Resolver:
                 missing.append(each)
         return found + list(self._traced(missing)) if missing else found
 
-    def dead_targets(self, source_path: str, text: str) -> list[DeadReference]:
-        if not any(word in text for word in ("make ", " run ", "pnpm ", "yarn ")):
+    def dead_targets(self, source_path: str, text: str, about: str = "") -> list[DeadReference]:
+        """`about` is what else says where the reader stands, such as the text's heading and globs."""
+        if not any(word in text for word in ("make ", "npm ", "bun ", "yarn ")):
             return []
-        missing = self._targets.missing(text, without_code_blocks(text))
-        return [
-            DeadReference(source_path, line, command, "names no target here") for command, line in missing
-        ]
+        missing = self._targets.missing(source_path, text, about)
+        return [DeadReference(source_path, line, command, problem) for command, line, problem in missing]
 
     @cached_property
     def _arrived(self) -> Paths:
@@ -160,7 +129,7 @@ class Resolver:
 
     def _may_be_meant(self, reference: Reference) -> bool:
         """Whether a mention that names nothing could have been meant to name something here."""
-        tail, places, sentence = reference.tail, _places(reference), reference.sentence
+        tail, places, sentence = reference.tail, reference.places, reference.sentence
         if not places or not tail or is_build_output(tail) or self._arrived.ending(tail):
             return False
         if any(map(self.tree.cannot_see, places)):
@@ -169,74 +138,30 @@ class Resolver:
             return False
         if reference.form != "ref" and is_placeholder(tail):
             return False
+        if reference.form in ("code", "word") and self._is_shorthand(tail):
+            return False
         if sentence and reference.form != "link" and (sentence.denies or reference.path.startswith("/")):
             return False
         first = tail.partition("/")[0]
         homes = self.tree.paths.ending(first)[:_MOST_HOMES] if "/" in tail else []
         return not any(map(self.tree.ignores, [*places, *(home + tail[len(first) :] for home in homes)]))
 
-    def _is_surely_meant(self, reference: Reference) -> bool:
-        """One that is in doubt counts only if git's history shows that the path was there."""
-        path, tail, sentence = reference.path, reference.tail, reference.sentence
-        first, name = tail.partition("/")[0], tail.rpartition("/")[2]
-        bases = folders_above(reference.source_path)
-        anchored = "/" in tail and any(posixpath.join(base, first) in self.tree.paths for base in bases)
-        if reference.form == "link":
-            return "." in name or not path.startswith("/")  # Else a page of a site.
-        if sentence is None:
-            return anchored or is_file_name(name) or path.endswith("/")
-        if sentence.makes:
-            return False
-        # Many skills are written for any project, and prose has pairs such as TypeScript/Vue.js.
-        is_loose = reference.source_path.endswith("SKILL.md") or (
-            reference.form == "word" and first[0].isupper()
-        )
-        is_loose = is_loose or sentence.gives_examples or sentence.is_about_elsewhere
-        if not anchored and (is_loose or is_often_made(path)):
-            return False
-        if path.endswith("/"):
-            return not sentence.names_branches
-        if "/" in tail:
-            return is_file_name(name)
-        return bool(_SOURCE.fullmatch(name)) and name.rpartition(".")[2] in self.tree.endings
+    def _is_shorthand(self, tail: str) -> bool:
+        """For what is there: `eslintrc.js` for `.eslintrc.js`, `test.ts` for `a.test.ts`, `a.py/b.py` for both."""
+        paths = self.tree.paths
+        *folders, name = tail.split("/")
+        if paths.ending(f".{tail}") or (not folders and paths.has_dotted_ending(name)):
+            return True
+        # No path leads through a file, though a folder may have a file's name, as `next.js` has.
+        return any(is_file_name(each) and not self.tree.has_folder_named(each) for each in folders)
 
     def _traced(self, missing: list[Reference]) -> Iterator[DeadReference]:
-        names = {each.tail.rpartition("/")[2] for each in missing}
-        steps = departures(self.tree.root, lambda path: not names.isdisjoint(path.split("/")))
-        gone = Paths(step.old for step in steps if step.old)
+        evidence = Evidence(self.tree, missing)
         for each in missing:
-            tail = each.tail
-            dead = DeadReference(each.source_path, each.line, each.mention, "does not exist")
-            olds = [place for place in _places(each) if place in gone] or gone.ending(tail)
-            if not olds and not self._is_surely_meant(each):
-                continue
-            moved = destination(olds[0], steps) if olds else None
-            alike = self.tree.paths.ending(tail) or self._namesakes(tail)
-            if moved and self.tree.exists(moved):
-                dead = replace(dead, moved_to=moved)
-            elif len(alike) == 1 and self.tree.exists(alike[0]):
-                dead = replace(dead, namesake=alike[0])
-            yield dead
-
-    def _namesakes(self, tail: str) -> list[str]:
-        """The same path with folders put in, or else files of that name that are below one of its folders."""
-        *folders, name = tail.split("/")
-        if folders and (deeper := self.tree.paths.ending(tail.replace("/", "/.../", 1))):
-            return deeper
-        telling = set(folders) - {"src"} if is_file_name(name) else set()
-        return [path for path in self.tree.paths.ending(name) if not telling.isdisjoint(path.split("/"))]
-
-
-def _places(reference: Reference) -> list[str]:
-    """From the text's folder, then from each above it. None lies outside the repository.
-
-    That holds for a link to `/guide/a.md` too, since any of those folders may be the root of a site.
-    """
-    path = reference.path
-    from_root = reference.form == "ref" or (path.startswith("/") and reference.form != "link")
-    bases = [""] if from_root else folders_above(reference.source_path)
-    joined = (posixpath.normpath(posixpath.join(base, path.lstrip("/"))) for base in bases)
-    return [place for place in joined if place.partition("/")[0] != ".."]
+            is_meant = evidence.shows_it_is_meant(each)
+            if is_meant or (self._with_doubtful and evidence.is_plain_claim(each)):
+                about = (each.source_path, each.line, each.mention, DOES_NOT_EXIST)
+                yield DeadReference(*about, evidence.moved_to(each), evidence.namesake(each))
 
 
 def _any_offers(paths: list[str], texts: list[str], symbol: str) -> bool:

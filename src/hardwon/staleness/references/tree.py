@@ -47,6 +47,14 @@ class Paths:
         named = self._by_name.get(end.rpartition("/")[2], ())
         return [path for path in named if f"/{path}".endswith(f"/{end}") and f"/{start}" in f"/{path}"]
 
+    def has_dotted_ending(self, name: str) -> bool:
+        """Whether some name ends in it after a dot, as `cart.test.ts` does in `test.ts`."""
+        return name in self._dotted_endings
+
+    @cached_property
+    def _dotted_endings(self) -> set[str]:
+        return {name[at + 1 :] for name in self._by_name for at, letter in enumerate(name) if letter == "."}
+
     def cut_at_a_space(self, tail: str) -> bool:
         """Whether it is what follows a space in some path, as `notes/a.md` does in `my notes/a.md`."""
         return any(path.endswith(f" {tail}") for path in self._by_name.get(tail.rpartition("/")[2], ()))
@@ -81,6 +89,9 @@ class Tree:
     def exists(self, path: str) -> bool:
         """On the disk, so also behind a link or in a submodule; or left out by a sparse checkout."""
         return path in self._in_git_only or os.path.lexists(os.path.join(self.root, path))
+
+    def has_folder_named(self, name: str) -> bool:
+        return any(path not in self._listed for path in self.paths.ending(name))
 
     def cannot_see(self, path: str) -> bool:
         """Whether it would lie in a submodule that is not checked out. Git lists those as files."""

@@ -33,14 +33,28 @@ def departures(root: str, is_wanted: Callable[[str], bool]) -> list[Step]:
     ids = _quietly(root, "rev-list", "--no-merges", f"--max-count={MOST_COMMITS}", "HEAD", "--")
     options = ("--stdin", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=D", "--format=%x01%H")
     commits = []
+    taken: list[str] = []
     for record in _quietly(root, "diff-tree", *options, input=ids).split("\x01")[1:]:
         id, *paths = record.replace("\0\n", "\0").split("\0")
-        if any(is_wanted(path) for path in paths if path):
+        if wanted := [path for path in paths if path and is_wanted(path)]:
             commits.append(f"{id}\n")
+            taken += wanted
     chosen = "".join(commits[:_MOST_SEARCHED])
     staged = _quietly(root, "diff-index", "--cached", *_PAIRED, "HEAD", "--")
     past = _quietly(root, "diff-tree", "--stdin", "--no-commit-id", "-r", *_PAIRED, input=chosen)
-    return [step for step in _steps(staged + past) if step.old]
+    steps = [step for step in _steps(staged + past) if step.old]
+    # Pairing needs the files' contents, which a partial clone lacks. That they went is known without.
+    paired = {step.old for step in steps}
+    return steps + [Step(path, None) for path in dict.fromkeys(taken) if path not in paired]
+
+
+def commits_at_hand(root: str, most: int) -> int:
+    """How many commits lead to HEAD in this clone, counted up to `most`."""
+    return int(_quietly(root, "rev-list", "--count", f"--max-count={most}", "HEAD", "--") or 0)
+
+
+def is_shallow(root: str) -> bool:
+    return _quietly(root, "rev-parse", "--is-shallow-repository").strip() == "true"
 
 
 def destination(path: str, steps: list[Step]) -> str | None:

@@ -105,7 +105,7 @@ class HealthArea(Area):
         `into` that lesson, or by default into the other one."""
         cached, found = self._find(id)
         later = cached["findings"][cached["findings"].index(found) + 1 :] if not found["dismissed"] else []
-        flagged = _flagged(found)
+        flagged = Flagged.from_json(found)
         return {
             "finding": found,
             "lesson": self._shown(found["lesson"]),
@@ -131,7 +131,7 @@ class HealthArea(Area):
         touched = {found["lesson"]} - {None}
         if decided.choice == "merge":
             touched.add(self.workspace.find(decided.into).lesson.id)
-        outcome = self._carry_out(_flagged(found), decided)
+        outcome = self._carry_out(Flagged.from_json(found), decided)
         if outcome.changed:
             self._settled(cached, touched)
         return outcome.notice
@@ -141,7 +141,9 @@ class HealthArea(Area):
             self.audit(branch=cached["branch"], noisy=cached["noisy"])
             return
         last = {each.name: cached[each.name] for each in fields(Report)}
-        last |= {name: [_flagged(each) for each in cached[name]] for name in ("findings", "dismissed")}
+        last |= {
+            name: [Flagged.from_json(each) for each in cached[name]] for name in ("findings", "dismissed")
+        }
         report = audit_again(self.workspace, Report(**last), lessons, noisy=cached["noisy"])
         untouched = (it for it in cached["findings"] if lessons.isdisjoint((it["lesson"], it["other"])))
         earlier = {each["id"]: each["seen"] for each in untouched}
@@ -256,10 +258,6 @@ def _card(lesson: Lesson, status: str) -> dict[str, Any]:
         "guard": lesson.guard and lesson.guard.to_dict(),
         "header": front_matter.split(format_lesson(lesson))[0],
     }
-
-
-def _flagged(found: dict[str, Any]) -> Flagged:
-    return Flagged(**{each.name: found[each.name] for each in fields(Flagged)})
 
 
 ThisArea = Annotated[HealthArea, opened(HealthArea)]

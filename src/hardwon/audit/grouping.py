@@ -1,0 +1,58 @@
+"""Makes one finding of those that one action mends."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from hardwon.audit.flags import Flagged
+from hardwon.audit.subjects import Subject
+from hardwon.core.mentions import cited_path
+from hardwon.core.paths import folders_above
+from hardwon.staleness.references.dead import DOES_NOT_EXIST
+
+
+def grouped(flags: Iterable[Flagged], subjects: Sequence[Subject]) -> list[Flagged]:
+    """The first of each group stands for it, with the others as `also`. Lessons are settled one by one."""
+    lines = {subject.path: subject.file_lines for subject in subjects}
+    groups: list[list[Flagged]] = []
+    by_cause: dict[Hashable, list[Flagged]] = {}
+    ordered = sorted(flags, key=lambda each: (each.source_path.count("/"), each.source_path, each.line))
+    missing = {(each.source_path, path) for each in ordered if (path := _missing_path(each))}
+    for each in ordered:
+        causes = _causes(each, lines.get(each.source_path, []), missing) if each.synced else []
+        group = next((by_cause[cause] for cause in causes if cause in by_cause), None)
+        if group is None:
+            group = []
+            groups.append(group)
+        group.append(each)
+        for cause in causes:
+            by_cause.setdefault(cause, group)
+    return [replace(first, also=tuple(others)) for first, *others in groups]
+
+
+def ungrouped(findings: Iterable[Flagged]) -> list[Flagged]:
+    return [each for first in findings for each in (replace(first, also=()), *first.also)]
+
+
+def _causes(flag: Flagged, file_lines: list[str], missing: set[tuple[str, str]]) -> list[Hashable]:
+    """The same words anywhere in one file, and the same line in the file's copies."""
+    if flag.flag == "chain-too-large":
+        return [(flag.flag, flag.mention)] if flag.mention == "codex" else []
+    if not flag.mention or flag.other:
+        return []
+    words = flag.mention
+    if path := _missing_path(flag):  # What lay in a missing folder goes with that folder.
+        words = min(
+            (each for each in (path, *folders_above(path)) if (flag.source_path, each) in missing), key=len
+        )
+    if flag.flag == "home-path":
+        words = "/".join(words.replace("\\", "/").split("/")[:3])
+    line = "".join(file_lines[flag.line - 1 : flag.line]).strip()
+    in_copies = [(flag.flag, flag.mention, "line", line)] if line else []
+    return [(flag.flag, words, "file", flag.source_path), *in_copies]
+
+
+def _missing_path(flag: Flagged) -> str | None:
+    is_missing = flag.flag == "dead-ref" and DOES_NOT_EXIST in flag.message
+    return cited_path(flag.mention or "").rstrip("/") if is_missing else None

@@ -1,0 +1,131 @@
+"""Versions of tools that a text states and the repository's manifests contradict."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from hardwon.audit.flags import Flagged
+from hardwon.audit.subjects import Subject
+from hardwon.core.paths import fixed_prefix, folders_above
+from hardwon.staleness.references.tree import Tree
+from hardwon.staleness.versions import key_of, states_versions, versions_in
+
+Version = tuple[int, ...]
+
+_STATED = re.compile(
+    r"(?<![\w/.-])(?P<tool>Go|(?i:golang|node(?:\.?js)?|python|rustc?|ruby|pnpm|yarn|npm|bun))"
+    r"(?:[ *`:|(@]{1,8}(?i:version))?[ *`:|(@]{0,8}(?P<from>>= ?|≥ ?|\^)?v?"
+    r"(?<!python)(?P<version>\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(?![\w-]|\.\d)"
+    r"(?P<onward>\+|[*`]{0,2} (?:or|and) (?:later|newer|higher|above|up)\b)?"
+)
+# "`slices` (Go 1.21+)" and "Go 1.22 changed loops" date a feature. A requirement stands alone, or is called one.
+_ALONE_BEFORE = re.compile(r"(?:^[\s>*+\d.-]*|[:|,;+] ?| [-–—] )[ *`]*$")
+_CALLED_ONE = re.compile(
+    r"\b(?:requires?|needs?|uses?|using|install|targets?|minimum|written in|built (?:with|on|in)|runs? on|and|with|an?)"
+    r"[ *`]+$",
+    re.IGNORECASE,
+)
+_ALONE_AFTER = re.compile(
+    r"[ *`)]*(?:$|[,;.|(+]|[-–—] |(?:is |are )?(?:required|installed|needed)\b|(?:and|with|via|LTS|minimum)\b)"
+)
+_CLAUSE = 100
+_NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4}){0,2}")
+_LOWER_BOUND = re.compile(rf"(?<![<!\d.])(?<![<!]=)(?<!< )(?<!<= ){_NUMBER.pattern}")
+_REQUIRING = ("go.mod", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "Cargo.toml")
+_PINNING = ("-version", ".nvmrc", ".tool-versions", "mise.toml", "rust-toolchain", "rust-toolchain.toml")
+
+
+@dataclass(frozen=True, slots=True)
+class _Declared:
+    path: str
+    written: str
+    lowest: Version
+    is_pin: bool  # The version to work with. Otherwise the oldest that works.
+
+
+def contradicted(subjects: Sequence[Subject], tree: Tree) -> Iterator[Flagged]:
+    """Skills are left out: many are written for any project."""
+    stated = [
+        (subject, match)
+        for subject in subjects
+        if not (subject.synced and subject.lesson.kind == "skill")
+        for match in _STATED.finditer(subject.prose)
+        if _is_a_requirement(match)
+    ]
+    declared = _declarations(tree) if stated else {}
+    for subject, match in stated:
+        tool = key_of("platform", match["tool"].lower().replace(".js", ""))
+        version, is_minimum = _version(match["version"]), bool(match["from"] or match["onward"])
+        if against := _contradiction(version, is_minimum, _governing(subject, declared.get(tool, []))):
+            words = re.sub(r"[ *`|(]+", " ", match[0])
+            message = f"It says {words}, but {against.path} says {against.written}."
+            yield subject.flag("wrong-version", message, match[0])
+
+
+def _is_a_requirement(match: re.Match[str]) -> bool:
+    before = match.string[max(match.start() - _CLAUSE, 0) : match.start()].rpartition("\n")[2]
+    after = match.string[match.end() : match.end() + _CLAUSE].partition("\n")[0]
+    leads_in = _ALONE_BEFORE.search(before) or _CALLED_ONE.search(before)
+    return bool(leads_in and _ALONE_AFTER.match(after))
+
+
+def _contradiction(stated: Version, is_minimum: bool, declared: list[_Declared]) -> _Declared | None:
+    """Only as many parts are compared as both have, so "Go 1.26" agrees with 1.26.2."""
+    if len(stated) == 1 and stated[0] <= 3 and any(each.lowest[:1] == stated for each in declared):
+        return None  # "Python 3" names the language.
+    floors = [each for each in declared if not each.is_pin]
+    if floors and all(_compared(stated, each.lowest) < 0 for each in floors):
+        return min(floors, key=lambda each: each.lowest)
+    if any(_compared(stated, each.lowest) == 0 for each in declared):
+        return None
+    pins = [each for each in declared if each.is_pin]
+    if is_minimum and any(_compared(stated, each.lowest) < 0 for each in pins):
+        return None
+    return next(iter(pins), None)
+
+
+def _compared(stated: Version, other: Version) -> int:
+    """A patch level is not worth a finding."""
+    size = min(len(stated), len(other), 2)
+    return (stated[:size] > other[:size]) - (stated[:size] < other[:size])
+
+
+def _governing(subject: Subject, declared: list[_Declared]) -> list[_Declared]:
+    """Those of the nearest folder at or above where the text applies. If there is none, all of them."""
+    scopes = [fixed_prefix(glob) for glob in subject.lesson.paths]
+    start = posixpath.join(scopes[0], "any") if len(scopes) == 1 and scopes[0] else subject.path
+    for folder in folders_above(start):
+        if nearest := [each for each in declared if posixpath.dirname(each.path) == folder]:
+            return nearest
+    return declared
+
+
+def _declarations(tree: Tree) -> dict[str, list[_Declared]]:
+    found = defaultdict(list)
+    for path in tree.files:
+        if path.endswith((*_REQUIRING, *_PINNING)) and states_versions(path):
+            for tool, written, is_pin in _stated_in(path, tree.text(path)):
+                if bounds := _LOWER_BOUND.findall(written):
+                    found[tool].append(_Declared(path, written, min(map(_version, bounds)), is_pin))
+    return found
+
+
+def _stated_in(path: str, text: str) -> Iterator[tuple[str, str, bool]]:
+    for tool, versions in versions_in(path, text).items():
+        for written in sorted(versions) if tool.startswith("platform:") else ():
+            yield tool, written, path.endswith(_PINNING)
+    if path.endswith("package.json") and '"packageManager"' in text:
+        try:
+            tool, _, version = json.loads(text)["packageManager"].partition("@")
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return
+        yield key_of("platform", tool), version.partition("+")[0], True
+
+
+def _version(written: str) -> Version:
+    return tuple(map(int, written.split(".")))

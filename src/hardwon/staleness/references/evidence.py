@@ -1,0 +1,127 @@
+"""Whether a path that names nothing was ever meant to name something in this repository.
+
+Texts are full of examples and of other projects' paths, so being missing proves little by itself.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from hardwon.core.mentions import is_file_name
+from hardwon.core.paths import folders_above
+from hardwon.staleness.references.claims import is_often_made
+from hardwon.staleness.references.reference import Reference
+from hardwon.staleness.references.tree import Paths, Tree
+from hardwon.system.git.moves import commits_at_hand, departures, destination, is_shallow
+
+# With so many commits at hand, a path that none of them took away was most likely never here.
+_TELLING_HISTORY = 200
+# A bare name with another ending is as often a file that a program reads or writes when it runs.
+_SOURCE = re.compile(
+    r"[^\W_].*\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|swift|rb|php|c|cc|cpp|h|hpp|m|mm|vue|svelte|sh)"
+)
+
+
+class Evidence:
+    """What history and the tree say of these missing references. Git is called a fixed number of times."""
+
+    def __init__(self, tree: Tree, missing: Sequence[Reference]) -> None:
+        names = {each.tail.rpartition("/")[2] for each in missing}
+        self._tree = tree
+        self._steps = departures(tree.root, lambda path: not names.isdisjoint(path.split("/")))
+        self._gone = Paths(step.old for step in self._steps if step.old)
+
+    def shows_it_is_meant(self, reference: Reference) -> bool:
+        if self._was_here(reference):
+            return True
+        if not self.is_plain_claim(reference):
+            return False
+        if reference.form in ("ref", "import") or self.namesake(reference):
+            return True
+        if reference.form == "link" and self._folder_is_here(reference):
+            return True
+        if self._history_tells:
+            return False
+        # A shallow clone hides what was deleted. A young repository has only the text's word to go by.
+        return self._folder_is_here(reference) or not self._is_shallow
+
+    def is_plain_claim(self, reference: Reference) -> bool:
+        """Whether its words say that it exists, and do not show a name or speak of something to be made."""
+        path, tail, sentence = reference.path, reference.tail, reference.sentence
+        first, name = tail.partition("/")[0], tail.rpartition("/")[2]
+        bases = folders_above(reference.source_path)
+        anchored = "/" in tail and any(posixpath.join(base, first) in self._tree.paths for base in bases)
+        if sentence is None:
+            return anchored or is_file_name(name) or path.endswith("/")
+        # A made-up example is short. One that goes deep into this repository points to a real file.
+        is_made_up = sentence.gives_examples and not (anchored and tail.count("/") > 1)
+        if reference.form == "link":
+            # With no ending it is a page of a site, or a stand-in such as `[text](url)`.
+            is_a_path = "." in name or ("/" in path and not path.startswith("/"))
+            return is_a_path and not is_made_up
+        if sentence.makes or is_made_up:
+            return False
+        # Many skills are written for any project, and prose has pairs such as TypeScript/Vue.js.
+        is_loose = reference.source_path.endswith("SKILL.md") or (
+            reference.form == "word" and first[0].isupper()
+        )
+        if not anchored and (is_loose or sentence.is_about_elsewhere or is_often_made(path)):
+            return False
+        if path.endswith("/"):
+            return not sentence.names_branches
+        if "/" in tail:
+            return is_file_name(name)
+        return bool(_SOURCE.fullmatch(name)) and name.rpartition(".")[2] in self._tree.endings
+
+    def moved_to(self, reference: Reference) -> str | None:
+        olds = self._former_paths(reference)
+        moved = destination(olds[0], self._steps) if olds else None
+        return moved if moved and self._tree.exists(moved) else None
+
+    def namesake(self, reference: Reference) -> str | None:
+        """The only likely path of that name, where git shows no move."""
+        alike = self._tree.paths.ending(reference.tail) or self._namesakes(reference.tail)
+        is_likely = len(alike) == 1 and self._tree.exists(alike[0]) and not self.moved_to(reference)
+        return alike[0] if is_likely else None
+
+    def _was_here(self, reference: Reference) -> bool:
+        """Some folder once had a `logs/` or an `index.ts`, so one name alone needs the text's word too."""
+        sentence = reference.sentence
+        if not self._former_paths(reference):
+            return False
+        if sentence is None or reference.form == "link":
+            return True
+        is_exact = any(place in self._gone for place in reference.places)
+        shows_a_name = sentence.gives_examples and "/" not in reference.tail
+        return (is_exact and not sentence.makes and not shows_a_name) or self.is_plain_claim(reference)
+
+    def _former_paths(self, reference: Reference) -> list[str]:
+        exact = [place for place in reference.places if place in self._gone]
+        return exact or self._gone.ending(reference.tail)
+
+    def _folder_is_here(self, reference: Reference) -> bool:
+        """The folder that would hold it. For a link that may be the text's own."""
+        if reference.form == "link":
+            folders = [posixpath.dirname(place) for place in reference.places]
+            return any(not folder or self._tree.exists(folder) for folder in folders)
+        folder = posixpath.dirname(reference.tail)
+        return bool(folder and self._tree.paths.ending(folder))
+
+    def _namesakes(self, tail: str) -> list[str]:
+        """The same path with folders put in, or else files of that name that are below one of its folders."""
+        *folders, name = tail.split("/")
+        if folders and (deeper := self._tree.paths.ending(tail.replace("/", "/.../", 1))):
+            return deeper
+        telling = set(folders) - {"src"} if is_file_name(name) else set()
+        return [path for path in self._tree.paths.ending(name) if not telling.isdisjoint(path.split("/"))]
+
+    @cached_property
+    def _history_tells(self) -> bool:
+        return commits_at_hand(self._tree.root, _TELLING_HISTORY) == _TELLING_HISTORY
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return is_shallow(self._tree.root)
