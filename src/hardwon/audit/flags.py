@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from hardwon.core.mentions import cited_path
 from hardwon.core.text import counted, digest
+from hardwon.staleness.references.dead import DOES_NOT_EXIST
 
 _MOST_PLACES = 5
 
@@ -82,6 +84,12 @@ class Flagged:
     def id(self) -> str:
         """The same after lines move or other words change."""
         return digest(json.dumps([self.flag, self.lesson or self.source_path, self.mention]), 10)
+
+    @property
+    def missing_path(self) -> str | None:
+        """As written, if it is about a path that does not exist."""
+        is_missing = self.flag == "dead-ref" and DOES_NOT_EXIST in self.message
+        return cited_path(self.mention or "").rstrip("/") if is_missing else None
 
     @property
     def full_message(self) -> str:

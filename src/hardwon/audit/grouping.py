@@ -7,9 +7,7 @@ from dataclasses import replace
 
 from hardwon.audit.flags import Flagged
 from hardwon.audit.subjects import Subject
-from hardwon.core.mentions import cited_path
 from hardwon.core.paths import folders_above
-from hardwon.staleness.references.dead import DOES_NOT_EXIST
 
 
 def grouped(flags: Iterable[Flagged], subjects: Sequence[Subject]) -> list[Flagged]:
@@ -18,7 +16,7 @@ def grouped(flags: Iterable[Flagged], subjects: Sequence[Subject]) -> list[Flagg
     groups: list[list[Flagged]] = []
     by_cause: dict[Hashable, list[Flagged]] = {}
     ordered = sorted(flags, key=lambda each: (each.source_path.count("/"), each.source_path, each.line))
-    missing = {(each.source_path, path) for each in ordered if (path := _missing_path(each))}
+    missing = {(each.source_path, path) for each in ordered if (path := each.missing_path)}
     for each in ordered:
         causes = _causes(each, lines.get(each.source_path, []), missing) if each.synced else []
         group = next((by_cause[cause] for cause in causes if cause in by_cause), None)
@@ -42,7 +40,7 @@ def _causes(flag: Flagged, file_lines: list[str], missing: set[tuple[str, str]])
     if not flag.mention or flag.other:
         return []
     words = flag.mention
-    if path := _missing_path(flag):  # What lay in a missing folder goes with that folder.
+    if path := flag.missing_path:  # What lay in a missing folder goes with that folder.
         words = min(
             (each for each in (path, *folders_above(path)) if (flag.source_path, each) in missing), key=len
         )
@@ -51,8 +49,3 @@ def _causes(flag: Flagged, file_lines: list[str], missing: set[tuple[str, str]])
     line = "".join(file_lines[flag.line - 1 : flag.line]).strip()
     in_copies = [(flag.flag, flag.mention, "line", line)] if line else []
     return [(flag.flag, words, "file", flag.source_path), *in_copies]
-
-
-def _missing_path(flag: Flagged) -> str | None:
-    is_missing = flag.flag == "dead-ref" and DOES_NOT_EXIST in flag.message
-    return cited_path(flag.mention or "").rstrip("/") if is_missing else None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from hardwon.audit import changed_code, coverage, dismissals, form, history, repeats, tool_versions
+from hardwon.audit.attempts import with_attempts
 from hardwon.audit.flags import KINDS, Flagged
 from hardwon.audit.grouping import grouped, ungrouped
 from hardwon.audit.result import Report, SinceBaseline
@@ -80,14 +81,16 @@ def _report(
     for each in flags:
         each = replace(each, message=redact(each.message), mention=each.mention and redact(each.mention))
         found.setdefault(each.id, each)
-    found = {each.id: each for each in grouped(found.values(), subjects)}
+    groups = with_attempts(workspace.layout.root, grouped(found.values(), subjects))
+    found = {each.id: each for each in groups}
     reasons, baseline = dismissals.dismissals(workspace.layout), dismissals.last_baseline(workspace.layout)
     known = set(baseline["findings"]) if baseline else set()
     marked = [
         replace(each, dismissed=reasons.get(id), is_new=id not in known if baseline else None)
         for id, each in found.items()
     ]
-    marked.sort(key=lambda each: (each.kind.level == "note", each.source_path, each.line, each.flag))
+    marked.sort(key=lambda each: (each.source_path, each.line, each.flag))
+    marked.sort(key=lambda each: (each.kind.level == "note", -(each.attempts or 0)))
     findings = [each for each in marked if not each.dismissed]
     since: SinceBaseline | None = None
     if baseline:

@@ -142,9 +142,16 @@ class Resolver:
             return False
         if sentence and reference.form != "link" and (sentence.denies or reference.path.startswith("/")):
             return False
-        first = tail.partition("/")[0]
-        homes = self.tree.paths.ending(first)[:_MOST_HOMES] if "/" in tail else []
-        return not any(map(self.tree.ignores, [*places, *(home + tail[len(first) :] for home in homes)]))
+        return not any(map(self.tree.ignores, self._likely_places(reference)))
+
+    def _likely_places(self, reference: Reference) -> list[str]:
+        """Where it would be. A built program `app` may be ignored, and `app/cli/a.go` still mean `cmd/app/cli`."""
+        tail, paths = reference.tail, self.tree.paths
+        first, (folder, _, name) = tail.partition("/")[0], tail.rpartition("/")
+        if "/" in folder and (holders := paths.ending(folder)[:_MOST_HOMES]):
+            return [f"{holder}/{name}" for holder in holders]
+        homes = paths.ending(first)[:_MOST_HOMES] if folder else []
+        return [*reference.places, *(home + tail[len(first) :] for home in homes)]
 
     def _is_shorthand(self, tail: str) -> bool:
         """For what is there: `eslintrc.js` for `.eslintrc.js`, `test.ts` for `a.test.ts`, `a.py/b.py` for both."""

@@ -23,6 +23,12 @@ _TELLING_HISTORY = 200
 _SOURCE = re.compile(
     r"[^\W_].*\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|swift|rb|php|c|cc|cpp|h|hpp|m|mm|vue|svelte|sh)"
 )
+_KINDRED_ENDINGS = (
+    ("yml", "yaml"),
+    ("json", "jsonc", "json5"),
+    ("md", "mdx", "mdc"),
+    ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"),
+)
 
 
 class Evidence:
@@ -35,7 +41,7 @@ class Evidence:
         self._gone = Paths(step.old for step in self._steps if step.old)
 
     def shows_it_is_meant(self, reference: Reference) -> bool:
-        if self._was_here(reference):
+        if self._was_here(reference) or self._with_another_ending(reference):
             return True
         if not self.is_plain_claim(reference):
             return False
@@ -83,7 +89,8 @@ class Evidence:
 
     def namesake(self, reference: Reference) -> str | None:
         """The only likely path of that name, where git shows no move."""
-        alike = self._tree.paths.ending(reference.tail) or self._namesakes(reference.tail)
+        alike = self._tree.paths.ending(reference.tail) or self._with_another_ending(reference)
+        alike = alike or self._namesakes(reference.tail)
         is_likely = len(alike) == 1 and self._tree.exists(alike[0]) and not self.moved_to(reference)
         return alike[0] if is_likely else None
 
@@ -94,9 +101,20 @@ class Evidence:
             return False
         if sentence is None or reference.form == "link":
             return True
-        is_exact = any(place in self._gone for place in reference.places)
-        shows_a_name = sentence.gives_examples and "/" not in reference.tail
+        # `a/b` may be an owner and a repository, but hardly one that was a folder here too.
+        is_exact = "/" in reference.tail or any(place in self._gone for place in reference.places)
+        shows_a_name = sentence.gives_examples and reference.tail.count("/") < 2
         return (is_exact and not sentence.makes and not shows_a_name) or self.is_plain_claim(reference)
+
+    def _with_another_ending(self, reference: Reference) -> list[str]:
+        """As `.golangci.yaml` is for `.golangci.yml`. A name alone is looked for only where the text stands."""
+        sentence, (stem, _, ending) = reference.sentence, reference.tail.rpartition(".")
+        if sentence and (sentence.makes or sentence.gives_examples):
+            return []
+        others = [other for kin in _KINDRED_ENDINGS if ending in kin for other in kin if other != ending]
+        found = [path for other in others for path in self._tree.paths.ending(f"{stem}.{other}")]
+        stems = {place.rpartition(".")[0] for place in reference.places}
+        return [path for path in found if "/" in stem or path.rpartition(".")[0] in stems]
 
     def _former_paths(self, reference: Reference) -> list[str]:
         exact = [place for place in reference.places if place in self._gone]
