@@ -5,12 +5,23 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
+    from typing import Any, TypedDict
 
     from hardwon.core.guard import GuardMode
     from hardwon.core.lesson import Kind, Scope, Severity, Status
 
+    # Key, twin, firmness, what to say before it, text, and the agents whose own files already give it.
+    RuleRow = tuple[str, str, int, str, str, list[str]]
+
+    class Excerpts(TypedDict):
+        """The single rules of a section that applies everywhere."""
+
+        is_notes: bool  # Of a file of learnings, which no tool loads and whose prose is the lesson.
+        rules: list[RuleRow]
+
+
 SCOPES: tuple[Scope, ...] = ("org", "repo", "workflow", "user")  # Farthest first.
+ASKS, INSISTS, FORBIDS, FORBIDS_OUTRIGHT = range(1, 5)  # How firmly a text speaks.
 MIN_BUDGET = 1000
 MAX_DESCRIPTION = 1024  # The limit of the Agent Skills format.
 # The whole text of a skill that stands in a closer scope only to switch its name off.
@@ -23,7 +34,7 @@ class Item:
     __slots__ = (
         "id", "version", "twin", "heading", "body", "kind", "severity", "status", "scope", "name",
         "description", "workflow", "required", "off", "stale", "native", "guard_mode", "location", "package",
-        "said_in",
+        "said_in", "firmness", "muted", "unmuted", "caveats", "excerpts",
     )  # fmt: skip
 
     id: str
@@ -45,9 +56,13 @@ class Item:
     guard_mode: GuardMode | None
     location: str  # Where an agent can read the whole of it.
     package: str | None
-    said_in: (
-        str | None
-    )  # The twins of the sections that hold the rule it was drafted from, separated by spaces.
+    # The key of the rule that it was drafted from, and the twins of the sections that hold it, separated by spaces.
+    said_in: str | None
+    firmness: int | None
+    muted: bool
+    unmuted: str | None  # The body without the rules that a person muted, if it has any.
+    caveats: str | None  # JSON: what is wrong with each dead reference, by mention.
+    excerpts: str | None  # JSON: `Excerpts`.
 
     def __init__(self, values: Iterable[Any]) -> None:
         """In the order of `__slots__`. A read makes dozens of these, and a loop would show in its time."""
@@ -55,7 +70,12 @@ class Item:
             self.id, self.version, self.twin, self.heading, self.body, self.kind, self.severity,
             self.status, self.scope, self.name, self.description, self.workflow, self.required, self.off,
             self.stale, self.native, self.guard_mode, self.location, self.package, self.said_in,
+            self.firmness, self.muted, self.unmuted, self.caveats, self.excerpts,
         ) = values  # fmt: skip
+
+    @property
+    def told_body(self) -> str:
+        return self.body if self.unmuted is None else self.unmuted
 
     @property
     def is_switch(self) -> bool:

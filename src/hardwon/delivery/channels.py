@@ -12,6 +12,7 @@ from hardwon.core.item import MAX_DESCRIPTION, Item
 from hardwon.core.lesson import canonical
 from hardwon.core.text import shorten
 from hardwon.delivery import manifest
+from hardwon.delivery.fitting import render
 from hardwon.delivery.manifest import Audience
 from hardwon.store.index.builder import item_of
 from hardwon.store.index.entries import shelved_entries
@@ -62,7 +63,7 @@ def block(items: Sequence[Item]) -> str:
 
 def block_entry(item: Item) -> str:
     """Quoted, so that a heading or an open code fence in the text ends with it."""
-    text = re.sub("<(?=!-- hardwon:|/?claude-mem-context>)", "&lt;", manifest.render(item))
+    text = re.sub("<(?=!-- hardwon:|/?claude-mem-context>)", "&lt;", render(item))
     return "\n" + "".join(f"> {line}".rstrip() + "\n" for line in text.split("\n"))
 
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from hardwon.core import fence
-from hardwon.core.item import MAX_DESCRIPTION, SCOPES, Item
-from hardwon.core.text import counted, shorten
+from hardwon.core.item import SCOPES, Item
+from hardwon.core.text import shorten
+from hardwon.delivery.excerpts import Excerpt
+from hardwon.delivery.fitting import OMISSION_ROOM, UNTRIMMED, Selected, fit, render
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable, Mapping, Sequence
 
-_SEVERITY_ORDER = {"must": 0, "should": 1, None: 1, "prefer": 2}
 _INTRO = "Lessons kept for this repository, {}. When one shapes your work, cite its [id]."
-_OMISSION_ROOM = 300
 
 
 class Audience:
@@ -27,6 +27,8 @@ class Audience:
         "told",
         "switches",
         "targeted",
+        "has_own_file",
+        "whole_sections",
     )
 
     def __init__(
@@ -40,6 +42,8 @@ class Audience:
         told: Container[str] = (),
         switches: Mapping[str, bool] | None = None,
         targeted: bool = True,
+        has_own_file: bool = False,
+        whole_sections: bool = False,
     ) -> None:
         self.agent = agent
         self.budget = budget
@@ -49,17 +53,17 @@ class Audience:
         self.told = told  # Twins that this attempt already has.
         self.switches = switches or {}  # Skills that are on or off for this run alone, by name.
         self.targeted = targeted  # Whether the installed package is meant for it.
+        self.has_own_file = has_own_file  # Whether it loads an always-on instruction file by itself.
+        self.whole_sections = whole_sections
 
+    @property
+    def rules_only(self) -> bool:
+        """Whether it is told, of another tool's always-on file, only the rules that it lacks."""
+        return self.has_own_file and not self.whole_sections
 
-class Selected:
-    """An item as a manifest tells it."""
-
-    __slots__ = ("item", "form", "text")
-
-    def __init__(self, item: Item, form: str, text: str) -> None:
-        self.item = item
-        self.form = form  # whole, cut or summary
-        self.text = text
+    def excerpt_of(self, item: Item) -> Excerpt | None:
+        """None for what is never told rule by rule."""
+        return Excerpt(item, self.agent, self.told) if item.excerpts and not self.whole_sections else None
 
 
 class Manifest:
@@ -73,8 +77,8 @@ class Manifest:
 
     @property
     def trimmed(self) -> list[tuple[Item, str]]:
-        """What the budget cost, farthest scope first, with what is left: summary, cut or nothing."""
-        shortened = [(each.item, each.form) for each in self.selected if each.form != "whole"]
+        """What the budget cost, farthest scope first, with what is left: a shorter form, or nothing."""
+        shortened = [(each.item, each.form) for each in self.selected if each.form not in UNTRIMMED]
         omitted = [(item, "nothing") for item, reason in self.left_out if reason == "over budget"]
         return sorted(omitted + shortened, key=lambda pair: SCOPES.index(pair[0].scope))
 
@@ -85,20 +89,26 @@ def build(
     audience: Audience,
     occasion: str,
     limit: int | None = None,
+    most_bytes: int | None = None,
 ) -> Manifest:
-    """Candidates come closest or best first. Namesakes are all items that share a name with one of them."""
+    """Candidates come closest or best first. Namesakes are all items that share a name with one of them.
+
+    `most_bytes` limits what comes from always-on files.
+    """
     tied = [item for item in candidates if item.said_in]
     if not tied:
-        return _build(candidates, namesakes, audience, occasion, limit, ())
-    # A lesson drafted from a rule is left out if the rule's section comes whole, which shows only by trying.
+        return _build(candidates, namesakes, audience, occasion, limit, most_bytes, ())
+    # A lesson drafted from a rule is left out if that rule is told, which shows only by trying.
     coming = {item.twin for item in candidates if item.status == "synced"}
+    excerpts = filter(None, map(audience.excerpt_of, candidates))
+    coming |= {rule.key for each in excerpts for rule in each.rules}
     while True:
         said = {item.id for item in tied if _is_said(item, coming) or _is_said(item, audience.told)}
-        manifest = _build(candidates, namesakes, audience, occasion, limit, said)
-        whole = {each.item.twin for each in manifest.selected if each.form == "whole"}
-        if coming <= whole:
+        manifest = _build(candidates, namesakes, audience, occasion, limit, most_bytes, said)
+        arrived = {twin for each in manifest.selected if each.form != "cut" for twin in each.twins}
+        if coming <= arrived:
             return manifest
-        coming &= whole
+        coming &= arrived
 
 
 def _is_said(item: Item, sections: Container[str]) -> bool:
@@ -111,6 +121,7 @@ def _build(
     audience: Audience,
     occasion: str,
     limit: int | None,
+    most_bytes: int | None,
     said_by_rule: Iterable[str],
 ) -> Manifest:
     manifest = Manifest()
@@ -132,7 +143,7 @@ def _build(
         eligible = [item for item in eligible if not reasons[item.id]]
     manifest.left_out = [(item, reason) for item in candidates if (reason := reasons[item.id])]
     if eligible:
-        _fill(manifest, eligible, _INTRO.format(fence.inert(shorten(occasion, 120))), audience.budget)
+        _fill(manifest, eligible, _INTRO.format(fence.inert(shorten(occasion, 120))), audience, most_bytes)
     return manifest
 
 
@@ -175,32 +186,17 @@ def reason_to_withhold(item: Item, winners: dict[tuple[bool, str], Item], audien
         return "stale"
     if audience.agent in item.native.split():
         return "native"
-    return "already told" if item.twin in audience.told else None
-
-
-def render(item: Item, form: str = "whole", room: int = 0) -> str:
-    labels = [
-        "skill" if item.kind == "skill" else item.severity,
-        "required" if item.required else None,
-        {"block": "a guard refuses repeats", "warn": "a guard warns of repeats"}.get(item.guard_mode or ""),
-        "stale: check that it still holds" if item.stale else None,
-    ]
-    label = ", ".join(filter(None, labels))
-    head = f"[{item.id}]" + (f" ({label})" if label else "")
-    head = fence.inert(f"{head} {shorten(item.heading, 200)}" if item.heading else head)
-    if form == "summary":
-        about = shorten(item.description or "", MAX_DESCRIPTION)
-        return head + fence.inert(f"\n{about}\nRead it when it applies: {item.location}")
-    body = fence.inert(item.body)
-    if form == "cut":
-        rest = fence.inert(f"\n(Cut for space. The whole text: {item.location})")
-        body = fence.cut(body, room - fence.size(head + rest) - 1) + rest
-    return head + ("\n" if item.heading else " ") + body
+    if item.muted or not item.told_body:
+        return "muted"
+    if item.twin in audience.told:
+        return "already told"
+    excerpt = audience.excerpt_of(item) if audience.rules_only else None
+    return excerpt.why_none if excerpt and not excerpt.rules and not excerpt.is_prose_wanted else None
 
 
 def room_for_items(budget: int) -> int:
     """What is always left for items, whatever the occasion and the omissions."""
-    return budget - fence.OVERHEAD - len(_INTRO) - 240 - _OMISSION_ROOM
+    return budget - fence.OVERHEAD - len(_INTRO) - 240 - OMISSION_ROOM
 
 
 def budget_for(items: Iterable[Item]) -> int:
@@ -208,61 +204,12 @@ def budget_for(items: Iterable[Item]) -> int:
     return sum(fence.size(render(item)) + 2 for item in items) - room_for_items(0)
 
 
-def _fill(manifest: Manifest, items: list[Item], intro: str, budget: int) -> None:
-    items = sorted(items, key=lambda item: (not item.required, _SEVERITY_ORDER.get(item.severity, 1)))
-    room = budget - fence.OVERHEAD - fence.size(intro)
-    # What comes last here is trimmed first: org, then repo, then workflow.
-    by_claim = sorted(items, key=lambda item: (not item.required, -SCOPES.index(item.scope)))
-    blocks = _fit(by_claim, room, keep_going=False)
-    if len(blocks) < len(items):
-        blocks = _fit(by_claim, room - _OMISSION_ROOM, keep_going=True)
-    omitted = [item for item in items if item.id not in blocks]
-    manifest.selected = [blocks[item.id] for item in items if item.id in blocks]
-    manifest.left_out += [(item, "over budget") for item in omitted]
-    if blocks:
-        parts = [intro, *(each.text for each in manifest.selected)]
-        manifest.text, manifest.digest = fence.fenced("\n\n".join(parts + _omission(omitted)))
-
-
-def _fit(items: list[Item], room: int, *, keep_going: bool) -> dict[str, Selected]:
-    """Each item that fits, by id. Without `keep_going`, it gives up at the first that does not."""
-    blocks: dict[str, Selected] = {}
-    whole_room = room
-    # A skill goes whole only if those after it can still be named: all, or if they are too many, some.
-    summaries = {item.id: render(item, "summary") for item in items if item.kind == "skill"}
-    reserved = sum(fence.size(text) + 2 for text in summaries.values())
-    oversized = []
-    for item in items:
-        if room < 40 and not item.required:
-            break
-        form, text = "whole", render(item)
-        if item.kind == "skill":
-            reserved -= fence.size(summaries[item.id]) + 2
-            set_aside = reserved if reserved < room else whole_room // 3
-            if not item.required and fence.size(text) + 2 > room - set_aside:
-                form, text = min((form, text), ("summary", summaries[item.id]), key=lambda it: len(it[1]))
-        if fence.size(text) + 2 <= room:
-            blocks[item.id] = Selected(item, form, text)
-            room -= fence.size(text) + 2
-        elif not keep_going:
-            break
-        elif form == "whole" and (item.required or fence.size(text) + 2 > whole_room):
-            oversized.append(item)
-    # A lesson that could never fit, or a required one after a budget was lowered, gets what is left.
-    if oversized and room > 400:
-        text = render(oversized[0], "cut", room - 2)
-        if fence.size(text) + 2 <= room:
-            blocks[oversized[0].id] = Selected(oversized[0], "cut", text)
-    return blocks
-
-
-def _omission(omitted: list[Item]) -> list[str]:
-    if not omitted:
-        return []
-    note = f"Left out for space: {counted(len(omitted), 'more lesson')}. `hardwon show ID` prints one:"
-    for item in omitted:
-        name = f" [{fence.inert(item.id)}]"
-        if fence.size(note + name) + 4 > _OMISSION_ROOM:
-            return [note + " …"]
-        note += name
-    return [note]
+def _fill(manifest: Manifest, items: list[Item], intro: str, audience: Audience, most_bytes: int | None) -> None:
+    excerpts = [excerpt for item in items if (excerpt := audience.excerpt_of(item))]
+    room = audience.budget - fence.OVERHEAD - fence.size(intro)
+    fitted = fit(items, excerpts, room, rules_only=audience.rules_only, most_bytes=most_bytes)
+    manifest.selected = fitted.selected
+    manifest.left_out += fitted.left_out
+    if fitted.selected:
+        parts = [intro, *(each.text for each in fitted.selected), fitted.note]
+        manifest.text, manifest.digest = fence.fenced("\n\n".join(filter(None, parts)))

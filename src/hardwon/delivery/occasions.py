@@ -6,6 +6,7 @@ import os
 
 from hardwon.core.item import MIN_BUDGET, Item
 from hardwon.delivery import manifest
+from hardwon.delivery.excerpts import START_BYTES
 from hardwon.delivery.manifest import Audience, Manifest
 
 TYPE_CHECKING = False
@@ -46,21 +47,26 @@ def audience_for(
         told=told,
         switches=switches,
         targeted=targeted,
+        has_own_file=agent in index.meta("tellable")["with_own_file"],
+        whole_sections=index.settings["deliver.whole_sections"],
     )
 
 
 def at_start(index: Index, audience: Audience) -> Manifest:
-    rows, occasion = index.rows_everywhere(), "for all of it"
-    repo_map = _repo_map(index)
+    def manifest_of(items: list[Item]) -> Manifest:
+        most_bytes = START_BYTES if audience.rules_only else None
+        return manifest.build(items, index.namesakes(items), audience, "for all of it", most_bytes=most_bytes)
+
+    written = index.items(index.rows_everywhere())
+    without_map, repo_map = manifest_of(written), _repo_map(index)
     if repo_map is None:
-        return _build(index, rows, audience, occasion)
-    items = [*index.items(rows), repo_map]
-    built = manifest.build(items, index.namesakes(items), audience, occasion)
-    if any(item is not repo_map for item, _ in built.trimmed):  # What people wrote comes first.
-        reason = next((reason for item, reason in built.left_out if item is repo_map), "over budget")
-        built = _build(index, rows, audience, occasion)
-        built.left_out.append((repo_map, reason))
-    return built
+        return without_map
+    with_map = manifest_of([*written, repo_map])
+    beside_map = [each.text for each in with_map.selected if each.item is not repo_map]
+    if beside_map == [each.text for each in without_map.selected]:  # What people wrote comes first.
+        return with_map
+    without_map.left_out.append((repo_map, "over budget"))
+    return without_map
 
 
 def _repo_map(index: Index) -> Item | None:

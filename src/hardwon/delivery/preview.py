@@ -97,7 +97,7 @@ def preview(
     )
 
     def tell(manifest: Manifest) -> Manifest:
-        told.update(each.item.twin for each in manifest.selected)
+        told.update(twin for each in manifest.selected for twin in each.twins)
         return manifest
 
     rooted = [workspace.relative(path) for path in paths]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from hardwon.delivery.fitting import UNTRIMMED
 from hardwon.store.layout import Layout
 from hardwon.store.ledger.database import Ledger, Recorded, open_ledger
 from hardwon.store.spool.events import stored_text
@@ -33,7 +34,7 @@ class Told:
             for it in self.receipts
             if it.kind == "delivered"
         ]
-        shortened = [(it["id"], it["form"]) for it in selected if it["form"] != "whole"]
+        shortened = [(it["id"], it["form"]) for it in selected if it["form"] not in UNTRIMMED]
         omitted = [(id, "nothing") for each in self.tellings for id in each.trimmed]
         return {
             "attempt": self.attempt["id"],

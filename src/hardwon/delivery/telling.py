@@ -18,7 +18,7 @@ _MOST_NAMED = 20
 def already_told(spool: Spool) -> set[str]:
     """Twins of what is still in the attempt's context."""
     events = spool.events("delivered", since="compacted")
-    return {lesson["twin"] for event in events for lesson in event["lessons"]}
+    return {twin for event in events for lesson in event["lessons"] for twin in lesson["twin"].split()}
 
 
 def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str, model: str | None) -> None:
@@ -37,7 +37,7 @@ def record_told(layout: Layout, spool: Spool, manifest: Manifest, occasion: str,
         receipt: LessonReceipt = {
             "lesson": told.item.id,
             "version": told.item.version,
-            "twin": told.item.twin,
+            "twin": " ".join(told.twins),
             "tokens": tokens(told.text),
         }
         if told.form != "whole":

@@ -26,7 +26,7 @@ _WHEN = {
     "path": "on opening a path",
     "guard": "when its guard fired",
 }
-_FORMS = {"whole": "whole", "summary": "as name, description and path", "cut": "cut for space"}
+_FORMS = {"whole": "whole", "summary": "as name, description and path", "cut": "cut for space", "rules": "as the rules in it that the agent lacks", "some-rules": "as those of its rules that found room"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +98,7 @@ def why_for_attempt(workspace: Workspace, entry: Entry, told: Told) -> Why:
     )
 
 
+_STILL_FOUND = "Search finds it, and deliver.whole_sections has it told whole."
 _MAKE_ROOM = "Shorten it or others, give them narrower paths, or make it required."
 
 
@@ -172,6 +173,17 @@ def _sentence(workspace: Workspace, entry: Entry, reason: str, shown: Preview) -
             return f"The package of {origin} is for other agents, versions, workflows or channels."
         case "lessons only":
             return "It is a skill, and an estimator gets lessons only."
+        case "muted":
+            return f"A person muted it, or all its rules. `hardwon unmute {lesson.id}` brings it back."
+        case "no rule":
+            return f"It states no rule, and {_title(shown)} loads a file of its own. {_STILL_FOUND}"
+        case "in its own file":
+            return f"A file that {_title(shown)} loads by itself already gives its rules. {_STILL_FOUND}"
+        case "over budget" if shown.audience.rules_only and delivered_item(workspace, lesson.id).excerpts:
+            return (
+                f"{_title(shown)} loads a file of its own, so other files get 600 tokens at its start, and firmer "
+                "or shorter rules filled them. Move it into that file, or `hardwon mute` others."
+            )
         case "already told" | "duplicate":
             return "Another lesson has the same text, and that one is told instead."
         case "better matches":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from os import fsdecode
-from os.path import join
+from os.path import join, lexists
 
 from hardwon.core.paths import folders_above
 from hardwon.store.layout import user_folder
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 QUICK, SOURCES, SHELVES, EVERYTHING = range(4)  # The last two differ only for a large shelf.
 NOT_SAVED = 4  # The exit status of a sync that had no room for the index.
+PRESENT, ABSENT = "present", "absent"
 _MOST_SOURCES = 200
 _MOST_FOLDERS = 40
 
@@ -52,6 +53,8 @@ def is_fresh(
     if files.stamp(layout.journal):
         return False
     if (head := index.summary["head"]) and head != head_mark(layout):
+        return False
+    if depth >= SHELVES and cited_paths_moved(layout, index):
         return False
     folders = list(dict.fromkeys(["", *(above for path in paths for above in folders_above(path))]))
     known = index.stamps_in(folders[:_MOST_FOLDERS], _MOST_SOURCES)
@@ -89,6 +92,19 @@ def is_fresh(
     if moved:
         note_seen(layout, moved)
     return True
+
+
+def cited_paths_moved(layout: Layout, index: Index) -> bool:
+    """Whether a reference may have died, or come back, since the index judged it."""
+    watched = index.meta("tellable")["watched"]
+    return any(cited_state(layout.root, path, was) != was for path, was in watched.items())
+
+
+def cited_state(root: str, path: str, like: str) -> str:
+    """PRESENT or ABSENT if `like` is one of them. Else the content matters too, and it is the stamp."""
+    if like in (PRESENT, ABSENT):
+        return PRESENT if lexists(join(root, path)) else ABSENT
+    return files.stamp(join(root, path))
 
 
 def signals(layout: Layout, shelves: Mapping[Scope, str]) -> dict[str, str]:

@@ -17,7 +17,7 @@ from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.settings import Settings
 from hardwon.store.setup import LEFT_OUT
 from hardwon.store.workspace import shelf_at
-from hardwon.sync import indexing, large_shelf, packaged, survey
+from hardwon.sync import for_telling, indexing, large_shelf, packaged, survey
 from hardwon.sync.instructions.exported_files import carried
 from hardwon.sync.instructions.file_names import (
     INSTRUCTIONS,
@@ -64,6 +64,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
         builder
     )
     indexing.mark_native(builder, loaders, carriers, said_by)
+    tree = layout.root if layout.parts.source_tree is not None else None
+    tellable, cited = for_telling.prepare(builder, last, tree, state.settings["deliver.muted"])
     guards = indexing.index_guards(builder)
 
     is_large = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
@@ -100,6 +102,8 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
             "carried": carriers,
             "shelved": shelved,
             "watched": watched,
+            "tellable": tellable,
+            "cited": cited,
             "paths": selection.read,
             "skipped": selection.skipped | unread | absent,
             "problems": state.problems + shelf_problems + guards.problems + too_much,

@@ -104,7 +104,7 @@ def place_ties(builder: IndexBuilder, root: str, *, sees_all_files: bool) -> dic
         else:
             now = noted
         sections = [rule.section_row for rule in copies]
-        twins = " ".join(map(builder.twin_at, sections))
+        twins = " ".join([tie.key, *map(builder.twin_at, sections)] if sections else [])
         if (now, twins) != (tie, said_in):
             builder.set_tie(row, replace(entry, rule=now), twins)
         said_by[row] = [section for section in sections if _covers(builder.lesson_at(section), lesson)]

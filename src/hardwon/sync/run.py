@@ -57,7 +57,7 @@ def refresh(workspace: Workspace) -> None:
 
 def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
     last, state = _look(layout) if os.path.exists(layout.index) else (None, None)
-    if last and state and _matches(last, state) and not os.path.exists(layout.journal):
+    if last and state and _matches(layout, last, state) and not os.path.exists(layout.journal):
         if not dry_run:
             _note_seen(layout, state, last)
         return Synced(last)
@@ -76,7 +76,7 @@ def _sync_on_disk(layout: Layout) -> Synced:
 
     journal.finish(layout)
     last, state = _look(layout)  # Whoever held the lock may have done the work.
-    if last and _matches(last, state):
+    if last and _matches(layout, last, state):
         return Synced(last)
     rebuilt = _rebuild(layout, last, state, layout.index)
     _note_seen(layout, state, rebuilt.index)
@@ -114,8 +114,8 @@ def _look(layout: Layout) -> tuple[Index | None, TreeState]:
     return last, look(layout, last)
 
 
-def _matches(index: Index, state: TreeState) -> bool:
-    if index.summary["head"] not in (None, state.head):
+def _matches(layout: Layout, index: Index, state: TreeState) -> bool:
+    if index.summary["head"] not in (None, state.head) or freshness.cited_paths_moved(layout, index):
         return False
     return bool((index.summary["surveyed"], index.summary["shelves"]) == (state.digests, state.shelves))
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from hardwon.core import globs
 from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.firmness import firmness_of
 from hardwon.core.item import Item
 from hardwon.core.lesson import Lesson
 from hardwon.core.paths import fixed_prefix, is_literal
@@ -29,6 +30,7 @@ CREATE TABLE lessons (
     status, scope, kind, severity, name, workflow, required, pinned, off, stale, guard_mode, waiting,
     everywhere, on_request, source_path, line, globs, version, twin, native TEXT NOT NULL DEFAULT '',
     location, heading, description, body, entry, package, replaces, pieces, replaced TEXT NOT NULL DEFAULT '',
+    firmness, muted INT NOT NULL DEFAULT 0, unmuted, caveats, excerpts,
     tied, said_in, rules
 );
 CREATE INDEX lessons_tied ON lessons (tied) WHERE tied;
@@ -234,8 +236,8 @@ _COPIED = (
 
 def item_of(entry: Entry) -> Item:
     """As delivery would see it once indexed, less what depends on other lessons and files."""
-    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": "", "said_in": None}
-    return Item(values[name] for name in Item.__slots__)
+    values = _delivered(entry) | {"twin": entry.lesson.id, "native": "", "location": ""}
+    return Item(values.get(name) for name in Item.__slots__)
 
 
 def _delivered(entry: Entry) -> dict[str, Any]:
@@ -249,6 +251,7 @@ def _delivered(entry: Entry) -> dict[str, Any]:
         "guard_mode": lesson.guard.mode if lesson.guard else None,
         "heading": lesson.title if lesson.heading or lesson.kind == "skill" else None,
         "body": _body(lesson),
+        "firmness": 0 if lesson.kind == "skill" else firmness_of(f"{lesson.heading or ''}\n{lesson.text}"),
     } | {name: getattr(lesson, name) for name in _COPIED}
 
 

@@ -69,12 +69,22 @@ class WatchMemo(TypedDict):
     verdicts: dict[str, str | None]
 
 
+class Tellable(TypedDict):
+    """What delivery knows of the instruction files as a whole."""
+
+    inputs: str  # A digest of all that the single rules were worked out from.
+    with_own_file: list[str]  # The agents that load an always-on file by themselves.
+    watched: dict[str, str]  # The first of `cited`, by path alone.
+
+
 class Meta(TypedDict):
     summary: Summary
     sources: dict[str, SourceFile]  # By path.
     carried: dict[str, Carrier]  # By path.
     shelved: dict[str, Shelved]  # By `scope/id`.
     watched: WatchMemo | None
+    tellable: Tellable
+    cited: dict[str, dict[str, str]]  # By instruction file, the state of each path that it refers to.
     paths: list[str]  # The instruction files that were chosen.
     skipped: dict[str, str]  # By path, why a file was not read.
     problems: list[str]

@@ -93,12 +93,16 @@ def _rules(text: str, path: str, first_line: int, paths: tuple[str, ...]) -> Ite
             yield _rule(statement, path, first_line, paths)
 
 
-def _rule(statement: Statement, path: str, first_line: int, paths: tuple[str, ...]) -> Rule:
+def key_of_statement(statement: Statement) -> str:
     # In "Before a commit, run:" the code is the rest of the sentence.
     goes_on = statement.code and statement.text.rstrip("*_").endswith(":")
     code = " ".join(statement.code.replace("`", "").split())
+    return rule_key(f"{statement.text} `{code}`" if goes_on else statement.text)
+
+
+def _rule(statement: Statement, path: str, first_line: int, paths: tuple[str, ...]) -> Rule:
     return Rule(
-        key=rule_key(f"{statement.text} `{code}`" if goes_on else statement.text),
+        key=key_of_statement(statement),
         source_path=path,
         line=first_line + statement.line,
         text=statement.text,
