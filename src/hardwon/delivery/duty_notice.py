@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hardwon.core import fence
 from hardwon.core.text import shorten
-from hardwon.delivery.manifest import Manifest, Selected, render
+from hardwon.delivery.fitting import Selected, render
+from hardwon.delivery.manifest import Manifest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
