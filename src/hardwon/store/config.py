@@ -32,6 +32,8 @@ DEFAULTS: StatedSettings = {
     "deliver.max_chars": 9000,
     "deliver.prompt_lessons": 3,
     "deliver.admitted_only": False,
+    "deliver.whole_sections": False,
+    "deliver.muted": [],
     "learn.remind": True,
     "learn.max_proposals": 5,
     "org.folder": "",
@@ -68,6 +70,7 @@ id = "{id}"
 # max_chars = 9000
 # prompt_lessons = 3
 # admitted_only = false
+# whole_sections = false
 #
 # [learn]
 # remind = true # Ask agents to propose what you teach them.

@@ -18,6 +18,8 @@ StatedSettings = TypedDict(
         "deliver.max_chars": float,
         "deliver.prompt_lessons": float,
         "deliver.admitted_only": bool,
+        "deliver.whole_sections": bool,
+        "deliver.muted": list[str],
         "learn.remind": bool,
         "learn.max_proposals": float,
         "org.folder": str,

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from typing import Any, Literal, overload
 
     from hardwon.core.guard import GuardType
-    from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, WatchMemo
+    from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, Tellable, WatchMemo
     from hardwon.store.settings import Settings
 
-FORMAT = f"13/{__version__}"  # Any other is rebuilt.
+FORMAT = f"14/{__version__}"  # Any other is rebuilt.
 _UNFINISHED: Any = {}  # The summary of a first index, while it is being built.
 _ITEM = ", ".join(Item.__slots__)
 
@@ -77,6 +77,10 @@ class Index:
         def meta(self, key: Literal["shelved"]) -> dict[str, Shelved]: ...
         @overload
         def meta(self, key: Literal["watched"]) -> WatchMemo | None: ...
+        @overload
+        def meta(self, key: Literal["tellable"]) -> Tellable: ...
+        @overload
+        def meta(self, key: Literal["cited"]) -> dict[str, dict[str, str]]: ...
 
     def meta(self, key: str) -> object:
         """One of the records of `Meta`."""
