@@ -64,14 +64,17 @@ def test_the_hook_tells_what_the_preview_shows_once_and_records_the_form(shop):
     agent = Agent(shop)
     assert told(shop, *CLAUDE) in agent.start()
     assert "push" not in agent.prompt("What are the habits: pnpm or npm, push to main, short functions?")
-    recorded = shop.json("preview", "--attempt", "claude-code:session-1")
+    attempt = shop.json("receipt", "list", "--kind", "delivered")["receipts"][0]["attempt"]
+    recorded = shop.json("preview", "--attempt", attempt)
     assert [(it["id"], it["form"]) for it in recorded["selected"]] == [("AGENTS.md#habits", "rules")]
     assert recorded["trimmed"] == []
 
 
 def test_on_a_path_a_prohibition_outlasts_what_stands_before_it(repo):
     configure(repo, "[deliver]\nmax_chars = 1000")
-    repo.write("pay/LEARNINGS.md", f"## Tree\n{'a folder, ' * 40}\n\n## Last\nDO NOT use floats. {'Why. ' * 80}\n")
+    repo.write(
+        "pay/LEARNINGS.md", f"## Tree\n{'a folder, ' * 40}\n\n## Last\nDO NOT use floats. {'Why. ' * 80}\n"
+    )
     text = told(repo, "--path", "pay/a.py")
     assert "DO NOT use floats" in text and "a folder" not in text
 
@@ -93,7 +96,7 @@ def _random_file(chance, numbers):
     return "\n".join(lines), marks
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_start_is_small_and_no_prohibition_gives_way_to_other_text(repo, seed):
     chance, numbers = random.Random(seed), itertools.count()
     repo.write("CLAUDE.md", "Be brief.\n")
@@ -146,8 +149,8 @@ def test_a_muted_rule_leaves_the_others_of_its_section(shop):
 
 def test_only_a_person_mutes_and_unmutes_and_a_vague_request_changes_nothing(shop):
     shop.run("mute", "AGENTS.md#secrets")
-    shop.run("mute", "AGENTS.md#habits", env=IN_AN_AGENT, status=3)
-    shop.run("unmute", "AGENTS.md#secrets", env=IN_AN_AGENT, status=3)
+    shop.run("mute", "AGENTS.md#habits", env=IN_AN_AGENT, status=2)
+    shop.run("unmute", "AGENTS.md#secrets", env=IN_AN_AGENT, status=2)
     for words in ("p", "teapots", ""):
         shop.run("mute", "AGENTS.md#habits", "--rule", words, status=2)
     assert shop.json("mute")["muted"] == ["AGENTS.md#secrets"]

@@ -71,6 +71,8 @@ def alone(run, monkeypatch):
     stand_in.install(repo, monkeypatch)
     run("init", "--agent", "claude-code")
     run("sync")
+    run("mute", "AGENTS.md#money")
+    run("unmute", "AGENTS.md#money")
     guard = _lessons(run)
     _agents_and_evidence(run, guard)
     _cases(run)

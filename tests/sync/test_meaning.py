@@ -85,15 +85,32 @@ def test_overviews_trees_and_command_lists_hold_no_rule():
 
 
 def test_a_rule_is_as_firm_as_it_or_what_introduces_it_says():
-    found = rules("Keep it short. A handler must log.\n\nNever do these:\n- Push to main\n\n### Do not use npm\nIt is slow.")
+    found = rules(
+        "Keep it short. A handler must log.\n\nNever do these:\n- Push to main\n\n### Do not use npm\nIt is slow."
+    )
     assert found.pop("Keep it short.") == ASKS
     assert found.pop("A handler must log.") == INSISTS
     assert found.keys() == {"Push to main", "Do not use npm"}
     assert min(found.values()) >= FORBIDS
 
 
+@pytest.mark.parametrize(
+    "order", ["Tag from main only.", "Indent with tabs.", "Squash commits before a merge."]
+)
+def test_an_order_is_a_rule_whatever_its_verb(order):
+    assert rules(order) == {order: ASKS}
+
+
+def test_a_heading_that_points_to_its_list_is_told_with_the_items_and_never_alone():
+    found = [each for each in directives_in("Do NOT edit these", "- `api.go`") if each.firmness >= FORBIDS]
+    assert [(each.context, each.text) for each in found] == [("Do NOT edit these", "`api.go`")]
+
+
 def test_a_rule_keeps_what_it_cannot_be_understood_without():
-    text = "We like Go. `api.go` is generated. Do not edit it. Run the generator instead.\n\nAlways run:\n```\nmake lint\n```"
+    text = (
+        "We like Go. `api.go` is generated. Do not edit it. Run the generator instead.\n\n"
+        "Always run:\n```\nmake lint\n```"
+    )
     assert list(rules(text)) == [
         "`api.go` is generated. Do not edit it. Run the generator instead.",
         "Always run: `make lint`",

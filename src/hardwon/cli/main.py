@@ -49,6 +49,8 @@ COMMANDS = {
     ],
     "Decide and enforce": [
         ("review", "inbox.review", "Decide what waits in the inbox."),
+        ("mute", "mute", "Stop telling a section or a rule of an instruction file."),
+        ("unmute", "mute", "Have it told again."),
         ("trust", "playbooks.trust", "Let this repository's test guards and recipe run here."),
         ("ui", "ui", "Review lessons and see their evidence in the browser."),
         ("check", "check", "Run the guards on changes or on the tree."),

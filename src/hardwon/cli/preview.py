@@ -21,7 +21,12 @@ from hardwon.delivery.recorded import Told, told_to
 from hardwon.inbox import why
 
 _OCCASIONS = {"start": "At its start", "prompt": "At that prompt", "path": "After it opens that path"}
-_TRIMMED = {"nothing": "left out", "summary": "to a summary", "cut": "cut short", "some-rules": "to some of its rules"}
+_TRIMMED = {
+    "nothing": "left out",
+    "summary": "to a summary",
+    "cut": "cut short",
+    "some-rules": "to some of its rules",
+}
 
 
 @click.command("preview")

@@ -16,7 +16,9 @@ _OUTRIGHT = re.compile(
 )
 _SHOUTED = re.compile(r"\b(?:NEVER|NOT|DON'T)\b")
 # "Tests that don't need a database" and "if you do not know" forbid nothing.
-_DESCRIBING = re.compile(r"\b(?:(?:that|which|who)|(?:if|when|because|since) [^,.;:\n]{1,40}?) (?:do not|don't)\b")
+_DESCRIBING = re.compile(
+    r"\b(?:(?:that|which|who)|(?:if|when|because|since) [^,.;:\n]{1,40}?) (?:do not|don't)\b"
+)
 _FORBIDDING = re.compile(
     r"\b(?:never|do not|don't|may not)\b|(?:^|[:;.] |\n)\W{0,8}no (?!need\b)\w"
     r"|\b(?:use|prefer)\b[^.\n]{1,120}?(?:[,(—–-] ?not|instead of|rather than)\b"
@@ -28,8 +30,8 @@ def firmness_of(text: str) -> int:
     """FORBIDS_OUTRIGHT, FORBIDS, INSISTS or 0. Words in code do not count."""
     prose = _CODE.sub("code", text).replace("’", "'").replace("*", "").replace("_", "")
     lower = prose.lower()
-    if _OUTRIGHT.search(lower) or _SHOUTED.search(prose):
+    if _OUTRIGHT.search(lower):
         return FORBIDS_OUTRIGHT
-    if _FORBIDDING.search(_DESCRIBING.sub("", lower)):
+    if _FORBIDDING.search(_DESCRIBING.sub("", lower)) or _SHOUTED.search(prose):
         return FORBIDS
     return INSISTS if _INSISTING.search(lower) else 0

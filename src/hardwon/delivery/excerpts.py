@@ -65,7 +65,15 @@ class Choice:
         """`room` is for all that is chosen, with what was before. Of equally firm rules, the cheaper go first."""
         room = min(room, self._most)
         waiting = [rule for each in self.excerpts for rule in each.rules if rule.firmness >= least_firm]
-        waiting.sort(key=lambda rule: (-rule.firmness, len(rule.line) + len(rule.context), rule.key))
+        sharing: dict[tuple[str, int], int] = {}  # How many equally firm rules would share a section's id.
+        for rule in waiting:
+            sharing[rule.item.id, rule.firmness] = sharing.get((rule.item.id, rule.firmness), 0) + 1
+
+        def place(rule: Rule) -> tuple[int, int, str]:
+            around = (len(rule.item.id) + len(rule.context)) // sharing[rule.item.id, rule.firmness]
+            return -rule.firmness, len(rule.line) + around, rule.key
+
+        waiting.sort(key=place)
         firmest_dropped = 0
         for rule in waiting:
             if rule.firmness < firmest_dropped:

@@ -105,7 +105,9 @@ def _claim(item: Item) -> tuple[bool, int, int]:
     return not item.required, -SCOPES.index(item.scope), tier
 
 
-def _fit_with_rules(by_claim: list[Item], choice: Choice, room: int, *, rules_only: bool) -> dict[str, Selected]:
+def _fit_with_rules(
+    by_claim: list[Item], choice: Choice, room: int, *, rules_only: bool
+) -> dict[str, Selected]:
     """Returns the items that are no excerpts, and leaves the rest in `choice`."""
     divisible = {each.item.id for each in choice.excerpts}
     others = [item for item in by_claim if item.id not in divisible]

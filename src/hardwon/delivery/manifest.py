@@ -204,7 +204,9 @@ def budget_for(items: Iterable[Item]) -> int:
     return sum(fence.size(render(item)) + 2 for item in items) - room_for_items(0)
 
 
-def _fill(manifest: Manifest, items: list[Item], intro: str, audience: Audience, most_bytes: int | None) -> None:
+def _fill(
+    manifest: Manifest, items: list[Item], intro: str, audience: Audience, most_bytes: int | None
+) -> None:
     excerpts = [excerpt for item in items if (excerpt := audience.excerpt_of(item))]
     room = audience.budget - fence.OVERHEAD - fence.size(intro)
     fitted = fit(items, excerpts, room, rules_only=audience.rules_only, most_bytes=most_bytes)

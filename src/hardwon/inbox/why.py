@@ -26,7 +26,13 @@ _WHEN = {
     "path": "on opening a path",
     "guard": "when its guard fired",
 }
-_FORMS = {"whole": "whole", "summary": "as name, description and path", "cut": "cut for space", "rules": "as the rules in it that the agent lacks", "some-rules": "as those of its rules that found room"}
+_FORMS = {
+    "whole": "whole",
+    "summary": "as name, description and path",
+    "cut": "cut for space",
+    "rules": "as the rules in it that the agent lacks",
+    "some-rules": "as those of its rules that found room",
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,7 +50,9 @@ def unmute(workspace: Workspace, actor: Actor, named: str, words: str | None) ->
         found = [entry for entry in before if entry == named]
     else:
         found = [entry for entry in before if _silences(workspace, entry, section)]
-    found = [entry for entry in found if words is None or _has(entry.partition(BETWEEN_FILE_AND_RULE)[2], words)]
+    found = [
+        entry for entry in found if words is None or _has(entry.partition(BETWEEN_FILE_AND_RULE)[2], words)
+    ]
     if not found:
         raise NotFoundError(
             f"Nothing of that kind is muted in {shorten(named, 80)}.", "`hardwon mute` lists what is."
@@ -77,7 +79,8 @@ def _rule_with(section: Lesson, words: str) -> str:
         return (exact or rules)[0]
     if not rules:
         raise NotFoundError(
-            f"No rule of {section.id} has the words `{shorten(words, 80)}`.", f"See `hardwon show {section.id}`."
+            f"No rule of {section.id} has the words `{shorten(words, 80)}`.",
+            f"See `hardwon show {section.id}`.",
         )
     shown = "; ".join(f'"{shorten(rule, 80)}"' for rule in rules[:_MOST_SHOWN])
     raise HardwonError(f"Several rules of {section.id} have those words: {shown}.", "Give more of one.")

@@ -22,7 +22,9 @@ _HOLD_TARGETS = ("Makefile", "package.json")
 Cited = dict[str, dict[str, str]]  # By instruction file, the state of each path that its verdicts rest on.
 
 
-def with_caveats(root: str, sections: Sequence[Section], last: Mapping[str, dict[str, str]]) -> tuple[list[Section], Cited]:
+def with_caveats(
+    root: str, sections: Sequence[Section], last: Mapping[str, dict[str, str]]
+) -> tuple[list[Section], Cited]:
     """Only a file that has changed, or that cites something which has, is looked at again."""
     by_file = defaultdict(list)
     for each in sections:

@@ -13,12 +13,20 @@ from dataclasses import dataclass, replace
 from hardwon.core.firmness import firmness_of
 from hardwon.core.item import ASKS, FORBIDS, FORBIDS_OUTRIGHT
 from hardwon.sync.instructions.pieces import is_imperative
-from hardwon.sync.instructions.rules import key_of_statement
+from hardwon.sync.instructions.rules import ABOUT_RULES, key_of_statement
 from hardwon.sync.instructions.statements import CODE_SPAN, Statement, sentences, statements
 
 _LONGEST_CODE = 160  # A longer block is an example, which stays in the file.
 _LONGEST_LABEL = 80
 _ADVISES = re.compile(r"\b(?:should|prefer(?:red)?|make sure|be sure)\b")
+_OPENS_LIKE_A_VERB = re.compile(
+    r"(?!(?:The|An?|It|We|You|Our|Each|Every|All|Some|Most|Th[a-z]{2,3}|Here|See|For|In|If|When)\b)"
+    r"[A-Z][a-z]+(?:-[a-z]+)?(?<![^s]s)(?<!ing)(?<!ed) [^:—–]+[.!]"
+)
+_FINITE_VERB = re.compile(
+    r"\b(?:is|are|was|were|has|have|can|will)\b|^\S+ (?:\S+ )??[a-z]+[^s\W]s (?:an?|the|this|code)\b"
+)
+_POINTS_ON = re.compile(r"\b(?:these|following|wh(?:at|en) not to)\b", re.IGNORECASE)
 _OPENING = re.compile(r"[^:`]{1,40}:\W* |(?:when|if|before|after|for|in)\b[^,]{1,120}, ", re.IGNORECASE)
 # The whole of a heading or label over things not to do.
 _OVER_PROHIBITIONS = re.compile(
@@ -26,7 +34,9 @@ _OVER_PROHIBITIONS = re.compile(
     r"|(?:\w+ ){0,3}(?:never|do not|don't|avoid|(?:must|should) (?:not|never))(?: do)?(?: th\w+| following)*)\W*"
 )
 _OVER_BOTH = re.compile(r"\bdo(?:'?s)? ?(?:and|&|/|\||vs\.?) ?do")
-POINTS_BACK = re.compile(r"^(?:\W*[\w']+){0,4}?\W*\b(?:it|its|this|these|those|them|they|there)\b", re.IGNORECASE)
+POINTS_BACK = re.compile(
+    r"^(?:\W*[\w']+){0,4}?\W*\b(?:it|its|this|these|those|them|they|there)\b", re.IGNORECASE
+)
 _GOES_ON = re.compile(r"^\W*(?:instead|unless|except|otherwise|the only exception)\b|\binstead\W*$", re.I)
 
 
@@ -41,9 +51,8 @@ class Directive:
 
     @property
     def context(self) -> str:
-        """What to say before it. The section's id stands for the section's heading, unless that negates."""
-        is_negated_by_section = self.is_negated_above and _negates(self.headings[0])
-        above = self.headings if is_negated_by_section else self.headings[1:]
+        """What to say before it. The section's id stands for its heading, unless the rule completes that."""
+        above = self.headings if introduces(self.headings[0]) else self.headings[1:]
         parts = [part.replace("**", "").rstrip(": ") for part in (*above, self.lead_in) if part != self.text]
         return " > ".join(filter(None, parts))
 
@@ -80,16 +89,23 @@ def _with_exceptions(found: Sequence[Statement]) -> Iterator[Statement]:
 def _directive(heading: str, statement: Statement) -> Directive:
     headings = (heading, *statement.headings)
     lead_in = statement.lead_in
-    if not _ends_in_colon(lead_in) and len(lead_in) > _LONGEST_LABEL:
+    if not introduces(lead_in) and len(lead_in) > _LONGEST_LABEL:
         lead_in = ""  # Only the last sentence of the paragraph above.
+    # What the statement completes, as an item does "A commit must:".
+    above = next(filter(introduces, (lead_in, headings[-1])), "")
+    is_approved = statement.text.lstrip("*_").startswith("✅")
     own = firmness_of(statement.text)
-    is_negated = not own and not statement.before and _is_under_a_prohibition(statement, headings)
-    firmness = FORBIDS_OUTRIGHT if is_negated else own or _inherited(lead_in) or _asks(statement.text)
-    is_bare_code = bool(CODE_SPAN.fullmatch(statement.text) and statement.code)
-    leans_on_example = _ends_in_colon(statement.text) and len(statement.code) > _LONGEST_CODE
-    if (is_bare_code and len(statement.code) > _LONGEST_CODE) or (leans_on_example and firmness == ASKS):
+    is_negated = not (own or statement.before or is_approved) and _negates(above)
+    inherited = 0 if statement.before or is_approved else firmness_of(above)
+    firmness = FORBIDS_OUTRIGHT if is_negated else own or inherited or _asks(statement, headings[-1])
+    if len(statement.code) > _LONGEST_CODE and _is_only_a_caption(statement.text, firmness):
         firmness = 0
     return Directive(key_of_statement(statement), _worded(statement), firmness, headings, lead_in, is_negated)
+
+
+def _is_only_a_caption(text: str, firmness: int) -> bool:
+    """Whether it says nothing without the example below it."""
+    return len(CODE_SPAN.sub("code", text).split()) < 3 or (firmness == ASKS and introduces(text))
 
 
 def _worded(statement: Statement) -> str:
@@ -97,7 +113,7 @@ def _worded(statement: Statement) -> str:
     if statement.before and POINTS_BACK.match(text):
         *_, (_, previous) = sentences(statement.before)
         text = f"{previous} {text}"
-    if not (statement.code and _ends_in_colon(statement.text)):
+    if not (statement.code and introduces(statement.text)):
         return text
     if len(statement.code) > _LONGEST_CODE:
         return f"{text} (see the file)"
@@ -105,45 +121,45 @@ def _worded(statement: Statement) -> str:
     return " ".join([text, *(f"`{line}`" for line in lines if line)])
 
 
-def _is_under_a_prohibition(statement: Statement, headings: Sequence[str]) -> bool:
-    if statement.text.lstrip("*_").startswith("✅"):
-        return False
-    if _ends_in_colon(statement.lead_in):
-        return _negates(statement.lead_in)
-    return _negates(statement.lead_in) or _negates(headings[-1])
-
-
 def _negates(label: str) -> bool:
     plain = label.lower().replace("’", "'").replace("*", "")
     return bool(_OVER_PROHIBITIONS.fullmatch(plain)) and not _OVER_BOTH.search(plain)
 
 
-def _inherited(lead_in: str) -> int:
-    """From "A commit must:" or "Never edit these files:"."""
-    return firmness_of(lead_in) if _ends_in_colon(lead_in) else 0
-
-
-def _asks(text: str) -> int:
-    prose = CODE_SPAN.sub("code", text).replace("*", "")
+def _asks(statement: Statement, heading: str) -> int:
+    """ASKS for an order or advice. In doubt it is one: it is told last, and only if there is room."""
+    prose = CODE_SPAN.sub("code", statement.text).replace("*", "").lstrip("✅ ")
     opening = _OPENING.match(prose)
-    if _ADVISES.search(prose.lower()) or text.startswith("✅"):
-        return ASKS
-    if opening and "`" in text and len(prose[opening.end() :].split()) < 2:
-        return 0  # "Run tests: `make test`" is a line of a list of commands.
     clauses = [prose, prose[opening.end() :]] if opening else [prose]
-    return ASKS if any(is_imperative(clause.rstrip(":")) for clause in clauses) else 0
+    if len(clauses[-1].split()) < 2 or " | " in prose:
+        return 0  # "Run tests: `make test`" is a line of a list of commands.
+    is_order = any(is_imperative(clause.rstrip(":")) for clause in clauses) or _has_no_subject(prose)
+    is_filed_as_one = ABOUT_RULES.search(heading.lower()) and not statement.before
+    is_english = sum(map(str.isascii, prose)) > len(prose) // 2
+    return ASKS if is_order or is_filed_as_one or not is_english or _ADVISES.search(prose.lower()) else 0
+
+
+def _has_no_subject(prose: str) -> bool:
+    """As "Tag from main." has none. This finds the orders whose verb is in no list."""
+    return bool(_OPENS_LIKE_A_VERB.fullmatch(prose)) and not _FINITE_VERB.search(prose)
 
 
 def _is_an_order(heading: str) -> bool:
-    return firmness_of(heading) > 0 and not _negates(heading) and not _OVER_BOTH.search(heading.lower())
+    is_sentence = len(heading.split()) > 2 and not introduces(heading)
+    return is_sentence and firmness_of(heading) > 0 and not _OVER_BOTH.search(heading.lower())
 
 
 def _only_introduces(statement: Statement, lead_ins: set[str]) -> bool:
-    if not _ends_in_colon(statement.text) or statement.code:
+    if not introduces(statement.text) or statement.code:
         return False
-    has_list = any(lead_in.endswith(statement.text) for lead_in in lead_ins)
-    return has_list or firmness_of(statement.text) < FORBIDS
+    has_list = any(
+        lead_in.startswith(statement.text) or lead_in.endswith(statement.text) for lead_in in lead_ins
+    )
+    return has_list or (statement.text.rstrip("*_").endswith(":") and firmness_of(statement.text) < FORBIDS)
 
 
-def _ends_in_colon(text: str) -> bool:
-    return text.rstrip("*_").endswith((":", "："))
+def introduces(label: str) -> bool:
+    """Whether it is complete only with what follows it."""
+    plain = label.rstrip("*_")
+    points_on = _POINTS_ON.search(plain) and not plain.endswith(".")
+    return plain.endswith((":", "：")) or bool(points_on) or _negates(label)

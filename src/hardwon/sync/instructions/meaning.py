@@ -13,20 +13,26 @@ from dataclasses import dataclass
 
 from hardwon.core.text import digest
 from hardwon.store.index.terms import stems
-from hardwon.sync.instructions.directives import POINTS_BACK, Directive
+from hardwon.sync.instructions.directives import POINTS_BACK, Directive, introduces
 from hardwon.sync.instructions.statements import CODE_SPAN, sentences
 
 _TOKEN = re.compile(r"`[^`]++`|[-.@/]{0,2}\w(?:[\w./@#+=*'-]*[\w/#+*])?|[,;:!?—–❌🚫⛔<>=≤≥]| - ")
-_NEGATIONS = frozenset("never not no cannot avoid forbidden prohibited banned disallowed ❌ 🚫 ⛔".split())
+
+
+def _set_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_NEGATIONS = _set_of("never not no cannot avoid forbidden prohibited banned disallowed ❌ 🚫 ⛔")
 _ENDS_A_CLAUSE = frozenset([";", "!", "—", "–", " - ", "but"])
-_RELATIONS = frozenset("before after from to by without unless except only if when until than".split())
-_NARROWS = _RELATIONS | {"in", "on", "for", "under", "inside", "outside", "with", "that", "which"}
-_BE = frozenset("be is are been being get gets".split())
+_RELATIONS = _set_of("before after from to by without unless except only if when until than")
+_NARROWS = _RELATIONS | _set_of("in on for under inside outside with that which")
+_BE = _set_of("be is are been being")
 # Grammar and emphasis. Each other word has to agree.
-_FILLERS = _BE | frozenset(
+_FILLERS = _BE | _set_of(
     """a an the any all every each your our you we do does must should shall always ever please use uses using
     used prefer preferred in on for with as of at and that directly important critical note rule strictly
-    required mandatory instead : , ?""".split()
+    required mandatory instead : , ?"""
 )
 _REWORDINGS = [
     (re.compile(pattern), plain)
@@ -143,7 +149,7 @@ def _alternatives(words: list[str]) -> Iterator[list[str]]:
     first, *others = (item.split() for item in re.split(r" (?:, or|or|,) ", " ".join(words)))
     verb = next((at for at, word in enumerate(first) if word not in _FILLERS | _NEGATIONS), len(first))
     if len(first) > verb + 1:  # Else the list is one of verbs.
-        if len(others[-1]) == 1 or len(first) > verb + 2:  # "old or new files" shares its noun.
+        if len(others[-1]) == 1 or first[-1].endswith("s"):  # In "test or debug code" both share a noun.
             yield first
         if len(first) == verb + 2:
             yield from (first[: verb + 1] + item for item in others)
@@ -178,7 +184,7 @@ def _scope(rule: Directive) -> frozenset[str]:
     """Most headings only file a rule. Those that state a condition or name a subject narrow it."""
     narrowing = []
     for above in (*rule.headings, rule.lead_in):
-        completes_it = above is rule.lead_in and not rule.is_negated_above
+        completes_it = (above is rule.lead_in or introduces(above)) and not rule.is_negated_above
         if completes_it or _CONDITION.match(above) or POINTS_BACK.match(rule.text):
             narrowing.append(above)
         else:

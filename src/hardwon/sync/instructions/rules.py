@@ -25,7 +25,7 @@ _DEMANDS = re.compile(
     r"|before|after|pre-commit|pre-push|whenever"
     r"|every|all|belongs?|go(?:es)? (?:in|into|under|through)|named)\b|n't\b|[❌✅🚫⛔]"
 )
-_ABOUT_RULES = re.compile(
+ABOUT_RULES = re.compile(
     r"\b(?:rules?|conventions?|style|guidelines?|standards?|practices|principles|polic(?:y|ies)|naming|do"
     r"|requirements?|constraints?|checklist|pitfalls|gotchas|mistakes|anti\w*|important|critical|formatting"
     r"|never|always|must|avoid|forbidden|prohibited|banned|before|after|when|don'ts?)\b|[❌✅🚫⛔]"
@@ -127,7 +127,7 @@ def _may_be_a_rule(statement: Statement) -> bool:
     if not is_english or _DEMANDS.search(prose) or not VERBS.isdisjoint(_CLAUSE_START.findall(prose)):
         return True
     above = " ".join((*statement.headings[-2:], statement.lead_in))
-    return bool(_ABOUT_RULES.search(_prose(above)))
+    return bool(ABOUT_RULES.search(_prose(above)))
 
 
 def _prose(text: str) -> str:
