@@ -134,7 +134,7 @@ def _asks(statement: Statement, heading: str) -> int:
     if len(clauses[-1].split()) < 2 or " | " in prose:
         return 0  # "Run tests: `make test`" is a line of a list of commands.
     is_order = any(is_imperative(clause.rstrip(":")) for clause in clauses) or _has_no_subject(prose)
-    is_filed_as_one = ABOUT_RULES.search(heading.lower()) and not statement.before
+    is_filed_as_one = ABOUT_RULES.search(heading.lower()) and not (statement.before or _is_an_order(heading))
     is_english = sum(map(str.isascii, prose)) > len(prose) // 2
     return ASKS if is_order or is_filed_as_one or not is_english or _ADVISES.search(prose.lower()) else 0
 
