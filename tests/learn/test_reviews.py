@@ -131,6 +131,7 @@ def test_a_file_of_comments_alone_says_what_it_cannot_know(repo):
         ('[{"id": 1}', "line 1"),
         ('[{"id": 1}]', "`html_url`"),
         ('{"message": "Not Found"}', "Not Found"),
+        ("\n", "empty"),
         ("[1]", "no JSON object"),
         ("[" * 100_000, "nests"),
     ],
@@ -144,6 +145,8 @@ def test_without_a_model_it_shows_like_comments_and_writes_nothing(repo):
     before = repo.snapshot()
     said = repo.run("learn", "--reviews", saved(repo, *COMMENTS, *PULLS)).stdout
     assert "pull/1#discussion_r1" in said and "pull/2#discussion_r6" in said and "_r3" not in said
+    unlike = saved(repo, comment(1, 1, "Why a list?"), comment(2, 2, "Name it better."))
+    assert "2 pull requests  src/app.py" in repo.run("learn", "--reviews", unlike).stdout
     assert repo.snapshot() == before
 
 

@@ -91,6 +91,8 @@ def _lessons(run):
     run("learn", "--scan")
     run("learn", "--rules", "--brief")
     run("learn", "--rules", "--dry-run")
+    comment = {"id": 1, "html_url": "https://github.example/a/b/pull/1#r1", "path": "a.py", "body": "Why?"}
+    run("learn", "--reviews", "-", input=json.dumps([comment]))
     guard = run("learn", fix, "--mode", "block")["id"]
     run("review")
     run("review", "admit", guard)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from hardwon.cli.learn_by_model import Asked, learn_by_model
 from hardwon.cli.terminal.console import Console
-from hardwon.cli.terminal.layout import line, style
+from hardwon.cli.terminal.layout import line, style, table
 from hardwon.core.text import counted, shorten
 from hardwon.learn.by_model.drafts import origins_of
 from hardwon.learn.by_model.source import Item
@@ -16,7 +17,7 @@ from hardwon.learn.reviews.likeness import Likeness
 from hardwon.learn.reviews.saved import MOST_BYTES, reviews_in
 from hardwon.learn.reviews.source import ReviewsSource
 
-_MOST_GROUPS, _MOST_LINKS = 10, 3
+_MOST_ROWS, _MOST_LINKS = 10, 3
 
 
 def learn_from_reviews(console: Console, file: str | None, asked: Asked) -> None:
@@ -56,19 +57,27 @@ def _without_a_model(waiting: Sequence[Item], file: str | None) -> Iterator[str]
     if not waiting:
         return
     groups = Likeness(waiting).groups()
+    yield from _like_comments(groups) if groups else _busiest_files(waiting)
     yield ""
-    if groups:
-        yield "These were said in like words on several pull requests:"
-    else:
-        yield "No two pull requests have a comment in like words."
-    for group in groups[:_MOST_GROUPS]:
+    yield f"Nothing was proposed.{' Keep a point with: hardwon add TEXT' if groups else ''}"
+    yield "A model finds a point however it is worded, and drafts its lesson:"
+    yield f"  hardwon learn --reviews {'FILE ' if file else ''}--agent NAME"
+
+
+def _like_comments(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
+    yield from ("", "These were said in like words on several pull requests:")
+    for group in groups[:_MOST_ROWS]:
         pulls = counted(len(origins_of(group)), "pull request")
         yield from ("", line(style(pulls, "cyan"), shorten(group[0].words, 160), gap="  "))
         yield from (f"  {item.link}  {''.join(item.paths)}" for item in group[:_MOST_LINKS])
-    yield ""
-    yield f"Nothing was proposed.{' Keep a point with: hardwon add TEXT' if groups else ''}"
-    yield "A model also finds a point that is made in other words, and drafts its lesson:"
-    yield f"  hardwon learn --reviews {'FILE ' if file else ''}--agent NAME"
+
+
+def _busiest_files(items: Sequence[Item]) -> Iterator[str]:
+    yield from ("", "No two pull requests have a comment in like words.")
+    visits = sorted({(path, item.origins) for item in items for path in item.paths})
+    busiest = Counter(path for path, _ in visits).most_common(_MOST_ROWS)
+    if rows := [("", counted(pulls, "pull request"), path) for path, pulls in busiest if pulls > 1]:
+        yield from ("Reviewers came back to these files:", *table(rows))
 
 
 def _to_json(item: Item) -> dict[str, object]:

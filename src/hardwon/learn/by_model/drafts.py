@@ -123,7 +123,7 @@ def _pointers(items: Sequence[Item]) -> dict[str, object]:
     if items[0].source == "fixes":
         return {"commit": origins[0]}
     if items[0].source == "reviews":
-        links = list(dict.fromkeys(item.link for item in items if item.link))
+        links = [next(item.link for item in items if pull in item.origins) for pull in origins]
         return {"source": _listed(f"reviews of {counted(len(origins), 'pull request')}", links)}
     return {"source": _listed(f"transcripts of {counted(len(origins), 'attempt')}", origins)}
 

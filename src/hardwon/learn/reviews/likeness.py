@@ -17,12 +17,14 @@ _FEWEST_TERMS = 3  # "Same here" is no point.
 class Likeness:
     def __init__(self, items: Sequence[Item]) -> None:
         self._items = {item.key: item for item in items}
-        self._terms = {item.key: set(terms(item.words).split()) for item in items}
+        self._terms = {key: set(terms(item.words).split()) for key, item in self._items.items()}
         self._holders: dict[str, list[str]] = defaultdict(list)
         for key, held in self._terms.items():
             for term in held:
                 self._holders[term].append(key)
-        self._weights = {term: math.log(1 + len(items) / len(keys)) for term, keys in self._holders.items()}
+        self._weights = {
+            term: math.log(1 + len(self._items) / len(keys)) for term, keys in self._holders.items()
+        }
         self._sizes = {key: sum(map(self._weights.__getitem__, held)) for key, held in self._terms.items()}
 
     def neighbours(self, item: Item) -> Iterator[tuple[Item, float]]:

@@ -25,6 +25,8 @@ _COMMENT, _PULL = TypeAdapter(Comment), TypeAdapter(Pull)
 
 def reviews_in(name: str, text: str) -> Reviews:
     """The text holds one array, several in a row (`--paginate`), or an array of them (`--slurp`)."""
+    if not _VALUE_START.search(text):
+        raise HardwonError(f"{name} is empty, as a failed `gh` leaves it.", _ADVICE)
     comments, pulls = [], {}
     for number, record in enumerate(_records(name, text), 1):
         try:

@@ -53,6 +53,7 @@ class ReviewsSource(Source):
 
     def __init__(self, comments: Sequence[Comment]) -> None:
         self._items = [_item(comment) for comment in comments]
+        self._likeness: Likeness | None = None
 
     def found(self, workspace: Workspace) -> list[Item]:
         return self._items
@@ -71,7 +72,7 @@ class ReviewsSource(Source):
         earlier = self._without_a_lesson(workspace, items)
         room = max(len(items), _FEWEST_EARLIER)
         if len(earlier) > room:
-            earlier = _likest(earlier, items)[:room]
+            earlier = self._likest_first(earlier, items)[:room]
         for item in earlier:
             comment = shorten(item.words, _EARLIER_CHARS)
             place = {"pull": _number(item.origins[0]), "on": item.at[:10], "path": "".join(item.paths)}
@@ -89,14 +90,14 @@ class ReviewsSource(Source):
         taken = keys.union(*state.grounds.values())
         return [item for key, item in read.items() if key not in taken]
 
-
-def _likest(earlier: Sequence[Item], new: Sequence[Item]) -> list[Item]:
-    likeness = Likeness([*earlier, *new])
-    best: dict[str, float] = {}
-    for item in new:
-        for other, score in likeness.neighbours(item):
-            best[other.key] = max(score, best.get(other.key, 0))
-    return sorted(earlier, key=lambda item: (best.get(item.key, 0), item.at), reverse=True)
+    def _likest_first(self, earlier: Sequence[Item], new: Sequence[Item]) -> list[Item]:
+        if self._likeness is None:  # Once, for all the batches.
+            self._likeness = Likeness([*earlier, *self._items])
+        best: dict[str, float] = {}
+        for item in new:
+            for other, score in self._likeness.neighbours(item):
+                best[other.key] = max(score, best.get(other.key, 0))
+        return sorted(earlier, key=lambda item: (best.get(item.key, 0), item.at), reverse=True)
 
 
 def _item(comment: Comment) -> Item:
