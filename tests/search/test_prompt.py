@@ -43,6 +43,62 @@ def test_one_word_in_passing_is_not_enough_but_an_identifier_is(synced):
     assert told(workspace, "what is drainQueue?") == ["AGENTS.md#deploys"]
 
 
+RULES = """
+## Database migrations
+Never edit a migration that was applied. Generate another with `alembic revision`, and review its SQL.
+
+## Drain response bodies before closing
+An undrained body keeps the socket from being reused, and the proxy then exhausts its descriptors under load.
+
+## Overview
+The gateway parses webhooks, the worker settles invoices and refunds, and the dashboard shows each merchant's
+payouts, disputes and fees. Secrets live in the vault. Reports are exported nightly to the warehouse.
+"""
+
+
+@pytest.mark.parametrize("others", [0, 2000])
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("add a migration for coupons", ["database-migrations"]),
+        (
+            "Write a database migration. " + "It should be as careful as the last. " * 10,
+            ["database-migrations"],
+        ),
+        ("we never drain the response", ["drain-response-bodies-before-closing"]),
+        ("the proxy exhausts its descriptors under load", ["drain-response-bodies-before-closing"]),
+        ("show fees on the dashboard", []),
+        ("Closes #12", []),
+        (
+            "Rename a helper\n\n"
+            + "Nothing else changes. " * 15
+            + "It is called by the\ndatabase migrations.",
+            [],
+        ),
+    ],
+)
+def test_a_section_comes_if_it_is_named_or_quoted_and_not_for_shared_words(holding, others, prompt, expected):
+    sections = (each.partition("\n") for each in RULES.split("## ")[1:])
+    lessons = {
+        title.lower().replace(" ", "-"): {"heading": title, "text": text} for title, _, text in sections
+    }
+    filler = {f"f{n}": f"Service{n} needs flag{n} when it starts." for n in range(others)}
+    assert told(holding(**lessons, **filler), prompt) == expected
+
+
+def test_a_rule_on_request_comes_by_its_description_alone(synced):
+    body = "## Signing keys\nRotate the signing keys, then publish the tarball.\n"
+    workspace = synced({".cursor/rules/ship.mdc": f"---\ndescription: Cutting a hotfix release\n---\n{body}"})
+    assert told(workspace, "cut a hotfix") == [".cursor/rules/ship.mdc#signing-keys"]
+    assert told(workspace, "rotate the signing keys") == []
+
+
+def test_a_rule_for_those_who_ask_by_name_never_comes(synced):
+    body = "## Signing keys\nRotate the signing keys.\n"
+    workspace = synced({".cursor/rules/keys.mdc": f"---\nalwaysApply: false\n---\n{body}"})
+    assert told(workspace, "rotate the signing keys") == []
+
+
 @pytest.mark.parametrize("shape", ["{ask}\n\n{paste}", "{paste}\n\n{ask}"])
 @pytest.mark.parametrize("copies", [1, 300])
 def test_the_request_is_found_beside_a_long_paste(holding, shape, copies):

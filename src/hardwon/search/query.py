@@ -41,7 +41,7 @@ _PRIOR_LESSONS = 20  # Rarity is judged as if the store held this many more, on 
 
 
 class Query:
-    __slots__ = ("weights", "spread", "plain", "names", "unknown", "usual_length")
+    __slots__ = ("weights", "spread", "plain", "names", "unknown", "unknown_telling", "usual_length")
 
     def __init__(self, index: Index, text: str, most_terms: int) -> None:
         lessons, length = word_tables.totals(index)
@@ -61,8 +61,14 @@ class Query:
         # text the store has, the more surely.
         surprise = _LEAST_SURPRISE + (_MOST_SURPRISE - _LEAST_SURPRISE) * length / (length + _MIDDLING_LENGTH)
         self.unknown = surprise * _weight_of_unknown(emphasis, self.spread)
+        telling = {term: weight for term, weight in emphasis.items() if weight != _PLAIN_WEIGHT}
+        self.unknown_telling = surprise / _MOST_SURPRISE * _weight_of_unknown(telling, self.spread)
         if weights:
             self.unknown *= len(heaviest) / len(weights)
+            self.unknown_telling *= len(heaviest) / len(weights)
+
+    def is_identifier(self, term: str) -> bool:
+        return self.names.get(term) == term
 
     def rarest(self, most_rows: int) -> list[str]:
         """The terms to fetch candidates by, which bounds the work in a large store."""
@@ -91,8 +97,8 @@ def _weight_of_unknown(emphasis: dict[str, float], known: dict[str, int]) -> flo
     )
 
 
-def _emphasis(text: str) -> tuple[dict[str, float], set[str]]:
-    """A weight for each term, and the terms that are whole identifiers."""
+def _emphasis(text: str) -> tuple[dict[str, float], dict[str, str]]:
+    """A weight for each term, and the identifier that a term is, or is a part of."""
     groups = word_groups(clipped(text), _MOST_TOKENS)
     listed = [(word, at > 0) for group in groups for at, word in enumerate(group)]
     del listed[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
@@ -108,5 +114,6 @@ def _emphasis(text: str) -> tuple[dict[str, float], set[str]]:
             weight = _PART_WEIGHT if is_part else 1
         if weight > found.get(term, 0):
             found[term] = weight
-    names = {stem.get(group[0], "") for group in groups if group[1:] and group[0] == "".join(group[1:])}
+    identifiers = [group for group in groups if group[1:] and group[0] == "".join(group[1:])]
+    names = {stem.get(word, ""): stem.get(group[0], "") for group in identifiers for word in group}
     return found, names
