@@ -60,6 +60,7 @@ def test_one_rule_of_a_section_can_be_repeated(repo):
         ("Use pnpm, not npm.", "Use npm, not pnpm."),
         ("Compare tokens with `==`.", "Compare tokens with `!=`."),
         ("Delete branches with `git branch -d`.", "Delete branches with `git branch -D`."),
+        ("Name it `Config`.", "Name it `config`."),
         ("Never:\n- Push to main", "Push to main"),
         ("### What to avoid\n- Push to main", "Push to main"),
     ],

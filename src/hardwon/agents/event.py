@@ -95,11 +95,13 @@ class Event:
         self.mcp_arguments: dict[str, Any] | None = None  # Of a call to our own MCP server.
         self.failed = False  # After a tool: it did not succeed.
         self.refused = False  # After a tool: it was denied, or a person stopped it.
+        self.rejected_call: str | None = None  # The id of a recent call that the person rejected with words.
         self.sent_back = False  # At a stop: a hook has already made the agent go on.
         self.sent_back_ever = False  # The same, from a client that does not say in which turn.
 
         self.takes_context = True  # Context in the answer to this event reaches the model.
         self.takes_send_back = True
+        self.shows_notice = True  # The client shows the person a line of the hook's.
         self.max_bytes: int | None = None  # Where the client counts context in UTF-8.
         self.start_may_be_owed = False  # The client has no start event for some of its fresh contexts.
         # Where a subagent's events look like its parent's: +1 as one begins, -1 as it ends, otherwise 0.
@@ -125,6 +127,12 @@ class Answer:
         self.send_back = send_back  # At a stop: the reason for which the agent must go on.
         self.arguments: dict[str, Any] | None = None  # What the tool is to get instead of its own.
         self.notice = ""  # One line for the person, not the model.
+
+    def add_context(self, text: str) -> None:
+        self.context = f"{self.context}\n\n{text}".strip()
+
+    def add_notice(self, line: str) -> None:
+        self.notice = f"{self.notice} {line}".strip()
 
 
 def text_at(payload: Any, *keys: str) -> str:

@@ -11,6 +11,7 @@ import os
 
 from hardwon.agents.event import Answer
 from hardwon.core.text import counted
+from hardwon.hook import corrections
 from hardwon.hook.paths import inside, touched_paths
 from hardwon.hook.subagents import attribute, open_spool
 from hardwon.store.spool.events import Spool
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from hardwon.store.event_types import Attempt
     from hardwon.store.index.reader import Index
     from hardwon.store.layout import Layout
+    from hardwon.system.git.reflog import Move
 
 
 def respond(layout: Layout, event: Event) -> Answer:
@@ -38,7 +40,7 @@ def _at_start(layout: Layout, event: Event, spool_name: str) -> Answer:
         _note_event(layout, spool, event, beginning)
         answer = _tell(layout, index, spool, event, [], starts=True, has_team=has_team)
     _upkeep_at_start(layout, index, event)
-    _add_notice(answer, _waiting_for_review(layout, index, event))
+    answer.add_notice(_waiting_for_review(layout, index, event))
     return answer
 
 
@@ -49,18 +51,18 @@ def _at_prompt(layout: Layout, event: Event, spool_name: str) -> Answer:
     if not starts and not event.typed:
         return _only_note(layout, event, spool_name, beginning)
     index = _index(layout, event, [], SHELVES if starts else SOURCES, beginning)
+    remembers = corrections.asks_to_remember(event)
     with open_spool(layout, event, spool_name) as spool:
+        in_hand = corrections.files_in_hand(spool) if remembers else []
         _note_event(layout, spool, event, beginning)
         answer = _tell(layout, index, spool, event, [], starts=starts, has_team=has_team)
+        corrections.follow_up(layout, spool, event, answer, is_taught=remembers)
     if starts:
         _upkeep_at_start(layout, index, event)
-
-    from hardwon.hook.corrections import remembered
-
-    notice = remembered(layout, event)
-    if starts and not notice:
-        notice = _waiting_for_review(layout, index, event)
-    _add_notice(answer, notice)
+    if remembers:
+        corrections.remember(layout, event, answer, in_hand)
+    elif starts:
+        answer.add_notice(_waiting_for_review(layout, index, event))
     return answer
 
 
@@ -79,6 +81,7 @@ def _before_tool(layout: Layout, event: Event, spool_name: str) -> Answer:
             from hardwon.hook.turn.calls import before_call
 
             before_call(layout, spool, event)
+            corrections.watch_for_add(layout, event)
     return answer
 
 
@@ -94,10 +97,12 @@ def _after_tool(layout: Layout, event: Event, spool_name: str) -> Answer:
         index = _index(layout, event, paths, QUICK)
     with open_spool(layout, event, spool_name) as spool:
         _note_event(layout, spool, event)
-        _note_writes(layout, spool, event)
+        commits = _note_writes(layout, spool, event)
         answer = _tell(layout, index, spool, event, paths, starts=starts, has_team=has_team)
         if reminder := _note_for_duties(layout, index, spool, event):
-            answer.context = f"{answer.context}\n\n{reminder}".strip()
+            answer.add_context(reminder)
+        corrections.watch_for_add(layout, event)
+        corrections.follow_up(layout, spool, event, answer, commits)
     if index and starts:
         _upkeep_at_start(layout, index, event)
     return answer
@@ -127,6 +132,8 @@ def _at_stop(layout: Layout, event: Event, spool_name: str) -> Answer:
             event.sent_back = True  # Cursor counts follow-ups over the whole conversation.
         _note_event(layout, spool, event)
         answer = at_stop(layout, spool, event)
+        if event.shows_notice:  # Codex runs no hook of ours after an MCP call.
+            answer.add_notice(corrections.news_of_proposals(layout, spool))
         _check_large_shelf(layout, open_index(layout.index))
     return answer
 
@@ -228,10 +235,6 @@ def _tell(
     return answer
 
 
-def _add_notice(answer: Answer, notice: str) -> None:
-    answer.notice = f"{answer.notice} {notice}".strip()
-
-
 def _waiting_for_review(layout: Layout, index: Index, event: Event) -> str:
     """Said once, as a person opens a session."""
     if event.parent or event.context_lost:
@@ -264,12 +267,13 @@ def _could_write_anything(event: Event) -> bool:
     return bool(event.commands) or (event.may_write and not event.edits)
 
 
-def _note_writes(layout: Layout, spool: Spool, event: Event) -> None:
-    """After a tool: what the turn's stop must know of it."""
+def _note_writes(layout: Layout, spool: Spool, event: Event) -> list[Move]:
+    """After a tool: what the turn's stop must know of it. Returns what it committed."""
+    commits = []
     if event.may_write and _could_write_anything(event):
         from hardwon.hook.turn.calls import after_call
 
-        after_call(layout, event)
+        commits = after_call(layout, event)
     elif event.may_write and not event.failed:
         from hardwon.hook.turn.edits import note_unjudged
 
@@ -278,6 +282,7 @@ def _note_writes(layout: Layout, spool: Spool, event: Event) -> None:
         from hardwon.hook.protection.paths import after_allowed
 
         after_allowed(layout, spool, event)
+    return commits
 
 
 def _note_for_duties(layout: Layout, index: Index | None, spool: Spool, event: Event) -> str:

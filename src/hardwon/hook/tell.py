@@ -31,6 +31,10 @@ def tell(
         text = hand_over(layout, spool, event)
     if index is None:
         return text
+    if starts and index.settings["learn.remind"]:
+        from hardwon.hook.reminders import request_at_start
+
+        text = _GAP.join(filter(None, (text, request_at_start(layout, spool, event))))
     for occasion in _occasions(event, paths, starts=starts):
         ahead = text + _GAP if text else ""
         manifest = _fitted(index, spool, event, occasion, paths, ahead)

@@ -15,16 +15,19 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from hardwon import __version__
+from hardwon.core.errors import HardwonError
 from hardwon.mcp.calls import call
 from hardwon.mcp.drafting import DRAFTING_TOOLS
 from hardwon.mcp.tools import TOOLS
+from hardwon.store.config import read_config
+from hardwon.store.layout import find_layout
 
 _GRACE_SECONDS = 5
 INSTRUCTIONS = (
     "Lessons learned in this repository. Before unfamiliar work, use search or near. "
-    "When a lesson shapes your work, cite its [id]. "
-    "When you are corrected, or a mistake could come back, propose a lesson with add."
+    "When a lesson shapes your work, cite its [id]."
 )
+_REQUEST = "When you are corrected, or a mistake could come back, propose a lesson with add."
 
 
 def serve(folder: str, *, drafting: bool = False) -> None:
@@ -68,6 +71,14 @@ async def _run(server: Server[Any], *, handshake_only: bool) -> None:
                 await server.run(incoming, outgoing, options)
 
 
+def _instructions(folder: str) -> str:
+    try:
+        asks = read_config(find_layout(folder))["learn.remind"]
+    except HardwonError:  # Each call will say what is wrong.
+        asks = False
+    return f"{INSTRUCTIONS} {_REQUEST}" if asks else INSTRUCTIONS
+
+
 def _server(folder: str, worker: Executor, drafting: bool) -> Server[Any]:
     tools = DRAFTING_TOOLS if drafting else TOOLS
 
@@ -87,7 +98,7 @@ def _server(folder: str, worker: Executor, drafting: bool) -> Server[Any]:
     return Server(
         "hardwon",
         version=__version__,
-        instructions=None if drafting else INSTRUCTIONS,
+        instructions=None if drafting else _instructions(folder),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

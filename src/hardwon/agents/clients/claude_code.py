@@ -64,6 +64,11 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
         event.transcript = f"{event.transcript.removesuffix('.jsonl')}/subagents/agent-{event.child}.jsonl"
     event.failed = kind == "PostToolUseFailure"
     event.refused = payload.get("is_interrupt") is True
+    if event.transcript and (event.name == "after_tool" or (event.name == "prompt" and event.typed)):
+        from hardwon.agents.clients.claude_rejections import last_rejection
+
+        # After a bare rejection the agent waits, and the words come as the next prompt.
+        event.rejected_call = last_rejection(event.transcript, with_words=event.name == "after_tool")
     if event.name == "loaded":
         event.reads = [text_at(payload, "file_path")]
     tool = text_at(payload, "tool_name")

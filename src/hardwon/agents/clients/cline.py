@@ -53,6 +53,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.refused = event.failed  # A command that runs and fails is no failure of the tool.
     event.takes_send_back = False
     event.start_may_be_owed = True
+    event.shows_notice = False
     event.set_prompt(_unwrapped(text_at(payload, "prompt")))
     read_tool(event, _action(text_at(payload, "toolCall", "toolName")), payload.get("input"))
     return event

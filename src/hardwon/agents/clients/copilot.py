@@ -112,6 +112,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.context_lost = payload.get("source") == "resume"  # Its history leaves out what start hooks said.
     event.sent_back = payload.get("stop_hook_active") is True
     event.start_may_be_owed = True
+    event.shows_notice = _is_from_vs_code(payload, name)
     event.max_bytes = _AFTER_TOOL_BYTES if event.name == "after_tool" else None
     event.set_prompt(text_at(payload, "prompt"))
     read_tool(event, _action(field("toolName", "tool_name")), _arguments(payload))
@@ -158,6 +159,8 @@ def render(event: Event, answer: Answer, payload: dict[str, Any]) -> dict[str, A
         reason=answer.send_back,
     )
     output = shared | present(modifiedArgs=answer.arguments)
+    if event.shows_notice:
+        output |= present(systemMessage=answer.notice)
     specific = shared | present(updatedInput=answer.arguments)
     if specific and "hook_event_name" in payload:
         output["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}

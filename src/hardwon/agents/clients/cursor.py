@@ -72,6 +72,7 @@ def parse(payload: dict[str, Any], name: str, env: Mapping[str, str]) -> Event |
     event.failed = kind == "postToolUseFailure"
     event.refused = payload.get("failure_type") == "permission_denied" or payload.get("is_interrupt") is True
     event.start_may_be_owed = True
+    event.shows_notice = False
     event.set_prompt(text_at(payload, "prompt"))
     tool = text_at(payload, "tool_name")
     read_tool(event, "unseen" if tool.startswith("MCP:") else TOOLS.get(tool), _arguments(payload))

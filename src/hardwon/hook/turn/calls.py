@@ -23,9 +23,11 @@ if TYPE_CHECKING:
 
     from hardwon.agents.event import Event
     from hardwon.guards.active import Hit
+    from hardwon.hook.turn.state import Call
     from hardwon.store.layout import Layout
     from hardwon.store.spool.events import Spool
     from hardwon.store.turn_log import GitSeen
+    from hardwon.system.git.reflog import Move
     from hardwon.system.git.status import Status
 
 # Any other program counts as one that could write. Leaving one out here costs only a look at the tree.
@@ -44,20 +46,26 @@ def before_call(layout: Layout, spool: Spool, event: Event) -> None:
         pass
 
 
-def after_call(layout: Layout, event: Event) -> None:
+def after_call(layout: Layout, event: Event) -> list[Move]:
+    """Returns what the call committed."""
     if only_reads(event):
-        return
+        return []
+    made = []
     for owner in turn_owners(event):
         log = TurnLog(layout, owner)
         if notes := log.read():
-            _close_call(layout, event, log, Turn(layout.root, notes))
+            made += _close_call(layout, event, log, Turn(layout.root, notes))
+    return [move for move in made if move.committed]
 
 
-def see_git(layout: Layout, log: TurnLog, turn: Turn, *, own: bool) -> None:
-    """Notes what has happened to HEAD and the stash, as the attempt's doing or as somebody else's."""
+def see_git(layout: Layout, log: TurnLog, turn: Turn, *, own: bool) -> list[Move]:
+    """Notes what has happened to HEAD and the stash, as the attempt's doing or as somebody else's.
+
+    Returns the commits that it takes for the attempt's.
+    """
     stamp = refs_stamp(layout.git_dir, layout.common_dir)
     if turn.git and turn.git[-1]["stamp"] == stamp:
-        return
+        return []
     refs = Refs(layout.root)
     known = {*turn.foreign_tips, *turn.made, *(stash for seen in turn.git for stash in seen["stashed"])}
     note: GitSeen = {
@@ -68,15 +76,18 @@ def see_git(layout: Layout, log: TurnLog, turn: Turn, *, own: bool) -> None:
         "stashed": [],
         "held": [],
     }
+    made = []
     if own and turn.git:
         moves = refs.moves_since(turn.git[-1]["mark"])
-        note["made"] = [move.commit for move in moves if move.created and move.commit not in known]
+        made = [move for move in moves if move.created and move.commit not in known]
+        note["made"] = [move.commit for move in made]
         note["stashed"] = [stash for stash in refs.stashes if stash not in known]
     else:
         # A call may drop the stash or delete the branch that it takes a match from.
         note["held"] = [tip for tip in dict.fromkeys(refs.stashes + refs.branches) if tip not in known]
     log.add(note)
     turn.take_in(note)
+    return made
 
 
 def note_arrived(layout: Layout, event: Event, log: TurnLog, turn: Turn, path: str) -> None:
@@ -129,7 +140,7 @@ def _status(layout: Layout, *, without_records: bool) -> Status:
     return wait()
 
 
-def _close_call(layout: Layout, event: Event, log: TurnLog, turn: Turn) -> None:
+def _close_call(layout: Layout, event: Event, log: TurnLog, turn: Turn) -> list[Move]:
     call, id = turn.awaited(_id(event)), _id(event)
     if call is None:  # The hook missed its start.
         git = _use_of_git(event)
@@ -137,9 +148,14 @@ def _close_call(layout: Layout, event: Event, log: TurnLog, turn: Turn) -> None:
             {"kind": "called", "at": turn.last_moment, "call": id, "named": [], "git": git, "lasting": False}
         )
     log.add({"kind": "returned", "at": log.now(), "call": id})
-    see_git(layout, log, turn, own=True)
-    if call is None:
-        return
+    made = see_git(layout, log, turn, own=True)
+    if call is not None:
+        _note_named(layout, event, log, turn, call)
+    return made
+
+
+def _note_named(layout: Layout, event: Event, log: TurnLog, turn: Turn, call: Call) -> None:
+    """What a call that has returned did to the files that are known by name."""
     if call.git == "only":
         for path in turn.uncommitted:
             # What `git mv` and `git rm` name is moved or removed, as by any other program.

@@ -14,6 +14,7 @@ from hardwon.store.workspace import Workspace
 _NEAR = 0.2  # A lesson that is shown in vain costs the agent a line. One that is missed costs a duplicate.
 _MOST_SHOWN = 3
 _FILLERS = frozenset(("a", "an", "the", "please"))
+_STRESSED = frozenset(("not", "never", "always", "must", "do", "don't"))
 _SPELLED_OUT = {"don't": "do not", "dont": "do not", "doesn't": "does not", "mustn't": "must not"}
 
 
@@ -64,10 +65,11 @@ def reaches(known: Known, paths: Sequence[str]) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    """Without what only differs in the typing: capitals of plain words, quotes, articles and the full stop."""
+    """Without what only differs in the typing: the first capital, stress, quotes, articles and the full stop."""
     words = []
     for typed in text.replace("’", "'").strip().rstrip(".!").split():
         word = typed.rstrip(",").strip('`"')
-        word = word.casefold() if word.replace("'", "").isalpha() else word
+        opens = not words and typed[0] != "`"  # Elsewhere a capital may be part of a name.
+        word = word.casefold() if opens or word.casefold() in _STRESSED else word
         words += _SPELLED_OUT.get(word, word).split()
     return [word for word in words if word not in _FILLERS]

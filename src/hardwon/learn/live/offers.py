@@ -48,8 +48,13 @@ def offer(
     *,
     scope: Scope = "repo",
     repeats: str | None = None,
+    suggested_paths: Sequence[str] = (),
 ) -> Proposed | Repeated:
-    """`fields` are as for `authoring.add`. `repeats` is the id of what the caller holds to say the same."""
+    """`fields` are as for `authoring.add`. `repeats` is the id of what the caller holds to say the same.
+
+    `suggested_paths` are a guess, which a new proposal takes.
+    """
+    fields = {"paths": list(suggested_paths), **fields}
     lesson, _ = authoring.checked(fields, "new")
     if repeats:
         known = closest_in(_in_use(workspace, repeats), lesson.text)

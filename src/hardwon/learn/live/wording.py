@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from hardwon.core import fence
 from hardwon.core.display import visible
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten
-from hardwon.learn.live.known import Known
-from hardwon.learn.live.offers import Repeated
+from hardwon.store.index.entries import entries_starting
+from hardwon.store.index.reader import open_index
+from hardwon.store.layout import Layout
+
+if TYPE_CHECKING:  # The hook words a line without loading what writes lessons.
+    from hardwon.learn.live.known import Known
+    from hardwon.learn.live.offers import Repeated
 
 
 def repeat_noted(repeated: Repeated) -> str:
@@ -27,6 +33,13 @@ def question_about(nearest: Sequence[Known], how: str) -> list[str]:
         words = shorten(f"{known.under} > {known.text}" if known.under else known.text, 240)
         lines.append(fence.inert(f"[{known.entry.lesson.id}] ({known.entry.status}) {words}"))
     return lines
+
+
+def lines_about(layout: Layout, outcomes: Mapping[str, str]) -> list[str]:
+    """By each lesson's id. One that has been withdrawn since gets none."""
+    index = open_index(layout.index)
+    found = [entry.lesson for id in outcomes for entry in entries_starting(index, id)] if index else []
+    return [line_for_person(lesson, outcomes[lesson.id]) for lesson in found if lesson.id in outcomes]
 
 
 def line_for_person(lesson: Lesson, outcome: str) -> str:

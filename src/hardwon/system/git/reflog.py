@@ -19,14 +19,15 @@ _MARK_MOVES = 3  # One move can be repeated within a second.
 
 
 class Move:
-    __slots__ = ("line", "commit", "created")
+    __slots__ = ("line", "commit", "subject", "created", "committed")
 
     def __init__(self, line: str) -> None:
         self.line = line
-        self.commit, _, message, subject = line.split("\0", 3)
+        self.commit, _, message, self.subject = line.split("\0", 3)
         # A command that creates a commit logs its subject. One that only goes to a commit says where.
         said = " ".join(message.partition(": ")[2].split())
-        self.created = bool(said) and " ".join(subject.split()).startswith(said)
+        self.created = bool(said) and " ".join(self.subject.split()).startswith(said)
+        self.committed = self.created and message.startswith("commit")  # Not by a rebase or a cherry-pick.
 
 
 class Refs:

@@ -7,7 +7,9 @@ export const Hardwon = async ({ client, directory }) => {
   })
   const send = async (event, id, payload) => {
     if (!sessions.has(id)) await lookUp(id)
-    return ask(event, { ...payload, cwd: directory, session: sessions.get(id) })
+    const answer = await ask(event, { ...payload, cwd: directory, session: sessions.get(id) })
+    if (answer.notice) client.tui.showToast({ body: { message: answer.notice, variant: "info" } }).catch(() => {})
+    return answer
   }
   const beforeTool = quietly(async (input, output) => {
     const answer = await send("tool.execute.before", input.sessionID, { input, output })
@@ -25,12 +27,11 @@ export const Hardwon = async ({ client, directory }) => {
     "chat.message": quietly(async (input, { message, parts }) => {
       const { sessionID } = input
       const output = { message, parts: parts.filter((part) => part.type === "text") }
-      const { context, notice } = await send("chat.message", sessionID, { input, output })
+      const { context } = await send("chat.message", sessionID, { input, output })
       if (context) {
         const id = `${parts.at(-1)?.id ?? `prt_${message.id}`}h` // Parts are kept in the order of their ids.
         parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true })
       }
-      if (notice) client.tui.showToast({ body: { message: notice, variant: "info" } }).catch(() => {})
     }),
     "tool.execute.before": async (input, output) => {
       const reason = await beforeTool(input, output)
