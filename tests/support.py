@@ -102,6 +102,11 @@ class Repo:
         return json.loads(done.stdout or "{}")
 
 
+def without_request(context):
+    is_asked = context.startswith("When the person teaches you")
+    return context.partition("\n\n")[2] if is_asked else context
+
+
 class Agent:
     """Sends Claude Code's events for one attempt, and returns what the model would read."""
 
@@ -118,6 +123,10 @@ class Agent:
         return self.send(name, **fields).get("hookSpecificOutput", {}).get("additionalContext", "")
 
     def start(self, source="startup", **fields):
+        """The lessons of a start, without the sentence that asks for proposals."""
+        return without_request(self.whole_start(source, **fields))
+
+    def whole_start(self, source="startup", **fields):
         return self.told(
             "SubagentStart" if "agent_id" in self.fields else "SessionStart", source=source, **fields
         )

@@ -58,15 +58,15 @@ def proposals(repo):
 
 
 def test_each_context_of_a_parent_is_asked_once_even_with_no_lessons(agent, repo):
-    assert ASKS in agent.start()
-    assert agent.start("resume") == ""
-    assert ASKS in agent.start("compact")
-    assert Agent(repo, child="helper").start() == ""
+    assert ASKS in agent.whole_start()
+    assert agent.whole_start("resume") == ""
+    assert ASKS in agent.whole_start("compact")
+    assert Agent(repo, child="helper").whole_start() == ""
 
 
 def test_the_command_is_named_in_full_where_it_is_not_on_the_path(agent):
-    assert "`hardwon add TEXT`" in agent.start()
-    assert f"`{BIN}/hardwon add TEXT`" in agent.start("clear", env={"PATH": "/usr/bin:/bin"})
+    assert "`hardwon add TEXT`" in agent.whole_start()
+    assert f"`{BIN}/hardwon add TEXT`" in agent.whole_start("clear", env={"PATH": "/usr/bin:/bin"})
 
 
 def test_a_rejection_with_words_is_reminded_of_once_and_an_attempt_twice(agent):
@@ -100,7 +100,7 @@ def test_an_agent_that_proposes_by_itself_is_not_reminded(agent):
 
 
 def test_only_a_fix_that_the_agent_committed_is_reminded_of(agent, repo):
-    agent.start()
+    agent.whole_start()
     repo.commit("Fix what the person found")
     assert commits(agent, "Add a prefix") == ""
     assert f"hardwon learn {repo.git('rev-parse', 'HEAD')[:12]}" not in commits(agent, "docs: fix a link")
@@ -111,7 +111,7 @@ def test_only_a_fix_that_the_agent_committed_is_reminded_of(agent, repo):
 def test_one_setting_silences_the_request_and_the_reminders(agent, repo):
     repo.write(".hardwon/config.toml", "[learn]\nremind = false\n")
     result(agent, "a", WITH_WORDS)
-    assert [agent.start(), agent.read("pay/refund.py"), commits(agent, "Fix it")] == ["", "", ""]
+    assert [agent.whole_start(), agent.read("pay/refund.py"), commits(agent, "Fix it")] == ["", "", ""]
 
 
 def test_the_person_is_told_once_of_a_proposal_and_of_a_repeat(agent, repo):

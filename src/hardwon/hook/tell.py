@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from hardwon.store.spool.events import Spool
 
 _GAP = "\n\n"
+_REQUEST_CHARS = 300
 
 
 def tell(
@@ -31,7 +32,8 @@ def tell(
         text = hand_over(layout, spool, event)
     if index is None:
         return text
-    if starts and index.settings["learn.remind"]:
+    has_room = index.settings["deliver.max_chars"] >= MIN_BUDGET + _REQUEST_CHARS  # Lessons come first.
+    if starts and has_room and index.settings["learn.remind"]:
         from hardwon.hook.reminders import request_at_start
 
         text = _GAP.join(filter(None, (text, request_at_start(layout, spool, event))))
