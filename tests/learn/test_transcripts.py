@@ -95,7 +95,7 @@ def test_worktrees_are_read_and_other_repositories_are_not(repo):
 
 def test_what_cannot_be_read_is_named_and_the_rest_is_read(repo, monkeypatch):
     monkeypatch.setattr(reading, "MOST_BYTES", 5000)
-    torn = write(repo.root, "torn", user("Keep this"))
+    torn = write(repo.root, "torn", user("Keep this", slug="\ud83d"))
     torn.write_bytes(b"\xef\xbb\xbf" + torn.read_bytes().replace(b"\n", b"\r\n\r\n") + b'{"type": "us')
     write(repo.root, "binary").write_bytes(b"\0\xff" * 99)
     write(repo.root, "unknown", {"type": "future"})

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+from pydantic_core import from_json
+
 from hardwon.agents.event import text_at
 
 FENCE = "hardwon-lessons"
@@ -52,7 +54,16 @@ def every_record(path: str, unless: re.Pattern[bytes] | None = None) -> Iterator
     """The same, with an empty one for each damaged or huge line. A line that opens with `unless` is not parsed."""
     for line in _lines(path):
         if not line.isspace() and not (unless and unless.match(line)):
-            yield parsed(line)
+            yield _quickly_parsed(line)
+
+
+def _quickly_parsed(line: bytes) -> dict[str, Any]:
+    """In half the time. That parser refuses half of a surrogate pair, which clients write where they cut a text."""
+    try:
+        value = from_json(line, cache_strings="keys")
+    except ValueError:
+        return parsed(line)
+    return value if isinstance(value, dict) else {}
 
 
 def _lines(path: str) -> Iterator[bytes]:

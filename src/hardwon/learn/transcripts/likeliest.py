@@ -16,7 +16,7 @@ _WORD = re.compile(r"\w[\w']*")
 _FEWEST_WORDS = 4  # Fewer are an answer or an order, such as "yes, go on".
 _MOST_CHARS = 400  # More are a task or a paste.
 _ALIKE = 0.5  # The cosine of two messages' words, with rare words counting more.
-_COMMON = 100  # A word in more messages than this finds no neighbours, which keeps the search linear.
+_COMMON = 50  # A word in more messages than this finds no neighbours, which keeps the search linear.
 
 
 @dataclass(frozen=True, slots=True)
