@@ -197,3 +197,16 @@ def test_with_no_model_a_person_picks_from_the_likeliest(repo):
     lesson = next((repo.root / ".hardwon").rglob(f"*{id}*.md")).read_text()
     assert "transcripts of 2 attempts" in lesson and "mock" not in lesson
     assert repo.json(*LEARN)["likeliest"] == [once[1]["uuid"]]
+
+
+def test_a_model_gets_the_words_only_when_asked_and_only_once(repo, endpoint):
+    write(repo.root, "one", user("is there a reason that the database is mocked?"))
+    draft = {"from": [repo.json(*LEARN)["messages"][0]["key"]], "text": "Tests use a real database."}
+    assert "1 typed message from 1 attempt" in repo.run(*LEARN, "--agent", "model", "--dry-run").stderr
+    assert endpoint.asked == []
+
+    endpoint.replies = [json.dumps(draft)]
+    assert len(repo.json(*LEARN, "--agent", "model")["ids"]) == 1
+    assert repo.json(*LEARN, "--agent", "model")["ids"] == []
+    (asked,) = endpoint.asked
+    assert "is there a reason" in str(asked)

@@ -10,6 +10,7 @@ from collections import defaultdict
 import click
 
 from hardwon.cli.main import cli
+from tests.learn import made_up_transcripts
 from tests.playbooks import stand_in
 from tests.support import BIN, IN_AN_AGENT, TIMEOUT_GUARD, TIMEOUT_LESSON, Agent
 
@@ -91,6 +92,8 @@ def _lessons(run):
     run("learn", "--scan")
     run("learn", "--rules", "--brief")
     run("learn", "--rules", "--dry-run")
+    made_up_transcripts.write(repo.root, "past", made_up_transcripts.user("Keep it short"))
+    run("learn", "--transcripts", "--dry-run")
     comment = {"id": 1, "html_url": "https://github.example/a/b/pull/1#r1", "path": "a.py", "body": "Why?"}
     run("learn", "--reviews", "-", input=json.dumps([comment]))
     guard = run("learn", fix, "--mode", "block")["id"]
