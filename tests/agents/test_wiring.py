@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from hardwon.agents import registry
+from hardwon.agents.loading.by_client import LOADED_BY
+from hardwon.agents.native_files import Instructions
 from hardwon.agents.settings import switches
 from hardwon.agents.settings.obstacles import obstacles
 from hardwon.store.layout import find_layout
@@ -123,7 +125,7 @@ def test_only_a_clients_own_files_show_that_it_is_in_use(repo):
     assert list(Path(repo.env["HOME"]).glob(".c*")) == []  # Trust is theirs to grant.
 
 
-def test_each_client_is_known_to_load_its_own_files():
+def test_each_client_is_known_to_load_its_own_files(repo):
     paths = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "a/AGENTS.md", "b/CLAUDE.md", ".claude/rules/r.md"]
     paths += [
         ".clinerules/r.md",
@@ -131,7 +133,8 @@ def test_each_client_is_known_to_load_its_own_files():
         ".cursor/rules/plain.md",
         ".github/instructions/r.instructions.md",
     ]
-    loaded = {name: registry.client(name).native(dict.fromkeys(paths, ())) for name in registry.NAMES}
+    found = Instructions(str(repo.root), dict.fromkeys(paths, ()), with_header=paths)
+    loaded = {name: LOADED_BY[name](found).paths for name in registry.NAMES}
     assert loaded == {
         "claude-code": {"CLAUDE.md", "b/CLAUDE.md", ".claude/rules/r.md"},
         "codex": {"AGENTS.md"},

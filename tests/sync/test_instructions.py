@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardwon.sync.instructions.reader import imports, read_instructions
+from hardwon.sync.instructions.imports import imports
+from hardwon.sync.instructions.reader import read_instructions
 
 BLOCK = "<!-- hardwon:begin v1 -->\n## Ours\nGenerated.\n<!-- hardwon:end -->\n"
 

@@ -2,9 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-_MAX_IMPORT_HOPS = 4
+
+@dataclass(frozen=True, slots=True)
+class Instructions:
+    """A repository's instruction files, by path from its root."""
+
+    root: str
+    imports: Mapping[str, Sequence[str]]  # Every file, with what it brings in by `@path`.
+    bare_imports: Mapping[str, Sequence[str]] = field(default_factory=dict)  # With nothing around the path.
+    with_header: Collection[str] = ()
+    basic: bool = False  # The question is of the client's basic form: see `registry.loader_of`.
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.imports.keys()
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    paths: set[str]
+    cuts: Mapping[str, int] = field(default_factory=dict)  # By path, the first line that is not loaded whole.
 
 
 def named(paths: Iterable[str], *names: str) -> set[str]:
@@ -25,7 +45,7 @@ def skills_in(paths: Iterable[str], *folders: str) -> set[str]:
     return {path for path in paths if path.startswith(starts) and path.endswith("/SKILL.md")}
 
 
-def with_imports(loaded: set[str], sources: Mapping[str, Sequence[str]]) -> set[str]:
-    for _ in range(_MAX_IMPORT_HOPS):
-        loaded = loaded | {target for path in loaded for target in sources.get(path, ())}
+def with_imports(loaded: set[str], imports: Mapping[str, Sequence[str]], hops: int) -> set[str]:
+    for _ in range(hops):
+        loaded = loaded | {target for path in loaded for target in imports.get(path, ())}
     return loaded

@@ -39,13 +39,14 @@ if TYPE_CHECKING:
 
         def wires(self, programs: Programs) -> list[Wire]: ...
 
-        def native(self, sources: Mapping[str, Sequence[str]]) -> set[str]:
-            """Of the instruction files, each given with what it imports, those it loads by itself."""
-
 
 HOOK_PROGRAM = "hardwon-hook"
 MAX_SETTINGS_BYTES = 4 * 1024 * 1024
 NAMES = ("claude-code", "codex", "gemini", "copilot", "opencode", "cline", "cursor")
+
+# From these releases on, a client loads all that `loading` says. Claude Code has read AGENTS.md since 2.1.277,
+# but not with every provider until 2.1.281. Of Copilot's forms, only the CLI tells its version.
+_FULL_FROM = {"claude-code": (2, 1, 281), "copilot": (1, 0, 102)}
 
 # Set in the shells that agents start.
 _SHELL_MARKS = (
@@ -71,6 +72,21 @@ def client(name: str) -> Client:
     module = f"hardwon.agents.clients.{name.replace('-', '_')}"
     __import__(module)
     return sys.modules[module]
+
+
+def loader_of(name: str, version: str | None) -> str:
+    """The name by which the index says what this release loads. An old or unknown one loads only the basic files."""
+    basic = basic_form(name)
+    if basic is None:
+        return name
+    numbers = tuple(
+        int(part) for part in (version or "").partition("-")[0].split(".")[:3] if part.isdecimal()
+    )
+    return name if numbers >= _FULL_FROM[name] else basic
+
+
+def basic_form(name: str) -> str | None:
+    return f"{name}/basic" if name in _FULL_FROM else None
 
 
 def is_wired(client: Client, root: str) -> bool:

@@ -15,7 +15,7 @@ from hardwon.agents.settings.git_hook import (
 )
 from hardwon.agents.settings.install import FileChange, install, uninstall
 from hardwon.cli.learn_rules import draft_rules
-from hardwon.cli.sync import warn_of_gaps
+from hardwon.cli.sync import suggest_rule_files, warn_of_gaps
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
 from hardwon.core.text import counted
@@ -105,6 +105,7 @@ def init_command(console: Console, agents: tuple[str, ...], git_hook: bool, skil
         ),
     )
     warn_of_gaps(console, synced)
+    suggest_rule_files(console, synced)
     for notice in installed.notices:
         console.notice(f"note: {notice}")
     console.result({"agents": installed.agents, **_changes(installed.changes), "trust": trust, "sync": found})

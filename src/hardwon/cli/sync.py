@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 import click
@@ -11,6 +12,9 @@ from hardwon.cli.terminal.console import Console, with_console
 from hardwon.core.text import counted
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import Synced, sync
+from hardwon.sync.unread_rules import not_yet_suggested, unread_rules
+
+_MOST_SUGGESTED = 5
 
 
 @click.command("sync")
@@ -32,6 +36,8 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
         f"{synced.retracted:,} retracted." + (" This was a dry run." if dry_run else "")
     )
     warn_of_gaps(console, synced)
+    if not dry_run:
+        suggest_rule_files(console, synced)
     if embed and not dry_run:
         from hardwon.search.embedding import embed_missing
 
@@ -42,6 +48,18 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
         if notice:
             console.notice(notice)
     console.result(synced.to_json())
+
+
+def suggest_rule_files(console: Console, synced: Synced) -> None:
+    if console.as_json:  # Nobody would see it, and it is said only once.
+        return
+    unread = unread_rules(console.layout, synced.index)
+    if new := not_yet_suggested(console.layout, unread, _MOST_SUGGESTED):
+        setting = json.dumps([*synced.index.settings["sync.files"], *new], ensure_ascii=False)
+        console.notice(
+            "note: Your instruction files send agents to rules that hardwon does not read. To have them read, "
+            f"put this under [sync] in .hardwon/config.toml: files = {setting}"
+        )
 
 
 def warn_of_gaps(console: Console, synced: Synced) -> None:

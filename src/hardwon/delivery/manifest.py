@@ -20,6 +20,7 @@ class Audience:
 
     __slots__ = (
         "agent",
+        "loader",
         "budget",
         "workflow",
         "admitted_only",
@@ -36,6 +37,7 @@ class Audience:
         agent: str,
         budget: int,
         *,
+        loader: str | None = None,
         workflow: str | None = None,
         admitted_only: bool = False,
         lessons_only: bool = False,
@@ -46,6 +48,7 @@ class Audience:
         whole_sections: bool = False,
     ) -> None:
         self.agent = agent
+        self.loader = loader or agent  # See `registry.loader_of`.
         self.budget = budget
         self.workflow = workflow
         self.admitted_only = admitted_only
@@ -63,7 +66,7 @@ class Audience:
 
     def excerpt_of(self, item: Item) -> Excerpt | None:
         """None for what is never told rule by rule."""
-        return Excerpt(item, self.agent, self.told) if item.excerpts and not self.whole_sections else None
+        return Excerpt(item, self.loader, self.told) if item.excerpts and not self.whole_sections else None
 
 
 class Manifest:
@@ -184,7 +187,7 @@ def reason_to_withhold(item: Item, winners: dict[tuple[bool, str], Item], audien
         return "shadowed"
     if item.stale and not item.required and item.severity != "must":
         return "stale"
-    if audience.agent in item.native.split():
+    if audience.loader in item.native.split():
         return "native"
     if item.muted or not item.told_body:
         return "muted"

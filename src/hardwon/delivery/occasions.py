@@ -23,11 +23,12 @@ def audience_for(
     agent: str,
     told: Container[str] = (),
     *,
+    loader: str | None = None,
     workflow: str | None = None,
     consumer: str = "run",
     switches: Mapping[str, bool] | None = None,
 ) -> Audience:
-    """A workflow of None is the environment's, and an empty one is none."""
+    """A workflow of None is the environment's, and an empty one is none. The default loader is the agent."""
     budget = int(index.settings["deliver.max_chars"])
     if consumer == "estimator":  # A third, or what the required lessons need.
         required = manifest.budget_for(item for item in index.required_items() if item.kind != "skill")
@@ -41,13 +42,14 @@ def audience_for(
     return Audience(
         agent,
         budget,
+        loader=loader,
         workflow=workflow,
         admitted_only=index.settings["deliver.admitted_only"],
         lessons_only=consumer == "estimator",
         told=told,
         switches=switches,
         targeted=targeted,
-        has_own_file=agent in index.meta("tellable")["with_own_file"],
+        has_own_file=(loader or agent) in index.meta("tellable")["with_own_file"],
         whole_sections=index.settings["deliver.whole_sections"],
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hardwon.agents import registry
 from hardwon.core import fence
 from hardwon.core.item import MIN_BUDGET
 from hardwon.delivery import occasions
@@ -65,7 +66,10 @@ def _occasions(event: Event, paths: list[str], *, starts: bool) -> list[str]:
 def _fitted(
     index: Index, spool: Spool, event: Event, occasion: str, paths: list[str], ahead: str
 ) -> Manifest | None:
-    audience = occasions.audience_for(index, event.agent, already_told(spool), switches=_switches())
+    loader = registry.loader_of(event.agent, event.agent_version)
+    audience = occasions.audience_for(
+        index, event.agent, already_told(spool), loader=loader, switches=_switches()
+    )
     audience.budget -= fence.size(ahead)
     while audience.budget >= MIN_BUDGET:
         manifest = _manifest(index, audience, event, occasion, paths)

@@ -26,6 +26,7 @@ _Values = TypeVar("_Values", bound=Mapping[str, object])
 # Keys are `table.key`. A default also fixes the type.
 DEFAULTS: StatedSettings = {
     "id": "",
+    "sync.files": [],
     "sync.max_file_kb": 512,
     "sync.max_files": 4000,
     "sync.max_total_mb": 40,
@@ -62,6 +63,7 @@ id = "{id}"
 # The defaults:
 #
 # [sync]
+# files = [] # Other files of rules, such as "docs/conventions.md".
 # max_file_kb = 512
 # max_files = 4000
 # max_total_mb = 40
@@ -107,8 +109,9 @@ class Config(Generic[_Values]):
 def load_config(layout: Layout, last_good: Settings | None = None) -> Config[Settings]:
     shown = layout.config if layout.parts.shows_folders else f"{FOLDER}/config.toml"
     found = _read(layout.config, shown, DEFAULTS, last_good or {})
-    globs = protected_globs(found.settings["protect.paths"])
-    return Config({**found.settings, "protect.globs": globs}, found.problems)
+    protected = setting_globs(found.settings["protect.paths"])
+    listed = setting_globs(found.settings["sync.files"])
+    return Config({**found.settings, "protect.globs": protected, "sync.globs": listed}, found.problems)
 
 
 def read_config(layout: Layout) -> Settings:
@@ -127,7 +130,7 @@ def refuse_newer(folder: str) -> None:
     _read(path, path, {}, {})
 
 
-def protected_globs(typed: list[str]) -> list[str]:
+def setting_globs(typed: list[str]) -> list[str]:
     """Unlike a lesson's paths, none means nothing."""
     if all(glob.startswith("!") for glob in typed):
         return []
@@ -267,7 +270,7 @@ def _expected(key: str, value: Any, default: Any) -> str | None:
     if isinstance(default, list):
         if not isinstance(value, list) or not all(isinstance(item, str) and item for item in value):
             return "a list of strings"
-        if key.startswith("protect.") and not all(map(_is_glob, value)):
+        if key.startswith(("protect.", "sync.")) and not all(map(_is_glob, value)):
             from hardwon.core.globs import MAX_EXPANSIONS
 
             return f"usable: one of its globs stands for more than {MAX_EXPANSIONS} globs"

@@ -12,6 +12,7 @@ StatedSettings = TypedDict(
     "StatedSettings",
     {
         "id": str,
+        "sync.files": list[str],
         "sync.max_file_kb": float,
         "sync.max_files": float,
         "sync.max_total_mb": float,
@@ -33,8 +34,8 @@ StatedSettings = TypedDict(
     },
 )
 
-# `protect.paths` in the form that the hook can match without a parser.
-_DerivedSettings = TypedDict("_DerivedSettings", {"protect.globs": list[str]})
+# `protect.paths` and `sync.files` in the form that the hook can match without a parser.
+_DerivedSettings = TypedDict("_DerivedSettings", {"protect.globs": list[str], "sync.globs": list[str]})
 
 
 class Settings(StatedSettings, _DerivedSettings):

@@ -84,7 +84,9 @@ def is_fresh(
 
             del found["shelf"]
             edited = unsettled_files_moved(layout, index)
-    found["sources"] = survey.survey_sources(layout, listed)
+    found["sources"] = survey.survey_sources(
+        layout, listed, index.settings["sync.globs"], set(index.meta("imported"))
+    )
     if edited or any(
         survey.summed(stamps) != index.summary["surveyed"][name] for name, stamps in found.items()
     ):

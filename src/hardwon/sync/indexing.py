@@ -5,11 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError
 
-from hardwon.agents import registry
 from hardwon.core import front_matter, globs
 from hardwon.core.entry import Entry, entry_of
 from hardwon.core.errors import GitError, GuardError, HardwonError
@@ -24,11 +22,14 @@ from hardwon.core.secrets.redact import REDACTED, redact, secrets_in
 from hardwon.core.text import digest, unix_lines
 from hardwon.guards.proof import activate
 from hardwon.store.index.builder import IndexBuilder
-from hardwon.store.index.meta import Carrier, SourceFile
+from hardwon.store.index.meta import GivenReach, SourceFile
 from hardwon.store.layout import Layout
 from hardwon.sync.instructions.exported_files import channel_facts
+from hardwon.sync.instructions.header import read_header
+from hardwon.sync.instructions.imports import imports
 from hardwon.sync.instructions.pieces import IMPORTED, key_of, remainder, split_pieces
-from hardwon.sync.instructions.reader import imports, read_instructions
+from hardwon.sync.instructions.reach import Reach
+from hardwon.sync.instructions.reader import read_instructions
 from hardwon.sync.packaged import Source
 from hardwon.sync.watching import Watching
 from hardwon.system import files
@@ -36,16 +37,17 @@ from hardwon.system.git.blobs import Blobs
 
 
 def index_source(
-    builder: IndexBuilder, layout: Layout, path: str, last: SourceFile, limit: int
+    builder: IndexBuilder, layout: Layout, path: str, last: SourceFile, limit: int, reach: Reach | None
 ) -> tuple[SourceFile, list[str]]:
     """What to remember of the file, and the ids that are new or changed."""
     try:
         text = files.read_document(os.path.join(layout.root, path), limit)
-        if digest(text) == last.get("digest") and not last.get("holds_secret"):
+        is_same = digest(text) == last.get("digest") and stored_reach(reach) == last.get("reach")
+        if is_same and not last.get("holds_secret"):
             return {**last, "problem": None}, []
         holds_secret = bool(secrets_in(text))
         clean = _without_uncommitted_secrets(layout, path, text) if holds_secret else text
-        lessons = _read(path, text, clean)
+        lessons = _read(path, text, clean, reach)
         for paths in {lesson.paths for lesson in lessons}:
             globs.expand(paths)
     except (HardwonError, OSError) as error:
@@ -64,10 +66,19 @@ def index_source(
     changed = [lesson.id for lesson in lessons if before.get(lesson.id) != (lesson.version, lesson.heading)]
     facts: SourceFile = {
         "digest": digest(text),
-        "imports": imports(path, text) if "@" in text else [],
+        "imports": imports(path, text),
+        "bare_imports": imports(path, text, bare=True),
+        "has_header": read_header(unix_lines(text))[0] is not None,
+        "reach": stored_reach(reach),
         "holds_secret": holds_secret,
     }
     return facts | channel_facts(path, clean), changed
+
+
+def stored_reach(reach: Reach | None) -> GivenReach | None:
+    if reach is None:
+        return None
+    return {"paths": list(reach.paths), "on_request": reach.on_request, "description": reach.description}
 
 
 def _without_uncommitted_secrets(layout: Layout, path: str, text: str) -> str:
@@ -80,8 +91,8 @@ def _without_uncommitted_secrets(layout: Layout, path: str, text: str) -> str:
     return redact(text, keep=unix_lines(committed).__contains__)
 
 
-def _read(path: str, text: str, clean: str) -> list[Lesson]:
-    lessons = read_instructions(path, clean)
+def _read(path: str, text: str, clean: str, reach: Reach | None) -> list[Lesson]:
+    lessons = read_instructions(path, clean, reach)
     if clean.count("\n") != text.count("\n"):  # A key took several lines.
         placed = read_instructions(path, text)
         if len(placed) == len(lessons):
@@ -196,48 +207,6 @@ def index_guards(builder: IndexBuilder) -> GuardSets:
     packaged = builder.packaged_ids()
     own = [it for it in named if it["lesson"] not in packaged]
     return GuardSets(json.dumps(named), json.dumps(own), problems)
-
-
-def loaders_of(sources: Mapping[str, list[str]], aliases: Mapping[str, str]) -> dict[str, set[str]]:
-    """For each instruction file, the agents that load it by themselves."""
-    everything = {**sources, **{link: sources.get(target, []) for link, target in aliases.items()}}
-    loaders = defaultdict(set)
-    for agent in registry.NAMES:
-        for path in registry.client(agent).native(everything):
-            loaders[aliases.get(path, path)].add(agent)
-    return loaders
-
-
-def mark_native(
-    builder: IndexBuilder,
-    loaders: Mapping[str, set[str]],
-    carriers: Mapping[str, Carrier],
-    said_by: Mapping[int, Sequence[int]],
-) -> None:
-    """Note for each lesson which agents load it, or the same text for the same paths, by themselves.
-
-    `carriers` are our blocks and skill pages; `said_by` has the sections that hold an import's words,
-    or the rule that a lesson was drafted from.
-    """
-    texts = builder.texts()
-    files_by_row = {row: path for row, _, _, path, *_ in texts}
-    carried: dict[str, set[str]] = defaultdict(set)
-    for path, carrier in carriers.items():
-        for id in carrier["native"]:
-            carried[id] |= loaders[path]
-    loaded: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for _, _, status, path, twin, paths, _ in texts:
-        if status == "synced":
-            loaded[twin, paths] |= loaders[path]
-    changes = {}
-    for row, id, _, _, twin, paths, marked in texts:
-        as_section = (loaders[files_by_row[section]] for section in said_by.get(row, ()))
-        agents = " ".join(
-            sorted(loaded[twin, paths].union(loaded[twin, "[]"], carried.get(id, ()), *as_section))
-        )
-        if agents != marked:
-            changes[row] = agents
-    builder.set_native(changes)
 
 
 def replace_pieces(builder: IndexBuilder) -> dict[int, list[int]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hardwon.core.entry import Entry
 from hardwon.core.paths import applies
@@ -17,16 +17,15 @@ from hardwon.store.layout import FOLDER, Layout
 from hardwon.store.settings import Settings
 from hardwon.store.setup import LEFT_OUT
 from hardwon.store.workspace import shelf_at
-from hardwon.sync import for_telling, indexing, large_shelf, packaged, survey
+from hardwon.sync import for_telling, indexing, large_shelf, loading, packaged, survey
 from hardwon.sync.instructions.exported_files import carried
 from hardwon.sync.instructions.file_names import (
     INSTRUCTIONS,
-    PRIVATE_FILES,
     PROBES,
     served_folder,
     source_rank,
 )
-from hardwon.sync.instructions.selection import Selection, select
+from hardwon.sync.instructions.gathering import Gathered, gather
 from hardwon.sync.rule_ties import place_ties
 from hardwon.sync.tree_state import TreeState
 from hardwon.sync.watching import Watching
@@ -44,33 +43,35 @@ class Rebuilt:
 
 def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str | None) -> Rebuilt:
     builder = IndexBuilder(last, path)
-    selection = select(layout, state.sources, set(state.listed), state.settings)
     known = last.meta("sources") if last else {}
+    gathered = gather(layout, state.sources, set(state.listed), state.settings, known)
+    selection = gathered.selection
+    # The look did not know of the files that are imported only now.
+    digests = state.digests | {"sources": survey.summed(gathered.stamps)}
+    state = replace(state, sources=gathered.stamps, digests=digests)
     elsewhere = not_checked_out(layout.root, layout.git_dir)
     outside_checkout = {path: source for path, source in known.items() if path in elsewhere}
-    sources, upserted = _update_sources(builder, layout, state, selection, known, outside_checkout)
+    sources, upserted = _update_sources(builder, layout, state, gathered, known, outside_checkout)
     retracted = [] if selection.truncated else builder.take_gone()
     watching = Watching(layout, state, last)
     shelved = _update_shelves(builder, layout, state, last.meta("shelved") if last else {}, watching)
     watched = watching.finish()
-    imported = {path: source.get("imports", []) for path, source in sources.items()}
-    private: dict[str, list[str]] = {name: [] for name in PRIVATE_FILES if name in state.sources}
     so_far = Index(builder.db)
-    loaders = indexing.loaders_of(imported | private, selection.aliases)
-    carriers = carried(so_far, sources, loaders)
+    loaders = loading.find_loaders(layout.root, sources, selection.aliases)
+    carriers = carried(so_far, sources, loaders.whole)
     unseen_rules = any(map(source_rank, set(elsewhere) - known.keys()))
     sees_all_files = layout.parts.source_tree is not None and not selection.truncated and not unseen_rules
     said_by = place_ties(builder, layout.root, sees_all_files=sees_all_files) | indexing.replace_pieces(
         builder
     )
-    indexing.mark_native(builder, loaders, carriers, said_by)
+    loading.mark_native(builder, loaders, carriers, said_by)
     tree = layout.root if layout.parts.source_tree is not None else None
     tellable, cited = for_telling.prepare(builder, last, tree, state.settings["deliver.muted"])
     guards = indexing.index_guards(builder)
 
     is_large = sum(key.startswith("repo/") for key in state.shelved) > large_shelf.MOST_RECORDS
     builder.set_record_files(_record_files(layout, state) if is_large else ())
-    builder.set_stamps(_stamp_row(path, stamp) for path, stamp in state.sources.items() if _is_watched(path))
+    builder.set_stamps(_stamp_rows(gathered))
     unread = {path: problem for path in selection.read if (problem := sources[path].get("problem"))}
     absent = dict.fromkeys(outside_checkout, "It is outside the sparse checkout. Its earlier lessons stay.")
     shelf_problems = [problem for record in shelved.values() for problem in record["problems"]]
@@ -105,6 +106,7 @@ def rebuild(layout: Layout, last: Index | None, state: TreeState, *, path: str |
             "tellable": tellable,
             "cited": cited,
             "paths": selection.read,
+            "imported": gathered.imported,
             "skipped": selection.skipped | unread | absent,
             "problems": state.problems + shelf_problems + guards.problems + too_much,
         }
@@ -116,17 +118,20 @@ def _update_sources(
     builder: IndexBuilder,
     layout: Layout,
     state: TreeState,
-    selection: Selection,
+    gathered: Gathered,
     known: Mapping[str, SourceFile],
     outside_checkout: Mapping[str, SourceFile],
 ) -> tuple[dict[str, SourceFile], list[str]]:
     sources, upserted = dict(outside_checkout), []
     limit = int(state.settings["sync.max_file_kb"] * 1024)
-    for path in selection.read:
-        source = known.get(path, {})
+    for path in gathered.selection.read:
+        source, reach = known.get(path, {}), gathered.reaches.get(path)
+        has_changed = source.get("stamp") != state.sources[path] or source.get(
+            "reach"
+        ) != indexing.stored_reach(reach)
         # Whether a secret is indexed depends on what is committed, too.
-        if source.get("stamp") != state.sources[path] or source.get("holds_secret"):
-            source, changed = indexing.index_source(builder, layout, path, source, limit)
+        if has_changed or source.get("holds_secret"):
+            source, changed = indexing.index_source(builder, layout, path, source, limit, reach)
             upserted += changed
         sources[path] = source | {"stamp": state.sources[path]}
     for path in known.keys() - sources.keys():
@@ -181,11 +186,10 @@ def _protects_records(settings: Settings) -> bool:
     return any(FOLDER in glob or any(applies([glob], path) for path in typical) for glob in globs)
 
 
-def _is_watched(path: str) -> bool:
-    return path not in PRIVATE_FILES and well_formed(path) == path
-
-
-def _stamp_row(path: str, stamp: str) -> tuple[str, int, str, str]:
-    folder = served_folder(path)
-    probed = os.path.relpath(path, folder or ".").replace(os.sep, "/") in PROBES
-    return folder, 0 if probed else source_rank(path) or INSTRUCTIONS, path, stamp
+def _stamp_rows(gathered: Gathered) -> Iterator[tuple[str, int, str, str]]:
+    for path, stamp in gathered.stamps.items():
+        # One that is imported or listed may apply anywhere, so every look takes it in.
+        folder = "" if path in gathered.reaches else served_folder(path)
+        probed = os.path.relpath(path, folder or ".").replace(os.sep, "/") in PROBES
+        if well_formed(path) == path:
+            yield folder, 0 if probed else source_rank(path) or INSTRUCTIONS, path, stamp

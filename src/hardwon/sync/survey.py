@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from os.path import join
 
+from hardwon.agents.client_settings import deciding_files
 from hardwon.core import quick_json
 from hardwon.core.text import digest
 from hardwon.store.layout import RECORDS
-from hardwon.sync.instructions.file_names import IGNORE_FILE, PRIVATE_FILES, may_link_to_sources, source_rank
+from hardwon.sync.instructions.file_names import IGNORE_FILE, is_listed, may_link_to_sources, source_rank
 from hardwon.system.files import names_in, stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
+    from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
     from hardwon.core.lesson import Scope
     from hardwon.store.layout import Layout
@@ -28,8 +29,13 @@ def likely_sources(listed: Iterable[str]) -> Iterator[str]:
             yield path
 
 
-def survey_sources(layout: Layout, listed: Iterable[str]) -> dict[str, str]:
-    """Instruction files and ignore files, by path. A link that leads nowhere has an empty stamp."""
+def survey_sources(
+    layout: Layout, listed: Iterable[str], globs: Sequence[str] = (), imported: Container[str] = ()
+) -> dict[str, str]:
+    """Instruction files and ignore files, by path. A link that leads nowhere has an empty stamp.
+
+    `globs` are those of `sync.files`, and `imported` is what the files brought in when they were last read.
+    """
     root = join(layout.root, "")
     stamps: dict[str, str] = {}
     likely, links = [], []
@@ -38,7 +44,12 @@ def survey_sources(layout: Layout, listed: Iterable[str]) -> dict[str, str]:
         file = root + path
         if may_link_to_sources(path) and os.path.islink(file) and os.path.isdir(file):
             links.append(path)
-        elif source_rank(path) or path.rpartition("/")[2] == IGNORE_FILE:
+        elif (
+            source_rank(path)
+            or path in imported
+            or is_listed(path, globs)
+            or path.rpartition("/")[2] == IGNORE_FILE
+        ):
             stamps[path] = stamp(file)
             if not (stamps[path] or os.path.lexists(file)):
                 del stamps[path]
@@ -46,7 +57,7 @@ def survey_sources(layout: Layout, listed: Iterable[str]) -> dict[str, str]:
         stamps |= {
             each: stamp(root + each) for each in _through_link(layout, link, likely) if source_rank(each)
         }
-    return stamps | {name: "there" for name in PRIVATE_FILES if os.path.exists(root + name)}
+    return stamps
 
 
 def _through_link(layout: Layout, link: str, listed: list[str]) -> Iterator[str]:
@@ -86,7 +97,8 @@ def _stamps_in(folder: str) -> str:
 
 def survey_settings(layout: Layout, home: str) -> dict[str, str]:
     """A package never changes, so the file that names the installed one stands for all of it."""
-    return {path: stamp(path) for path in (layout.config, join(home, "config.toml"), layout.package)}
+    ours = {path: stamp(path) for path in (layout.config, join(home, "config.toml"), layout.package)}
+    return ours | {path: found for path in deciding_files(layout.root) if (found := stamp(path))}
 
 
 def summed(stamps: Mapping[str, str]) -> str:

@@ -48,7 +48,9 @@ def look(layout: Layout, last: Index | None) -> TreeState:
         config.refuse_newer(folder)
     signals = freshness.signals(layout, shelves) | settings_stamps
     listed = listed_files(layout.root)
-    sources, shelved = survey.survey_sources(layout, listed), survey.survey_shelves(shelves)
+    imported = set(last.meta("imported") if last else ())
+    sources = survey.survey_sources(layout, listed, settings["sync.globs"], imported)
+    shelved = survey.survey_shelves(shelves)
     parts = {"settings": settings_stamps, "sources": sources, **survey.by_shelf(shelved)}
     digests = {name: survey.summed(stamps) for name, stamps in parts.items()}
     head, package = freshness.head_mark(layout), package_at(layout, INSTALLED)

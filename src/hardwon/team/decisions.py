@@ -270,7 +270,7 @@ def _checked(answer: dict[str, Any]) -> _Answer:
             raise ValueError(what)
         if not all(isinstance(glob, str) and glob for glob in settings.get("protect.paths", [])):
             raise ValueError(what)
-        config.protected_globs(settings.get("protect.paths", []))
+        config.setting_globs(settings.get("protect.paths", []))
         what = "a withdrawal"
         withdrawn = {id: list(map(str, names)) for id, names in answer.get("withdrawn", {}).items()}
         if not all(map(ID.fullmatch, withdrawn)):

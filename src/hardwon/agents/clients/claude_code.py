@@ -8,7 +8,7 @@ from hardwon.agents.tools import MCP_SERVER, changing, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping
     from typing import Any
 
     from hardwon.agents.event import Event
@@ -95,21 +95,3 @@ def wires(programs: Programs) -> list[Wire]:
     hook = {"command": programs.hook_command(NAME), "timeout": TIMEOUT_SECONDS}
     hooks = [hook_group(HOOKS, kind, matchers.get(kind), hook) for kind in EVENTS]
     return [*hooks, programs.mcp_server(".mcp.json")]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import with_imports
-
-    def has_own_file(folder: str) -> bool:
-        return any(folder + name in sources for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"))
-
-    def loads(path: str) -> bool:
-        if f"/{path}".endswith("/AGENTS.md"):  # A fallback, for the repository and then for each folder.
-            return not has_own_file("") and not has_own_file(
-                path.removesuffix("AGENTS.md").removesuffix(".claude/")
-            )
-        rooted = f"/{path}"
-        in_folder = "/.claude/rules/" in rooted or "/.claude/skills/" in rooted
-        return rooted.endswith(("/CLAUDE.md", "/CLAUDE.local.md")) or (in_folder and path.endswith(".md"))
-
-    return with_imports(set(filter(loads, sources)), sources)

@@ -9,7 +9,7 @@ from hardwon.agents.tools import MCP_SERVER, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping
     from typing import Any
 
     from hardwon.agents.event import Answer
@@ -88,14 +88,3 @@ def wires(programs: Programs) -> list[Wire]:
         os.environ.get("CLINE_MCP_SETTINGS_PATH") or usual
     )  # It has none by repository.
     return [programs.plugin(NAME, HOOKS, _SECONDS), programs.mcp_server(servers)]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import skills_in, under
-
-    rules = under(sources, ".clinerules") | under(sources, ".cline/rules")
-    return (
-        ({"AGENTS.md"} & set(sources))
-        | {path for path in rules if path.rpartition("/")[0] in (".clinerules", ".cline/rules")}
-        | skills_in(sources, ".clinerules", ".cline", ".claude", ".agents")
-    )

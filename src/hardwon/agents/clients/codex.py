@@ -8,7 +8,7 @@ from hardwon.agents.tools import MCP_SERVER, patch_edits, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping
     from typing import Any
 
     from hardwon.agents.event import Edit, Event
@@ -92,9 +92,3 @@ def wires(programs: Programs) -> list[Wire]:
     hooks = [hook_group(HOOKS, kind, matchers.get(kind), hook(ours)) for kind, ours in EVENTS.items()]
     server = {"command": programs.cli, "args": ["mcp"], "env_vars": _PASSED_ON}
     return [*hooks, Wire("table", ".codex/config.toml", ("mcp_servers", MCP_SERVER), server)]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import skills_in
-
-    return ({"AGENTS.md"} & set(sources)) | skills_in(sources, ".agents", ".codex")

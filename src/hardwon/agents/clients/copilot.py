@@ -10,7 +10,7 @@ from hardwon.agents.tools import MCP_SERVER, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping
     from typing import Any
 
     from hardwon.agents.event import Answer
@@ -180,15 +180,3 @@ def wires(programs: Programs) -> list[Wire]:
 
     hooks = [Wire("item", HOOKS, ("hooks", kind), hook(kind)) for kind in EVENTS]
     return [Wire("default", HOOKS, ("version",), 1), *hooks, programs.mcp_server(".mcp.json")]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import named, skills_in, under
-
-    return (
-        ({".github/copilot-instructions.md"} & set(sources))
-        | named(sources, "AGENTS.md", "CLAUDE.md", "GEMINI.md")
-        | under(sources, ".claude/rules")
-        | under(sources, ".github/instructions", ".instructions.md")
-        | skills_in(sources, ".github", ".agents", ".claude")
-    )

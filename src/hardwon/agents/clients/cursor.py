@@ -9,7 +9,7 @@ from hardwon.agents.tools import changing, read_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Mapping
     from typing import Any
 
     from hardwon.agents.event import Answer
@@ -125,10 +125,3 @@ def wires(programs: Programs) -> list[Wire]:
     }
     hooks = [Wire("item", HOOKS, ("hooks", kind), hook | more.get(kind, {})) for kind in EVENTS]
     return [Wire("default", HOOKS, ("version",), 1), *hooks, programs.mcp_server(".cursor/mcp.json")]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import named, skills_in
-
-    rules = {path for path in sources if "/.cursor/rules/" in f"/{path}" and path.endswith(".mdc")}
-    return rules | named(sources, "AGENTS.md") | skills_in(sources, ".cursor", ".agents", ".claude", ".codex")

@@ -94,9 +94,3 @@ def wires(programs: Programs) -> list[Wire]:
     }
     hooks = [hook_group(HOOKS, kind, matchers.get(kind), hook) for kind in EVENTS]
     return [*hooks, programs.mcp_server(HOOKS)]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import named, skills_in, with_imports
-
-    return with_imports(named(sources, "GEMINI.md"), sources) | skills_in(sources, ".gemini", ".agents")

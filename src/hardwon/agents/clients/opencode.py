@@ -100,14 +100,3 @@ def wires(programs: Programs) -> list[Wire]:
         Wire("default", "opencode.json", ("$schema",), "https://opencode.ai/config.json", "opencode.jsonc"),
         Wire("member", "opencode.json", ("mcp", MCP_SERVER), server, "opencode.jsonc"),
     ]
-
-
-def native(sources: Mapping[str, Sequence[str]]) -> set[str]:
-    from hardwon.agents.native_files import named, skills_in
-
-    fallbacks = {
-        path
-        for path in named(sources, "CLAUDE.md")
-        if path.removesuffix("CLAUDE.md") + "AGENTS.md" not in sources
-    }
-    return named(sources, "AGENTS.md") | fallbacks | skills_in(sources, ".opencode", ".claude", ".agents")

@@ -13,12 +13,11 @@ from hardwon.agents.settings.switches import (
     Switch,
     home,
     managed_switches,
-    parse_settings,
+    setting_in,
+    strings_in,
     switches,
     value_at,
 )
-from hardwon.core.errors import HardwonError
-from hardwon.system import files
 
 Obstacle = tuple[str, str]  # The problem, and how to mend it.
 
@@ -41,7 +40,7 @@ def _file_that_is_off(switch: Switch, root: str) -> str | None:
     """The first file that has the setting decides."""
     for path in switch.files:
         file = os.path.join(root, path)
-        settings = _setting(file)
+        settings = setting_in(file)
         if value_at(settings, *switch.keys) is not None:
             return file if switch.is_off(settings) else None
     return None
@@ -55,7 +54,7 @@ def _switch_on(switch: Switch) -> str:
 
 def _claude_code(root: str) -> Iterator[Obstacle]:
     state = f"{home('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
-    projects = _mapping(_setting(state, "projects"))
+    projects = _mapping(setting_in(state, "projects"))
     if not _within(
         root, (path for path, its in projects.items() if _mapping(its).get("hasTrustDialogAccepted"))
     ):
@@ -67,15 +66,15 @@ def _claude_code(root: str) -> Iterator[Obstacle]:
 
 def _codex(root: str) -> Iterator[Obstacle]:
     config = f"{home('CODEX_HOME', '~/.codex')}/config.toml"
-    projects = _mapping(_setting(config, "projects"))
+    projects = _mapping(setting_in(config, "projects"))
     if not _within(
         root, (path for path, its in projects.items() if _mapping(its).get("trust_level") == "trusted")
     ):
         yield "The project is not trusted.", "Start `codex` here and trust it."
-    states = _mapping(_setting(config, "hooks", "state"))
+    states = _mapping(setting_in(config, "hooks", "state"))
     waiting = []
     for kind in codex.EVENTS:
-        groups = _setting(f"{root}/{codex.HOOKS}", "hooks", kind)
+        groups = setting_in(f"{root}/{codex.HOOKS}", "hooks", kind)
         for at, group in enumerate(groups if isinstance(groups, list) else ()):
             key = f"{root}/{codex.HOOKS}:{re.sub('(?<=.)(?=[A-Z])', '_', kind).lower()}:{at}:0"
             state = _mapping(states.get(key))
@@ -92,17 +91,17 @@ def _codex(root: str) -> Iterator[Obstacle]:
 
 def _gemini(root: str) -> Iterator[Obstacle]:
     own = f"{home('GEMINI_CLI_HOME', '~')}/.gemini"
-    folders = _mapping(_setting(f"{own}/trustedFolders.json"))
+    folders = _mapping(setting_in(f"{own}/trustedFolders.json"))
     trusted = [path for path, level in folders.items() if level == "TRUST_FOLDER"]
     trusted += [os.path.dirname(path) for path, level in folders.items() if level == "TRUST_PARENT"]
-    asks = _setting(f"{own}/settings.json", "security", "folderTrust", "enabled") is not False
+    asks = setting_in(f"{own}/settings.json", "security", "folderTrust", "enabled") is not False
     if asks and (folders.get(root) == "DO_NOT_TRUST" or not _within(root, trusted)):
         yield "The folder is not trusted.", "Start `gemini` here and trust it."
 
 
 def _copilot(root: str) -> Iterator[Obstacle]:
     config = f"{copilot.home(os.environ)}/config.json"
-    if not _within(root, _strings(_setting(config, "trustedFolders"))):
+    if not _within(root, strings_in(setting_in(config, "trustedFolders"))):
         yield "The folder is not trusted.", "Start `copilot` here, and trust it for future sessions too."
 
 
@@ -114,14 +113,6 @@ _TRUST_CHECKS: dict[str, Callable[[str], Iterator[Obstacle]]] = {
 }
 
 
-def _setting(path: str, *keys: str) -> Any:
-    try:
-        text = files.read_text(path, 16 * registry.MAX_SETTINGS_BYTES)
-    except (HardwonError, OSError, ValueError):
-        return None
-    return value_at(parse_settings(path, text), *keys)
-
-
 def _within(root: str, folders: Iterable[str]) -> bool:
     return any(
         os.path.join(root, "").startswith(os.path.join(os.path.realpath(each), "")) for each in folders
@@ -130,7 +121,3 @@ def _within(root: str, folders: Iterable[str]) -> bool:
 
 def _mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
-
-
-def _strings(value: Any) -> list[str]:
-    return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []

@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hardwon.agents import registry
 from hardwon.agents.clients import copilot
 from hardwon.agents.settings import jsonc
 from hardwon.core import toml
 from hardwon.core.errors import HardwonError
+from hardwon.system import files
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +115,24 @@ def parse_settings(path: str, text: str) -> Any:
         return toml.loads(text) if path.endswith(".toml") else jsonc.parse(text)
     except (HardwonError, ValueError):
         return None
+
+
+def setting_in(path: str, *keys: str) -> Any:
+    try:
+        text = files.read_text(path, 16 * registry.MAX_SETTINGS_BYTES)
+    except (HardwonError, OSError, ValueError):
+        return None
+    return value_at(parse_settings(path, text), *keys)
+
+
+def first_setting(paths: Sequence[str], *keys: str) -> Any:
+    """From the first of the files that states it."""
+    return next((value for path in paths if (value := setting_in(path, *keys)) is not None), None)
+
+
+def strings_in(value: Any) -> list[str]:
+    """Of a list, or of one string in its place."""
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
 
 
 def value_at(settings: Any, *keys: str) -> Any:

@@ -32,11 +32,14 @@ def find_rules(workspace: Workspace) -> list[Rule]:
     root = workspace.layout.parts.source_tree
     if root is None:
         return []
-    paths = [path for path in workspace.index.meta("sources") if source_rank(path) != SKILL]
+    sources = workspace.index.meta("sources")
+    paths = [path for path in sources if source_rank(path) != SKILL]
     found: dict[str, Rule] = {}
     for path in sorted(paths, key=lambda path: (path.count("/"), path)):
+        given = sources[path].get("reach")
         for written in _read(root, path):
-            rule = replace(written, paths=_scope(root, written))
+            rule = replace(written, paths=tuple(given["paths"])) if given else written
+            rule = replace(rule, paths=_scope(root, rule))
             first = found.setdefault(rule.key, rule)
             found[rule.key] = replace(first, paths=_either(first.paths, rule.paths))
     return list(found.values())

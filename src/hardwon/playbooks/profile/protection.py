@@ -12,7 +12,7 @@ from hardwon.core.paths import applies
 from hardwon.core.text import shorten
 from hardwon.gate.person import pass_gate
 from hardwon.lessons.authoring import rooted
-from hardwon.store.config import protected_globs, read_config, set_config
+from hardwon.store.config import read_config, set_config, setting_globs
 from hardwon.store.setup import ensure_config
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import refresh
@@ -31,7 +31,7 @@ class Protected:
 def protected(workspace: Workspace) -> list[Protected]:
     globs = workspace.index.settings["protect.paths"]
     listed = listed_files(workspace.layout.root) if globs else []
-    plain = {glob: protected_globs([glob.removeprefix("!")]) for glob in globs}
+    plain = {glob: setting_globs([glob.removeprefix("!")]) for glob in globs}
     return [Protected(glob, sum(applies(each, path) for path in listed)) for glob, each in plain.items()]
 
 
@@ -59,7 +59,7 @@ def change(workspace: Workspace, actor: Actor, action: str, globs: Sequence[str]
     before = read_config(workspace.layout)["protect.paths"]
     after = [*before, *globs] if action == "protect" else [glob for glob in before if glob not in globs]
     if (after := list(dict.fromkeys(after))) != before:
-        protected_globs(after)  # One that cannot be read must not get into the settings.
+        setting_globs(after)  # One that cannot be read must not get into the settings.
         pass_gate(workspace.layout, actor, action, globs)
         ensure_config(workspace.layout)
         set_config(workspace.layout, "protect.paths", after)

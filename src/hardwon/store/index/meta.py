@@ -31,12 +31,23 @@ class Summary(TypedDict):
     truncated: str | None  # Why not all instruction files were read.
 
 
+class GivenReach(TypedDict):
+    """Where a file applies that is imported, or listed in `sync.files`."""
+
+    paths: list[str]
+    on_request: bool
+    description: str | None
+
+
 class SourceFile(TypedDict, total=False):
     """An instruction file, as it was last read."""
 
     stamp: str
     digest: str
     imports: list[str]
+    bare_imports: list[str]  # Those with nothing around the path.
+    has_header: bool
+    reach: GivenReach | None
     holds_secret: bool
     problem: str | None
     # Only of a file that holds lessons which we wrote there:
@@ -86,5 +97,6 @@ class Meta(TypedDict):
     tellable: Tellable
     cited: dict[str, dict[str, str]]  # By instruction file, the state of each path that it refers to.
     paths: list[str]  # The instruction files that were chosen.
+    imported: list[str]  # The other documents that they bring in, whether those exist or not.
     skipped: dict[str, str]  # By path, why a file was not read.
     problems: list[str]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, Tellable, WatchMemo
     from hardwon.store.settings import Settings
 
-FORMAT = f"14/{__version__}"  # Any other is rebuilt.
+FORMAT = f"15/{__version__}"  # Any other is rebuilt.
 _UNFINISHED: Any = {}  # The summary of a first index, while it is being built.
 _ITEM = ", ".join(Item.__slots__)
 
@@ -66,7 +66,7 @@ class Index:
     if TYPE_CHECKING:
 
         @overload
-        def meta(self, key: Literal["paths", "problems"]) -> list[str]: ...
+        def meta(self, key: Literal["paths", "imported", "problems"]) -> list[str]: ...
         @overload
         def meta(self, key: Literal["skipped"]) -> dict[str, str]: ...
         @overload

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
+from hardwon.core.paths import is_literal
 from hardwon.sync.instructions.file_names import TOOL_FOLDERS
 
 # These speak of the folder that they lie in, even if that is .github/workflows.
@@ -47,4 +48,5 @@ def _rooted(folder: str, glob: str) -> str:
         relative = f"**/{relative}"
     elif folder and relative.startswith(f"{folder}/"):  # Already written from the root.
         return relative
-    return posixpath.normpath(posixpath.join(folder, relative))
+    rooted = posixpath.normpath(posixpath.join(folder, relative))
+    return rooted if "/" in rooted or is_literal(rooted) else f"/{rooted}"  # `*.py` would mean any depth.

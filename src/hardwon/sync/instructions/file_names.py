@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+from hardwon.core.paths import applies
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 IGNORE_FILE = ".hardwonignore"
-# Nobody's lessons, but their presence changes what a client loads by itself.
+# One person's own, so sync leaves them alone.
 PRIVATE_FILES = ("CLAUDE.local.md",)
 # What is read first when a limit is passed.
 INSTRUCTIONS, LEARNINGS_FILE, LEARNINGS_FOLDER, SKILL = range(1, 5)
@@ -69,6 +75,11 @@ def source_rank(path: str) -> int | None:
     if "/." in folder and name.endswith(DOCUMENT_ENDINGS):
         return INSTRUCTIONS if any(mark in f"{folder}/" for mark in _FOLDER_MARKS) else None
     return None
+
+
+def is_listed(path: str, globs: Sequence[str]) -> bool:
+    """Whether `sync.files` names it."""
+    return bool(globs) and path.endswith(DOCUMENT_ENDINGS) and applies(globs, path)
 
 
 def may_link_to_sources(path: str) -> bool:

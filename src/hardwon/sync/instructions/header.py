@@ -22,9 +22,8 @@ class Header:
     globs: tuple[str, ...] = ()
     always_apply: bool = False
     generated_by: str | None = None
-    stated: dict[str, str] = field(
-        default_factory=dict
-    )  # The keys that say when it is loaded; values in lower case.
+    # The keys that say when it is loaded, with their values in lower case.
+    stated: dict[str, str] = field(default_factory=dict)
 
 
 def read_header(text: str) -> tuple[Header | None, str]:
@@ -42,8 +41,8 @@ def read_header(text: str) -> tuple[Header | None, str]:
     keys = [key for key in GLOB_KEYS if not (always_apply and key == "globs")]
     header = Header(
         name=_text(fields, "name") or _text(fields, "title"),
-        description=_text(fields, "description")
-        or _text(fields, "instructions"),  # The second is JetBrains'.
+        # JetBrains calls it `instructions`.
+        description=_text(fields, "description") or _text(fields, "instructions"),
         globs=tuple(glob for key in keys for glob in _listed(typed.get(key, ()))),
         always_apply=always_apply,
         generated_by=_text(fields, "generated-by") or _text(fields.get("metadata"), "generated-by"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -71,6 +72,19 @@ def reach_of(path: str, header: Header | None) -> Reach:
         paths=applies_to(path, globs),
         on_request=trigger in ("description", "name"),
         description=header.description if trigger == "description" else None,
+    )
+
+
+def widest(reaches: Sequence[Reach]) -> Reach:
+    """Of a file that several others bring in. Those that are loaded unasked decide, if there are any."""
+    unasked = [reach for reach in reaches if not reach.on_request]
+    deciding = unasked or reaches
+    globs = dict.fromkeys(glob for reach in deciding for glob in reach.paths)
+    kept = (glob for glob in globs if glob[0] != "!" or all(glob in reach.paths for reach in deciding))
+    return Reach(
+        paths=tuple(kept) if all(reach.paths for reach in deciding) else (),
+        on_request=not unasked,
+        description=next((reach.description for reach in deciding if reach.description), None),
     )
 
 

@@ -7,23 +7,21 @@ import re
 
 from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson
-from hardwon.core.markdown import without_code_blocks, without_comments
+from hardwon.core.markdown import without_code_blocks
 from hardwon.core.mentions import mentions
 from hardwon.core.text import unix_lines
 from hardwon.sync.instructions.header import Header, read_header
-from hardwon.sync.instructions.reach import reach_of
+from hardwon.sync.instructions.reach import Reach, reach_of
 from hardwon.sync.instructions.sections import Section, split_sections
 from hardwon.sync.instructions.slugs import unique_slugs
 
-_CODE_SPAN = re.compile(r"``[^`\n]*+(?:`[^`\n]++){0,8}``|`[^`\n]++`")
 _CHECKED_BY = re.compile(
     r"^[ *_+-]{0,12}Checked by[*_]{0,2}:[*_ ]{0,6}(?:`([^`\n]{1,300})`\.?|(\S{1,300})) *$", re.M
 )
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s#])++)")
 
 
-def read_instructions(path: str, text: str) -> list[Lesson]:
-    """`path` is relative to the repository's root, with forward slashes."""
+def read_instructions(path: str, text: str, reach: Reach | None = None) -> list[Lesson]:
+    """`path` is relative to the repository's root, with forward slashes. `reach` overrides the file's own."""
     text = _clean(text)
     found, body = read_header(text)
     header = found or Header()
@@ -38,7 +36,7 @@ def read_instructions(path: str, text: str) -> list[Lesson]:
     # An untitled opening is named after the file, so that rewording the description keeps its id.
     stem = posixpath.splitext(file_name)[0]
     slugs = unique_slugs([stem if each.heading is None else each.heading for each in sections])
-    reach = reach_of(path, found)
+    reach = reach or reach_of(path, found)
     return [
         Lesson(
             id=f"{path}#{slug}",
@@ -57,18 +55,6 @@ def read_instructions(path: str, text: str) -> list[Lesson]:
         )
         for section, slug in zip(sections, slugs, strict=True)
     ]
-
-
-def imports(path: str, text: str) -> list[str]:
-    """What `@path` names inside the repository. `@alice` looks the same, so a target may not exist."""
-    prose = _CODE_SPAN.sub("code", without_comments(without_code_blocks(read_header(_clean(text))[1])))
-    targets = []
-    for written in _IMPORT.findall(prose):
-        relative = written.replace("\\ ", " ").rstrip(".,;:!?)")
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
-        if relative and relative[0] not in "/~" and target.partition("/")[0] not in (".", ".."):
-            targets.append(target)
-    return list(dict.fromkeys(targets))
 
 
 def _clean(text: str) -> str:

@@ -16,7 +16,13 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted, well_formed
 from hardwon.store.layout import Layout
 from hardwon.store.settings import Settings
-from hardwon.sync.instructions.file_names import IGNORE_FILE, LEARNINGS_FOLDER, served_folder, source_rank
+from hardwon.sync.instructions.file_names import (
+    IGNORE_FILE,
+    INSTRUCTIONS,
+    LEARNINGS_FOLDER,
+    served_folder,
+    source_rank,
+)
 from hardwon.system import files
 from hardwon.system.git.facts import last_commit_times
 
@@ -37,17 +43,22 @@ class Selection:
 
 
 def select(
-    layout: Layout, surveyed: Collection[str], listed: Collection[str], settings: Settings
+    layout: Layout,
+    surveyed: Collection[str],
+    listed: Collection[str],
+    settings: Settings,
+    also: Collection[str] = (),
 ) -> Selection:
+    """`also` are wanted although their names are not those of instruction files."""
     selection = Selection()
     excluded = _Exclusions(layout, surveyed, selection)
-    wanted = sorted(path for path in surveyed if source_rank(path) and not excluded(path))
+    wanted = sorted(path for path in surveyed if (source_rank(path) or path in also) and not excluded(path))
     targets = {
         path: layout.relative(os.path.realpath(f"{layout.root}/{path}"), layout.root) for path in wanted
     }
     first: dict[tuple[str, str], str] = {}
     sizes = {}
-    for path in sorted(wanted, key=lambda path: targets[path] != path):
+    for path in sorted(wanted, key=lambda path: (not source_rank(path), targets[path] != path)):
         target, file = targets[path], os.path.join(layout.root, path)
         if well_formed(path) != path:
             selection.skipped[well_formed(path)] = "Its name is not UTF-8."
@@ -124,4 +135,4 @@ def _by_priority(layout: Layout, paths: list[str]) -> list[str]:
 
     notes = sorted((path for path in paths if source_rank(path) == LEARNINGS_FOLDER), key=age, reverse=True)
     others = sorted(set(paths) - set(notes), key=lambda path: (path.count("/"), path))
-    return sorted(notes + others, key=lambda path: source_rank(path) or 0)
+    return sorted(notes + others, key=lambda path: source_rank(path) or INSTRUCTIONS)
