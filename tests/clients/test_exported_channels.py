@@ -18,6 +18,16 @@ def test_a_plugin_is_valid_and_carries_lessons_and_skills(client, repo, monkeypa
     assert "Validation passed" in client.run(repo, "").output
 
 
+@only("claude-code")
+def test_a_plugin_beside_the_hook_repeats_nothing(client, repo, monkeypatch):
+    repo.admit("Store amounts in whole cents.")
+    repo.run("export", "--plugin", "shop")
+    repo.run("init", "--agent", "claude-code")
+    usual = client.arguments
+    monkeypatch.setattr(client, "arguments", lambda *given: ["--plugin-dir", "shop", *usual(*given)])
+    assert client.run(repo, "Hello").first.count("Store amounts in whole cents.") == 1
+
+
 @only("claude-code", "codex")
 def test_a_block_and_a_skill_folder_are_loaded(client, repo):
     publish(repo, "ship-it", "Tag, then push.")

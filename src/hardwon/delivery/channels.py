@@ -11,20 +11,16 @@ from hardwon.core.entry import Entry
 from hardwon.core.item import MAX_DESCRIPTION, Item
 from hardwon.core.lesson import canonical
 from hardwon.core.text import shorten
-from hardwon.delivery import manifest
+from hardwon.delivery import manifest, plugin
 from hardwon.delivery.fitting import render
-from hardwon.delivery.manifest import Audience
+from hardwon.delivery.manifest import Audience, Manifest
 from hardwon.store.index.builder import item_of
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.index.reader import Index
 from hardwon.store.package_store import why_not_for
 
 BEGIN, END = "<!-- hardwon:begin", "<!-- hardwon:end"
-PLUGIN_MANIFEST, PLUGIN_HOOKS, PLUGIN_LESSONS = (
-    ".claude-plugin/plugin.json",
-    "hooks/hooks.json",
-    "lessons.txt",
-)
+PLUGIN_MANIFEST, PLUGIN_HOOKS = ".claude-plugin/plugin.json", "hooks/hooks.json"
 PLUGIN_MARK = "generated-by-hardwon"
 
 
@@ -80,14 +76,18 @@ def skill_page(item: Item) -> str:
     return front_matter.join(header, canonical(item.body))
 
 
-def plugin_files(name: str, lessons: str) -> dict[str, str]:
+def plugin_files(name: str, told: Manifest) -> dict[str, str]:
     """All of a Claude Code plugin but its skills. It needs no hardwon where it runs."""
     about = {
         "name": name,
         "description": "Lessons and skills that people admitted with hardwon.",
         "keywords": [PLUGIN_MARK],
     }
-    tell = {"type": "command", "command": f'cat "${{CLAUDE_PLUGIN_ROOT}}/{PLUGIN_LESSONS}"'}
+    tell = {"type": "command", "command": plugin.COMMAND}
     hooks = {"hooks": {"SessionStart": [{"hooks": [tell]}]}}
-    telling = {PLUGIN_HOOKS: json.dumps(hooks, indent=2) + "\n", PLUGIN_LESSONS: lessons + "\n"}
-    return {PLUGIN_MANIFEST: json.dumps(about, indent=2) + "\n"} | (telling if lessons else {})
+    telling = {
+        PLUGIN_HOOKS: json.dumps(hooks, indent=2) + "\n",
+        plugin.LESSONS: told.text + "\n",
+        plugin.ENTRIES: plugin.entries_text(told.selected),
+    }
+    return {PLUGIN_MANIFEST: json.dumps(about, indent=2) + "\n"} | (telling if told.text else {})

@@ -10,6 +10,7 @@ from hardwon.agents.settings.install import detected_agents
 from hardwon.core.item import Item
 from hardwon.core.text import digest
 from hardwon.delivery.loaded import in_plugins
+from hardwon.delivery.plugin import note_program
 from hardwon.store.event_types import LessonReceipt
 from hardwon.store.index.reader import Index
 from hardwon.store.layout import Layout
@@ -22,6 +23,8 @@ _Installed = tuple[str, str, str]  # Channel, lesson and version.
 
 def record_installed(layout: Layout, index: Index) -> None:
     """One receipt for each version that is new since the last call."""
+    if "claude-code" in wired_agents(layout):
+        note_program(layout)
     memo = os.path.join(layout.local, "installed.json")
     known = files.read_state(memo)
     present: dict[str, list[str]] = {}

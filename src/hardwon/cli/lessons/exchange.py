@@ -16,6 +16,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson, Scope
 from hardwon.core.text import counted, shorten
+from hardwon.delivery.plugin import ENTRIES, is_hook_working, text_to_tell
 from hardwon.learn.rules.states import decline_all
 from hardwon.lessons.catalogue import list_lessons
 from hardwon.lessons.exchange import json_lines
@@ -111,6 +112,7 @@ def _summary(plan: json_lines.ImportPlan) -> str:
 )
 @click.option("--skills", is_flag=False, flag_value="", metavar="[DIR]", help="Keep native skill folders.")
 @click.option("--plugin", metavar="DIR", help="Keep a Claude Code plugin.")
+@click.option("--tell", is_flag=True, help="Print the plugin's lessons that the hook does not tell here.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if a channel is out of date.")
 @click.option("--remove", is_flag=True, help="Take a channel out again.")
 @with_console
@@ -120,6 +122,7 @@ def export_command(
     block: str | None,
     skills: str | None,
     plugin: str | None,
+    tell: bool,
     check: bool,
     remove: bool,
     **filters: tuple[str, ...],
@@ -129,6 +132,9 @@ def export_command(
     With --block, --skills or --plugin, write what is admitted for the repository into files that agents
     load without a hook. --check or --remove alone covers the blocks and skill folders that are there.
     """
+    if tell:
+        _tell(console, plugin)
+        return None
     if (block, skills, plugin) == (None, None, None) and not check and not remove:
         _write_lines(console, file, filters)
         return None
@@ -142,6 +148,17 @@ def export_command(
     if not check:
         publication.apply()
     return _report(console, publication, check)
+
+
+def _tell(console: Console, plugin: str | None) -> None:
+    """The plugin runs this at a session's start, also in repositories that do not use hardwon."""
+    if plugin is None or not os.path.isfile(os.path.join(console.path(plugin), ENTRIES)):
+        raise HardwonError("--tell needs an exported plugin that holds lessons.", "Give --plugin DIR.")
+    index = console.workspace.index if is_hook_working(console.layout, console.folder) else None
+    text = text_to_tell(console.path(plugin), index)
+    if not console.as_json:
+        console.write(text)
+    console.result({"text": text})
 
 
 def _write_lines(console: Console, file: str | None, filters: dict[str, tuple[str, ...]]) -> None:

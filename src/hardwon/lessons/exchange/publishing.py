@@ -13,7 +13,7 @@ from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
 from hardwon.core.item import Item
 from hardwon.core.text import counted, digest
-from hardwon.delivery import channels, manifest
+from hardwon.delivery import channels, manifest, plugin
 from hardwon.delivery.installed import record_installed
 from hardwon.delivery.loaded import plugin_memo
 from hardwon.lessons.skills.names import ascii_slug
@@ -118,15 +118,15 @@ class Publication:
         if told.trimmed:
             self.notices.append(f"the plugin has no room for all of {counted(len(told.trimmed), 'lesson')}.")
         name = ascii_slug(os.path.basename(folder)) or "lessons"
-        texts = {} if self.remove else channels.plugin_files(name, told.text)
-        for path in (channels.PLUGIN_MANIFEST, channels.PLUGIN_HOOKS, channels.PLUGIN_LESSONS):
+        texts = {} if self.remove else channels.plugin_files(name, told)
+        for path in (channels.PLUGIN_MANIFEST, channels.PLUGIN_HOOKS, plugin.LESSONS, plugin.ENTRIES):
             self._put(os.path.join(folder, path), texts.get(path))
         selected = [each.item for each in told.selected]
         self.ids += [item.id for item in selected]
         skills = self.add_skills(os.path.join(folder, "skills"), "plugin")
         holding = {file: (channels.skill_page(item), [item]) for file, item in skills.items()}
         if selected:
-            holding[os.path.join(folder, channels.PLUGIN_LESSONS)] = texts[channels.PLUGIN_LESSONS], selected
+            holding[os.path.join(folder, plugin.LESSONS)] = texts[plugin.LESSONS], selected
         self._plugin[os.path.realpath(folder)] = {
             os.path.realpath(file): {"digest": digest(text), "lessons": {it.id: it.version for it in items}}
             for file, (text, items) in holding.items()
