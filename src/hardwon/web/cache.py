@@ -65,10 +65,18 @@ def sighting_count(workspace: Workspace) -> int:
     return cached(workspace, "sighted", ledger_mark(workspace.layout), count)
 
 
+def _repeat_count(workspace: Workspace) -> int:
+    def count() -> int:
+        with open_ledger(workspace.layout) as ledger:
+            return ledger.count(("repeated",))
+
+    return cached(workspace, "repeated", ledger_mark(workspace.layout), count)
+
+
 def sweep_state(workspace: Workspace) -> object:
     """What proposals and possible recurrences follow from."""
     try:
-        sightings: object = sighting_count(workspace)
+        sightings: object = sighting_count(workspace), _repeat_count(workspace)
     except StoreError as error:  # The sweep gives the warning.
         sightings = str(error)
     return lessons_state(workspace), cases_state(workspace), head_mark(workspace.layout), sightings

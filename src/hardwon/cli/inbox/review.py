@@ -17,7 +17,7 @@ from hardwon.core.guard import MODES
 from hardwon.core.review import Decision
 from hardwon.core.text import shorten
 from hardwon.inbox.items import Waiting, inbox, is_lesson, settle
-from hardwon.learn.sweep.decisions import PARTS, topics_named
+from hardwon.learn.sweep.decisions import PARTS, topics_shown
 from hardwon.learn.sweep.run import run_sweep
 from hardwon.lessons.decisions import repropose, under_review
 from hardwon.lessons.git_tracking import commit_reminder
@@ -151,7 +151,7 @@ def _add_decision(decision: Decision, summary: str) -> None:
         seen = _read_as(workspace, lessons[0], version) if version else {}
         if decision == "admit" and lessons and console.can_ask and not yes:
             entries = [entry for entry in map(workspace.find, lessons) if entry.status != "synced"]
-            topics = topics_named(workspace, lessons)
+            topics = topics_shown(workspace, lessons)
             for entry in entries:
                 seen = item_card(console, entry, topics.get(entry.lesson.id)) | seen
             if entries:

@@ -30,6 +30,13 @@ def topic_lines(topic: Topic) -> list[str]:
     for lesson in (entry.lesson for entry in topic.stands_for):
         where = f" ({', '.join(lesson.paths)})" if lesson.paths else ""
         lines += indented(f"{lesson.id}  {lesson.text}{where}")
+    if topic.wants_guard:
+        command = f"hardwon update {topic.offered[0].lesson.id} --guard-regex RE --bad CODE --good CODE"
+        lines += [
+            "",
+            "A guard would catch it without you. To add one (--help has the other kinds):",
+            f"  {command}",
+        ]
     return [*lines, ""]
 
 

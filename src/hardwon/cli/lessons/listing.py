@@ -21,7 +21,7 @@ from hardwon.cli.terminal.options import filter_options
 from hardwon.core.errors import NotFoundError
 from hardwon.core.text import counted, shorten
 from hardwon.inbox.lesson_details import lesson_details
-from hardwon.learn.sweep.decisions import topics_named
+from hardwon.learn.sweep.decisions import topics_shown
 from hardwon.lessons.catalogue import list_lessons
 from hardwon.store.index.entries import Filters
 
@@ -63,7 +63,7 @@ def show_command(console: Console, id: str) -> None:
     console.retrieved([found.entry])
     console.say(*card(found.entry), *evidence_lines(found.entry.lesson, found.evidence))
     proposed = [found.entry.lesson.id] if found.entry.status in ("proposed", "admitted") else []
-    for topic in topics_named(console.workspace, proposed).values():
+    for topic in topics_shown(console.workspace, proposed).values():
         console.say(*topic_lines(topic))
     if found.revision:
         console.say(

@@ -17,7 +17,7 @@ from hardwon.gate.person import pass_gate
 from hardwon.learn.sweep.plan import COUNT, HEAD
 from hardwon.learn.sweep.run import readable_sightings
 from hardwon.learn.sweep.thresholds import key_of
-from hardwon.learn.sweep.topics import Topic, find_topics, part_of
+from hardwon.learn.sweep.topics import Topic, find_topics, part_of, repeated_topics
 from hardwon.lessons import decisions
 from hardwon.lessons.authoring import written_lesson
 from hardwon.lessons.came_back import decide_recurrence
@@ -37,6 +37,16 @@ def topics_named(workspace: Workspace, ids: Sequence[str]) -> dict[str, Topic]:
     drafts = {it.lesson.id for it in map(workspace.find, ids) if key_of(it.lesson)}
     topics = find_topics(workspace, readable_sightings(workspace)[0]) if drafts else []
     return {it.offered[0].lesson.id: it for it in topics if it.offered and it.offered[0].lesson.id in drafts}
+
+
+def topics_shown(workspace: Workspace, ids: Sequence[str]) -> dict[str, Topic]:
+    """As `topics_named`, and for a waiting lesson that a person had to say again, those repeats."""
+    waiting = {it.lesson.id for it in map(workspace.find, ids) if it.pending or it.status == "proposed"}
+    repeated = repeated_topics(workspace, {}) if waiting else []
+    shown = {
+        it.offered[0].lesson.id: it for it in repeated if it.offered and it.offered[0].lesson.id in waiting
+    }
+    return shown | topics_named(workspace, ids)
 
 
 def decide_whole(

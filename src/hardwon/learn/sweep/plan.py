@@ -11,6 +11,7 @@ from typing import Final
 from hardwon.cases.timeline import list_cases
 from hardwon.core.entry import Entry
 from hardwon.core.review import Review, standing
+from hardwon.learn.sweep.repeated import lesson_for_rule
 from hardwon.learn.sweep.thresholds import AT_A_TIME, TO_PROPOSE, TO_REVISE, Seen, enough, seed_of
 from hardwon.learn.sweep.topics import Topic
 from hardwon.store.index.entries import shelved_entries
@@ -44,7 +45,8 @@ def plan(workspace: Workspace, topics: Sequence[Topic]) -> Plan:
     due = [topic for topic in due if topic.key not in taught]
     now = []
     for similar in (True, False):
-        waiting = sum(bool(seed_of(it.key)) == similar for it in topics if it.with_status("proposed"))
+        drafted = [it for it in topics if it.with_status("proposed") and not it.is_repeated]
+        waiting = sum(bool(seed_of(it.key)) == similar for it in drafted)
         now += [it for it in due if bool(seed_of(it.key)) == similar][: max(0, AT_A_TIME - waiting)]
     return Plan(now, [topic for topic in topics if _needs_revision(workspace, topic)], len(due) - len(now))
 
@@ -61,14 +63,17 @@ def _taught_by_cases(workspace: Workspace) -> set[str]:
 
 
 def _needs_proposal(workspace: Workspace, topic: Topic) -> bool:
-    if len(topic.seen) < TO_PROPOSE or topic.with_status("proposed", "admitted", "expired"):
+    threshold = TO_REVISE if topic.is_repeated else TO_PROPOSE  # A written rule is in force already.
+    if len(topic.seen) < threshold or topic.with_status("proposed", "admitted", "expired"):
+        return False
+    if topic.is_repeated and not lesson_for_rule(workspace, topic.key, len(topic.drafts)):
         return False
     counts = [
         max(_noted_count(entry), sum(it.at <= review.at for it in topic.seen))
         for entry in topic.drafts
         for review in reviews_of(workspace, entry)
     ]
-    return len(topic.seen) >= enough(TO_PROPOSE, max(counts, default=None))
+    return len(topic.seen) >= enough(threshold, max(counts, default=None))
 
 
 def _noted_count(entry: Entry) -> int:

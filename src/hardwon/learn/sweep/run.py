@@ -10,8 +10,10 @@ from hardwon.cases.recurrence import Possible, possible_recurrences
 from hardwon.cases.sighting import Sighting
 from hardwon.cases.sightings import stored_sightings
 from hardwon.core.errors import HardwonError
+from hardwon.core.lesson import Lesson
 from hardwon.learn.sweep import drafts
 from hardwon.learn.sweep.plan import Plan, plan, reviews_of
+from hardwon.learn.sweep.repeated import lesson_for_rule
 from hardwon.learn.sweep.thresholds import seed_of
 from hardwon.learn.sweep.topics import Topic, find_topics
 from hardwon.lessons.authoring import save, written_lesson
@@ -91,17 +93,27 @@ def _propose(workspace: Workspace, topics: list[Topic]) -> list[str]:
     ask = writable and workspace.layout.parts.has_chat_model
     ids = []
     for topic in topics:
+        if for_rule := lesson_for_rule(workspace, topic.key, len(topic.drafts)):
+            ids += _save_new(workspace, [for_rule])
+            continue
         draft = _draft(topic)
         better = drafts.worded(draft, topic.seen) if ask else None
         ask = better is not None  # One time-out is wait enough.
         live = (it for it in shelved_entries(workspace.index) if it.status in ("proposed", "admitted"))
         names = {it.lesson.name or "" for it in live if it.lesson.kind == "skill"}
         pair = drafts.records(better or draft, len(topic.drafts), names)
-        # A file can be there and not in the topic: it is damaged, or a person changed its `source`.
-        if not any(os.path.lexists(os.path.join(shelf.folder, shelf.path_of(it.id))) for it in pair):
-            save(workspace, pair, "repo")
-            ids.append(pair[0].id)
+        ids += _save_new(workspace, pair)
     return ids
+
+
+def _save_new(workspace: Workspace, records: list[Lesson]) -> list[str]:
+    """Returns the id of their inbox item, if they were written."""
+    shelf = workspace.shelf("repo")
+    # A file can be there and not in the topic: it is damaged, or a person changed its `source`.
+    if any(os.path.lexists(os.path.join(shelf.folder, shelf.path_of(it.id))) for it in records):
+        return []
+    save(workspace, records, "repo")
+    return [records[0].id]
 
 
 def _draft(topic: Topic) -> drafts.Draft:
@@ -116,5 +128,5 @@ def _revise(workspace: Workspace, topic: Topic) -> str | None:
     written = written_lesson(workspace, entry)
     if written is None or written.version != entry.lesson.version:  # A person has just changed it.
         return None
-    save(workspace, [drafts.revised(written, len(reviews_of(workspace, entry)))], "repo")
+    save(workspace, [drafts.revised(written, len(reviews_of(workspace, entry)))], entry.lesson.scope)
     return written.id

@@ -14,12 +14,13 @@ TO_PROPOSE, TO_REVISE = 3, 2
 AT_A_TIME = 5  # Of each kind of topic.
 SOURCE = "sweep:"  # With its key, a draft's `source`.
 SIMILAR = "similar/"  # With the id of the lesson that the others are like, a key. A signature's has a colon.
+REPEATED = "repeated/"  # With the id of the lesson that a person had to say again, a key.
 _ALIKE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
 class Seen:
-    """One count: a defect's first sighting, or a proposed lesson."""
+    """One count: a defect's first sighting, a proposed lesson, or a repeated correction."""
 
     id: str
     at: str

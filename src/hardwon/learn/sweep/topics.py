@@ -11,7 +11,9 @@ from hardwon.cases.sighting import Sighting
 from hardwon.core.entry import Entry
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted
+from hardwon.learn.sweep.repeated import lesson_of, repeats_by_key
 from hardwon.learn.sweep.thresholds import (
+    REPEATED,
     SIMILAR,
     TO_REVISE,
     Seen,
@@ -40,6 +42,15 @@ class Topic:
         return [entry for entry in self.drafts if entry.status in statuses]
 
     @property
+    def is_repeated(self) -> bool:
+        return self.key.startswith(REPEATED)
+
+    @property
+    def wants_guard(self) -> bool:
+        """Words alone have not been enough."""
+        return self.is_repeated and any(it.lesson.guard is None for it in self.offered[:1])
+
+    @property
     def offered(self) -> list[Entry]:
         """What admitting covers: a lesson, a skill or both, or else a revision. The first names the item."""
         proposed = self.with_status("proposed")
@@ -61,6 +72,8 @@ class Topic:
 
     @property
     def summary(self) -> str:
+        if self.is_repeated:
+            return f"said again in {counted(len(self.seen), 'attempt')}"
         if seed_of(self.key):
             return counted(len(self.seen), "similar proposal")
         times = f"seen {counted(len(self.seen), 'time')}" if self.seen else "not seen on this device"
@@ -82,16 +95,28 @@ def part_of(entry: Entry) -> str:
 
 
 def find_topics(workspace: Workspace, sightings: Sequence[Sighting]) -> list[Topic]:
-    """Most frequent first. A person's own lessons and the organisation's are no part of any."""
+    """Most frequent first. The organisation's lessons are no part of any, and a person's own only if repeated."""
     entries = [it for it in shelved_entries(workspace.index) if it.lesson.scope == "repo"]
     drafts: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda it: (it.lesson.kind == "skill", it.lesson.id)):
         if key := key_of(entry.lesson):
             drafts[key].append(entry)
     seen = by_signature(sightings)
-    keys = seen.keys() | {key for key in drafts if not seed_of(key)}
+    keys = seen.keys() | {key for key in drafts if not seed_of(key) and not key.startswith(REPEATED)}
     topics = [Topic(key, seen.get(key, ()), drafts.get(key, ())) for key in keys]
-    return sorted(topics + _similar(entries, drafts), key=lambda topic: (-len(topic.seen), topic.key))
+    topics += _similar(entries, drafts) + repeated_topics(workspace, drafts)
+    return sorted(topics, key=lambda topic: (-len(topic.seen), topic.key))
+
+
+def repeated_topics(workspace: Workspace, drafts: Mapping[str, Sequence[Entry]]) -> list[Topic]:
+    topics = []
+    for key, seen in repeats_by_key(workspace).items():
+        entry = lesson_of(workspace, key)
+        own_key = key_of(entry.lesson) if entry and entry.status == "proposed" else None
+        if own_key and not own_key.startswith(REPEATED):
+            continue  # It waits under another topic, which has its skill too.
+        topics.append(Topic(key, seen, [entry] if entry else drafts.get(key, ())))
+    return topics
 
 
 def _similar(entries: Sequence[Entry], drafts: Mapping[str, Sequence[Entry]]) -> list[Topic]:

@@ -107,7 +107,7 @@ class InboxArea(Area):
             {lesson.id: stamp_of(self.workspace, lesson) for lesson in lessons},
             item.request,
             item.recurrence.to_json() if item.recurrence else None,
-            topic.to_json() | {"summary": topic.summary} if topic else None,
+            topic.to_json() | {"summary": topic.summary, "wants_guard": topic.wants_guard} if topic else None,
             skills,
             others,
             self._code_of(item),
