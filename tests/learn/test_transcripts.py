@@ -1,7 +1,10 @@
 """`hardwon learn --transcripts`."""
 
 import json
+import os
+import pty
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,6 +14,7 @@ from hardwon.agents.transcripts.finding import transcripts_of
 from hardwon.learn.transcripts import reading
 from hardwon.store.layout import find_layout
 from tests.learn.made_up_transcripts import REJECTED, call, nested, queued, rejected, said, shell, user, write
+from tests.support import BIN
 
 LEARN = ("learn", "--transcripts")
 TOKEN = "ghp_" + "q7Zr2LmX9vKd4TbW8nHs3JfY6cPa1GeU5oRi"
@@ -210,3 +214,15 @@ def test_a_model_gets_the_words_only_when_asked_and_only_once(repo, endpoint):
     assert repo.json(*LEARN, "--agent", "model")["ids"] == []
     (asked,) = endpoint.asked
     assert "is there a reason" in str(asked)
+
+
+def test_a_terminal_asks_which_to_keep_and_again_for_words_that_quote(repo):
+    write(repo.root, "one", *rejected("touch mocks.py", "no, don't mock the database here"))
+    ours, theirs = pty.openpty()
+    os.write(ours, b"1\nNo, don't mock the database here\nTests use a real database.\n")
+    options = {"cwd": repo.root, "env": repo.env, "capture_output": True, "timeout": 60}
+    subprocess.run([BIN / "hardwon", *LEARN], stdin=theirs, check=True, **options)
+    os.close(ours)
+    os.close(theirs)
+    (waiting,) = repo.json("review")["items"]
+    assert repo.json("show", waiting["lesson"])["text"] == "Tests use a real database."
