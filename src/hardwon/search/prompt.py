@@ -88,20 +88,25 @@ class _Request:
             is_strong = self._names_statement(terms(description))
         else:
             is_strong = (
-                (self._names_title(title, opening) if has_heading else self._names_statement(title + opening))
+                (
+                    self._names_title(title, opening, share)
+                    if has_heading
+                    else self._names_statement(title + opening)
+                )
                 or (share >= _SHARE_IF_QUOTED and (strength >= _QUOTATION or self._cites(body)))
                 or self._repeats(title + body)
             )
         return strength if is_strong else 0
 
-    def _names_title(self, title: str, opening: str) -> bool:
+    def _names_title(self, title: str, opening: str, share: float) -> bool:
         """In whole, or by two words. Of a title of two, one will do if the lesson opens with it."""
         words, held = set(title.split()), self._held_by(title)
         if held and held.keys() == words:
             return True
         if len(words) <= 2 and any(f" {term} " in opening for term in held):
             return self._names_statement(title)
-        return self._has_two_words(held)
+        # The less of the title the request holds, the more of the request the lesson must hold.
+        return self._has_two_words(held) and len(held) / len(words) + share >= 1
 
     def _names_statement(self, statement: str) -> bool:
         """By two words, or by a rare one that is much of the request."""
