@@ -109,7 +109,6 @@ OWN = "def add_scheme(u): ...\n"
         ("if x: go()", "if x is not None: go()", "that one place"),
         ("x.split()", "x.lower().split()", "that one place"),
         ("loop.start()", "loop.start(handlers=x)", "that one place"),
-        ("cli.option(x, default='get')", "cli.option(x)", "that one place"),
         ("add_scheme(x)", "to_uri(x)", "own and stays"),
         (
             "cli.option(x); go()\n    cli.option(1)",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from hardwon.core.actor import Actor
 from hardwon.core.errors import HardwonError
+from hardwon.core.fix_subjects import says_fix
 from hardwon.learn.drafter.files import role_of
 from hardwon.learn.fix import Learned, learn
 from hardwon.learn.fix_case import Account
@@ -18,10 +19,7 @@ from hardwon.system.git.commits import ChangedFile, Commit, read_commit
 from hardwon.system.git.history import Progress
 from hardwon.system.git.run import git
 
-_SAYS_FIX = re.compile(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|regressions?)\b|^revert\b")
 _CLOSES_AN_ISSUE = re.compile(r"(?i)\bfix(?:e[sd])?:? +(?:\S*#\d|gh-\d|https?:)")
-# The types of Conventional Commits that say what else it is, and the scope that bots give to their bumps.
-_SAYS_OTHERWISE = re.compile(r"(?i)(?:feat|docs?|style)(?:\(.*?\))?!?:|\w+\((?:dev-)?deps(?:-dev)?\)")
 _VERSION = re.compile(
     r"""\b v? \d+ (?:\.\d+){2,} [\w.+-]*      # 1.2.3
       | (?:[=<>~]=|[\^~@"']) v? \d+ \.\d+     # >=1.2, ^1.2, "1.2"
@@ -100,9 +98,9 @@ def learn_by_shapes(
 
 
 def _is_called_a_fix(subject: str, body: str) -> bool:
-    if _SAYS_OTHERWISE.match(subject):
-        return False
-    return bool(_SAYS_FIX.search(subject) or _CLOSES_AN_ISSUE.search(body))
+    """A `Fixes #12` in the body counts as if the subject had it."""
+    closing = _CLOSES_AN_ISSUE.search(body)
+    return says_fix(f"{subject} {closing[0]}" if closing else subject)
 
 
 def _could_hold_a_mistake(file: ChangedFile) -> bool:

@@ -133,7 +133,7 @@ def _signs(times: list[Made]) -> int:
 def _proved(fix: Commit, edit: Edit, search: TreeSearch) -> Candidate | None:
     """The loosest form that is proved on the fix, quiet in today's tree, and still of use there."""
     for form in (form for form in edit.forms if not form.narrow):
-        draft = Guard(form.type, form.pattern, form.language)
+        draft = Guard("ast", form.pattern, form.language)
         active = ready(draft, form.paths)
         if not any(search.texts(active, [_last(edit.remedy)])):
             return None

@@ -1,4 +1,4 @@
-"""A call that gained, lost or renamed an option, or that now calls something else."""
+"""A call that gained or renamed an option, or that now calls something else."""
 
 from __future__ import annotations
 
@@ -52,15 +52,11 @@ def changed_arguments(writer: Writer, old_node: SgNode, new_node: SgNode) -> Ite
     elif not alike:
         if not (added or removed or changed) and _all_same(old.arguments, new.arguments[:-1]):
             yield from _missing_argument(writer, old, new)
-        elif len(removed) == 1 and not added and len(old.arguments) == len(new.arguments):
-            yield from _harmful_option(writer, old, new, removed[0])  # Dropping it changed the others' form.
     elif changed:
         return
     elif len(added) == len(removed) == 1:
         if same(old.options[removed[0]], new.options[added[0]]):
             yield _renamed_keyword(writer, old, new, removed[0], added[0])
-    elif len(removed) == 1 and not added:
-        yield from _harmful_option(writer, old, new, removed[0])
     elif len(added) <= 2 and not removed:
         yield from (_missing_keyword(writer, old, new, key) for key in added)
 
@@ -115,15 +111,6 @@ def _renamed_keyword(writer: Writer, old: Call, new: Call, was: str, now: str) -
     return edit(
         "renamed keyword", old.node, new.node, advice, forms, old.name, now, Reach.INTERFACE, is_method
     )
-
-
-def _harmful_option(writer: Writer, old: Call, new: Call, key: str) -> Iterator[Edit]:
-    value = old.options[key]
-    if is_literal(value):
-        is_text = value.kind() in syntax.STRINGS
-        forms = option_forms(writer, old, key, value)
-        advice = f"Do not set `{key}` to {quoted(value)} in `{label(old.callee)}`."
-        yield edit("harmful option", old.node, new.node, advice, forms, old.name, key, Reach.LIBRARY, is_text)
 
 
 def option_forms(writer: Writer, call: Call, key: str, value: SgNode | None = None) -> list[Form]:

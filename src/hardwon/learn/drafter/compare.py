@@ -25,7 +25,6 @@ from hardwon.learn.drafter.files import role_of
 from hardwon.learn.drafter.records import Comparison, Edit
 from hardwon.learn.drafter.rules import Writer
 from hardwon.learn.drafter.syntax import bare, canon, parts, tokens
-from hardwon.learn.drafter.text_shapes import compare_lines
 
 Pair = tuple[SgNode | None, SgNode | None]
 _MAX_PAIRINGS = 900
@@ -44,15 +43,12 @@ _MAX_CHARS = 3000
 _SHAPES = (
     value_shapes.truthiness,
     trap_shapes.changed_while_looping,
-    trap_shapes.not_interpolated,
     trap_shapes.not_formatted,
-    trap_shapes.not_raised,
     trap_shapes.not_called,
     trap_shapes.replacement_expanded,
     trap_shapes.replaced_once,
     trap_shapes.missing_bit_flag,
     wrapper_shapes.wrapper_added,
-    wrapper_shapes.wrapper_removed,
     call_shapes.changed_arguments,
     call_shapes.swapped_callee,
     value_shapes.wrong_constant,
@@ -70,12 +66,11 @@ def compare(path: str, before: str, after: str) -> Comparison:
         return Comparison()
     if len(added := added_lines(before, after)) > _MAX_NEW_LINES:  # No fix, and slow to align.
         return Comparison(other=len(added))
-    if language in syntax.LANGUAGES:
-        comparison = _compare_trees(
-            syntax.parsed(before, language), syntax.parsed(after, language), Writer(language, path)
-        )
-    else:
-        comparison = compare_lines(path, before, after)
+    if language not in syntax.LANGUAGES:
+        lines = after.split("\n")
+        return Comparison(other=sum(len(lines[number].split()) for number in added))
+    trees = syntax.parsed(before, language), syntax.parsed(after, language)
+    comparison = _compare_trees(*trees, Writer(language, path))
     for edit in comparison.edits:
         edit.path = path
     return comparison
@@ -108,10 +103,6 @@ def _compare_trees(before: Tree, after: Tree, writer: Writer) -> Comparison:
             ):
                 pending += [(pair, old, depth + 1) for pair in reversed(list(_align(old, new)))]
                 continue
-        if new and not old and (edits := list(statement_shapes.cleanup_added(writer, new))):
-            found.edits += edits
-            places += [None] * len(edits)
-            continue
         size = max(_size(old), _size(new))
         if new and not old and not syntax.function_around(new):
             helpers += [(name, size) for name in _defined_by(new)][:1]

@@ -8,6 +8,7 @@ from hardwon.core.errors import GuardError
 from hardwon.core.guard import Guard
 from hardwon.core.secrets.records import refuse_real_secret
 from hardwon.guards.active import Hit
+from hardwon.guards.languages import language_of
 from hardwon.guards.replay.hunks import hunks, region
 from hardwon.guards.siblings import TreeSearch
 from hardwon.learn.drafter.compare import compare
@@ -15,6 +16,7 @@ from hardwon.learn.drafter.files import role_of
 from hardwon.learn.drafter.gates import MAX_OTHER, Fix, Usage
 from hardwon.learn.drafter.records import Candidate, Comparison, Drafted, Edit, Form, Site
 from hardwon.learn.drafter.site_proof import prove_at_sites, ready, sites_of
+from hardwon.learn.drafter.syntax import LANGUAGES
 from hardwon.system.git.commits import Commit, has_history
 
 _TOO_LARGE = "The commit changes too much code to tell one mistake from the rest."
@@ -116,7 +118,7 @@ def _left_beside(commit: Commit, sites: tuple[Site, ...], siblings: tuple[Site, 
 
 
 def _guard(form: Form) -> Guard:
-    return Guard(form.type, form.pattern, form.language)
+    return Guard("ast", form.pattern, form.language)
 
 
 def _siblings(hits: Iterator[Hit], limit: int, role: str) -> tuple[Site, ...] | None:
@@ -135,6 +137,8 @@ def _why_no_edit(commit: Commit, fix: Fix, has_code: bool, readable: bool, unrea
         return "The commit changes no code that could be read."
     if not has_code:
         return "The commit changes no code: it only deletes or moves files, or edits prose or data."
+    if not any(language_of(file.path) in LANGUAGES for file in commit.files):
+        return "The built-in drafter reads only Python, JavaScript, TypeScript and Go."
     if not fix.other:
         return "The commit changes only comments, layout or imports."
     if not any(file.before for file in commit.files):

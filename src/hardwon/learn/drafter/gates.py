@@ -17,7 +17,7 @@ _DEFINES = re.compile(r"\b(?:def|function|func|class|type) (?:\([^()]*\) )?$")
 _DIFFERENT_EDITS = 4
 _FEW_SIBLINGS = 10
 _MANY_SIBLINGS = 30
-_ALWAYS_WRONG = ("bare except", "mutable default", "not raised", "changed while looping")
+_ALWAYS_WRONG = ("bare except", "mutable default", "changed while looping")
 _ALWAYS_WRONG_SIBLINGS = 100
 _IS_FUNCTION = re.compile(r" ?[=:] ?(?:async )?function\b")
 _ONE_PLACE = (

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hardwon.core.guard import Guard
-
-if TYPE_CHECKING:
-    from hardwon.core.guard import GuardType
 
 
 class Reach(IntEnum):
@@ -29,11 +26,10 @@ class Site(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """One way to write an edit as a guard; not yet proved."""
+    """One way to write an edit as an `ast` guard; not yet proved."""
 
-    type: GuardType
     pattern: str
-    language: str | None
+    language: str
     needles: tuple[str, ...] = ()  # Text that every match holds.
     paths: tuple[str, ...] = ()
     narrow: bool = False  # So close to the one site that it is no reason to offer a guard.
@@ -61,7 +57,7 @@ class Edit:
     def key(self) -> str:
         """Equal for the same edit made elsewhere."""
         loosest = self.forms[0]
-        return "\n".join((self.shape, loosest.language or "", loosest.pattern, self.remedy))
+        return "\n".join((self.shape, loosest.language, loosest.pattern, self.remedy))
 
 
 @dataclass(slots=True)

@@ -121,7 +121,7 @@ class Writer:
             pattern = yaml.dump(
                 config, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=200
             ).strip()
-        return Form("ast", pattern, self.language, needles, narrow=narrow)
+        return Form(pattern, self.language, needles, narrow=narrow)
 
     def in_this_file(self, form: Form) -> Form:
         return replace(form, paths=(self.path,), narrow=True)

@@ -1,4 +1,4 @@
-"""A failure or a clean-up that was not provided for, a moved import, and two old traps of Python's."""
+"""A failure that was not provided for, a moved import, and two old traps of Python's."""
 
 from __future__ import annotations
 
@@ -24,27 +24,6 @@ def try_added(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
         forms = [writer.form(writer.call(call, name) | outside, name) for name in spellings(call.callee)]
         advice = f"Catch what `{label(call.callee)}` can raise."
         yield edit("missing try", old, new, advice, forms, call.name, "try", Reach.LIBRARY)
-
-
-def cleanup_added(writer: Writer, new: SgNode) -> Iterator[Edit]:
-    """Go's `defer x.Close()`, for an `x` that a call returned."""
-    cleanup = call_of(operands(new)[0]) if new.kind() == "defer_statement" else None
-    if not cleanup:
-        return
-    owner = cleanup.callee
-    while receiver := syntax.receiver_of(owner):
-        owner = receiver
-    sources = [_main_call(each) for each in syntax.bindings(owner) if each.kind() in syntax.ASSIGNMENTS]
-    if len(sources) == 1 and (source := sources[0]):
-        deferred = {"kind": "defer_statement", "regex": escape(f"{cleanup.name}("), "stopBy": "end"}
-        undeferred = {"not": {"inside": {"precedes": deferred, "stopBy": "end"}}}
-        forms = [
-            writer.form(writer.call(source, name) | undeferred, name) for name in spellings(source.callee)
-        ]
-        advice = f"After `{label(source.callee)}`, write `{new.text()}`."
-        yield edit(
-            "missing clean-up", source.node, new, advice, forms, source.name, cleanup.name, Reach.INTERFACE
-        )
 
 
 def bare_except(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:

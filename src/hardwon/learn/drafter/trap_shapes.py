@@ -9,11 +9,10 @@ from ast_grep_py import SgNode
 
 from hardwon.learn.drafter import syntax
 from hardwon.learn.drafter.records import Edit, Reach
-from hardwon.learn.drafter.rules import Name, Rule, Writer, edit, escape, label, spellings
+from hardwon.learn.drafter.rules import Name, Rule, Writer, edit, label, spellings
 from hardwon.learn.drafter.syntax import bare, call_of, holder, last_name, operands, same
 
 _FORMAT_VERB = r"%[+#]?[vsdqw]"
-_PYTHON_FIELD = r"\{[A-Za-z_][\w.]*(![rs])?\}"
 
 
 def changed_while_looping(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
@@ -46,34 +45,6 @@ def changed_while_looping(writer: Writer, old: SgNode, new: SgNode) -> Iterator[
         )
 
 
-def not_interpolated(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
-    """A string with fields in it that nothing fills."""
-    if old.kind() != "string" or not syntax.is_literal(old) or syntax.is_literal(new):
-        return
-    rule: Rule
-    if writer.language == "python" and new.text() == f"f{old.text()}":
-        # A plain string elsewhere may be a template; one that is raised or printed at once is not.
-        call = next(filter(None, map(call_of, old.ancestors()[:4])), None)
-        place: Rule = {"kind": "raise_statement"}
-        if call and not any(each.kind() == "raise_statement" for each in old.ancestors()):
-            place = writer.call(call, spellings(call.callee)[0])
-        rule = {
-            "kind": "string",
-            "regex": f"^['\"].*{_PYTHON_FIELD}",
-            "inside": place | {"stopBy": "end"},
-            "not": {"inside": {"pattern": "$_.format", "stopBy": "end"}},
-        }
-        advice = "Put `f` before a string with `{fields}` in it, or they are shown as written."
-    elif new.kind() == "template_string" and new.text()[1:-1] == old.text()[1:-1]:
-        rule = {"kind": "string", "regex": r"\$\{\w[^}]*\}"}
-        advice = "Put a string with `${fields}` in backticks, or they are shown as written."
-    else:
-        return
-    yield edit(
-        "not interpolated", old, new, advice, [writer.form(rule)], "{}", "interpolation", Reach.INTERFACE
-    )
-
-
 def not_formatted(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
     """Go's `Println("%v", x)` to `Printf`."""
     was, now = call_of(old), call_of(new)
@@ -86,22 +57,6 @@ def not_formatted(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
             f"Call `{label(now.callee)}` for a format string: `{label(was.callee)}` prints it as written."
         )
         yield edit("not interpolated", old, new, advice, forms, was.name, now.name, Reach.INTERFACE)
-
-
-def not_raised(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
-    """An error that was made, and dropped."""
-    call = call_of(old)
-    if not call or new.kind() not in ("raise_statement", "throw_statement"):
-        return
-    if any(same(old, each) for each in operands(new)):
-        word, field = ("raise", "function") if writer.language == "python" else ("throw", "constructor")
-        field = "function" if old.kind() == "call_expression" else field
-        named = {"field": field, "regex": f"(Error|Exception|{escape(call.name)})$"}
-        rule = {"kind": old.kind(), "has": named, "inside": {"kind": "expression_statement"}}
-        advice = f"Write `{word}` before an error: making one does nothing."
-        yield edit(
-            "not raised", old, new, advice, [writer.form(rule)], "dropped error", word, Reach.INTERFACE
-        )
 
 
 def not_called(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:

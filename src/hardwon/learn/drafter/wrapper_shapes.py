@@ -1,4 +1,4 @@
-"""A value that now passes through a call, or no longer does."""
+"""A value that now passes through a call."""
 
 from __future__ import annotations
 
@@ -127,19 +127,3 @@ def _wrapped(writer: Writer, wrapper: Call, as_method: bool) -> Rule:
         return {"inside": writer.code(f"$_.{wrapper.name}", wrapper.callee.kind())}
     around = writer.call(wrapper, spellings(wrapper.callee)[0])
     return {"inside": around | {"stopBy": "end"}}
-
-
-def wrapper_removed(writer: Writer, old: SgNode, new: SgNode) -> Iterator[Edit]:
-    wrapper = call_of(old)
-    if not wrapper or not _wraps(wrapper, new) or not last_name(new):
-        return
-    if same(wrapper.receiver, new):
-        forms = [writer.form(writer.call(wrapper, name), name) for name in spellings(wrapper.callee)]
-        advice = f"Do not call `.{wrapper.name}()` on {quoted(new)}."
-    else:
-        name, inner = spellings(wrapper.callee)[0], call_of(new)
-        value = f"{one_line(inner.callee)}($$$)" if inner else one_line(new)
-        rest = ", $$$" * (len(wrapper.arguments) + len(wrapper.options) > 1)
-        forms = [writer.form(writer.call(wrapper, name, value + rest), name, last_name(new))]
-        advice = f"Do not apply `{label(wrapper.callee)}` to {quoted(new)}."
-    yield edit("wrapper removed", old, new, advice, forms, wrapper.name, wrapper.name, Reach.PLACE)
