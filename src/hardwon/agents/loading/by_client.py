@@ -11,8 +11,8 @@ from hardwon.agents.settings.switches import first_setting, strings_in
 
 
 def _gemini(found: Instructions) -> Loaded:
-    names = strings_in(first_setting(of_gemini(found.root), "context", "fileName")) or ["GEMINI.md"]
-    pages = with_imports(named(found.paths, *names), found.bare_imports, hops=5)
+    added = strings_in(first_setting(of_gemini(found.root), "context", "fileName"))
+    pages = with_imports(named(found.paths, "GEMINI.md", *added), found.bare_imports, hops=5)
     return Loaded(pages | skills_in(found.paths, ".gemini", ".agents"))
 
 
