@@ -1,4 +1,4 @@
-"""`learn --rules --agent`, with the real clients."""
+"""`learn --agent`, with the real clients."""
 
 import json
 
@@ -6,6 +6,7 @@ from hardwon.agents import confined
 from hardwon.learn.by_model.client import TOOLS
 from tests.clients.harness import Mcp, Say, Shell, Write, only
 from tests.learn.by_model_support import CLOCK_GUARD, lines, write_rules
+from tests.learn.reviews_support import comment
 
 # Settings of a user who allows everything, and has a server of their own.
 OWN_SERVER = {"command": "hardwon", "args": ["mcp"]}
@@ -77,3 +78,22 @@ def test_bad_json_is_an_error_and_the_rules_stay_open(client, repo):
     assert "It is not JSON" in run.after(0)
     assert "gave no usable draft" in run.output
     assert {rule["state"] for rule in repo.json("learn", "--rules", "--dry-run")["rules"]} == {"open"}
+
+
+@only("claude-code")
+def test_a_client_mends_a_draft_from_reviews_that_quoted_a_comment(client, repo):
+    words = "Please take the time from our own clock."
+    file = repo.root.parent / "comments.json"
+    repo.write(file, json.dumps([comment(1, 1, words), comment(2, 2, "No wall clock.")]))
+    keys = [each["key"] for each in repo.json("learn", "--reviews", file)["comments"]]
+    draft = {"from": keys, "text": "Call `clock.now()`.", "guard": CLOCK_GUARD}
+    steps = [
+        drafting("propose_guards", drafts=lines(draft | {"text": words})),
+        drafting("propose_guards", drafts=lines(draft)),
+    ]
+
+    run = client.hardwon(repo, "learn", "--reviews", str(file), "--agent", client.name, steps=steps)
+
+    assert words in run.first and "It quotes a person" in run.after(0)
+    (lesson,) = repo.json("list", "--status", "proposed")["lessons"]
+    assert lesson["text"] == draft["text"] and lesson["id"] in run.output

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hardwon.learn.by_model.source import Item
@@ -29,7 +29,7 @@ class Likeness:
 
     def neighbours(self, item: Item) -> Iterator[tuple[Item, float]]:
         """Those on other pull requests that share a term with it, each with a score from 0 to 1."""
-        shared: dict[str, float] = Counter()
+        shared: dict[str, float] = defaultdict(float)
         for term in sorted(self._terms[item.key]):
             if len(self._holders[term]) <= _MOST_HOLDERS:
                 for key in self._holders[term]:
