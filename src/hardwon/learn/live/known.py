@@ -66,7 +66,7 @@ def reaches(known: Known, paths: Sequence[str]) -> bool:
 
 def _words(text: str) -> list[str]:
     """Without what only differs in the typing: the first capital, stress, quotes, articles and the full stop."""
-    words = []
+    words: list[str] = []
     for typed in text.replace("’", "'").strip().rstrip(".!").split():
         word = typed.rstrip(",").strip('`"')
         opens = not words and typed[0] != "`"  # Elsewhere a capital may be part of a name.
