@@ -103,7 +103,8 @@ def learn(caller: Caller, commit: str, **given: Any) -> str:
 
     learned = learn_from(caller.workspace, caller.actor, commit, **_rooted(caller, given))
     if not (learned.entry and learned.lesson):
-        return fence.inert(f"Nothing was written. {learned.drafted.declined} You may give a guard or text.")
+        advice = "You may give a guard or text. `brief` with this commit as `source` says how to draft one."
+        return fence.inert(f"Nothing was written. {learned.drafted.declined} {advice}")
     siblings = [f"{it.path}:{it.line}" for it in learned.candidate.siblings] if learned.candidate else []
     text = f"{learned.lesson.id} is {learned.entry.status}: {learned.lesson.title}"
     text += f"\nThe guard also fires at: {shorten(', '.join(siblings), 1000)}" if siblings else ""
