@@ -82,7 +82,7 @@ def _lost_protections(layout: Layout, span: Span) -> list[Weakening]:
     owed += [glob for glob in decided if glob.startswith("!")]
     if set(owed) == set(new["protect.paths"]):
         return []
-    before, after = config.setting_globs(owed), config.protected_globs(new["protect.paths"])
+    before, after = config.setting_globs(owed), config.setting_globs(new["protect.paths"])
     # A glob may be about files to come, so its own text stands in for those.
     samples = [glob.removeprefix("!") for glob in before + after] + listed_files(layout.root)
     lost = next((path for path in samples if _covers(before, path) and not _covers(after, path)), None)
