@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from hardwon.cli.replay_transcripts import replay_on_transcripts
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import style, table
 from hardwon.cli.terminal.options import Number
@@ -20,13 +21,20 @@ _SHOWN = 10
 @click.option(
     "--commits", type=Number(10**8), default=COMMITS, help=f"Read the newest N. Default: {COMMITS:,}."
 )
+@click.option(
+    "--transcripts", is_flag=True, help="Instead, play it over agents' past attempts on this device."
+)
 @with_console
-def replay_command(console: Console, id: str, commits: int) -> None:
+def replay_command(console: Console, id: str, commits: int, transcripts: bool) -> None:
     """Show what a lesson's guard would have flagged in past commits, and what became of each match.
 
-    It is a back-test, and counts in no rate. Of a lesson with a pending revision, the revision is tried.
+    With --transcripts, show for each past attempt whether the rule applied and whether it was broken.
+    Nothing is executed. Of a lesson with a pending revision, the revision is tried.
     """
     lesson = latest_content(console.workspace, id)
+    if transcripts:
+        replay_on_transcripts(console, lesson)
+        return
     found = replay_lesson(console.layout, lesson, commits=commits, progress=console.progress("Replaying"))
     console.say(*replay_lines(found, _SHOWN))
     console.result(found.to_json())

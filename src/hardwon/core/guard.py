@@ -34,6 +34,7 @@ OPTIONS: dict[str, tuple[GuardType, ...]] = {
     "due": DUTIES,
     "new_files": ("path",),
     "verbatim": ("command",),
+    "occasion": ("regex", "ast", "command"),
 }
 
 
@@ -86,7 +87,7 @@ class Guard:
     @property
     def format(self) -> int:
         """The lowest that can hold it. A reader of a lower one would refuse it, or overlook an option."""
-        is_plain = self.type in _TYPES_OF_FORMAT_1 and not (self.unless or self.verbatim)
+        is_plain = self.type in _TYPES_OF_FORMAT_1 and not (self.unless or self.verbatim or self.occasion)
         return 1 if is_plain else 2
 
     def to_dict(self) -> dict[str, Any]:
@@ -97,6 +98,7 @@ class Guard:
             "due": self.due if self.is_duty else None,
             "new_files": self.new_files,
             "verbatim": self.verbatim,
+            "occasion": self.occasion,
         }
         options = {name: value for name, value in chosen.items() if value}
         return {self.type: self.pattern, **options, "bad": self.bad, "good": self.good, "mode": self.mode}
@@ -115,6 +117,7 @@ class Guard:
             due=data.get("due", "stop"),
             new_files=data.get("new_files", False),
             verbatim=data.get("verbatim", False),
+            occasion=data.get("occasion"),
         )
 
     def __eq__(self, other: object) -> bool:

@@ -84,6 +84,7 @@ def guard_from(data: object) -> Guard:
         due=_choice(data, "due", DUES) or "stop",
         new_files=_switch(data, "new_files"),
         verbatim=_switch(data, "verbatim"),
+        occasion=_words(data, "occasion") or None,
     )
     for name, types in OPTIONS.items():
         if type not in types and getattr(guard, name) not in (None, False, "stop"):

@@ -18,7 +18,17 @@ if TYPE_CHECKING:
 
 
 class ActiveGuard:
-    __slots__ = ("lesson", "version", "name", "guard", "globs", "literals", "rule", "targets")
+    __slots__ = (
+        "lesson",
+        "version",
+        "name",
+        "guard",
+        "globs",
+        "literals",
+        "rule",
+        "targets",
+        "occasion_literals",
+    )
 
     def __init__(
         self,
@@ -30,6 +40,7 @@ class ActiveGuard:
         literals: Sequence[str],
         rule: dict[str, Any] | None,
         targets: Sequence[str] = (),
+        occasion_literals: Sequence[str] = (),
     ) -> None:
         self.lesson = lesson
         self.version = version
@@ -39,6 +50,7 @@ class ActiveGuard:
         self.literals = literals  # Case-folded. A text with none of them cannot match.
         self.rule = rule  # For ast-grep.
         self.targets = targets  # Where the pattern is a glob: that glob, brace-free.
+        self.occasion_literals = occasion_literals
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__} | {"guard": self.guard.to_dict()}

@@ -89,6 +89,10 @@ def fires(guard: Guard, line: str) -> bool:
     return bool(_offending(guard, _read(line, guard.verbatim)))
 
 
+def covering(guards: Sequence[ActiveGuard], paths: Sequence[str]) -> list[ActiveGuard]:
+    return [active for active in guards if any(applies(active.globs, path) for path in paths)]
+
+
 def judge_command(
     guards: Sequence[ActiveGuard],
     line: str,
@@ -99,15 +103,15 @@ def judge_command(
 
     `is_ours` tells whether a command is this repository's to judge: one line can visit several.
     """
-    covering = [active for active in guards if any(applies(active.globs, path) for path in paths)]
-    if not covering:
+    in_scope = covering(guards, paths)
+    if not in_scope:
         return None
     lines, verdict = line.split("\n"), Verdict()
     views: dict[bool, tuple[list[Reading], str]] = {}
-    for verbatim in {active.guard.verbatim for active in covering}:
+    for verbatim in {active.guard.verbatim for active in in_scope}:
         seen = _read(line, verbatim)
         views[verbatim] = seen, "\n".join(reading.text for reading in seen).casefold()
-    for active in covering:
+    for active in in_scope:
         seen, folded = views[active.guard.verbatim]
         try:
             found = _offending(active.guard, seen) if active.could_match(folded) else []

@@ -13,6 +13,7 @@ from hardwon.core.paths import applies
 from hardwon.guards import commands, engines, literals, shell_steps
 from hardwon.guards.active import ActiveGuard
 from hardwon.guards.languages import ENDINGS, language_named
+from hardwon.guards.occasions import matches_occasion
 
 MAX_PATTERN_CHARS = 4000
 _RULE = re.compile(r"""^\{?\s*"?(rule|pattern|kind|all|any)"?:""", re.MULTILINE)
@@ -38,6 +39,8 @@ def activate(lesson: Lesson) -> ActiveGuard:
     elif guard.type in ("path", "change"):
         active.targets = globs.expand([guard.pattern])
         active.literals = literals.of_globs(active.targets) if guard.type == "path" else []
+    if guard.occasion and guard.type != "command":  # A command is matched as it is read, not as it is typed.
+        active.occasion_literals = literals.of_regex(guard.occasion)
     seen = guard.bad
     if guard.type == "command":
         seen = "\n".join(commands.spelled(guard.bad, verbatim=guard.verbatim))
@@ -74,6 +77,17 @@ def prove(guard: Guard) -> None:
         raise _silent_on_bad(guard)
     if fires(guard, guard.good):
         raise GuardError("The guard also fires on its good example.", "Narrow it, or correct the example.")
+    _check_occasion(guard)
+
+
+def _check_occasion(guard: Guard) -> None:
+    if len(guard.occasion or "") > MAX_PATTERN_CHARS:
+        raise GuardError(f"`occasion` has more than {MAX_PATTERN_CHARS:,} characters.", "Shorten it.")
+    if not (matches_occasion(guard, guard.bad) and matches_occasion(guard, guard.good)):
+        raise GuardError(
+            "`occasion` must match both examples: the rule applies to the good one as much as to the bad.",
+            "Widen it, or correct the examples.",
+        )
 
 
 def _check_unless(guard: Guard) -> None:

@@ -33,6 +33,7 @@ def parts_of(guard: Guard) -> dict[str, str]:
         "Due": f"before the agent {_DUE[guard.due]}" if guard.is_duty else "",
         "Only for": "new files" if guard.new_files else "",
         "Also sees": "quoted arguments and redirections" if guard.verbatim else "",
+        "Counted where": guard.occasion or "",
         bad: guard.bad,
         good: guard.good,
     }

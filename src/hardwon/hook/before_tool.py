@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 
 class _JudgedCommand:
-    def __init__(self, verdict: Verdict, places: list[str]) -> None:
+    def __init__(self, line: str, verdict: Verdict, places: list[str]) -> None:
+        self.line = line
         self.verdict = verdict
         self.places = places  # For each guard with paths, one place that put the command in its scope.
 
@@ -126,6 +127,10 @@ def _record_edit(
 
     if edit.verdict:
         fields = guard_ran(index, "edit", edit.path, edit.verdict)
+        if index.rows_with_an_occasion():
+            from hardwon.guards.occasions import met_by_edit
+
+            fields["occasions"] = met_by_edit(index, edit.path, edit.before, edit.after)
         spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
     if not denied:
         spool.append("write", path=edit.path, lines="".join(edit.hashes[:MOST_HASHES]))
@@ -138,6 +143,10 @@ def _record_command(
     from hardwon.guards.receipts import guard_ran
 
     fields = guard_ran(index, "edit", None, command.verdict)
+    if index.rows_with_an_occasion():
+        from hardwon.guards.occasions import met_by_command
+
+        fields["occasions"] = met_by_command(index, command.line)
     spool.append("guard-ran", **fields, places=command.places, denied=denied or None, model=event.model)
 
 
@@ -215,7 +224,7 @@ def _judge_command(
         from hardwon.guards.judge import unjudged
 
         verdict.add(unjudged(guards, f"only the first {MAX_COMMAND_CHARS:,} characters were looked at"))
-    return _JudgedCommand(verdict, _places_to_record(guards, places))
+    return _JudgedCommand(start, verdict, _places_to_record(guards, places))
 
 
 def _places_to_record(guards: list[ActiveGuard], places: list[str]) -> list[str]:

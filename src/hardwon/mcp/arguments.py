@@ -69,6 +69,7 @@ class Guard(Arguments, total=False):
     change: Text
     due: Literal[DUES]  # type: ignore[valid-type]
     unless: Text
+    occasion: Text
     new_files: bool
     verbatim: bool
     language: Text

@@ -393,6 +393,7 @@ class Replayed(Common, total=False):
     """Guards were played over the attempt's transcript. The lists hold their signatures, by outcome."""
 
     began: Required[str]
+    stamp: str  # Of the transcript as it was then.
     kept: Sequence[str]
     mended: Sequence[str]
     shipped: Sequence[str]
@@ -534,6 +535,7 @@ class EventData(TypedDict, total=False):
     since: str
     skipped: Sequence[UnableGuard]
     source: str
+    stamp: str
     standing: Sequence[HitKey]
     state: str
     still_stands: int

@@ -11,7 +11,7 @@ from hardwon.guards.wording import parts_of
 if TYPE_CHECKING:
     from hardwon.web.forms import Form
 
-_TEXTS = ("language", "bad", "good", "mode", "unless", "due")
+_TEXTS = ("language", "bad", "good", "mode", "unless", "occasion", "due")
 _SWITCHES = ("new_files", "verbatim")
 
 

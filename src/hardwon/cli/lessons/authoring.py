@@ -57,6 +57,11 @@ guard_options = together(
         default=None,
         help="A command guard also sees quoted text and redirections.",
     ),
+    click.option(
+        "--occasion",
+        metavar="RE",
+        help="Count the rule as applied only where new code, or a command, matches.",
+    ),
     click.option("--language", metavar="L", help="The guard's language, such as python."),
     click.option("--bad", metavar="CODE", help="An example that the guard must fire on."),
     click.option("--good", metavar="CODE", help="An example that it must not fire on."),

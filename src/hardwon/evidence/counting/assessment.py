@@ -22,6 +22,7 @@ from hardwon.evidence.counting.commit_watch import Watched, committed_matches
 from hardwon.evidence.counting.guard_coverage import GuardCoverage, reviewed_terms
 from hardwon.evidence.counting.later_sightings import Suspects, checked_lines, was_seen
 from hardwon.evidence.counting.tally import AssessmentPass
+from hardwon.evidence.replayed.recording import replay_what_is_new
 from hardwon.evidence.rules.advice import note_advice
 from hardwon.evidence.rules.dating import date_rules
 from hardwon.evidence.rules.signature import signature_of
@@ -63,7 +64,8 @@ def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}
     if layout.parts.source_tree:
-        with store.writing():  # What this records is among the events that the pass then reads.
+        with store.writing():  # What these record is among the events that the pass then reads.
+            replay_what_is_new(layout, store, entries)
             date_rules(workspace, store, entries)
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
         current = AssessmentPass(ledger.feed, store, guards)

@@ -8,12 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hardwon.core.lesson import Lesson
 from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, MISSED, NOT_APPLICABLE, Opportunity, Version
-from hardwon.evidence.rules.records import OUTCOMES, Conduct, Outcome
+from hardwon.evidence.rules.records import OUTCOMES, WORST_FIRST, Conduct, Outcome
 from hardwon.evidence.rules.signature import signature_of
 from hardwon.store.ledger.events import Fact
 
-# Where a parent and its subagents differ, the first of these stands for all.
-_WORST_FIRST: tuple[Outcome, ...] = ("shipped", "broken", "mended", "unknown", "kept")
 _OF_A_CATCH: dict[bool | None, Outcome] = {True: "mended", False: "shipped", None: "broken"}
 
 
@@ -59,7 +57,7 @@ class Conducts:
         for each in (each for guard in guards for each in self._notable.get(guard, ())):
             kept = self._kept.get(each.attempt) or _by_hand(each)
             outcomes = (_outcome_of(each), found.get(kept.attempt, kept).outcome)
-            found[kept.attempt] = kept._replace(outcome=min(outcomes, key=_WORST_FIRST.index))
+            found[kept.attempt] = kept._replace(outcome=min(outcomes, key=WORST_FIRST.index))
         return found
 
     def _judging_alike(self, lesson: Lesson) -> Iterator[Version]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -18,15 +18,19 @@ from hardwon.store.workspace import Workspace
 from hardwon.sync.instructions.rules import rule_key
 from hardwon.sync.instructions.statements import statements
 from hardwon.sync.rule_ties import WrittenRules
-from hardwon.system.git.additions import additions_to
+from hardwon.system.git.file_edits import edits_of
 from hardwon.system.git.run import ask
 
-_ALIKE = 0.7  # The share of terms that two wordings of one rule have in common, at least.
+# The share of terms that two texts have in common, at least: to be one wording, and for one to reword the other.
+_SAME, _REWORDED = 0.9, 0.6
+
+_Terms = frozenset[str]
 
 
-class _Wording(NamedTuple):
-    terms: frozenset[str]
-    time: int | None  # None where the history ends, so that it may be older.
+class _Edit(NamedTuple):
+    time: int  # Zero where the history ends, so that what it seems to add may be older.
+    added: set[_Terms]
+    removed: set[_Terms]
 
 
 def date_rules(workspace: Workspace, store: AssessmentStore, entries: Iterable[Entry]) -> None:
@@ -53,7 +57,7 @@ def date_rules(workspace: Workspace, store: AssessmentStore, entries: Iterable[E
 class _History:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._wordings_in = functools.cache(self._read)
+        self._edits_of = functools.cache(self._read)
 
     @functools.cached_property
     def _rules(self) -> WrittenRules:
@@ -70,26 +74,37 @@ class _History:
     def first_written(self, rule: RuleTie) -> str | None:
         """Teams move rules between the files at the root, so those are searched too."""
         at_the_root = (path for path in self._workspace.index.meta("paths") if "/" not in path)
-        own = _terms_of(rule.text)
-        times = [
-            wording.time
-            for path in {rule.path, *at_the_root}
-            for wording in self._wordings_in(path)
-            if own and 2 * len(own & wording.terms) >= _ALIKE * (len(own) + len(wording.terms))
-        ]
-        if not times or None in times:
-            return None
-        return stamp(datetime.fromtimestamp(min(time for time in times if time is not None), UTC))
+        edits = [edit for path in sorted({rule.path, *at_the_root}) for edit in self._edits_of(path)]
+        time = _first_time(_terms_of(rule.text), sorted(edits, key=lambda edit: edit.time))
+        return stamp(datetime.fromtimestamp(time, UTC)) if time else None
 
-    def _read(self, path: str) -> list[_Wording]:
-        added = additions_to(self._workspace.layout.root, path)
-        return [_Wording(_terms_of(text), each.time) for each in added for text in _wordings(each.text)]
+    def _read(self, path: str) -> list[_Edit]:
+        edits = edits_of(self._workspace.layout.root, path)
+        return [_Edit(each.time or 0, _wordings(each.added), _wordings(each.removed)) for each in edits]
 
 
-def _wordings(added: str) -> Iterator[str]:
+def _first_time(wording: _Terms, edits: Sequence[_Edit]) -> int | None:
+    """Where the commit that brought these words took out much the same, the rule is as old as those."""
+    for position, edit in enumerate(edits):
+        if any(_shared(wording, each) >= _SAME for each in edit.added):
+            earlier = max(
+                edit.removed - edit.added, key=lambda each: _shared(wording, each), default=frozenset()
+            )
+            is_rewording = _shared(wording, earlier) >= _REWORDED
+            older = _first_time(earlier, edits[:position]) if is_rewording else None
+            return edit.time if older is None else older
+    return None
+
+
+def _wordings(runs: Iterable[str]) -> set[_Terms]:
     """A piece of a file may begin inside a code block or a list, so its lines count as well as its sentences."""
-    yield from {*added.split("\n"), *(statement.text for statement in statements(added))}
+    texts = {text for run in runs for text in (*run.split("\n"), *(each.text for each in statements(run)))}
+    return set(map(_terms_of, texts))
 
 
-def _terms_of(text: str) -> frozenset[str]:
+def _terms_of(text: str) -> _Terms:
     return frozenset(terms(text).split())
+
+
+def _shared(one: _Terms, other: _Terms) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Outcome = Literal["kept", "mended", "shipped", "broken", "unknown"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 BREAKS: tuple[Outcome, ...] = ("mended", "shipped", "broken")
+# Where one attempt shows several, the first of these stands for all.
+WORST_FIRST: tuple[Outcome, ...] = ("shipped", "broken", "mended", "unknown", "kept")
 # Before the rule was written; since then; and since its guard was admitted.
 Period = Literal["before", "written", "guarded"]
 

@@ -70,7 +70,7 @@ def verdict_of(row: RuleRow) -> Verdict:
 def _of_broken_rule(row: RuleRow, change: Change | None) -> Verdict:
     """The first that holds."""
     guarded = row.guarded
-    latest = guarded if guarded.applied >= FEWEST else row.after
+    latest = _latest(row)
     if row.mode == "warn" and guarded.shipped >= _FEWEST_IGNORED and 2 * guarded.shipped > guarded.broken:
         words = f"Its warning is ignored: {guarded.shipped:,} of {counted(guarded.broken, 'break')} shipped."
         return Verdict("warning-ignored", words, "Make it block.", "block", change)
@@ -86,6 +86,13 @@ def _of_broken_rule(row: RuleRow, change: Change | None) -> Verdict:
         return Verdict("broken-more", f"Broken more {change.since}.", *_to_enforce(row), change)
     words = f"Still broken, though less {change.since}." if change else "Still broken."
     return Verdict("still-broken", words, *_to_enforce(row), change)
+
+
+def _latest(row: RuleRow) -> Counts:
+    """The shortest last stretch with enough attempts. Those before a rule was written never speak against it."""
+    if row.guarded.applied >= FEWEST:
+        return row.guarded
+    return row.after if row.written_at else row.before + row.after
 
 
 def _change_in(row: RuleRow) -> Change | None:

@@ -19,6 +19,11 @@ _ACROSS_LINES = re.compile(r"\\n|\(\?[a-zA-Z]*s|\\s\\S|\[\^")
 _RELATIONS = re.compile(r"\b(?:follows|precedes|inside|matches)\"?:")
 
 
+def reaches_far(active: ActiveGuard) -> bool:
+    """Whether a match can depend on text well outside itself, or span many lines."""
+    return bool((_RELATIONS if active.rule else _ACROSS_LINES).search(active.guard.pattern))
+
+
 class Sieve:
     def __init__(self, active: ActiveGuard) -> None:
         words = literals.of_rule(_without_regexes(active.rule["rule"])) if active.rule else []
@@ -31,7 +36,7 @@ class Sieve:
         either = b"|".join(map(re.escape, self._needles))
         around = (rb"\b(?:%s)\s*\(" if callee else rb"\b(?:%s)\b") if words else b"%s"
         self._literal = re.compile(around % either)
-        self._far_reaching = bool((_RELATIONS if active.rule else _ACROSS_LINES).search(active.guard.pattern))
+        self._far_reaching = reaches_far(active)
         self._active = active
         self._about_a_call = bool(words and callee)
 

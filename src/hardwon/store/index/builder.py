@@ -40,7 +40,7 @@ CREATE INDEX lessons_name ON lessons (name) WHERE name IS NOT NULL;
 CREATE INDEX lessons_everywhere ON lessons (everywhere) WHERE everywhere;
 CREATE TABLE places (prefix, n, narrowed, PRIMARY KEY (prefix, n)) WITHOUT ROWID;
 CREATE INDEX places_n ON places (n);
-CREATE TABLE guards (n INTEGER PRIMARY KEY, globs, type, language, literals, spec);
+CREATE TABLE guards (n INTEGER PRIMARY KEY, globs, type, language, literals, spec, occasion);
 CREATE TABLE guard_places (prefix, n, PRIMARY KEY (prefix, n)) WITHOUT ROWID;
 """
 
@@ -211,7 +211,10 @@ class IndexBuilder:
             assert lesson.guard
             plain = globs.expand(lesson.paths)
             row = (n, json.dumps(plain), lesson.guard.type, lesson.guard.language, "\n".join(literals))
-            self.db.execute("INSERT INTO guards VALUES (?, ?, ?, ?, ?, ?)", (*row, json.dumps(spec)))
+            self.db.execute(
+                "INSERT INTO guards VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (*row, json.dumps(spec), lesson.guard.occasion),
+            )
             places = (place[:2] for place in _places(plain, n))
             self.db.executemany("INSERT OR IGNORE INTO guard_places VALUES (?, ?)", places)
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, Tellable, WatchMemo
     from hardwon.store.settings import Settings
 
-FORMAT = f"15/{__version__}"  # Any other is rebuilt.
+FORMAT = f"16/{__version__}"  # Any other is rebuilt.
 _UNFINISHED: Any = {}  # The summary of a first index, while it is being built.
 _ITEM = ", ".join(Item.__slots__)
 
@@ -155,6 +155,9 @@ class Index:
         return self.among(
             f"{sql} AND n IN (SELECT n FROM guard_places WHERE prefix IN ?)", [path, *folders_above(path)]
         )
+
+    def rows_with_an_occasion(self) -> list[int]:
+        return [row for (row,) in self.db.execute("SELECT n FROM guards WHERE occasion NOT NULL")]
 
     def has_duties(self) -> bool:
         return bool(self.db.execute("SELECT 1 FROM guards WHERE type IN ('run', 'change')").fetchone())

@@ -1,4 +1,4 @@
-"""The text that each commit added to one file."""
+"""What each commit added to one file, and what it took out."""
 
 from __future__ import annotations
 
@@ -17,14 +17,15 @@ _PLAIN_PATCH = (
 )
 
 
-class Addition(NamedTuple):
-    text: str  # One run of lines.
+class FileEdit(NamedTuple):
+    added: list[str]  # Each is one run of lines.
+    removed: list[str]
     time: (
         int | None
     )  # When its author wrote it. None for a shallow clone's oldest commit, which only seems to.
 
 
-def additions_to(root: str, path: str) -> list[Addition]:
+def edits_of(root: str, path: str) -> list[FileEdit]:
     """On the way to HEAD, and through renames."""
     log = git(root, "log", "--follow", *_PLAIN_PATCH, "--format=%x00%H %at", "--", f":(literal){path}")
     boundary = shallow_boundary(root)
@@ -32,7 +33,10 @@ def additions_to(root: str, path: str) -> list[Addition]:
     for commit in log.decode(errors="replace").split("\0")[1:]:
         header, *hunks = commit.split("\n@@ ")
         id, time = header.split()[:2]
-        for hunk in hunks:
-            added = (line[1:].rstrip("\r") for line in hunk.split("\n") if line.startswith("+"))
-            found.append(Addition("\n".join(added), None if id in boundary else int(time)))
+        added, removed = ([_side(hunk, sign) for hunk in hunks] for sign in "+-")
+        found.append(FileEdit(added, removed, None if id in boundary else int(time)))
     return found
+
+
+def _side(hunk: str, sign: str) -> str:
+    return "\n".join(line[1:].rstrip("\r") for line in hunk.split("\n") if line.startswith(sign))
