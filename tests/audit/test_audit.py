@@ -147,9 +147,11 @@ def test_notes_about_the_store_do_not_fail_a_build(repo):
 def test_a_chain_that_codex_would_cut(repo):
     for path in ("AGENTS.md", "web/AGENTS.md"):
         repo.write(path, "".join(f"## Part {number}\n\n{'Be brief. ' * 100}\n" for number in range(20)))
-    assert [(each["flag"], each["source_path"]) for each in repo.json("audit")["findings"]] == [
-        ("chain-too-large", "web/AGENTS.md")
-    ]
+    assert flags(repo) == []
+    found = repo.json("audit", "--noisy")["findings"]
+    assert [each["source_path"] for each in found if each["flag"] == "chain-too-large"] == ["web/AGENTS.md"]
+    repo.write("AGENTS.md", "Be brief. " * 4000)
+    assert flags(repo) == ["chain-too-large"]
 
 
 def test_a_dismissal_takes_a_person_and_a_reason_and_survives_moving_lines(repo):

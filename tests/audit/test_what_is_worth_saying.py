@@ -21,14 +21,16 @@ def test_a_version_that_the_manifest_contradicts(repo):
     right = [
         "Go 1.26, Node.js 24.x, pnpm 10, Python 3, Python 3.12, Ruby 2.7",
         "Use `slices` (Go 1.21+).",
+        "`slices` requires Go 1.21+.",
+        "| Go 1.18+ | generics | Go 1.21+ | min | Go 1.23+ | iterators |",
         "Go 1.22 changed how loops bind.",
         "Node 18 is no longer supported.",
     ]
-    repo.write("AGENTS.md", "## Stack\n\n" + "".join(f"- {line}\n" for line in (*wrong, *right)))
+    repo.write("AGENTS.md", "".join(f"## Part {at}\n- {line}\n" for at, line in enumerate((*wrong, *right))))
     repo.write("old/AGENTS.md", "## Stack\n\nRequires Go 1.21+.\n")
     findings = found(repo, "wrong-version")
     assert [(each["line"], each["mention"], each["also"]) for each in findings] == [
-        (line, mention, []) for line, mention in enumerate(wrong, 3)
+        (2 * at, mention, []) for at, mention in enumerate(wrong, 1)
     ]
     assert findings[0]["message"] == "It says Go 1.21+, but go.mod says 1.26.1."
 

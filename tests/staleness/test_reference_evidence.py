@@ -10,8 +10,9 @@ from hardwon.staleness.references.dead import dead_references
 def project(repo):
     for path in ("cmd/app/cli/main.go", "cmd/app/cli/verbs/help.go", "web/ui/Field.tsx", "web/cart.test.ts"):
         repo.write(path, f"// {path}\n")
-    for path in (".golangci.yaml", ".eslintrc.js", "web/app.ts", "web/page.ts"):
+    for path in (".golangci.yaml", ".eslintrc.js", "web/app.ts", "web/page.ts", "web/a.js"):
         repo.write(path, "")
+    repo.write("package.json", '{"dependencies": {"sql.js": "1"}}')
     repo.write(".gitignore", "/app\n")
     repo.commit()
     repo.git("rm", "cmd/app/cli/verbs/help.go", "web/ui/Field.tsx")
@@ -36,6 +37,8 @@ def test_with_a_long_history_a_path_needs_evidence(project, monkeypatch):
         "- ❌ `UserProfile.ts`",
         "Use PascalCase (e.g., `Field.tsx`).",
         "Do not use `pg` or `postgres.js`.",
+        "It falls back to `sql.js`.",
+        "Both `.golangci.yaml` and `.golangci.yml` are read.",
         "Keep `app.ts/page.ts` in step.",
         "Rules are in `eslintrc.js`, and tests end in `test.ts`.",
         "Link with [text](url). Example: [schema](prisma/schema.prisma)",
@@ -43,6 +46,11 @@ def test_with_a_long_history_a_path_needs_evidence(project, monkeypatch):
 )
 def test_names_that_are_only_shown_are_let_be(project, text):
     assert dead(project.root, text) == []
+
+
+def test_a_file_that_is_spelled_otherwise_is_offered(project):
+    found = dead_references(str(project.root), {"AGENTS.md": "See `.golangci.yml` and `web/App.ts`."})
+    assert [each.namesake for each in found] == [".golangci.yaml", "web/app.ts"]
 
 
 def clone(project, tmp_path, option):

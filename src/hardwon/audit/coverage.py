@@ -73,15 +73,15 @@ def growth(subjects: Sequence[Subject]) -> Iterator[Flagged]:
         yield Flagged("growth", message, ".hardwon/lessons", mention=time.strftime("%G-W%V"))
 
 
-def large_chains(tree: Tree) -> Iterator[Flagged]:
-    """Codex joins each AGENTS.md from the root down to where it is started."""
+def large_chains(tree: Tree, *, noisy: bool) -> Iterator[Flagged]:
+    """Codex joins each AGENTS.md from the root down to where it is started. That is seldom below the root."""
     sizes = {
         posixpath.dirname(path): len(tree.text(path).encode()) for path in named(tree.files, "AGENTS.md")
     }
     for folder, size in sizes.items():
         path = posixpath.join(folder, "AGENTS.md")
         total = sum(sizes.get(above, 0) for above in folders_above(path))
-        if total - size <= _CODEX_BYTES < total:
+        if total - size <= _CODEX_BYTES < total and (noisy or size > _CODEX_BYTES):
             line = tree.text(path).encode()[: _CODEX_BYTES - (total - size)].count(b"\n") + 1
             whose = "With those above it, it has" if total > size else "It has"
             message = (

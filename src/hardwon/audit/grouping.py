@@ -34,7 +34,7 @@ def ungrouped(findings: Iterable[Flagged]) -> list[Flagged]:
 
 
 def _causes(flag: Flagged, file_lines: list[str], missing: set[tuple[str, str]]) -> list[Hashable]:
-    """The same words anywhere in one file, and the same line in the file's copies."""
+    """The same words in one file, the same line in the file's copies, and one path or version in any file."""
     if flag.flag == "chain-too-large":
         return [(flag.flag, flag.mention)] if flag.mention == "codex" else []
     if not flag.mention or flag.other:
@@ -48,4 +48,8 @@ def _causes(flag: Flagged, file_lines: list[str], missing: set[tuple[str, str]])
         words = "/".join(words.replace("\\", "/").split("/")[:3])
     line = "".join(file_lines[flag.line - 1 : flag.line]).strip()
     in_copies = [(flag.flag, flag.mention, "line", line)] if line else []
-    return [(flag.flag, words, "file", flag.source_path), *in_copies]
+    causes: list[Hashable] = [(flag.flag, words, "file", flag.source_path), *in_copies]
+    is_same_anywhere = flag.flag == "wrong-version" or (
+        path and "/" in path and not path.startswith(("./", "../"))
+    )
+    return [*causes, (flag.flag, flag.message)] if is_same_anywhere else causes

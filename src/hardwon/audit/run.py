@@ -165,7 +165,9 @@ def _flags(
     yield from _lesson_flags(workspace, resolver, chosen, noisy)
     yield from coverage.growth(subjects)
     yield from (
-        each for each in coverage.large_chains(tree) if changed is None or each.source_path in changed
+        each
+        for each in coverage.large_chains(tree, noisy=noisy)
+        if changed is None or each.source_path in changed
     )
 
     compared = [each for each in subjects if noisy or not each.synced]

@@ -25,15 +25,16 @@ _STATED = re.compile(
 )
 # "`slices` (Go 1.21+)" and "Go 1.22 changed loops" date a feature. A requirement stands alone, or is called one.
 _ALONE_BEFORE = re.compile(r"(?:^[\s>*+\d.-]*|[:|,;+] ?| [-–—] )[ *`]*$")
+_AFTER_A_FEATURE = re.compile(r"`[ *]*(?:[:|–—-]|requires?|needs?)[ *]*$")
 _CALLED_ONE = re.compile(
     r"\b(?:requires?|needs?|uses?|using|install|targets?|minimum|written in|built (?:with|on|in)|runs? on|and|with|an?)"
     r"[ *`]+$",
     re.IGNORECASE,
 )
 _ALONE_AFTER = re.compile(
-    r"[ *`)]*(?:$|[,;.|(+]|[-–—] |(?:is |are )?(?:required|installed|needed)\b|(?:and|with|via|LTS|minimum)\b)"
+    r"[ *`)]*(?:$|[,;.|(+]|[-–—] |(?:is |are )?(?:required|installed|needed)\b|(?:and|with|via|for|to|as|LTS|minimum)\b)"
 )
-_CLAUSE = 100
+_CLAUSE, _MOST_VERSIONS = 100, 2
 _NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4}){0,2}")
 _LOWER_BOUND = re.compile(rf"(?<![<!\d.])(?<![<!]=)(?<!< )(?<!<= ){_NUMBER.pattern}")
 _REQUIRING = ("go.mod", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "Cargo.toml")
@@ -54,22 +55,39 @@ def contradicted(subjects: Sequence[Subject], tree: Tree) -> Iterator[Flagged]:
         (subject, match)
         for subject in subjects
         if not (subject.synced and subject.lesson.kind == "skill")
-        for match in _STATED.finditer(subject.prose)
-        if _is_a_requirement(match)
+        for match in _requirements(subject.prose)
     ]
     declared = _declarations(tree) if stated else {}
     for subject, match in stated:
-        tool = key_of("platform", match["tool"].lower().replace(".js", ""))
         version, is_minimum = _version(match["version"]), bool(match["from"] or match["onward"])
-        if against := _contradiction(version, is_minimum, _governing(subject, declared.get(tool, []))):
+        if against := _contradiction(
+            version, is_minimum, _governing(subject, declared.get(_tool(match), []))
+        ):
             words = re.sub(r"[ *`|(]+", " ", match[0])
             message = f"It says {words}, but {against.path} says {against.written}."
             yield subject.flag("wrong-version", message, match[0])
 
 
+def _requirements(prose: str) -> list[re.Match[str]]:
+    """A text with many versions of one tool lists what came when."""
+    matches = list(_STATED.finditer(prose))
+    versions = defaultdict(set)
+    for match in matches:
+        versions[_tool(match)].add(match["version"])
+    return [
+        each for each in matches if len(versions[_tool(each)]) <= _MOST_VERSIONS and _is_a_requirement(each)
+    ]
+
+
+def _tool(match: re.Match[str]) -> str:
+    return key_of("platform", match["tool"].lower().replace(".js", ""))
+
+
 def _is_a_requirement(match: re.Match[str]) -> bool:
     before = match.string[max(match.start() - _CLAUSE, 0) : match.start()].rpartition("\n")[2]
     after = match.string[match.end() : match.end() + _CLAUSE].partition("\n")[0]
+    if _AFTER_A_FEATURE.search(before):
+        return False
     leads_in = _ALONE_BEFORE.search(before) or _CALLED_ONE.search(before)
     return bool(leads_in and _ALONE_AFTER.match(after))
 

@@ -97,6 +97,10 @@ class Sentence:
         above = [line for line in self._above.split("\n") if line.strip() and not _ITEM.match(line)][-1:]
         return " ".join([*above, self._before])
 
+    def names(self, path: str) -> bool:
+        """Whether another code span of it is this path."""
+        return any(f"`{path}{slash}`" in self._before + self._after for slash in ("", "/"))
+
     @property
     def names_branches(self) -> bool:
         return bool(_BRANCH.search(self._before + self._after))

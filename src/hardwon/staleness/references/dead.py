@@ -140,6 +140,8 @@ class Resolver:
             return False
         if reference.form in ("code", "word") and self._is_shorthand(tail):
             return False
+        if reference.form == "code" and tail.endswith(".js") and self._targets.scripts.is_a_dependency(tail):
+            return False
         if sentence and reference.form != "link" and (sentence.denies or reference.path.startswith("/")):
             return False
         return not any(map(self.tree.ignores, self._likely_places(reference)))

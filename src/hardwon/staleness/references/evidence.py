@@ -12,7 +12,7 @@ from functools import cached_property
 
 from hardwon.core.mentions import is_file_name
 from hardwon.core.paths import folders_above
-from hardwon.staleness.references.claims import is_often_made
+from hardwon.staleness.references.claims import is_build_output, is_often_made
 from hardwon.staleness.references.reference import Reference
 from hardwon.staleness.references.tree import Paths, Tree
 from hardwon.system.git.moves import commits_at_hand, departures, destination, is_shallow
@@ -38,10 +38,18 @@ class Evidence:
         names = {each.tail.rpartition("/")[2] for each in missing}
         self._tree = tree
         self._steps = departures(tree.root, lambda path: not names.isdisjoint(path.split("/")))
-        self._gone = Paths(step.old for step in self._steps if step.old)
+        self._gone = Paths(step.old for step in self._steps if step.old and not is_build_output(step.old))
 
     def shows_it_is_meant(self, reference: Reference) -> bool:
-        if self._was_here(reference) or self._with_another_ending(reference):
+        successor = self.moved_to(reference) or self.namesake(reference)
+        if (
+            successor
+            and reference.form == "code"
+            and reference.sentence
+            and reference.sentence.names(successor)
+        ):
+            return False  # The writer knows of both.
+        if self._was_here(reference) or self._spelled_otherwise(reference):
             return True
         if not self.is_plain_claim(reference):
             return False
@@ -62,18 +70,15 @@ class Evidence:
         anchored = "/" in tail and any(posixpath.join(base, first) in self._tree.paths for base in bases)
         if sentence is None:
             return anchored or is_file_name(name) or path.endswith("/")
-        # A made-up example is short. One that goes deep into this repository points to a real file.
-        is_made_up = sentence.gives_examples and not (anchored and tail.count("/") > 1)
         if reference.form == "link":
             # With no ending it is a page of a site, or a stand-in such as `[text](url)`.
             is_a_path = "." in name or ("/" in path and not path.startswith("/"))
-            return is_a_path and not is_made_up
-        if sentence.makes or is_made_up:
+            return is_a_path and not sentence.gives_examples
+        # A made-up example is short. One that goes deep into this repository points to a real file.
+        if sentence.makes or (sentence.gives_examples and not (anchored and tail.count("/") > 1)):
             return False
-        # Many skills are written for any project, and prose has pairs such as TypeScript/Vue.js.
-        is_loose = reference.source_path.endswith("SKILL.md") or (
-            reference.form == "word" and first[0].isupper()
-        )
+        # Prose has pairs such as TypeScript/Vue.js.
+        is_loose = _may_suit_any_project(reference) or (reference.form == "word" and first[0].isupper())
         if not anchored and (is_loose or sentence.is_about_elsewhere or is_often_made(path)):
             return False
         if path.endswith("/"):
@@ -89,28 +94,36 @@ class Evidence:
 
     def namesake(self, reference: Reference) -> str | None:
         """The only likely path of that name, where git shows no move."""
-        alike = self._tree.paths.ending(reference.tail) or self._with_another_ending(reference)
+        alike = self._tree.paths.ending(reference.tail) or self._spelled_otherwise(reference)
         alike = alike or self._namesakes(reference.tail)
         is_likely = len(alike) == 1 and self._tree.exists(alike[0]) and not self.moved_to(reference)
         return alike[0] if is_likely else None
 
     def _was_here(self, reference: Reference) -> bool:
-        """Some folder once had a `logs/` or an `index.ts`, so one name alone needs the text's word too."""
+        """Some folder once had a `logs/` or an `index.ts`, so a short path needs the text's word too."""
         sentence = reference.sentence
         if not self._former_paths(reference):
             return False
         if sentence is None or reference.form == "link":
             return True
-        # `a/b` may be an owner and a repository, but hardly one that was a folder here too.
-        is_exact = "/" in reference.tail or any(place in self._gone for place in reference.places)
-        shows_a_name = sentence.gives_examples and reference.tail.count("/") < 2
-        return (is_exact and not sentence.makes and not shows_a_name) or self.is_plain_claim(reference)
+        depth = reference.tail.count("/")
+        if sentence.makes or (sentence.gives_examples and depth < 2):
+            return False
+        was_just_there = any(place in self._gone for place in reference.places)
+        if was_just_there and (depth or not _may_suit_any_project(reference)):
+            return True
+        return depth >= 2 or self.is_plain_claim(reference)
 
-    def _with_another_ending(self, reference: Reference) -> list[str]:
-        """As `.golangci.yaml` is for `.golangci.yml`. A name alone is looked for only where the text stands."""
+    def _spelled_otherwise(self, reference: Reference) -> list[str]:
+        """In another case, or as `a.yaml` is for `a.yml`. A name alone is looked for only where the text stands."""
         sentence, (stem, _, ending) = reference.sentence, reference.tail.rpartition(".")
         if sentence and (sentence.makes or sentence.gives_examples):
             return []
+        if _may_suit_any_project(reference) and stem.count("/") < 2:
+            return []
+        cased = [path for place in reference.places if (path := self._by_folded.get(place.casefold()))]
+        if cased and "/" in reference.tail:
+            return cased[:1]
         others = [other for kin in _KINDRED_ENDINGS if ending in kin for other in kin if other != ending]
         found = [path for other in others for path in self._tree.paths.ending(f"{stem}.{other}")]
         stems = {place.rpartition(".")[0] for place in reference.places}
@@ -137,9 +150,18 @@ class Evidence:
         return [path for path in self._tree.paths.ending(name) if not telling.isdisjoint(path.split("/"))]
 
     @cached_property
+    def _by_folded(self) -> dict[str, str]:
+        return {path.casefold(): path for path in self._tree.files}
+
+    @cached_property
     def _history_tells(self) -> bool:
         return commits_at_hand(self._tree.root, _TELLING_HISTORY) == _TELLING_HISTORY
 
     @cached_property
     def _is_shallow(self) -> bool:
         return is_shallow(self._tree.root)
+
+
+def _may_suit_any_project(reference: Reference) -> bool:
+    """Many skills are installed from elsewhere, with the files beside them."""
+    return reference.source_path.endswith("SKILL.md") or "/skills/" in reference.source_path

@@ -30,6 +30,9 @@ class Scripts:
         read = (_package(tree, path) for path in tree.paths.ending("package.json"))
         self._packages = {package.folder: package for package in read if package}
 
+    def is_a_dependency(self, name: str) -> bool:
+        return any(name in each.programs for each in self._packages.values())
+
     def is_unknown(self, name: str) -> bool:
         packages = self._packages.values()
         has_scripts = any(each.scripts for each in packages)

@@ -68,7 +68,7 @@ class Targets:
             is_prose = name in ("sure", "it", "a", "the", "changes")
             return not is_prose and bool(self._make) and name not in self._make
         may_be_a_program = match["short"] and ":" not in name
-        return not may_be_a_program and self._scripts.is_unknown(name)
+        return not may_be_a_program and self.scripts.is_unknown(name)
 
     def _misplaced(self, match: re.Match[str], source_path: str, about: str) -> str | None:
         name, text = match["name"], match.string
@@ -80,7 +80,7 @@ class Targets:
         context = f"{about}\n{text[max(match.start() - _REACH, 0) : line_end]}"
         if _CHANGES_FOLDER.search(context) or _PICKS_A_PACKAGE.match(text, match.end()):
             return None
-        return self._scripts.only_elsewhere(name, source_path, context)
+        return self.scripts.only_elsewhere(name, source_path, context)
 
     @cached_property
     def _make(self) -> set[str]:
@@ -94,5 +94,5 @@ class Targets:
         return known if known.isdisjoint(_CATCH_ALL) else set()
 
     @cached_property
-    def _scripts(self) -> Scripts:
+    def scripts(self) -> Scripts:
         return Scripts(self._tree)
