@@ -32,7 +32,8 @@ _CALLED_ONE = re.compile(
     re.IGNORECASE,
 )
 _ALONE_AFTER = re.compile(
-    r"[ *`)]*(?:$|[,;.|(+]|[-–—] |(?:is |are )?(?:required|installed|needed)\b|(?:and|with|via|for|to|as|LTS|minimum)\b)"
+    r"[ *`)]*(?:$|[,;.|(+]|[-–—] |(?:is |are )?(?:required|installed|needed)\b"
+    r"|(?:and|with|via|for|to|as|LTS|minimum)\b)"
 )
 _CLAUSE, _MOST_VERSIONS = 100, 2
 _NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,4}){0,2}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -70,8 +71,8 @@ def destination(path: str, steps: list[Step]) -> str | None:
         for step in steps
         if step.old and step.new and step.old.startswith(f"{path}/")
     ]
-    folders = [posixpath.normpath(new.removesuffix(rest)) for rest, new in below if new.endswith(rest)]
-    return max(folders, key=folders.count, default=None)
+    folders = Counter(posixpath.normpath(new.removesuffix(rest)) for rest, new in below if new.endswith(rest))
+    return max(folders, key=folders.__getitem__, default=None)
 
 
 def _quietly(root: str, *args: str, input: str = "") -> str:
