@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hardwon.core import fence
 from tests.lessons.skill_support import configure, draft, left_out, publish, told, with_org
-from tests.support import Agent, Repo
+from tests.support import Agent, Repo, without_request
 
 CLAUDE = ("--agent", "claude-code")
 records = st.fixed_dictionaries(
@@ -43,8 +43,8 @@ def test_the_real_hook_says_what_the_preview_shows(repo):
             fresh.run("review", "admit", *admitted)
         options, prompt = (*CLAUDE, "--workflow", workflow), "Why do we suppress bounced newsletters?"
         agent = Agent(fresh)
-        heard = [agent.start(), agent.prompt(prompt), agent.read("pay/x.py")]
-        assert heard[0] == told(fresh, *options)
+        heard = [agent.whole_start(), agent.prompt(prompt), agent.read("pay/x.py")]
+        assert without_request(heard[0]) == told(fresh, *options)
         assert "\n\n".join(filter(None, heard[1:])) == told(
             fresh, *options, "--prompt", prompt, "--path", "pay/x.py"
         )
@@ -164,7 +164,7 @@ def test_an_attempt_is_explained_by_what_was_recorded(repo):
     configure(repo, "[deliver]\nmax_chars = 1500")
     first = repo.admit("one " * 200, "--severity", "must")
     second, elsewhere = repo.admit("two " * 200), repo.admit("Use cents.", "--path", "pay")
-    heard = Agent(repo).start()
+    heard = Agent(repo).whole_start()
     repo.run("update", first, "Reworded.")
     repo.run("review", "admit", first)
     late = repo.admit("Use tabs.")
