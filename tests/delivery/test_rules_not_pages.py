@@ -110,6 +110,7 @@ def test_a_start_is_small_and_no_prohibition_gives_way_to_other_text(repo, seed)
     repo.run("init", *CLAUDE)
     start = Agent(repo).start()
     assert tokens(start) <= 600
+    assert start.endswith(told(repo, *CLAUDE))
     for text in (start, told(repo, *GEMINI)):
         assert any(mark in text for mark in prohibitions) or not prohibitions
         assert all(mark in text for mark in prohibitions) or not any(mark in text for mark in others)

@@ -64,6 +64,14 @@ class Audience:
         """Whether it is told, of another tool's always-on file, only the rules that it lacks."""
         return self.has_own_file and not self.whole_sections
 
+    def within(self, budget: int) -> Audience:
+        """The same, with no more than this budget."""
+        narrower = Audience(self.agent, budget)
+        for name in self.__slots__:
+            setattr(narrower, name, getattr(self, name))
+        narrower.budget = min(self.budget, budget)
+        return narrower
+
     def excerpt_of(self, item: Item) -> Excerpt | None:
         """None for what is never told rule by rule."""
         return Excerpt(item, self.loader, self.told) if item.excerpts and not self.whole_sections else None

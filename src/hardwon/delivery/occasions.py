@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from hardwon.store.index.reader import Index
 
 CONSUMERS = ("run", "playbook", "estimator")
+_REQUEST_CHARS = (
+    220  # Less than `room_for_items` sets aside for an occasion's words, so required items still fit.
+)
 
 
 def audience_for(
@@ -54,7 +57,16 @@ def audience_for(
     )
 
 
+def asks_to_propose(index: Index) -> bool:
+    """Whether a start opens with the hook's request to propose lessons. Lessons come first."""
+    has_room = index.settings["deliver.max_chars"] >= MIN_BUDGET + _REQUEST_CHARS
+    return has_room and index.settings["learn.remind"]
+
+
 def at_start(index: Index, audience: Audience) -> Manifest:
+    if asks_to_propose(index):  # The same room whether or not it is said, so that a preview is exact.
+        audience = audience.within(int(index.settings["deliver.max_chars"]) - _REQUEST_CHARS)
+
     def manifest_of(items: list[Item]) -> Manifest:
         most_bytes = START_BYTES if audience.rules_only else None
         return manifest.build(items, index.namesakes(items), audience, "for all of it", most_bytes=most_bytes)

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from hardwon.store.spool.events import Spool
 
 _GAP = "\n\n"
-_REQUEST_CHARS = 300
 
 
 def tell(
@@ -33,8 +32,7 @@ def tell(
         text = hand_over(layout, spool, event)
     if index is None:
         return text
-    has_room = index.settings["deliver.max_chars"] >= MIN_BUDGET + _REQUEST_CHARS  # Lessons come first.
-    if starts and has_room and index.settings["learn.remind"]:
+    if starts and occasions.asks_to_propose(index):
         from hardwon.hook.reminders import request_at_start
 
         text = _GAP.join(filter(None, (text, request_at_start(layout, spool, event))))

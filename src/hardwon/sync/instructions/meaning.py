@@ -26,6 +26,7 @@ def _set_of(words: str) -> frozenset[str]:
 _NEGATIONS = _set_of("never not no cannot avoid forbidden prohibited banned disallowed ❌ 🚫 ⛔")
 _ENDS_A_CLAUSE = frozenset([";", "!", "—", "–", " - ", "but"])
 _RELATIONS = _set_of("before after from to by without unless except only if when until than")
+_CONDITIONS = _set_of("if when unless except until only")
 _NARROWS = _RELATIONS | _set_of("in on for under inside outside with that which")
 _BE = _set_of("be is are been being")
 # Grammar and emphasis. Each other word has to agree.
@@ -38,6 +39,8 @@ _REWORDINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in {
         r"n't\b": " not",
+        r"\b(it|what|that|there)'s\b": r"\1 is",
+        r" -- ": " - ",
         r"\b(?:because|so that)\b.*": "",
         r"\b(?:make sure|be sure|ensure|remember)(?: that| to)?\b|\b(?:needs?|ha(?:ve|s)) to be\b": "",
         r"\b(?:in|to|into|for|across|throughout) (?:the|this|our) (?:repo|repository|codebase|project)\b": "",
@@ -50,6 +53,7 @@ _REWORDINGS = [
         r"\b(?:modif(?:y|ied|ying)|chang(?:e|ed|ing))\b": "edit",
     }.items()
 ]
+_ASIDE = re.compile(r"\((?:e\.g\.|for example|see )[^()]*\)")
 _CONDITION = re.compile(r"\W*(?:when|while|if|in|for|on|before|after|during)\b", re.IGNORECASE)
 _SUBJECTS = re.compile(
     r"`[^`]+`|\S+/\S+|\b(?:python|go|golang|rust|java|kotlin|swift|ruby|php|typescript|javascript|sql|yaml|css"
@@ -61,13 +65,16 @@ _SUBJECTS = re.compile(
 class Clause:
     forbids: bool
     terms: tuple[str, ...]  # In order. One that follows a relation has it in front, as in `before commit`.
-    voice: str  # active, passive, or `use for` as in "Use tabs for indentation". Each has its own order.
+    voice: (
+        str  # active, passive, list, or `use for` as in "Use tabs for indentation". Each has its own order.
+    )
 
     def says(self, other: Clause) -> bool:
         """Order counts where the grammar is alike: "core imports cli" is not "cli imports core"."""
         if (self.forbids, set(self.terms)) != (other.forbids, set(other.terms)):
             return False
-        return self.voice != other.voice or self._in_order == other._in_order
+        may_differ = self.voice != other.voice and "list" not in (self.voice, other.voice)
+        return may_differ or self._in_order == other._in_order
 
     @property
     def _in_order(self) -> list[str]:
@@ -118,6 +125,7 @@ class Said:
 
 def _words(sentence: str) -> list[str]:
     """Code keeps its backticks, so that none of it is taken for grammar."""
+    sentence = _ASIDE.sub("", sentence)
     spans = iter(CODE_SPAN.findall(sentence))
     prose = CODE_SPAN.sub("`code`", sentence).lower().replace("’", "'").replace("**", "")
     for pattern, plain in _REWORDINGS:
@@ -129,17 +137,42 @@ def _words(sentence: str) -> list[str]:
 
 
 def _parts(words: list[str]) -> Iterator[list[str]]:
-    """One for each thing that is asked for or forbidden. A condition stays with all that it may govern."""
-    has_condition = not {"if", "when", "unless", "except", "until", "only"}.isdisjoint(words)
+    """One for each thing that is asked for or forbidden. A condition or a place stays with all it may govern."""
+    has_condition = not _CONDITIONS.isdisjoint(words)
     parts: list[list[str]] = [[]]
     for at, word in enumerate(words):
-        is_contrast = word in (",", "and") and not _NEGATIONS.isdisjoint(words[at + 1 : at + 3])
-        opens_with_a_place = bool(parts[-1]) and parts[-1][0] in _NARROWS
-        if (word in _ENDS_A_CLAUSE or is_contrast) and not has_condition and not opens_with_a_place:
-            parts.append([])
+        ahead, so_far = words[at + 1 :], parts[-1]
+        if word in _ENDS_A_CLAUSE and _only_explains(ahead):
+            break
+        is_contrast = word in (",", "and") and not _NEGATIONS.isdisjoint(ahead[:2])
+        is_placed = not _NARROWS.isdisjoint(so_far if _lacks_verb(ahead) else so_far[:1])
+        if (word in _ENDS_A_CLAUSE or is_contrast) and not has_condition and not is_placed:
+            verb = [each for each in so_far if each not in ("always", "please")][:1]
+            parts.append(verb if _lacks_verb(ahead) else [])
         else:
-            parts[-1].append(word)
-    return filter(None, parts)
+            so_far.append(word)
+    return map(_with_place_last, filter(None, parts))
+
+
+def _only_explains(words: list[str]) -> bool:
+    """As "it loses work" does."""
+    demands = _NEGATIONS | _CONDITIONS | {"must", "should", "always"}
+    return words[:1] in (["it"], ["this"], ["they"]) and demands.isdisjoint(words)
+
+
+def _lacks_verb(words: list[str]) -> bool:
+    """As "not npm" does in "Use pnpm, not npm"."""
+    return words[:1] == ["not"] or (
+        words[:1] == ["never"] and (len(words) == 2 or "`" in "".join(words[1:2]))
+    )
+
+
+def _with_place_last(words: list[str]) -> list[str]:
+    """Turns "In tests, never sleep" into "never sleep in tests"."""
+    if words[0] not in _NARROWS - _RELATIONS or words.count(",") != 1:
+        return words
+    comma = words.index(",")
+    return words[comma + 1 :] + words[:comma]
 
 
 def _alternatives(words: list[str]) -> Iterator[list[str]]:
@@ -157,8 +190,10 @@ def _alternatives(words: list[str]) -> Iterator[list[str]]:
 
 def _clause(words: list[str], is_negated_above: bool) -> Clause:
     negations = [at for at, word in enumerate(words) if word in _NEGATIONS]
-    # With two negations, or one beside a condition, it matters where each stands.
-    is_plain = sum(words[at].isalpha() for at in negations) < 2 and {"if", "when", "unless"}.isdisjoint(words)
+    # With two negations, or one beside a condition or in a contrast, it matters where each stands.
+    is_contrast = any(at and words[at - 1] in _ENDS_A_CLAUSE | {",", "and"} for at in negations)
+    is_single = sum(words[at].isalpha() for at in negations) < 2
+    is_plain = is_single and not is_contrast and {"if", "when", "unless"}.isdisjoint(words)
     stem = stems(word.lstrip("`") for word in words if word.lstrip("`").isalpha())
     terms, relation = [], ""
     for word in words:
@@ -175,6 +210,8 @@ def _clause(words: list[str], is_negated_above: bool) -> Clause:
 
 
 def _voice(words: list[str]) -> str:
+    if "and" in words or ("," in words and words[0] not in _RELATIONS):
+        return "list"
     if not _BE.isdisjoint(words):
         return "passive"
     return "use for" if "use" in words and not {"for", "as"}.isdisjoint(words) else "active"
