@@ -16,6 +16,7 @@ from hardwon.evidence.counting.assessment_store import assessed_path
 from hardwon.evidence.report import Report, report
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.ledger.database import ledger_mark, open_ledger
+from hardwon.store.spool.events import spool_folder
 from hardwon.store.workspace import Workspace
 from hardwon.sync.freshness import head_mark
 from hardwon.system import files
@@ -70,7 +71,9 @@ def _repeat_count(workspace: Workspace) -> int:
         with open_ledger(workspace.layout) as ledger:
             return ledger.count(("repeated",))
 
-    return cached(workspace, "repeated", ledger_mark(workspace.layout), count)
+    # Unlike a sighting, a repeat waits in a spool until the ledger is next opened.
+    state = ledger_mark(workspace.layout), files.stamp(spool_folder(workspace.layout))
+    return cached(workspace, "repeated", state, count)
 
 
 def sweep_state(workspace: Workspace) -> object:
