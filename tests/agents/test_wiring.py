@@ -133,6 +133,7 @@ def test_each_client_is_known_to_load_its_own_files(repo):
         ".cursor/rules/plain.md",
         ".github/instructions/r.instructions.md",
     ]
+    repo.write("AGENTS.md", "Be brief.\n")  # Codex picks its file by what is on the disk.
     found = Instructions(str(repo.root), dict.fromkeys(paths, ()), with_header=paths)
     loaded = {name: LOADED_BY[name](found).paths for name in registry.NAMES}
     assert loaded == {
