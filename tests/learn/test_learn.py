@@ -173,9 +173,9 @@ def test_a_bare_merge_and_a_revert_say_what_went_wrong(repo, fix):
     repo.git("checkout", "-b", "old", "HEAD~1")
     repo.git("merge", "--no-ff", "--no-edit", "main")
     assert "wrong: Stop the worker hanging.\n" in repo.json("learn", "HEAD", "--dry-run")["text"]
-    write(repo, "invoices", ", timeout=5, verify=False")
-    repo.git("revert", "--no-edit", repo.commit("Skip TLS checks"))
-    assert 'wrong: "Skip TLS checks" had to be reverted.' in repo.json("learn", "HEAD", "--dry-run")["text"]
+    write(repo, "invoices")
+    repo.git("revert", "--no-edit", repo.commit("Wait longer"))
+    assert 'wrong: "Wait longer" had to be reverted.' in repo.json("learn", "HEAD", "--dry-run")["text"]
 
 
 def test_a_supplied_guard_that_fails_is_told_what_was_not_looked_at(repo, fix):
