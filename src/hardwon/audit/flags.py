@@ -114,4 +114,5 @@ class Flagged:
     @classmethod
     def from_json(cls, found: Mapping[str, Any]) -> Flagged:
         fields = {name: found[name] for name in cls.__slots__ if name in found}
-        return cls(**fields | {"also": tuple(map(cls.from_json, found.get("also", ())))})
+        fields["also"] = tuple(map(cls.from_json, found.get("also", ())))
+        return cls(**fields)
