@@ -64,6 +64,7 @@ def test_what_the_client_loads_by_itself_is_never_sent(agent, repo, claude_md):
         repo.write("CLAUDE.md", claude_md)
     repo.write("db/CLAUDE.md", "## Nested\nLoaded on read.\n")
     repo.write(".claude/rules/db.md", "---\npaths: db/**\n---\nAlso loaded on read.\n")
+    repo.env["AI_AGENT"] = "claude-code_2-1-358_harness"  # An unknown release is told AGENTS.md.
     assert agent.start() == agent.read("db/x.py") == ""
     assert (PAY in agent.read("pay/refund.py")) == bool(claude_md)
 
