@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from hardwon.agents.event import Edit
@@ -17,9 +17,10 @@ from hardwon.evidence.rules.records import Outcome
 from hardwon.guards.active import ActiveGuard, Hit
 from hardwon.guards.judge import judge
 from hardwon.guards.occasions import added_text
-from hardwon.guards.replay.sieve import CONTEXT, callee_of, reaches_far
+from hardwon.guards.replay.sieve import CONTEXT, Sieve, callee_of, reaches_far
 
 _TOP_LEVEL = re.compile(r"[^\s)\]}]")
+_sieve_for = lru_cache(maxsize=1024)(Sieve)
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ class Change:
 
     def could_set_off(self, guards: Sequence[ActiveGuard]) -> list[ActiveGuard]:
         """Parsing whole files is most of a replay's cost, so the blocks that changed are tried first."""
-        nearby = self._nearby.casefold()
-        armed = [active for active in guards if active.could_match(nearby)]
+        patch = self._patch()
+        armed = [active for active in guards if _sieve_for(active).may_add_a_match(self.path, patch)]
         local = [active for active in armed if not reaches_far(active)]
         if not local or self._blocks[1] == self.after:
             return armed
@@ -67,10 +68,16 @@ class Change:
         old, new = self.before.split("\n"), self.after.split("\n")
         return old, new, *unchanged_ends(old, new)
 
-    @property
-    def _nearby(self) -> str:
-        _, new, start, end = self._span
-        return "\n".join(new[max(start - CONTEXT, 0) : len(new) - end + CONTEXT])
+    def _patch(self) -> bytes:
+        """One hunk, as git would write it."""
+        old, new, start, end = self._span
+        parts = (
+            (" ", new[max(start - CONTEXT, 0) : start]),
+            ("-", old[start : len(old) - end]),
+            ("+", new[start : len(new) - end]),
+            (" ", new[len(new) - end :][:CONTEXT]),
+        )
+        return "\n".join(["\n@@ ", *(sign + line for sign, lines in parts for line in lines)]).encode()
 
     @cached_property
     def _blocks(self) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hardwon.agents.transcripts.calls import Call
@@ -33,8 +34,7 @@ class CodeFollower:
             return
         for edit in call.event.edits if call.outcome != "failed" else ():
             path = places.relative(edit.target)
-            covering = [active for active in self._played if path and active.covers(path)]
-            if path and covering:
+            if path and (covering := _covering(tuple(self._played), path)):
                 self._judge(self._texts.change(path, edit, call), covering)
         if self._added and not call.event.failed and any(map(_commits, shell_lines(call))):
             self.finish()
@@ -43,6 +43,8 @@ class CodeFollower:
         """Settles what became of the matches: at a commit, or at the end."""
         for active, added in self._added.items():
             for change, hit in added:
+                if self._played[active].outcome == "shipped":
+                    break
                 if not self._texts.has_lost(hit.text, besides=change.path):  # Else it was only moved.
                     shown_by = Break(change.at, hit, has_line_number=change.is_whole)
                     self._played[active].note(self._texts.fate_of(hit, change), shown_by)
@@ -66,6 +68,11 @@ class CodeFollower:
         for active in unable:
             if is_occasion(active, change.added):
                 self._played[active].note("unknown")
+
+
+@lru_cache(maxsize=4096)  # Attempts edit the same files again and again.
+def _covering(guards: tuple[ActiveGuard, ...], path: str) -> list[ActiveGuard]:
+    return [active for active in guards if active.covers(path)]
 
 
 def _commits(line: str) -> bool:

@@ -24,7 +24,10 @@ class DutyFollower:
         event = call.event
         if event.edits and not event.failed:
             paths = (path for edit in event.edits for path in (edit.path, edit.target))
-            self._steps.append(Step("edited", places.inside(paths)))
+            edited = list(dict.fromkeys(places.inside(paths)))
+            last = self._steps[-1] if self._steps else None
+            if not (last and last.kind == "edited" and last.names == edited):  # It would say nothing new.
+                self._steps.append(Step("edited", edited))
         known = len(self._steps)
         for line in shell_lines(call):
             for step in steps_of_line(line, self._could_be_done_by, places.inside, places.runs_here):
