@@ -1,4 +1,4 @@
-"""The script in docs/report.md, and what it must agree with."""
+"""The scripts in docs/report.md and docs/recount_rules.py, and what they must agree with."""
 
 import contextlib
 import io
@@ -8,20 +8,44 @@ import sys
 from pathlib import Path
 from unittest import mock
 
-[SCRIPT] = re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/report.md").read_text(), re.S
+_DOCS = Path(__file__).parents[2] / "docs"
+[SCRIPT] = re.findall(r"```python\n(.*?)```", (_DOCS / "report.md").read_text(), re.S)
+RULES_SCRIPT = (_DOCS / "recount_rules.py").read_text()
+_NOT_COUNTED = (
+    "title",
+    "status",
+    "mode",
+    "place",
+    "written_at",
+    "admitted_at",
+    "verdict",
+    "words",
+    "next_step",
 )
 _KEY = ("lesson", "version", "task", "repository", "agent", "model", "similarity")
 _COMPARED = (*_KEY, "numerator", "denominator", "unavailable", "state")
 
 
-def recounted(export):
+def _printed_by(script, export):
     with (
         mock.patch.object(sys, "argv", ["recount", str(export)]),
         contextlib.redirect_stdout(io.StringIO()) as out,
     ):
-        exec(SCRIPT, {})
-    return comparable(map(json.loads, out.getvalue().splitlines()))
+        exec(script, {})
+    return list(map(json.loads, out.getvalue().splitlines()))
+
+
+def recounted(export):
+    return comparable(_printed_by(SCRIPT, export))
+
+
+def assert_rules_recount(export, rows):
+    """Every key that is not known to be words. A verdict of too few claims no change, whatever the interval."""
+    again = {row["lesson"]: row for row in _printed_by(RULES_SCRIPT, export)}
+    assert again.keys() == {row["lesson"] for row in rows}
+    for row in rows:
+        unclaimed = {"change": None} if row["verdict"] == "too-few" else {}
+        assert again[row["lesson"]] | unclaimed == {key: row[key] for key in row.keys() - _NOT_COUNTED}
 
 
 def comparable(cells):

@@ -12,7 +12,7 @@ from hardwon.evidence.counting.assessment import assess
 from hardwon.evidence.counting.attempt_record import stamp
 from hardwon.evidence.opportunity import OUTCOMES
 from hardwon.sync.run import open_workspace
-from tests.evidence.recounting import comparable, recounted
+from tests.evidence.recounting import assert_rules_recount, comparable, recounted
 
 HASHES = st.sampled_from(["0000000a", "0000000b", "0000000c"])
 STEPS = st.lists(
@@ -72,6 +72,7 @@ def test_order_repeats_and_passes_in_between_change_nothing(repo, tmp_path):
             (stores / f"spool/{number}.jsonl").write_text("".join(json.dumps(it) + "\n" for it in batch))
         found = repo.json("report", "--export", tmp_path / "records.jsonl")
         assert recounted(tmp_path / "records.jsonl") == comparable(found["cells"])
+        assert_rules_recount(tmp_path / "records.jsonl", found["rules"])
         return found | {"assessed_at": None}
 
     @settings(max_examples=25)

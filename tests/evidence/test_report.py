@@ -299,7 +299,7 @@ def test_csv_runs_no_formula(repo, lesson, tmp_path):
     agent.fields["model"] = "=HYPERLINK(1)"
     agent.write("src/a.py", BAD)
     repo.run("report", "--export", tmp_path / "records.csv")
-    rule, _, row = csv.DictReader((tmp_path / "records.csv").read_text().splitlines())
+    rule, _, row, *_ = csv.DictReader((tmp_path / "records.csv").read_text().splitlines())
     assert "Denominator" in rule["rule"] and row["model"] == "'=HYPERLINK(1)"
 
 

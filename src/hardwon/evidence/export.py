@@ -15,6 +15,7 @@ from hardwon.evidence.counting import similarity
 from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.opportunity import Opportunity
 from hardwon.evidence.report import Report
+from hardwon.evidence.rules import exported
 from hardwon.system import files
 
 _RULE = ("rule", "similarity_rule", "assessed_at")
@@ -27,21 +28,25 @@ _FIELDS = (
     *GuardVersion._fields,
     *_RULE,
     "receipts_since",
+    *exported.FIELDS,
 )
 
 
 def records(report: Report, store: AssessmentStore) -> Iterator[dict[str, Any]]:
-    """The rule, then each guard version, then each opportunity."""
+    """How to count, then each guard version, each opportunity, and each rule with what is behind its row."""
     common = {"repository": report.repository, "similarity": similarity.SIMILARITY}
     yield {
         "record": "rule",
         **dict(zip(_RULE, (cells.RULE, similarity.RULE, report.assessed_at), strict=True)),
         "receipts_since": report.receipts_since,
+        "row_rule": exported.RULE,
     }
     for guard in report.guards:
         yield {"record": "guard", **guard._asdict(), **common}
     for each in store.opportunities():
         yield {"record": "opportunity", **each.to_json(), **common}
+    for row in report.rules:
+        yield from exported.records_of(row, report.evidence_of(row.lesson))
 
 
 def write_records(file: TextIO, rows: Iterable[dict[str, Any]], format: str) -> None:

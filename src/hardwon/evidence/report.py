@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hardwon.core.entry import Entry
@@ -15,7 +15,7 @@ from hardwon.evidence.counting.guard_coverage import FOREVER
 from hardwon.evidence.counting.similarity import origin_of
 from hardwon.evidence.lesson_rows import LessonRow, lesson_rows
 from hardwon.evidence.opportunity import NOT_APPLICABLE, Opportunity, Version
-from hardwon.evidence.rules.records import RuleRow
+from hardwon.evidence.rules.records import RuleEvidence, RuleRow
 from hardwon.evidence.rules.rows import RuleRows
 from hardwon.evidence.rules.verdicts import verdict_of
 from hardwon.guards.active import guards_in_force
@@ -35,6 +35,9 @@ class Report:
     lessons: list[LessonRow]
     unchecked: list[dict[str, Any]]  # Matches that were committed, and that no checkpoint saw.
     untraced: list[dict[str, Any]]  # Later sightings of a guard's defect with no one known writer.
+    evidence_of: Callable[[str], RuleEvidence] = field(
+        compare=False
+    )  # Of a rule. It is large, so made on demand.
     receipts_since: str | None = None  # On a server, the day before which receipts have expired.
     over_quota: bool = False  # The server refuses new receipts, so the latest are missing.
 
@@ -101,15 +104,17 @@ def report_from(workspace: Workspace, store: AssessmentStore, *, by: Sequence[st
         guards = _guards(workspace, store, entries, met)
         cells = count(guards, notable, repository, clean=clean, by=by)
         rows = lesson_rows(workspace, store, entries, guards, notable, clean)
+        rules = RuleRows(store, notable, entries.values())
         return Report(
             store.get("at"),
             repository,
-            RuleRows(store, notable).of(entries.values()),
+            rules.all(),
             guards,
             cells,
             rows,
             store.get("unchecked", []),
             _untraced(store),
+            rules.evidence_of,
             receipts_since=store.get("receipts_since"),
             over_quota=store.get("over_quota", False),
         )

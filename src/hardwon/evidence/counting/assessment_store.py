@@ -22,7 +22,7 @@ from hardwon.store.ledger.database import connect
 from hardwon.store.ledger.events import Fact
 from hardwon.system import files
 
-_FORMAT = f"4/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
+_FORMAT = f"5/{SIMILARITY}/{__version__}"  # Any other is rebuilt.
 _CACHE_KB = 48 * 1024
 _NOTABLE = "lesson IS NOT NULL"
 _TABLES = {

@@ -1,4 +1,4 @@
-"""For lessons without a guard: when each was admitted, and how many attempts were told it."""
+"""For lessons without a guard: when each was admitted, and which attempts were told it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,9 @@ def note_advice(
     """Only for advice that a person had to say: for the rest, receipts alone would show nothing."""
     corrected = {fact.lesson for fact in (*store.rule_facts("taught"), *store.rule_facts("repeated"))}
     advice = [entry for entry in entries if entry.lesson.id in corrected and not entry.lesson.guard]
-    store.put("told", {entry.lesson.id: len(ledger.attempts_with(TOLD, entry.lesson.id)) for entry in advice})
+    store.put(
+        "told", {entry.lesson.id: sorted(ledger.attempts_with(TOLD, entry.lesson.id)) for entry in advice}
+    )
     admitted = {entry.lesson.id: _first_admission(workspace, entry) for entry in advice}
     store.put("admitted", {id: at for id, at in admitted.items() if at})
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from hardwon.core.lesson import Lesson
 from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, MISSED, NOT_APPLICABLE, Opportunity, Version
 from hardwon.evidence.rules.records import OUTCOMES, WORST_FIRST, Conduct, Outcome
+from hardwon.evidence.rules.sessions import as_first_named, as_if_kept
 from hardwon.evidence.rules.signature import signature_of
 from hardwon.store.ledger.events import Fact
 
@@ -20,7 +21,7 @@ class Conducts:
 
     def __init__(self, store: AssessmentStore, notable: Iterable[Opportunity]) -> None:
         self._signatures: Mapping[str, str] = store.get("signatures", {})
-        self._kept = _as_if_kept(store)
+        self._kept = as_if_kept(store.known_attempts())
         self._clean: defaultdict[Version, list[Sequence[str]]] = defaultdict(list)
         for guards, attempts in store.clean_groups():
             for guard in guards:
@@ -34,19 +35,35 @@ class Conducts:
         self._occasions = store.occasions()
         self._replayed = _latest_replays(store.rule_facts("replayed"))
 
-    def of(self, lesson: Lesson) -> list[Conduct]:
-        """One for each attempt in which the rule applied, or may have."""
+    def of(self, lesson: Lesson, since: str | None) -> tuple[list[Conduct], set[str]]:
+        """One for each attempt in which the rule applied, or may have. Then all attempts that were looked at.
+
+        Those are the ones that were replayed for it, and those that a hook saw `since` its admission.
+        """
         replayed = self._replayed.get(signature_of(lesson), {})
         found = {attempt: conduct for attempt, conduct in replayed.items() if conduct}
         for attempt, conduct in self._from_receipts(lesson).items():
             if conduct.outcome != "unknown" or attempt not in found:
                 found[attempt] = conduct
-        return list(found.values())
+        looked_at = {each.attempt for each in self._kept.values() if since and each.at >= since}
+        looked_at.update(replayed, found)
+        for copy in self._copies_among(replayed, looked_at):
+            looked_at.discard(copy)
+            found.pop(copy, None)
+        return list(found.values()), looked_at
 
-    def looked_at(self, lesson: Lesson, since: str | None) -> int:
-        """The attempts that were replayed for it, and those that a hook saw since its admission."""
-        hooked = {each.attempt for each in self._kept.values() if since and each.at >= since}
-        return len(hooked.union(self._replayed.get(signature_of(lesson), ())))
+    def session_of(self, attempt: str) -> str:
+        """A subagent's parent. Any other attempt is its own."""
+        return self._kept[attempt].attempt if attempt in self._kept else attempt
+
+    def _copies_among(self, replayed: Iterable[str], looked_at: Set[str]) -> Iterator[str]:
+        """A transcript that a second clone has replayed counts only if the first says nothing of this rule."""
+        counted = set()
+        for attempt in sorted(each for each in replayed if each != as_first_named(each)):
+            original = as_first_named(attempt)
+            if attempt not in self._kept and (original in looked_at or original in counted):
+                yield attempt
+            counted.add(original)
 
     def _from_receipts(self, lesson: Lesson) -> dict[str, Conduct]:
         guards = list(self._judging_alike(lesson))
@@ -66,20 +83,6 @@ class Conducts:
         for version in self._versions.get(lesson.id, ()):
             if version == lesson.version or self._signatures.get(f"{lesson.id} {version}") == signature:
                 yield lesson.id, version
-
-
-def _as_if_kept(store: AssessmentStore) -> dict[str, Conduct]:
-    """For each attempt that has receipts. A subagent gets its parent's."""
-    known = {each.attempt: each for each in store.known_attempts()}
-    found = {}
-    for attempt, root in known.items():
-        passed = {attempt}  # A device may send anything, a ring of parents too.
-        while root.parent in known and root.parent not in passed:
-            root = known[root.parent]
-            passed.add(root.attempt)
-        id = root.parent or root.attempt  # The parent may have left only a transcript.
-        found[attempt] = Conduct(id, root.started or "", "kept", "receipts", root.agent, root.model)
-    return found
 
 
 def _by_hand(each: Opportunity) -> Conduct:

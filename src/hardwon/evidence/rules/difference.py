@@ -10,7 +10,7 @@ from hardwon.evidence.rules.records import Counts
 
 # For 99%. A rule is compared at two moments, and on few attempts the interval is a little narrow. This keeps the
 # rules that are given a change by chance well under 5%.
-_Z = 2.575829
+Z = 2.575829
 
 
 class Difference(NamedTuple):
@@ -33,8 +33,8 @@ def difference(earlier: Counts, later: Counts) -> Difference | None:
     if min(earlier.applied, later.applied) < FEWEST:
         return None
     was, now = earlier.broken / earlier.applied, later.broken / later.applied
-    was_low, was_high = wilson(earlier.broken, earlier.applied, _Z)
-    now_low, now_high = wilson(later.broken, later.applied, _Z)
+    was_low, was_high = wilson(earlier.broken, earlier.applied, Z)
+    now_low, now_high = wilson(later.broken, later.applied, Z)
     low = now - was - hypot(now - now_low, was_high - was)
     high = now - was + hypot(now_high - now, was - was_low)
     return Difference(round(low, 4), round(high, 4))

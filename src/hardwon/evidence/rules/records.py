@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
@@ -29,6 +29,15 @@ class Conduct(NamedTuple):
     seen_in: Literal["receipts", "transcript"]
     agent: str | None = None
     model: str | None = None
+
+
+class RuleEvidence(NamedTuple):
+    """All that a row is counted from, by attempt."""
+
+    corrections: Mapping[str, str]  # When a person first had to say it.
+    conducts: Sequence[Conduct] = ()
+    looked_at: Set[str] = frozenset()  # Whether or not the rule applied.
+    told: Set[str] = frozenset()  # Only for advice.
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +91,7 @@ class RuleRow:
     status: Status
     mode: GuardMode | None  # None for advice, which has no guard.
     place: str | None = None  # In an instruction file.
-    written_at: str | None = None  # From git. Without it, `before` ends at the admission.
+    written_at: str | None = None  # From git, and never after the admission. Without it, `before` ends there.
     admitted_at: str | None = None
     before: Counts = Counts()
     written: Counts = Counts()  # Until a guard was admitted.

@@ -12,59 +12,71 @@ from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.counting.guard_coverage import FOREVER
 from hardwon.evidence.opportunity import Opportunity
 from hardwon.evidence.rules.conduct import Conducts
-from hardwon.evidence.rules.records import Conduct, Counts, Day, Period, RuleRow, WorkerChange
+from hardwon.evidence.rules.records import Conduct, Counts, Day, Period, RuleEvidence, RuleRow, WorkerChange
+from hardwon.evidence.rules.sessions import as_first_named
 
 
 class RuleRows:
     """`notable` are the assessment's opportunities but the clean runs."""
 
-    def __init__(self, store: AssessmentStore, notable: Iterable[Opportunity]) -> None:
-        self.conducts = Conducts(store, notable)
+    def __init__(
+        self, store: AssessmentStore, notable: Iterable[Opportunity], entries: Iterable[Entry]
+    ) -> None:
+        self._conducts = Conducts(store, notable)
+        self._standing = {entry.lesson.id: entry for entry in entries if entry.status in SEARCHABLE}
         self._admitted: dict[str, str] = store.get("admitted", {}) | store.get("since", {})
-        self._told: dict[str, int] = store.get("told", {})
+        self._told: dict[str, list[str]] = store.get("told", {})
         self._written: dict[str, tuple[str, str]] = {}
         for fact in store.rule_facts("rule-dated"):  # A rewording leaves a rule as old as it was.
             dated = (fact.data["written"], fact.data["path"])
             self._written[fact.lesson or ""] = min(dated, self._written.get(fact.lesson or "", dated))
-        self.corrections: defaultdict[str, dict[str, str]] = defaultdict(dict)  # When, by lesson and attempt.
+        self._corrections: defaultdict[str, dict[str, str]] = defaultdict(
+            dict
+        )  # When, by lesson and attempt.
         for fact in (*store.rule_facts("taught"), *store.rule_facts("repeated")):
-            self.corrections[fact.lesson or ""].setdefault(fact.attempt or fact.id, fact.at)
+            times = self._corrections[fact.lesson or ""]
+            attempt = as_first_named(self._conducts.session_of(fact.attempt)) if fact.attempt else fact.id
+            times[attempt] = min(fact.at, times.get(attempt, fact.at))
 
-    def of(self, entries: Iterable[Entry]) -> list[RuleRow]:
+    def all(self) -> list[RuleRow]:
         """Every guard, and the advice that a person had to say. The most broken come first."""
-        standing = (entry for entry in entries if entry.status in SEARCHABLE)
-        rows = [self._row(entry) for entry in standing if self._has_a_row(entry)]
+        rows = [
+            self._row(entry)
+            for id, entry in sorted(self._standing.items())
+            if entry.lesson.guard or id in self._corrections
+        ]
         return sorted(
             rows, key=lambda row: (-row.after.broken, -row.before.broken, -row.after.applied, row.title)
         )
 
-    def _has_a_row(self, entry: Entry) -> bool:
-        id = entry.lesson.id
-        return bool(entry.lesson.guard) or id in self.corrections
+    def evidence_of(self, id: str) -> RuleEvidence:
+        lesson, corrections = self._standing[id].lesson, self._corrections.get(id, {})
+        if lesson.guard:
+            return RuleEvidence(corrections, *self._conducts.of(lesson, self._admitted.get(id)))
+        return RuleEvidence(corrections, told=set(map(self._conducts.session_of, self._told.get(id, ()))))
 
     def _row(self, entry: Entry) -> RuleRow:
-        lesson = entry.lesson
+        lesson, evidence = entry.lesson, self.evidence_of(entry.lesson.id)
         written_at, path = self._written.get(lesson.id, (None, None))
+        admitted_at = self._admitted.get(lesson.id)
         row = RuleRow(
             lesson.id,
             lesson.title,
             entry.status,
             lesson.guard.mode if lesson.guard else None,
             place=(entry.rule.place if entry.rule else None) or path or _place_of_section(entry),
-            written_at=written_at,
-            admitted_at=self._admitted.get(lesson.id),
+            # Its words may be committed later, but the lesson has said them since its admission.
+            written_at=written_at and min(written_at, admitted_at or FOREVER),
+            admitted_at=admitted_at,
         )
         # A section that git cannot date was there all along, as far as anyone knows.
-        divide = written_at or row.admitted_at or ("" if entry.status == "synced" else FOREVER)
-        times = self.corrections.get(lesson.id, {}).values()
-        earlier = sum(at < divide for at in times)
-        row = replace(row, corrected_before=earlier, corrected_after=len(times) - earlier)
+        divide = row.written_at or admitted_at or ("" if entry.status == "synced" else FOREVER)
+        earlier = sum(at < divide for at in evidence.corrections.values())
+        row = replace(row, corrected_before=earlier, corrected_after=len(evidence.corrections) - earlier)
         if lesson.guard:
-            looked_at = self.conducts.looked_at(lesson, row.admitted_at)
-            return _with_conduct(row, self.conducts.of(lesson), looked_at)
-        told = self._told.get(lesson.id, 0)
-        after = Counts(applied=told, broken=row.corrected_after)
-        return replace(row, before=Counts(broken=earlier), written=after, attempts=told)
+            return _with_conduct(row, evidence.conducts, len(evidence.looked_at))
+        after = Counts(applied=len(evidence.told), broken=row.corrected_after)
+        return replace(row, before=Counts(broken=earlier), written=after, attempts=after.applied)
 
 
 def _place_of_section(entry: Entry) -> str | None:
@@ -88,7 +100,7 @@ def _with_conduct(row: RuleRow, conducts: Sequence[Conduct], looked_at: int) -> 
         before=before,
         written=written,
         guarded=guarded,
-        attempts=max(looked_at, len(conducts)),
+        attempts=looked_at,
         over_time=list(_days(conducts)),
         worker_changes=list(_worker_changes(row, periods)),
     )
@@ -114,5 +126,6 @@ def _worker_changes(row: RuleRow, periods: dict[Period, list[Conduct]]) -> Itera
 
 
 def _main_worker(conducts: Sequence[Conduct]) -> str | None:
-    workers = Counter((each.agent, each.model) for each in conducts if each.agent)
-    return ", ".join(filter(None, workers.most_common(1)[0][0])) if workers else None
+    counted = Counter((each.agent, each.model) for each in conducts if each.agent)
+    ranked = ((-number, ", ".join(filter(None, worker))) for worker, number in counted.items())
+    return min(ranked)[1] if counted else None
