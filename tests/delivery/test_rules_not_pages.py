@@ -108,7 +108,7 @@ def test_a_start_is_small_and_no_prohibition_gives_way_to_other_text(repo, seed)
         prohibitions += marks["prohibition"]
         others += marks["other"]
     repo.run("init", *CLAUDE)
-    start = Agent(repo).start()
+    start = Agent(repo).whole_start()
     assert tokens(start) <= 600
     assert start.endswith(told(repo, *CLAUDE))
     for text in (start, told(repo, *GEMINI)):

@@ -1,5 +1,7 @@
 """Which rules say the same, and which statements are rules at all."""
 
+import random
+
 import pytest
 
 from hardwon.core.item import ASKS, FORBIDS, INSISTS
@@ -77,6 +79,19 @@ def test_a_rule_in_other_words_is_given(own, other):
 def test_opposites_and_other_subjects_differ(one, other):
     assert not gives(one, other)
     assert meanings(one)[0].twin != meanings(other)[0].twin
+
+
+def test_any_jumble_of_words_has_a_meaning_that_gives_itself():
+    chance = random.Random(1)
+    words = (
+        "never not or and , ; . : in if it use keys `a` ` `` `code` - -- | * ❌ Unless these (see )".split(
+            " "
+        )
+    )  # noqa: SIM905
+    for _ in range(400):
+        text = " ".join(chance.choices([*words, "\n", "\n- ", "\n### "], k=chance.randint(1, 12)))
+        found = [meaning_of(each) for each in directives_in("Rules", text)]
+        assert all(map(Said(found).gives, found)), text
 
 
 def rules(text, heading="Notes"):

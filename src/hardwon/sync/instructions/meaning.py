@@ -181,7 +181,7 @@ def _alternatives(words: list[str]) -> Iterator[list[str]]:
         return
     first, *others = (item.split() for item in re.split(r" (?:, or|or|,) ", " ".join(words)))
     verb = next((at for at, word in enumerate(first) if word not in _FILLERS | _NEGATIONS), len(first))
-    if len(first) > verb + 1:  # Else the list is one of verbs.
+    if others and len(first) > verb + 1:  # Else the list is one of verbs.
         if len(others[-1]) == 1 or first[-1].endswith("s"):  # In "test or debug code" both share a noun.
             yield first
         if len(first) == verb + 2:
