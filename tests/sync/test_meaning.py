@@ -89,7 +89,7 @@ def test_any_jumble_of_words_has_a_meaning_that_gives_itself():
         )
     )  # noqa: SIM905
     for _ in range(400):
-        text = " ".join(chance.choices([*words, "\n", "\n- ", "\n### "], k=chance.randint(1, 12)))
+        text = " ".join(chance.choices([*words.split(), "\n", "\n- ", "\n### "], k=chance.randint(1, 12)))
         found = [meaning_of(each) for each in directives_in("Rules", text)]
         assert all(map(Said(found).gives, found)), text
 
