@@ -83,11 +83,7 @@ def test_opposites_and_other_subjects_differ(one, other):
 
 def test_any_jumble_of_words_has_a_meaning_that_gives_itself():
     chance = random.Random(1)
-    words = (
-        "never not or and , ; . : in if it use keys `a` ` `` `code` - -- | * ❌ Unless these (see )".split(
-            " "
-        )
-    )  # noqa: SIM905
+    words = "never not or and , ; . : in if it use keys `a` ` `` `code` - -- | * ❌ Unless these (see )"
     for _ in range(400):
         text = " ".join(chance.choices([*words.split(), "\n", "\n- ", "\n### "], k=chance.randint(1, 12)))
         found = [meaning_of(each) for each in directives_in("Rules", text)]
