@@ -1,4 +1,4 @@
-"""What `learn --transcripts` costs beside parsing the same files: python -m bench.transcripts [--attempts N]"""
+"""What learning from transcripts, and replaying them, cost beside parsing them: python -m bench.transcripts"""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ _TURNS = 8
 _CALLS_IN_A_TURN = 12
 _MOST_TIMES = 3
 _MOST_MEGABYTES = 200
+_MOST_TIMES_TO_REPLAY = 5
 _WORDS = [
     "order",
     "total",
@@ -85,6 +86,30 @@ def _write_transcripts(folder: Path, root: Path, attempts: int) -> None:
                 print(json.dumps(whole, separators=(",", ":")), file=file)
 
 
+def _guards() -> Iterator[dict[str, Any]]:
+    """Thirty, of every kind that can be replayed."""
+    for word in _WORDS[:8]:
+        yield {"ast": f"{word}($$$)", "language": "python", "bad": f"{word}(1)", "good": "fine(1)"}
+        yield {"regex": f'load\\("{word} {word}', "bad": f'load("{word} {word}")', "good": "fine"}
+    for word in _WORDS[:6]:
+        yield {"command": f"make {word}", "bad": f"make {word}", "good": "make"}
+    for word in _WORDS[:4]:
+        yield {"run": f"make {word}", "bad": "make", "good": f"make {word}"}
+    for word in _WORDS[:2]:
+        yield {"path": f"{word}/**", "bad": f"{word}/a", "good": "a"}
+        yield {"change": f"{word}.md", "bad": "a", "good": f"{word}.md"}
+
+
+def _replaying(root: Path, env: dict[str, str]) -> tuple[Case, Case]:
+    lines = "".join(json.dumps({"text": "A rule.", "guard": guard}) + "\n" for guard in _guards())
+    subprocess.run([BIN / "hardwon", "import", "-"], input=lines.encode(), cwd=root, env=env, check=True)
+    forget = "rm -rf .git/hardwon/ledger.db* .git/hardwon/assessment.db .git/hardwon/spool"
+    first = Case(
+        "The first `report`, with 30 guards", ["sh", "-c", f'{forget} && "$0" report', BIN / "hardwon"]
+    )
+    return first, Case("`report`, with nothing new", [BIN / "hardwon", "report"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--attempts", type=int, default=140)
@@ -103,11 +128,16 @@ def main() -> None:
         again = Case("`learn --transcripts`, with nothing new", command, expect=expect)
         measure([parse, first], root, env, rounds=3)
         measure([again], root, env, rounds=3)
-    cases = (parse, first, again)
+        replay, replay_again = _replaying(root, env)
+        measure([replay], root, env, rounds=3)
+        measure([replay_again], root, env, rounds=3)
+    cases = (parse, first, again, replay, replay_again)
     rows = [(it.name, f"{it.median / parse.median:.1f}", f"{it.megabytes:.0f}") for it in cases]
     print_table(("Transcripts", "Times the parse", "Peak MB"), rows)
     if first.median > _MOST_TIMES * parse.median or first.megabytes > _MOST_MEGABYTES:
         sys.exit(f"The target is {_MOST_TIMES} times the parse, in {_MOST_MEGABYTES} MB.")
+    if replay.median > _MOST_TIMES_TO_REPLAY * parse.median:
+        sys.exit(f"The target for the first report is {_MOST_TIMES_TO_REPLAY} times the parse.")
 
 
 if __name__ == "__main__":

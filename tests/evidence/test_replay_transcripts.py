@@ -223,7 +223,8 @@ def test_trying_the_changed_blocks_first_loses_no_hit(repo, guard):
         at = draw.randrange(12)
         new = [*old[:at], *draw.choices(pieces, k=draw.randrange(3)), *old[at + draw.randrange(3) :]]
         change = Change("a.py", None, "".join(old), "".join(new), "file", False)
-        assert change.could_set_off([active]) or not judge([active], "a.py", change.before, change.after).hits
+        whole = judge([active], "a.py", change.before, change.after)
+        assert bool(change.comes_near(active) and change.judged_by(active).hits) == bool(whole.hits)
 
 
 def test_an_unreadable_transcript_is_named_and_passed_over(repo):

@@ -14,7 +14,7 @@ from hardwon.core.changes import unchanged_ends
 from hardwon.core.text import unix_lines, well_formed
 from hardwon.evidence.replayed.single_calls import creates
 from hardwon.evidence.rules.records import Outcome
-from hardwon.guards.active import ActiveGuard, Hit
+from hardwon.guards.active import ActiveGuard, Hit, Verdict
 from hardwon.guards.judge import judge
 from hardwon.guards.occasions import added_text
 from hardwon.guards.replay.sieve import CONTEXT, Sieve, callee_of, reaches_far
@@ -49,18 +49,17 @@ class Change:
         is_about_a_lack = active.rule and "'not':" in ascii(active.rule) and not callee_of(active)
         return not (active.guard.unless or is_about_a_lack or (active.rule and reaches_far(active)))
 
-    def could_set_off(self, guards: Sequence[ActiveGuard]) -> list[ActiveGuard]:
+    def comes_near(self, active: ActiveGuard) -> bool:
+        """Whether it touches code that has the guard's literal."""
+        return active.could_match(self._folded) and _sieve_for(active).may_add_a_match(self.path, self._patch)
+
+    def judged_by(self, active: ActiveGuard) -> Verdict:
         """Parsing whole files is most of a replay's cost, so the blocks that changed are tried first."""
-        patch = self._patch()
-        armed = [active for active in guards if _sieve_for(active).may_add_a_match(self.path, patch)]
-        local = [active for active in armed if not reaches_far(active)]
-        if not local or self._blocks[1] == self.after:
-            return armed
-        verdict = judge(local, self.path, *self._blocks)
-        heard = {hit.active for hit in verdict.hits} | {
-            each for each, _ in (*verdict.failed, *verdict.skipped)
-        }
-        return [active for active in armed if active in heard or active not in local]
+        if active.rule and not reaches_far(active) and self._blocks[1] != self.after:
+            verdict = judge([active], self.path, *self._blocks)
+            if not (verdict.hits or verdict.failed or verdict.skipped):
+                return verdict
+        return judge([active], self.path, self.before, self.after)
 
     @cached_property
     def _span(self) -> tuple[list[str], list[str], int, int]:
@@ -68,6 +67,11 @@ class Change:
         old, new = self.before.split("\n"), self.after.split("\n")
         return old, new, *unchanged_ends(old, new)
 
+    @cached_property
+    def _folded(self) -> str:
+        return self._patch.decode().casefold()
+
+    @cached_property
     def _patch(self) -> bytes:
         """One hunk, as git would write it."""
         old, new, start, end = self._span
@@ -127,14 +131,21 @@ class FileTexts:
         others = (path for path in self._found if path != besides and path in self._latest)
         return any(self._latest[path].count(code) < self._found[path].count(code) for path in others)
 
-    def fate_of(self, hit: Hit, change: Change) -> Outcome:
+    def fate_of(self, hits: Sequence[Hit], change: Change) -> Outcome:
         if change.was_refused:
             return "mended"
         latest = self._latest.get(change.path)
         if latest is None:
             return "broken"
-        if latest == change.after:
+        if latest == change.after or any(_plainly_stands(hit, change, latest) for hit in hits):
             return "shipped"
         # It was edited since, and may be the same mistake still.
         found = self._found.get(change.path, change.before)
-        return "shipped" if judge([hit.active], change.path, found, latest).standing else "mended"
+        return "shipped" if judge([hits[0].active], change.path, found, latest).standing else "mended"
+
+
+def _plainly_stands(hit: Hit, change: Change, latest: str) -> bool:
+    """Its lines are as they were written, with the line above, where a waiver could go."""
+    first, last, _ = hit.matches[0]
+    lines = "\n".join([*hit.file_lines[max(first - 1, 0) : last + 1], ""])
+    return not reaches_far(hit.active) and latest.count(lines) > change.before.count(lines)
