@@ -49,21 +49,22 @@ class Paged(Generic[T]):
     rows: Sequence[T]
     number: int
     total: int
+    size: int = PAGE_SIZE
 
     @property
     def first(self) -> int:
-        return offset(self.number) + 1
+        return offset(self.number, self.size) + 1
 
     @property
     def last(self) -> int:
-        return offset(self.number) + len(self.rows)
+        return offset(self.number, self.size) + len(self.rows)
 
 
-def offset(number: int) -> int:
-    return (number - 1) * PAGE_SIZE
+def offset(number: int, size: int = PAGE_SIZE) -> int:
+    return (number - 1) * size
 
 
-def paged(rows: Sequence[T], number: int) -> Paged[T]:
+def paged(rows: Sequence[T], number: int, size: int = PAGE_SIZE) -> Paged[T]:
     """A page past the end is the last one, never an empty list."""
-    number = max(1, min(number, -(-len(rows) // PAGE_SIZE)))
-    return Paged(rows[offset(number) : offset(number + 1)], number, len(rows))
+    number = max(1, min(number, -(-len(rows) // size)))
+    return Paged(rows[offset(number, size) : offset(number + 1, size)], number, len(rows), size)

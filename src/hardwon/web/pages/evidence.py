@@ -1,4 +1,4 @@
-"""The report: its cells, drawn and tabled, and what lies behind each number."""
+"""The report: its rules and cells, drawn and tabled, and what lies behind each number."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ from hardwon.evidence.lesson_rows import LessonRow
 from hardwon.evidence.opportunity import IN_DENOMINATOR, NOT_APPLICABLE
 from hardwon.evidence.receipts import lesson_id
 from hardwon.evidence.report import events_named, report_from
+from hardwon.evidence.rules.records import RuleRow
 from hardwon.learn.sweep.run import run_sweep
 from hardwon.store.event_types import Kind
 from hardwon.store.index.entries import entries_starting
@@ -38,10 +39,12 @@ from hardwon.web.forms import PAGE_SIZE, Paged, PageNumber, Posted, offset, page
 from hardwon.web.permissions import needs
 from hardwon.web.place import Area, opened
 from hardwon.web.render import done, page
+from hardwon.web.rule_rows import shown_rules
 
 router = APIRouter()
 
 Grouping = Literal["cell", "lesson", "agent", "model", "task", "version"]
+_RULES_A_PAGE = 15
 _EVENTS_SHOWN = 12  # Of one opportunity.
 _TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv"}
 
@@ -50,6 +53,7 @@ _TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv"}
 class Figures:
     assessed_at: str | None
     lesson: str | None  # The full id, if they are one lesson's.
+    rules: Sequence[RuleRow]
     cells: Sequence[Cell]
     lessons: Sequence[LessonRow]
     unchecked: Sequence[Mapping[str, Any]]
@@ -75,6 +79,7 @@ class EvidenceArea(Area):
         return Figures(
             report.assessed_at,
             lesson,
+            report.rules,
             report.cells,
             report.lessons,
             report.unchecked,
@@ -142,6 +147,8 @@ def evidence(
     by: Grouping = "cell",
     view: Literal["cells", "lessons", "unchecked", "untraced"] = "cells",
     number: PageNumber = 1,
+    verdict: str = "",
+    rules_page: Annotated[int, Query(ge=1, le=10**6)] = 1,
 ) -> Response:
     figures = _figures(area, lesson, by)
     cells = sorted(figures.cells, key=lambda cell: (-cell.denominator, -cell.unavailable))
@@ -158,6 +165,8 @@ def evidence(
         code={id: code.get(id) for id in sightings},
         figures=figures,
         titles={row.lesson: row.title for row in figures.lessons},
+        rules=shown_rules(figures.rules, _RULES_A_PAGE, rules_page, verdict),
+        verdict=verdict,
         view=view,
         by=by,
         listed=listed,

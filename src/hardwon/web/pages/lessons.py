@@ -16,6 +16,7 @@ from hardwon.core.item import SCOPES
 from hardwon.core.lesson import KINDS, SEVERITIES, Lesson
 from hardwon.core.review import Decision, Review, standing
 from hardwon.core.text import digest, tokens
+from hardwon.evidence.rules.records import RuleRow
 from hardwon.inbox.items import settle
 from hardwon.inbox.rule_counts import RuleCounts, count_rules
 from hardwon.lessons import authoring, decisions
@@ -28,7 +29,7 @@ from hardwon.lessons.stamps import Stamp
 from hardwon.store.index.entries import Filters, entries_at
 from hardwon.store.ledger.database import open_ledger
 from hardwon.store.workspace import Workspace
-from hardwon.web.cache import cached, lessons_state
+from hardwon.web.cache import cached, cached_report, lessons_state
 from hardwon.web.forms import PAGE_SIZE, Form, Paged, PageNumber, Posted, paged
 from hardwon.web.guard_form import posted_guard
 from hardwon.web.lesson_card import cached_replaced
@@ -36,6 +37,7 @@ from hardwon.web.notices import quoted
 from hardwon.web.permissions import changes
 from hardwon.web.place import Area, Here, opened
 from hardwon.web.render import done, page, url
+from hardwon.web.rule_rows import shown_rules, standing_rules
 
 router = APIRouter()
 _CHOICES = {"kinds": KINDS, "severities": SEVERITIES, "guard_types": TYPES, "modes": MODES}
@@ -162,6 +164,14 @@ class LessonsArea(Area):
                 return Use(ledger.pages.use_counts(ids))
         except StoreError as error:
             return Use({}, error.on_page)
+
+    def rule_rows(self, id: str) -> list[RuleRow]:
+        """Its own, if the last assessment has one."""
+        try:
+            report = cached_report(self.workspace, only_counts=True)
+        except StoreError:  # The lesson is in git, and can still be shown.
+            return []
+        return standing_rules(self.workspace, report.of_lesson(id)) if report.assessed_at else []
 
     def record(self, id: str) -> Record:
         return record_of(self.workspace, find_lesson(self.workspace, id))
@@ -290,6 +300,7 @@ def lesson(request: Request, area: ThisArea, id: str, old: str = "", new: str = 
         request,
         "lessons/lesson.html",
         record=record,
+        rules=shown_rules(area.rule_rows(shown.id), 1),
         use=area.use([shown.id]),
         compared=record.comparison(old, new),
         tokens=tokens(shown.text),
@@ -300,7 +311,8 @@ def lesson(request: Request, area: ThisArea, id: str, old: str = "", new: str = 
 def new_form(request: Request, area: ThisArea, under: str = "") -> Response:
     path, _, symbol = under.partition("::")
     draft = Lesson("", "", paths=(path,) if path else (), refs=(under,) if symbol else ())
-    return page(request, "lessons/edit.html", record=None, lesson=draft, scopes=area.scopes(), **_CHOICES)
+    values = {"record": None, "lesson": draft, "scopes": area.scopes(), "step": ""}
+    return page(request, "lessons/edit.html", **values, **_CHOICES)
 
 
 @router.post("/lessons/new", dependencies=[changes("review")])
@@ -310,9 +322,12 @@ def add(request: Request, area: ThisArea, form: Posted) -> Response:
 
 
 @router.get("/lesson/edit")
-def edit_form(request: Request, area: ThisArea, id: str) -> Response:
+def edit_form(
+    request: Request, area: ThisArea, id: str, step: Literal["", "block", "add-guard"] = ""
+) -> Response:
+    """`step` is a verdict's next step, for which the form is made ready."""
     record = area.record(id)
-    values = {"record": record, "lesson": record.latest, "scopes": area.scopes()}
+    values = {"record": record, "lesson": record.latest, "scopes": area.scopes(), "step": step}
     return page(request, "lessons/edit.html", **values, **_CHOICES)
 
 
@@ -321,6 +336,8 @@ def edit(request: Request, area: ThisArea, form: Posted) -> Response:
     current = area.record(form.text("id")).unchanged_since(form).latest
     fields = _fields(form, had_guard=current.guard is not None)
     saved = area.update(current, fields, form.text("scope") or current.scope)
+    if form.text("step") and (saved.entry.pending or saved.entry.status == "proposed"):
+        return done(request, url("/inbox", id=saved.entry.lesson.id), saved.note)  # The step's second half.
     return done(request, address(saved.entry.lesson), saved.note)
 
 

@@ -14,13 +14,19 @@ from hardwon.cases.records import SEVERITIES, Case
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.errors import StoreError
 from hardwon.evidence.lesson_rows import LessonRow
-from hardwon.web.cache import cached_cases, cached_report, cached_shelved
+from hardwon.evidence.opportunity import CAUGHT
+from hardwon.evidence.report import Report
+from hardwon.evidence.rules.records import RuleRow
+from hardwon.store.workspace import Workspace
+from hardwon.web.cache import cached, cached_cases, cached_report, cached_shelved
 from hardwon.web.forms import PageNumber, paged
 from hardwon.web.place import Area, opened
 from hardwon.web.render import page
+from hardwon.web.rule_rows import shown_rules, standing_rules
 
 router = APIRouter()
 
+_RULES_SHOWN = 5
 _NUMBERS = ("delivered", "caught", "missed", "did_not_run")
 
 
@@ -31,14 +37,16 @@ class Memory:
     lessons: Mapping[str, Sequence[Entry]]  # By case, oldest first.
     learned: Sequence[Entry]  # In the last seven days, newest first.
     assessed_at: str | None
+    rules: Sequence[RuleRow]
     counts: Mapping[str, LessonRow]  # By lesson.
+    left_standing: int  # Catches that the agent did not mend.
     guards: int  # In force.
     unread: str | None  # Why there are no counts, if so.
     problems: Sequence[str]
 
 
 class MemoryArea(Area):
-    """Reads the cases, with their lessons and counts."""
+    """Reads the rules' rows and the cases, with their lessons and counts."""
 
     def memory(self) -> Memory:
         workspace = self.workspace
@@ -60,7 +68,9 @@ class MemoryArea(Area):
             lessons,
             learned[::-1],
             report.assessed_at if report else None,
+            standing_rules(workspace, report) if report else [],
             {row.lesson: row for row in report.lessons} if report else {},
+            _left_standing(workspace, report) if report else 0,
             len(workspace.index.guard_rows()),
             unread,
             listed.problems,
@@ -93,6 +103,7 @@ def home(
         request,
         "memory/home.html",
         memory=memory,
+        rules=shown_rules(memory.rules, _RULES_SHOWN),
         show=show,
         sizes={name: len(group) for name, group in groups.items()},
         listed=paged(groups[show], number),
@@ -106,6 +117,14 @@ def home(
 def came_back(case: Case) -> bool:
     """It was reopened, or it is an older case's defect in a new place."""
     return bool(case.linked_from) or any(event.data["decision"] == "reopen" for event in case.comparisons)
+
+
+def _left_standing(workspace: Workspace, report: Report) -> int:
+    def count() -> int:
+        opportunities = (each for cell in report.cells for each in cell.opportunities)
+        return sum(each.outcome == CAUGHT and each.mended is False for each in opportunities)
+
+    return cached(workspace, "left standing", report.assessed_at, count)
 
 
 def _summed(rows: Sequence[LessonRow]) -> dict[str, int]:
