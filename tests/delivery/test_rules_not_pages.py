@@ -155,3 +155,13 @@ def test_only_a_person_mutes_and_unmutes_and_a_vague_request_changes_nothing(sho
     for words in ("p", "teapots", ""):
         shop.run("mute", "AGENTS.md#habits", "--rule", words, status=2)
     assert shop.json("mute")["muted"] == ["AGENTS.md#secrets"]
+
+
+def test_an_example_of_a_name_is_told_as_no_dead_reference(shop):
+    shop.write("web/app.ts", "\n")
+    shop.write(
+        "AGENTS.md", "## File names\nUse kebab-case.\n\n- ✅ `user-profile.ts`\n- ❌ `UserProfile.ts`\n"
+    )
+    for agent in (CLAUDE, GEMINI):
+        text = told(shop, *agent)
+        assert "UserProfile.ts" in text and "Out of date" not in text
