@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from hardwon.store.index.reader import Index
 from hardwon.sync.cited import Cited, with_caveats
 from hardwon.sync.instructions.directives import Directive, directives_in
 from hardwon.sync.instructions.file_names import LEARNINGS_FILE, LEARNINGS_FOLDER, source_rank
-from hardwon.sync.instructions.meaning import Said, meaning_of
+from hardwon.sync.instructions.meaning import Meaning, Said, meaning_of
 from hardwon.sync.muted import with_mutes
 
 if TYPE_CHECKING:
@@ -54,29 +55,31 @@ def prepare(
 
 
 def _excerpts(builder: IndexBuilder, sections: Sequence[Section]) -> dict[int, Excerpts]:
+    parsed, meaning = cache(directives_in), cache(meaning_of)  # An agent's own file is another's to be told.
     # An agent loads its own file as it is written, whatever was imported from it or muted.
     own = {
-        each.row: list(map(meaning_of, directives_in(each.heading, builder.lesson_at(each.row).text)))
+        each.row: list(map(meaning, parsed(each.heading, builder.lesson_at(each.row).text)))
         for each in sections
         if each.native
     }
     said_to = {
-        agent: Said(meaning for each in sections if agent in each.native.split() for meaning in own[each.row])
+        agent: Said(said for each in sections if agent in each.native.split() for said in own[each.row])
         for agent in sorted({agent for each in sections for agent in each.native.split()})
     }
     found: dict[int, Excerpts] = {}
     for each in sections:
-        rules = directives_in(each.heading, each.body if each.unmuted is None else each.unmuted)
+        rules = parsed(each.heading, each.body if each.unmuted is None else each.unmuted)
         caveats = json.loads(each.caveats or "{}")
         found[each.row] = {
             "is_notes": source_rank(each.path) in (LEARNINGS_FILE, LEARNINGS_FOLDER),
-            "rules": [_row(rule, said_to, caveats) for rule in rules if rule.firmness],
+            "rules": [_row(rule, meaning(rule), said_to, caveats) for rule in rules if rule.firmness],
         }
     return found
 
 
-def _row(rule: Directive, said_to: Mapping[str, Said], caveats: Mapping[str, str]) -> RuleRow:
-    meaning = meaning_of(rule)
+def _row(
+    rule: Directive, meaning: Meaning, said_to: Mapping[str, Said], caveats: Mapping[str, str]
+) -> RuleRow:
     having = [agent for agent, said in said_to.items() if said.gives(meaning)]
     dead = [message for mention, message in caveats.items() if mention in f"{rule.lead_in} {rule.text}"]
     text = f"{rule.text} {out_of_date(dead)}" if dead else rule.text

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from hardwon.core.firmness import firmness_of
 from hardwon.core.item import ASKS, FORBIDS, FORBIDS_OUTRIGHT
@@ -158,6 +159,7 @@ def _only_introduces(statement: Statement, lead_ins: set[str]) -> bool:
     return has_list or (statement.text.rstrip("*_").endswith(":") and firmness_of(statement.text) < FORBIDS)
 
 
+@lru_cache(maxsize=256)  # Many rules stand under one label.
 def introduces(label: str) -> bool:
     """Whether it is complete only with what follows it."""
     plain = label.rstrip("*_")

@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hardwon.core.text import digest
 from hardwon.store.index.terms import stems
@@ -226,4 +227,9 @@ def _scope(rule: Directive) -> frozenset[str]:
             narrowing.append(above)
         else:
             narrowing += _SUBJECTS.findall(above.lower())
-    return frozenset(term for words in narrowing for term in _clause(_words(words), False).terms)
+    return frozenset(term for label in narrowing for term in _terms_of(label))
+
+
+@lru_cache(maxsize=256)  # Many rules stand under one heading.
+def _terms_of(label: str) -> tuple[str, ...]:
+    return _clause(_words(label), False).terms
