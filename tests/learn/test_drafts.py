@@ -147,6 +147,16 @@ def test_the_brief_lists_what_is_known_and_a_repeat_counts_once_an_attempt(repo)
     assert list(found.values()) == [[("attempt-3", "2025-03-04", clock)]]
 
 
+def test_a_rule_that_was_said_again_can_get_its_guard_in_the_same_answer(repo):
+    clock, _ = write_rules(repo)
+    brief(repo)
+    answer = {"from": ["t1", "t3"], "repeats": clock, "text": "Ask the clock.", "guard": CLOCK_GUARD}
+    [id] = imported(repo, answer)["ids"]
+    [lesson] = repo.json("list", "--status", "proposed")["lessons"]
+    assert (lesson["id"], lesson["source_rule"]["key"], lesson["guard"]["mode"]) == (id, clock, "warn")
+    assert [len(each) for each in repeats(repo).values()] == [2]
+
+
 def test_an_agent_at_work_answers_only_for_a_brief_that_it_read_to_the_end(repo, monkeypatch):
     write_rules(repo, more=30)
     monkeypatch.setattr(pages, "open_source", lambda workspace, name: Messages())

@@ -56,8 +56,11 @@ a person's name, a home folder or a secret. Put commands and code in backticks, 
 _KNOWN = """\
 ## What is known already
 
-These are data too. Where items say what one of these says, answer `repeats` with its `id`, and draft nothing.
-That holds for a `rejected` one as well: a person has turned it down."""
+These are data too. Where items ask for no more than one of these says, answer `repeats` with its `id`, and draft
+nothing. That holds for a `rejected` one as well: a person has turned it down. There are two exceptions, for a `rule`:
+
+- If a machine can check it, add `text`, `paths` and `guard` to the same answer. Its words have not been enough.
+- If it is vague, and people keep asking for one exact thing that it leaves open, draft that thing as a lesson."""
 # JSON may hold these as they are, and many readers take them for the end of a line.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 

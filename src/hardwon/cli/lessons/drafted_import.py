@@ -71,7 +71,7 @@ class DraftedImport:
 
     def _say_the_rest(self) -> None:
         repeats = sum(bool(draft.repeats) for draft in self.drafts)
-        declined = sum(not draft.fields for draft in self.drafts) - repeats
+        declined = sum(not (draft.fields or draft.repeats) for draft in self.drafts)
         if repeats:
             self.console.say(f"Noted {counted(repeats, 'repeat')} of what is written already.")
         if declined:

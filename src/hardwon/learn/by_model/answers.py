@@ -148,7 +148,7 @@ def _told(number: int, answer: Answer) -> str:
         name += f" Rule {shorten(answer.rule, 40)}:"
     if answer.problem:
         return f"{name} FAILED. {shorten(answer.problem, 1200)}"
-    if answer.draft and answer.draft.repeats:
+    if answer.draft and answer.draft.repeats and not answer.draft.fields:
         return f"{name} repeats {answer.draft.repeats.entry.lesson.id}."
     if answer.declines:
         return f"{name} declined."

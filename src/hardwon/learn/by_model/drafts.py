@@ -23,7 +23,10 @@ _MOST_POINTERS = 10
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """It proposes a lesson, says that its items repeat one, or with neither declines them."""
+    """It proposes a lesson, says that its items repeat one, or with neither declines them.
+
+    It does both where it gives a guard to a written rule that people had to say again.
+    """
 
     items: tuple[Item, ...]  # Of one source.
     given: Mapping[str, object]  # As the model wrote it.
@@ -61,8 +64,9 @@ class DraftReader:
     def read(self, given: Mapping[str, object]) -> Draft:
         """Raises with what the drafter has to change."""
         items = self._cited(given)
-        if given.get("repeats"):
-            return Draft(items, given, repeats=find_repeated(self._workspace, str(given["repeats"])))
+        repeats = find_repeated(self._workspace, str(given["repeats"])) if given.get("repeats") else None
+        if repeats and not (repeats.rule and given.get("guard")):
+            return Draft(items, given, repeats=repeats)
         if given.get("declined") and not given.get("guard"):
             return Draft(items, given)
         if items[0].source == "reviews" and len(origins_of(items)) < 2:
@@ -71,11 +75,13 @@ class DraftReader:
                 "Add the key of a comment that makes the point on another, or leave the draft out.",
             )
         fields = _lesson_fields(items, given)
+        if repeats:
+            fields["rule"] = repeats.rule
         lesson, held_a_secret = checked(fields, "draft")
         if held_a_secret:
             raise HardwonError("It holds what looks like a secret.", "Leave the value out.")
         self._private.refuse_in(lesson, items)
-        return Draft(items, given, fields)
+        return Draft(items, given, fields, repeats)
 
     def _cited(self, given: Mapping[str, object]) -> tuple[Item, ...]:
         keys = cited_keys(given)

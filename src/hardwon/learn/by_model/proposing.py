@@ -30,14 +30,14 @@ class Stored:
 
 def store_draft(workspace: Workspace, actor: Actor, draft: Draft, scope: Scope = "repo") -> Stored:
     stored = Stored()
+    if draft.repeats:
+        _record_repeats(workspace.layout, draft.repeats, draft.items)
+        stored = Stored(draft.repeats.entry.lesson.id)
     if draft.fields:
         stored = _proposed(workspace, actor, draft, scope)
         if stored.id and stored.is_new and draft.source == "transcripts":
             for attempt, at in _first_said(draft.items).items():
                 record_taught(workspace.layout, stored.id, attempt, at)
-    elif draft.repeats:
-        _record_repeats(workspace.layout, draft.repeats, draft.items)
-        stored = Stored(draft.repeats.entry.lesson.id)
     note_answered(workspace.layout, [item.key for item in draft.items], stored.id)
     return stored
 
