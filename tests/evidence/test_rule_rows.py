@@ -5,6 +5,7 @@ import pytest
 from hardwon.evidence.repeats import record_repeat, record_taught
 from hardwon.evidence.rules.signature import signature_of
 from hardwon.store.spool.events import Spool
+from hardwon.sync.instructions.rules import rule_key
 from hardwon.sync.run import open_workspace
 from tests.evidence.histories import BAD, GOOD, attempt, blocking_lesson, hook_in_this_process, regex
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON
@@ -138,3 +139,35 @@ def test_advice_shows_its_corrections_against_the_attempts_that_were_told_it(rep
     row = rows(repo)[id]
     assert (row["before"]["broken"], row["after"]["broken"], row["after"]["applied"]) == (1, 2, 6)
     assert (row["verdict"], row["change"]) == ("corrected-again", None)
+
+
+def test_a_correction_from_before_a_rule_was_written_is_not_held_against_it(repo):
+    commit_on(repo, "2026-01-01", "AGENTS.md", "# Rules\n\n- Never commit secrets.\n")
+    commit_on(repo, "2026-02-01", "AGENTS.md", f"# Rules\n\n- Never commit secrets.\n- {RULE}\n")
+    [id] = [lesson["id"] for lesson in repo.json("list", "--status", "synced")["lessons"]]
+    workspace = open_workspace(str(repo.root))
+    section = workspace.find(id).lesson
+    record_repeat(workspace.layout, section, "cause", at="2026-01-20T09:00:00.000Z", rule=rule_key(RULE))
+    row = rows(repo)[id]
+    assert (row["corrected_before"], row["corrected_after"], row["verdict"]) == (1, 0, "too-few")
+    record_repeat(workspace.layout, section, "later", at="2026-02-20T09:00:00.000Z", rule=rule_key(RULE))
+    assert rows(repo)[id]["verdict"] == "corrected-again"
+
+
+def test_a_rule_that_is_committed_after_its_admission_divides_at_the_admission(repo):
+    id = repo.admit(RULE, *regex("FIXME"))
+    commit_on(repo, "2090-01-01", "AGENTS.md", f"- {RULE}\n")
+    row = rows(repo)[id]
+    assert row["written_at"] == row["admitted_at"]
+
+
+def test_advice_counts_a_subagent_as_its_parent(repo):
+    id = repo.admit("Do not mock the database.")
+    workspace = open_workspace(str(repo.root))
+    lesson = workspace.find(id).lesson
+    for name, parent in (("main", None), ("child@main", "main")):
+        with Spool(workspace.layout, name) as spool:
+            spool.append("attempt", agent="codex", parent=parent)
+            spool.append("delivered", lesson=id, version=lesson.version, channel="hook")
+        record_repeat(workspace.layout, lesson, name)
+    assert numbers(rows(repo)[id]["after"]) == (1, 1, 0, 0)

@@ -39,7 +39,7 @@ FIELDS_THAT_STAY = {
     "hit-judged": {"by"},
     "hook-error": {"message"},
     "outcome": {"by"},
-    "replayed": {"stamp"},
+    "replayed": {"stamp", "private"},
     "scan": {"state", "since", "head", "files", "sent_back"},
     "sighting": {"checkpoint"},
     "stop": {"final"},

@@ -394,6 +394,7 @@ class Replayed(Common, total=False):
 
     began: Required[str]
     stamp: str  # Of the transcript as it was then.
+    private: bool  # They are the user's own.
     kept: Sequence[str]
     mended: Sequence[str]
     shipped: Sequence[str]
@@ -524,6 +525,7 @@ class EventData(TypedDict, total=False):
     path: str
     paths: Sequence[str]
     places: Sequence[str]
+    private: bool
     reason: str
     request: Mapping[str, Any]
     rule: str

@@ -64,14 +64,14 @@ def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
     links = [(it.id, it.commit, it.case, cases.get(it.case or "")) for it in lessons.values()]
     origins = {id: lesson.attempt for id, lesson in lessons.items() if lesson.attempt}
     if layout.parts.source_tree:
-        with store.writing():  # What these record is among the events that the pass then reads.
+        with store.writing():  # What it records is among the events that the pass then reads.
             replay_what_is_new(layout, store, entries)
-            date_rules(workspace, store, entries)
     with _ledger_with_transcripts(workspace) as ledger, store.writing():
         current = AssessmentPass(ledger.feed, store, guards)
         current.read()
-        if layout.parts.source_tree:  # It takes the code to find matches that no checkpoint saw.
+        if layout.parts.source_tree:  # These take the code and its history.
             current.add(_unchecked(layout, store, watched))
+            date_rules(workspace, store, everything)
         current.conclude(origins, ascii(links), functools.partial(_suspects, layout, lessons, cases))
         store.put("since", {term.guard[0]: term.since for term in reversed(guards.terms)})
         store.put(

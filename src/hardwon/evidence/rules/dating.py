@@ -13,11 +13,13 @@ from hardwon.core.text import digest
 from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.counting.attempt_record import stamp
 from hardwon.store.index.terms import terms
+from hardwon.store.ledger.events import Fact
 from hardwon.store.spool.events import Spool
 from hardwon.store.workspace import Workspace
 from hardwon.sync.instructions.rules import rule_key
 from hardwon.sync.instructions.statements import statements
 from hardwon.sync.rule_ties import WrittenRules
+from hardwon.system import files
 from hardwon.system.git.file_edits import edits_of
 from hardwon.system.git.run import ask
 
@@ -34,24 +36,47 @@ class _Edit(NamedTuple):
 
 
 def date_rules(workspace: Workspace, store: AssessmentStore, entries: Iterable[Entry]) -> None:
-    """Records the dates in the ledger, from where they also reach a team server. Each is looked for once."""
+    """For guards, and for advice that a person had to say. Call it once the pass has read the new events.
+
+    The dates go into the ledger, from where they also reach a team server. Each is looked for and recorded
+    once a month, because a server lets old events expire.
+    """
     head = ask(workspace.layout.root, "rev-parse", "--verify", "--quiet", "HEAD")
     # By lesson: what was looked for and, if git did not have it yet, at which commit.
     looked_for: dict[str, list[str | None]] = store.get("dated", {})
-    history = _History(workspace)
+    history, corrected, month = _History(workspace), _corrected_rules(store), files.now()[:7]
     for entry in entries if head else ():
         lesson = entry.lesson
-        subject = digest(ascii([lesson.text, entry.rule and entry.rule.key]))
+        if not lesson.guard and lesson.id not in corrected:
+            continue
+        keys = sorted(corrected.get(lesson.id, ()))
+        subject = digest(ascii([lesson.text, entry.rule and entry.rule.key, keys, month]))
         if looked_for.get(lesson.id) in ([subject, None], [subject, head]):
             continue
-        rule = history.rule_behind(entry)
-        written = rule and history.first_written(rule)
-        looked_for[lesson.id] = [subject, head if rule and not written else None]
-        if rule and written:
-            id = digest(ascii(["rule-dated", lesson.id, written]), 24)
-            with Spool(workspace.layout, None) as spool:
-                spool.append("rule-dated", id=id, lesson=lesson.id, written=written, path=rule.path)
+        dates = [(history.first_written(rule), rule.path) for rule in history.rules_behind(entry, keys)]
+        looked_for[lesson.id] = [subject, None if all(written for written, _ in dates) else head]
+        for written, path in dates:
+            if written:
+                _record(workspace, store, lesson.id, written, path)
     store.put("dated", looked_for)
+
+
+def _corrected_rules(store: AssessmentStore) -> dict[str, set[str]]:
+    """Each lesson that a person had to say. For a section, the keys of the rules in it that were meant."""
+    found: dict[str, set[str]] = {}
+    for fact in (*store.rule_facts("taught"), *store.rule_facts("repeated")):
+        found.setdefault(fact.lesson or "", set()).update(filter(None, [fact.data.get("rule")]))
+    return found
+
+
+def _record(workspace: Workspace, store: AssessmentStore, lesson: str, written: str, path: str) -> None:
+    at = files.now()
+    id = digest(ascii(["rule-dated", lesson, written, at[:7]]), 24)
+    with Spool(workspace.layout, None) as spool:
+        spool.append("rule-dated", id=id, at=at, lesson=lesson, written=written, path=path)
+    store.store_rule_facts(
+        [Fact(id, at, "rule-dated", None, lesson, None, {"written": written, "path": path})]
+    )
 
 
 class _History:
@@ -63,7 +88,14 @@ class _History:
     def _rules(self) -> WrittenRules:
         return WrittenRules.of(self._workspace.index, self._workspace.layout.root)
 
-    def rule_behind(self, entry: Entry) -> RuleTie | None:
+    def rules_behind(self, entry: Entry, keys: Iterable[str]) -> list[RuleTie]:
+        """A section has many rules, so only those with these keys."""
+        if entry.status != "synced" or entry.lesson.guard:
+            return list(filter(None, [self._rule_behind(entry)]))
+        copies = (self._rules.copies(RuleTie(key, "", entry.lesson.source_path or "")) for key in keys)
+        return [self._rules.tie_to(each[0]) for each in copies if each]
+
+    def _rule_behind(self, entry: Entry) -> RuleTie | None:
         """The one that it was drafted from, or else one that says much the same as it does."""
         if entry.rule and entry.rule.text and entry.rule.path:
             return entry.rule

@@ -18,7 +18,7 @@ from hardwon.server.tables.receipts import attempts, kept_texts, receipt_marks, 
 from hardwon.team.receipts.shapes import ShapeError, is_text_of, shaped
 
 # Their ids follow from what they say, so another clone can have the same one, or guess it.
-_DERIVED_IDS = ("installed", "exposed", "used", "attempt", "taught", "repeated", "rule-dated")
+_DERIVED_IDS = ("installed", "exposed", "used", "attempt", "taught", "repeated", "replayed", "rule-dated")
 _JUDGEMENTS = ("outcome", "hit-judged")
 _PROBLEMS_NAMED = 20
 

@@ -87,6 +87,7 @@ _Signatures = Annotated[list[Id], Field(max_length=5000)]
 
 
 class _Replayed(_Event, total=False):
+    attempt: Required[Attempt]  # type: ignore[misc]
     began: Required[Time]
     kept: _Signatures
     mended: _Signatures

@@ -14,6 +14,8 @@ from hardwon.core.paths import applies
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import digest, shorten, well_formed
 from hardwon.evidence.counting.guard_coverage import GuardCoverage
+from hardwon.evidence.rules.records import OUTCOMES
+from hardwon.evidence.rules.signature import signature_of
 from hardwon.store import repo_map
 from hardwon.store.index.entries import all_entries
 from hardwon.store.layout import FOLDER
@@ -39,6 +41,7 @@ _PATHS = (
     "lesson",
     "subject",
     "trimmed",
+    "occasions",
     "attempt",
     "parent",
 )
@@ -78,10 +81,14 @@ class Outgoing:
             event[name] = [each for each in event[name] if self._is_shared(each["lesson"])]
         if "standing" in event:
             event["standing"] = [key for key in event["standing"] if self._is_shared(key[0])]
+        if "occasions" in event:
+            event["occasions"] = list(filter(self._is_shared, event["occasions"]))
         if event.get("worktree"):
             event["worktree"] = digest(event["worktree"])
         if event["kind"] == "guard-ran":
             return self._run(event)
+        if event["kind"] == "replayed":
+            return self._replay(event)
         return self._manifest(event) if event["kind"] == "manifest" else event
 
     def _is_shared(self, id: str) -> bool:
@@ -103,6 +110,21 @@ class Outgoing:
                 for part in PurePosixPath(it).parts[2:3]
             ),
         }
+
+    def _replay(self, event: dict[str, Any]) -> dict[str, Any] | None:
+        """Whoever can guess a guard can confirm its signature, so those of the user's own stay here."""
+        shared = {
+            outcome: [it for it in event.get(outcome, ()) if it not in self._users_signatures]
+            for outcome in (*OUTCOMES, "passed_by")
+        }
+        return event | shared if any(shared.values()) and not event.get("private") else None
+
+    @functools.cached_property
+    def _users_signatures(self) -> set[str]:
+        """A guard may have become the user's since it was replayed."""
+        guarded = [lesson for lesson in self._lessons.values() if lesson.guard]
+        own = {signature_of(lesson) for lesson in guarded if lesson.scope == "user"}
+        return own - {signature_of(lesson) for lesson in guarded if lesson.scope != "user"}
 
     def _run(self, event: dict[str, Any]) -> dict[str, Any] | None:
         """As it would have been without the user's own guards."""
