@@ -66,6 +66,9 @@ def of_guard(row, records):
         "written": counts(written),
         "guarded": counts(guarded),
         "after": counts(written + guarded),
+        "shipped_when_warned": counts(it for it in guarded if it["at"] < (row["warned_until"] or ""))[
+            "shipped"
+        ],
         "attempts": len(records["conduct"]) + len(records["looked-at"]),
         "over_time": [
             {"day": day, "applied": it["applied"], "broken": it["broken"]}
@@ -83,6 +86,7 @@ def of_advice(earlier, later, told):
     return {
         **periods,
         "after": after,
+        "shipped_when_warned": 0,
         "attempts": told,
         "over_time": [],
         "worker_changes": [],

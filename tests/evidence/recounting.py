@@ -18,6 +18,7 @@ _NOT_COUNTED = (
     "place",
     "written_at",
     "admitted_at",
+    "warned_until",
     "verdict",
     "words",
     "next_step",

@@ -8,6 +8,7 @@ from hardwon.store.spool.events import Spool
 from hardwon.sync.instructions.rules import rule_key
 from hardwon.sync.run import open_workspace
 from tests.evidence.histories import BAD, GOOD, attempt, blocking_lesson, hook_in_this_process, regex
+from tests.evidence.recounting import assert_rules_recount
 from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON
 
 RULE = "Never leave a FIXME comment in committed source code."
@@ -39,7 +40,7 @@ def replayed(repo, id, name, day, outcome, model="old-model"):
         spool.append("replayed", began=f"{day}T09:00:00.000Z", agent="claude-code", model=model, **played)
 
 
-def test_a_warning_that_is_ignored_is_called_so(repo):
+def test_a_warning_that_is_ignored_is_called_so(repo, tmp_path):
     repo.run("init", "--agent", "claude-code")
     id = repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD)
     repo.commit()
@@ -53,6 +54,12 @@ def test_a_warning_that_is_ignored_is_called_so(repo):
     assert found["cells"][0]["rate"] == 1  # It has no paths, and has an origin all the same.
     printed = repo.run("report").stdout
     assert printed.index(f"hardwon update {id} --mode block") < printed.index("7 of 7 caught")
+
+    repo.run("update", id, "--mode", "block")
+    repo.run("review", "admit", id, "--yes")
+    [row] = repo.json("report", "--export", tmp_path / "records.jsonl")["rules"]
+    assert row["next_step"] == "Its guard blocks it from now on."  # No break has got past a block.
+    assert_rules_recount(tmp_path / "records.jsonl", [row])
 
 
 def test_a_rule_that_is_obeyed_and_never_cited_has_no_sign_against_it(repo):

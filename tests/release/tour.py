@@ -100,6 +100,9 @@ def _lessons(run):
     run("review")
     run("review", "admit", guard)
     run("replay", guard)
+    edit = made_up_transcripts.call("Write", {"file_path": "src/new.py", "content": GOOD})
+    made_up_transcripts.write(repo.root, "edited", *edit)
+    run("replay", guard, "--transcripts")
     run("try", "-", input=json.dumps({"text": "Set a timeout.", "guard": run("show", guard)["guard"]}))
     whole = (
         "--kind",

@@ -19,7 +19,7 @@ from hardwon.core.text import source_text
 from hardwon.evidence.arrival import read_transcripts
 from hardwon.evidence.counting.assessment_store import AssessmentStore, open_assessed
 from hardwon.evidence.counting.commit_watch import Watched, committed_matches
-from hardwon.evidence.counting.guard_coverage import GuardCoverage, reviewed_terms
+from hardwon.evidence.counting.guard_coverage import FOREVER, GuardCoverage, reviewed_terms
 from hardwon.evidence.counting.later_sightings import Suspects, checked_lines, was_seen
 from hardwon.evidence.counting.tally import AssessmentPass
 from hardwon.evidence.replayed.recording import replay_what_is_new
@@ -78,8 +78,15 @@ def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
             "in_force", [(active.lesson, active.version) for active in guards_in_force(workspace.index)]
         )
         store.put("signatures", {" ".join(term.guard): signature_of(content) for term, content in watched})
+        store.put("warned_until", _warned_until(watched))
         note_advice(workspace, store, ledger, everything)
         store.put("at", files.now())
+
+
+def _warned_until(watched: Sequence[Watched]) -> dict[str, str]:
+    """By lesson: when a version of its guard that only warned last gave way."""
+    ended = [(term, content.guard) for term, content in watched if term.until != FOREVER]
+    return {term.guard[0]: term.until for term, guard in ended if guard and guard.mode == "warn"}
 
 
 def is_hourly() -> bool:

@@ -22,18 +22,19 @@ RULE = (
     f"side applied in at least {FEWEST}. The interval is Newcombe's hybrid score interval for the later share "
     f"of breaks minus the earlier, with z = {Z}, and it and its Wilson limits are rounded to four places. Only "
     "the first that excludes 0 can be claimed as a change. worker_changes: the agent and model with the most "
-    "conduct, the first by name in a tie, where they differ between the same periods."
+    "conduct, the first by name in a tie, where they differ between the same periods. "
+    "shipped_when_warned: the guarded conduct that shipped and is earlier than warned_until."
 )
-FIELDS = ("row_rule", "status", "mode", "written_at", "admitted_at", "seen_in")  # That no other record has.
+# Those that no other record has.
+FIELDS = ("row_rule", "status", "mode", "written_at", "admitted_at", "warned_until", "seen_in")
 
 
 def records_of(row: RuleRow, evidence: RuleEvidence) -> Iterator[dict[str, Any]]:
     def record(kind: str, **fields: object) -> dict[str, Any]:
         return {"record": kind, "lesson": row.lesson, **fields}
 
-    yield record(
-        "row", status=row.status, mode=row.mode, written_at=row.written_at, admitted_at=row.admitted_at
-    )
+    moments = {"written_at": row.written_at, "admitted_at": row.admitted_at, "warned_until": row.warned_until}
+    yield record("row", status=row.status, mode=row.mode, **moments)
     for conduct in sorted(evidence.conducts, key=lambda each: each.attempt):
         yield record("conduct", **conduct._asdict())
     for attempt in sorted(evidence.looked_at - {each.attempt for each in evidence.conducts}):

@@ -93,9 +93,11 @@ class RuleRow:
     place: str | None = None  # In an instruction file.
     written_at: str | None = None  # From git, and never after the admission. Without it, `before` ends there.
     admitted_at: str | None = None
+    warned_until: str | None = None  # An earlier version of its guard only warned.
     before: Counts = Counts()
     written: Counts = Counts()  # Until a guard was admitted.
     guarded: Counts = Counts()
+    shipped_when_warned: int = 0  # Of the guarded attempts that began before `warned_until`.
     attempts: int = 0  # All that were looked at, whether or not the rule applied.
     corrected_before: int = 0  # Attempts in which a person had to say it.
     corrected_after: int = 0

@@ -25,6 +25,7 @@ class RuleRows:
         self._conducts = Conducts(store, notable)
         self._standing = {entry.lesson.id: entry for entry in entries if entry.status in SEARCHABLE}
         self._admitted: dict[str, str] = store.get("admitted", {}) | store.get("since", {})
+        self._warned_until: dict[str, str] = store.get("warned_until", {})
         self._told: dict[str, list[str]] = store.get("told", {})
         self._written: dict[str, tuple[str, str]] = {}
         for fact in store.rule_facts("rule-dated"):  # A rewording leaves a rule as old as it was.
@@ -68,6 +69,7 @@ class RuleRows:
             # Its words may be committed later, but the lesson has said them since its admission.
             written_at=written_at and min(written_at, admitted_at or FOREVER),
             admitted_at=admitted_at,
+            warned_until=self._warned_until.get(lesson.id),
         )
         # A section that git cannot date was there all along, as far as anyone knows.
         divide = row.written_at or admitted_at or ("" if entry.status == "synced" else FOREVER)
@@ -95,11 +97,13 @@ def _with_conduct(row: RuleRow, conducts: Sequence[Conduct], looked_at: int) -> 
     for conduct in conducts:
         periods[period_of(conduct, row)].append(conduct)
     before, written, guarded = (Counts.of(each.outcome for each in period) for period in periods.values())
+    warned = (each for each in periods["guarded"] if each.at < (row.warned_until or ""))
     return replace(
         row,
         before=before,
         written=written,
         guarded=guarded,
+        shipped_when_warned=sum(each.outcome == "shipped" for each in warned),
         attempts=looked_at,
         over_time=list(_days(conducts)),
         worker_changes=list(_worker_changes(row, periods)),

@@ -123,7 +123,7 @@ def _to_keep(row: RuleRow) -> tuple[str, Action | None]:
 def _to_enforce(row: RuleRow) -> tuple[str, Action | None]:
     if row.mode == "warn" or row.status == "proposed":
         return "Make it block.", "block"
-    if row.guarded.shipped:
+    if row.guarded.shipped > row.shipped_when_warned:
         return "See how the breaks got past its guard.", "inspect"
     return "Its guard blocks it from now on.", None
 
