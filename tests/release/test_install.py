@@ -39,7 +39,7 @@ def installed(folder, requirement):
 
 
 def assert_demo_runs(hardwon):
-    assert any("refused this change" in step["output"] for step in hardwon("demo")["steps"])
+    assert any("hardwon refused this" in step["output"] for step in hardwon("demo")["steps"])
 
 
 def files_under(package):
