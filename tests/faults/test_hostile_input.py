@@ -90,8 +90,8 @@ def test_the_hook(repo, name):
 # A file, its text, the command, its exit status, and what it says.
 COMMANDS = {
     "rule: one line": (RULE, LINE, AUDIT, 0, "larger than 512 KB"),
-    "rule: deep quotes": (RULE, ">" * DEPTH + " a", ("sync",), 0, "1 lesson in 1 file"),
-    "rule: deep list": (RULE, "- " * DEPTH + "a", ("sync",), 0, "1 lesson in 1 file"),
+    "rule: deep quotes": (RULE, ">" * DEPTH + " a", ("sync",), 0, "1 section in 1 file"),
+    "rule: deep list": (RULE, "- " * DEPTH + "a", ("sync",), 0, "1 section in 1 file"),
     "rule: deep links": (RULE, "[" * DEPTH + "a" + "](a" * DEPTH + ")" * DEPTH, AUDIT, 0, "1 lesson"),
     "rule: bomb": (RULE, headed(BOMB), ("list",), 0, "a.md"),
     "rule: deep YAML": (RULE, headed(f"description: {ARRAYS}"), ("list",), 0, "a.md"),

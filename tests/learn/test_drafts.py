@@ -147,6 +147,16 @@ def test_the_brief_lists_what_is_known_and_a_repeat_counts_once_an_attempt(repo)
     assert list(found.values()) == [[("attempt-3", "2025-03-04", clock)]]
 
 
+def test_try_counts_repeats_declines_and_advice_apart(repo):
+    admitted = repo.admit("Use UTC.")
+    brief(repo)
+    answers = [{"from": [key], "repeats": admitted} for key in ("t1", "t2")]
+    answers += [{"from": ["t3"], "declined": "It was for one task."}, {"from": ["t4"], "text": LESSON}]
+    assert repo.run("try", "-", input=lines(*answers)).stdout == (
+        "4 lines: 1 ok with no guard to try, 2 written already, 1 declined. Nothing was stored.\n"
+    )
+
+
 def test_a_rule_that_was_said_again_can_get_its_guard_in_the_same_answer(repo):
     clock, _ = write_rules(repo)
     brief(repo)

@@ -112,13 +112,6 @@ def test_status_follows_decisions_and_edits_of_the_rules(repo):
     assert repo.json("status")["rules"] == counts | {"found": 5, "not_drafted": 2}
 
 
-@pytest.mark.parametrize(("answer", "proposed"), [("y\n", 1), ("n\n", 0)])
-def test_init_drafts_guards_if_a_person_agrees(repo, at_a_terminal, answer, proposed):
-    repo.write("AGENTS.md", "# Tools\n\n- Never run `git push --force`.\n")
-    repo.run("init", "--agent", "claude-code", input=answer)
-    assert repo.json("status")["rules"]["proposed"] == proposed
-
-
 def test_without_a_terminal_init_only_names_the_command(repo):
     repo.write("AGENTS.md", "# Tools\n\n- Never run `git push --force`.\n")
     assert "hardwon learn --rules" in repo.run("init", "--agent", "claude-code").stdout

@@ -91,7 +91,7 @@ def would_send(
 ) -> bool:
     """Says how much would go where. False on a dry run, and raises if the person says no."""
     if items:
-        console.notice(_disclosure(console, drafter, source, items))
+        console.notice(disclosure(console, drafter, source, items))
     else:
         console.notice(f"No {source.noun} is left for a model, so nothing is sent.")
     if dry_run:
@@ -122,7 +122,7 @@ def send(
         raise
 
 
-def _disclosure(console: Console, drafter: Drafter, source: Source, items: Sequence[Item]) -> str:
+def disclosure(console: Console, drafter: Drafter, source: Source, items: Sequence[Item]) -> str:
     batches = list(source.batches(items, drafter.way))
     size = sum(tokens(brief_for(console.workspace, source, batch, drafter.way)) for batch in batches)
     beside = "" if source.name == "rules" else ", with a list of what is written already"

@@ -24,7 +24,7 @@ def learn_from_rules(console: Console, asked: Asked) -> None:
     elif asked.agent:
         _draft_by_model(console, asked.drafter(), dry_run=asked.dry_run)
     else:
-        draft_rules(console, dry_run=asked.dry_run)
+        _draft_rules(console, dry_run=asked.dry_run)
 
 
 def _draft_by_model(console: Console, drafter: Drafter, *, dry_run: bool) -> None:
@@ -39,17 +39,27 @@ def _draft_by_model(console: Console, drafter: Drafter, *, dry_run: bool) -> Non
 
     learned = learn_rules(workspace, console.actor)
     known = {id for each in plain.states for id in each.ids}
-    send(console, drafter, source, rules, lambda: _outcome(rule_states(open_workspace(root)), rules))
+    outcome = send_rules(console, drafter, source, rules)
 
     states = rule_states(open_workspace(root))
     ids = [id for each in states if each.state == "proposed" for id in each.ids if id not in known]
     if learned.ids:
         console.say(f"The built-in drafter proposed {counted(len(learned.ids), 'guard')}.")
     if rules:
-        console.say(_outcome(states, rules))
+        console.say(outcome)
     if ids:
         console.say(f"Decide on {counted(len(ids), 'new guard')} with: hardwon review")
     console.result(RulesLearned(states, ids, learned.drafts).to_json())
+
+
+def send_rules(console: Console, drafter: Drafter, source: RulesSource, rules: Sequence[Item]) -> str:
+    """Returns what became of them, in words."""
+
+    def outcome() -> str:
+        return _outcome(rule_states(open_workspace(console.layout.root)), rules)
+
+    send(console, drafter, source, rules, outcome)
+    return outcome()
 
 
 def _outcome(states: Sequence[RuleState], asked: Sequence[Item]) -> str:
@@ -64,7 +74,7 @@ def _outcome(states: Sequence[RuleState], asked: Sequence[Item]) -> str:
     return said
 
 
-def draft_rules(console: Console, *, dry_run: bool) -> None:
+def _draft_rules(console: Console, *, dry_run: bool) -> None:
     with console.working("Reading rules"):
         learned = learn_rules(console.workspace, console.actor, dry_run=dry_run)
     console.say(*_drafts(learned), *_closing(learned, dry_run=dry_run))

@@ -20,14 +20,21 @@ if TYPE_CHECKING:
 
 # By section of the help: name, module and summary.
 COMMANDS = {
+    "Every day": [
+        ("init", "setup", "Start here: wire your agents, and turn your rules into guards."),
+        ("status", "status", "See where things stand, and the next step."),
+        ("learn", "learn", "Draft guards and lessons from rules, fixes, transcripts or reviews."),
+        ("add", "lessons.authoring", 'Write a lesson or a guard, such as "don\'t edit this file".'),
+        ("review", "inbox.review", "Accept or reject what was drafted."),
+        ("report", "report", "See how often each rule was broken."),
+        ("ui", "ui", "Review and read the report in the browser."),
+    ],
     "Set up": [
-        ("init", "setup", "Index this repository and wire its agents."),
-        ("uninstall", "setup", "Take hardwon out of the agents' settings."),
-        ("status", "status", "Show lessons, receipts and the last hook seen."),
-        ("doctor", "doctor", "Fire each agent's hooks, and say how to mend what fails."),
         ("demo", "demo.command", "Run the whole loop in a made-up repository."),
-        ("mcp", "mcp", "Serve lessons to an agent over MCP."),
+        ("doctor", "doctor", "Fire each agent's hooks, and say how to mend what fails."),
         ("sync", "sync", "Read the instruction files now, and say what changed."),
+        ("mcp", "mcp", "Serve lessons to an agent over MCP."),
+        ("uninstall", "setup", "Take hardwon out of the agents' settings."),
     ],
     "Find": [
         ("near", "search", "List the lessons for a path, closest first."),
@@ -38,21 +45,17 @@ COMMANDS = {
         ("preview", "preview", "Show what an agent would be told."),
     ],
     "Write": [
-        ("add", "lessons.authoring", "Propose a lesson, with or without a guard."),
         ("update", "lessons.authoring", "Change a lesson."),
         ("forget", "lessons.authoring", "Remove a lesson."),
-        ("learn", "learn", "Draft a lesson and a guard from a fix."),
         ("try", "trial", "Try drafts of guards, and store nothing."),
         ("skill", "lessons.skills", "Write, list and switch skills."),
         ("import", "lessons.exchange", "Propose lessons from files."),
         ("export", "lessons.exchange", "Write lessons out: JSON Lines, a block, skills or a plugin."),
     ],
-    "Decide and enforce": [
-        ("review", "inbox.review", "Decide what waits in the inbox."),
+    "Enforce": [
         ("mute", "mute", "Stop telling a section or a rule of an instruction file."),
         ("unmute", "mute", "Have it told again."),
         ("trust", "playbooks.trust", "Let this repository's test guards and recipe run here."),
-        ("ui", "ui", "Review lessons and see their evidence in the browser."),
         ("check", "check", "Run the guards on changes or on the tree."),
     ],
     "Run agents": [
@@ -64,8 +67,7 @@ COMMANDS = {
         ("library", "library", "List and review the repository's documents."),
     ],
     "Evidence": [
-        ("report", "report", "Show what each guard caught, of the known defects."),
-        ("case", "cases.commands", "Follow a defect from its sighting to its prevention."),
+        ("case", "cases.commands", "Follow a defect from where it was seen to its prevention."),
         ("replay", "replay", "Show what a guard would have flagged in past commits."),
         ("receipt", "receipts", "See what reached whom."),
     ],
@@ -161,6 +163,7 @@ class _Commands(click.Group):
 @click.group(
     "hardwon",
     cls=_Commands,
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="hardwon")
@@ -170,9 +173,16 @@ class _Commands(click.Group):
 def cli(context: click.Context, /, folder: str | None, as_json: bool) -> None:
     """Memory for coding agents that shows whether it worked.
 
-    Start with `hardwon demo` or `hardwon init`. Every command has its own --help.
+    A guard checks a rule as an agent works, and warns it or refuses. To keep agents from editing a file,
+    see --guard-path in `hardwon add --help`, or `hardwon profile protect --help`.
+
+    `hardwon` alone says the next step. Every command has its own --help.
     """
     context.meta.update(folder=folder or ".", as_json=as_json)
+    if context.invoked_subcommand is None:
+        from hardwon.cli.status import alone_command
+
+        context.invoke(alone_command)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ import click
 from hardwon.cli.search import LOADING_MODEL
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.core.text import counted
+from hardwon.inbox.instruction_counts import sections_and_skills
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import Synced, sync
 from hardwon.sync.unread_rules import not_yet_suggested, unread_rules
@@ -31,9 +32,9 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
     if dry_run:
         console.say(*synced.index.meta("paths"))
     console.say(
-        f"{counted(summary['entries'], 'lesson')} in {counted(summary['files'], 'file')}: "
+        f"{sections_and_skills(synced.index)} in {counted(summary['files'], 'file')}: "
         f"{synced.upserted:,} new or changed, {summary['entries'] - synced.upserted:,} unchanged, "
-        f"{synced.retracted:,} retracted." + (" This was a dry run." if dry_run else "")
+        f"{synced.retracted:,} gone." + (" This was a dry run." if dry_run else "")
     )
     warn_of_gaps(console, synced)
     if not dry_run:
@@ -65,6 +66,6 @@ def suggest_rule_files(console: Console, synced: Synced) -> None:
 def warn_of_gaps(console: Console, synced: Synced) -> None:
     console.warn_of([f"skipped {path}. {reason}" for path, reason in synced.index.meta("skipped").items()])
     if reason := synced.index.summary["truncated"]:
-        advice = "Nothing is retracted until you raise the limit or list files in .hardwonignore."
+        advice = "No section is dropped until you raise the limit or list files in .hardwonignore."
         console.warn_of([f"truncated: {reason}. {advice}"])
     console.warn_of(synced.index.meta("problems"))

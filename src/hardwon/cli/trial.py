@@ -38,11 +38,15 @@ def try_command(console: Console, file: str) -> int | None:
     with console.working("Trying"):
         trials = try_lines(console.layout, text, complete=complete)
     for trial in trials:
-        if not trial.declined:
+        if _was_tried(trial):
             console.say(*_answer(trial), "")
     console.say(_summary(trials))
     console.result({"trials": [trial.to_json() for trial in trials]})
     return None if all(trial.ok for trial in trials) else FINDINGS
+
+
+def _was_tried(trial: Trial) -> bool:
+    return not (trial.declined or trial.is_advice)
 
 
 def _answer(trial: Trial) -> Iterator[str]:
@@ -73,12 +77,14 @@ def _rows(places: Sequence[Place]) -> list[str]:
 def _summary(trials: Sequence[Trial]) -> str:
     if not trials:
         return "There is nothing in it to try."
-    tried = [trial for trial in trials if not trial.declined]
+    tried = [trial for trial in trials if _was_tried(trial)]
     counts = {
         "ok": sum(trial.ok for trial in tried),
         "failed": sum(not trial.ok for trial in tried),
         "noisy": sum(trial.noisy for trial in tried),
-        "declined": len(trials) - len(tried),
+        "ok with no guard to try": sum(trial.is_advice for trial in trials),
+        "written already": sum(trial.repeats for trial in trials),
+        "declined": sum(trial.declined and not trial.repeats for trial in trials),
     }
     said = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
     return f"{counted(len(trials), 'line')}: {said}. Nothing was stored."

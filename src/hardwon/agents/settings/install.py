@@ -46,16 +46,28 @@ class Installed:
     notices: list[str]
 
 
-def install(layout: Layout, agents: Sequence[str] = (), *, with_skill: bool = False) -> Installed:
-    agents = list(dict.fromkeys(agents)) or detected_agents(layout)
-    programs = find_programs()
-    wanted = [located(layout, wire) for wire in _wires_of(agents, programs)]
+def planned_changes(layout: Layout, agents: Sequence[str], *, with_skill: bool = False) -> list[FileChange]:
+    """What `install` would write."""
+    wanted = [located(layout, wire) for wire in _wires_of(agents, find_programs())]
     changes = _planned(layout, _by_file(wanted), entries.with_wire)
     for path in skill.paths_for(agents) if with_skill else ():
         before = _read(layout, path)
         changes.append(FileChange(path, before, before or skill.TEXT))  # The user may have edited it.
     if not os.path.exists(layout.config):
         changes.insert(0, FileChange(_CONFIG, None, first_config(layout)))
+    return changes
+
+
+def wired_files(layout: Layout) -> list[str]:
+    """The files of the work tree that `install` writes for the agents that are wired."""
+    wires = _wires_of(entries.wired_agents(layout), entries.ANY_PROGRAMS)
+    paths = dict.fromkeys([*(located(layout, wire).path for wire in wires), *skill.PATHS])
+    return [path for path in paths if not os.path.isabs(path) and os.path.exists(f"{layout.root}/{path}")]
+
+
+def install(layout: Layout, agents: Sequence[str] = (), *, with_skill: bool = False) -> Installed:
+    agents = list(dict.fromkeys(agents)) or detected_agents(layout)
+    changes = planned_changes(layout, agents, with_skill=with_skill)
     record = files.read_state(_record_path(layout))
     for change in changes:
         if change.action != "unchanged":
@@ -70,7 +82,7 @@ def install(layout: Layout, agents: Sequence[str] = (), *, with_skill: bool = Fa
         if os.path.isabs(change.path):
             _note_users(change.path, _users_of(change.path) | {layout.root})
     notices = []
-    if programs.hook != HOOK_PROGRAM:
+    if find_programs().hook != HOOK_PROGRAM:
         notices.append(
             f"{HOOK_PROGRAM} is not on your lasting PATH, so the settings name it in full. Before you commit "
             "them, install hardwon with pipx or uv and run `hardwon init` again."

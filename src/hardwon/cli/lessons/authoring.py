@@ -38,7 +38,11 @@ guard_options = together(
         "--guard-test", "test", metavar="PATH[::TEST]", help="Guard with a test of the repository's."
     ),
     click.option(
-        "--guard-path", "path", metavar="GLOB", help="Guard files that the agent must not write itself."
+        "--guard-path",
+        "path",
+        metavar="GLOB",
+        help='"Don\'t edit this file": guard files that the agent must not write itself. '
+        "A generator still may; to stop that too, see `hardwon profile protect`.",
     ),
     click.option(
         "--guard-run", "run", metavar="RE", help="A duty: run such a command after a change in --path."
@@ -111,6 +115,7 @@ def add_command(console: Console, scope: Scope | None, repeats: str | None, **op
     hardwon add "Give every request a timeout: without one it hangs the worker." \\
       --path src --guard-ast 'requests.get($URL)' --language python --mode block \\
       --bad 'requests.get(url)' --good 'requests.get(url, timeout=5)'
+    hardwon add "Don't edit the generated client." --guard-path 'src/client/**' --mode block
     """
     if not any(options[name] is not None for name in TYPES):
         for name in (each for each in ("language", "bad", "good", "mode") if options[each] is not None):

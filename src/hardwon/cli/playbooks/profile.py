@@ -42,7 +42,11 @@ def show(console: Console) -> None:
 @click.argument("globs", nargs=-1, required=True, metavar="GLOB...")
 @with_console
 def protect(console: Console, globs: tuple[str, ...]) -> None:
-    """Let agents write these paths only with a person's allowance. `!GLOB` makes an exception."""
+    """Let agents change these paths, by any means, only when a person allows it.
+
+    `!GLOB` makes an exception. For "don't edit this file" where a generator may still write it, use a guard:
+    `hardwon add TEXT --guard-path GLOB`.
+    """
     added = protection.protect(console.workspace, console.actor, globs)
     if not added:
         console.say("That is already in the list, so nothing was changed.", "")

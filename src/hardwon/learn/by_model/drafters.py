@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 from urllib.parse import urlsplit
 
-from hardwon.agents import confined, registry
+from hardwon.agents import confined, headless, registry
 from hardwon.core.actor import Actor
+from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
 from hardwon.learn.brief import Way
 from hardwon.learn.by_model.answers import Answer, feedback, propose_answers, read_answers, try_answers
@@ -44,6 +46,15 @@ class Drafter(Protocol):
         self, workspace: Workspace, source: Source, items: Sequence[Item], brief: str, tell: Tell
     ) -> str:
         """Returns its last words, which may say why it answered nothing."""
+
+
+def available_drafters() -> list[str]:
+    """The names that `drafter_named` takes on this device."""
+    names = [name for name in confined.NAMES if headless.program(name)]
+    with suppress(HardwonError):
+        chat_model.required_settings()
+        names.append(ENDPOINT)
+    return names
 
 
 def drafter_named(name: str, seconds: float | None) -> Drafter:

@@ -40,7 +40,7 @@ class Draft:
     @property
     def for_the_trial(self) -> dict[str, object]:
         if not self.fields:
-            return {"declined": True}
+            return {"declined": True, "repeats": self.repeats is not None}
         return {**self.fields, **{key: self.given[key] for key in _MORE_EXAMPLES if key in self.given}}
 
 

@@ -71,6 +71,8 @@ class Trial:
     line: int = 0  # The draft's, from 1.
     rule: str | None = None
     declined: bool = False
+    repeats: bool = False  # It is declined because a lesson says it already.
+    is_advice: bool = False  # A sound lesson with no guard.
     type: GuardType | None = None
     problem: str | None = None  # With what to change.
     warnings: list[str] = field(default_factory=list)

@@ -98,10 +98,12 @@ def _examined(layout: Layout, draft: object, trial: Trial, limits: Limits) -> Su
     trial.rule = shown(draft["rule"]) if isinstance(draft.get("rule"), str) else None
     if draft.get("declined") and not draft.get("guard"):
         trial.declined = True
+        trial.repeats = bool(draft.get("repeats"))
         return None
     lesson = without_secrets(lesson_from(draft, id=f"draft-{trial.line}"))
     guard = lesson.guard
     if guard is None:
+        trial.is_advice = True
         trial.warnings.append("It has no guard, so there is nothing to try.")
         return None
     trial.type = guard.type

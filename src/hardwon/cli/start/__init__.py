@@ -1,0 +1,1 @@
+"""The first minutes: what `init` does and asks."""
