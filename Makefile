@@ -3,15 +3,16 @@ REPO ?= .
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/ready
+RUN_VENV ?= .venv-run
 PYTEST := $(BIN)/pytest -q -n auto
 PLAIN := not model and not browser and not postgres and not fault and not install
 SERVED := tests/server tests/web
 
 .PHONY: run test test-served test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint docs bench
 
-run: $(READY)
-	@$(BIN)/hardwon -C "$(REPO)" sync
-	@$(BIN)/hardwon -C "$(REPO)" preview
+# Not every shell expands the ~ of REPO=~/code.
+run: $(RUN_VENV)/ready
+	@$(RUN_VENV)/bin/python -P -m hardwon.cli.first_look -C "$(patsubst ~/%,$(HOME)/%,$(REPO))"
 
 # Installed clients are left to test-clients, to keep this quick. Missing ones show as skipped.
 test: $(READY)
@@ -66,10 +67,19 @@ bench: $(READY)
 	scripts/install-postgres
 	$(BIN)/python -m bench.server
 
+# Makes the environment that holds the target, and gives pip these arguments.
+define set_up
+@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hardwon needs Python 3.11 or later: set PYTHON=...")'
+@echo "Setting up $(@D)"
+@test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+@$(@D)/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt $(1)
+endef
+
+$(RUN_VENV)/ready: pyproject.toml constraints.txt
+	$(call set_up,--no-compile --editable .)
+	@touch $@
+
 $(READY): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hardwon needs Python 3.11 or later: set PYTHON=...")'
-	@echo "Setting up $(VENV)"
-	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	$(call set_up,--editable '.[dev]')
 	@$(BIN)/python -m compileall -q src
 	@touch $@
