@@ -13,8 +13,8 @@ inputs:
     description: Set to `true` to run `test` guards, which run the repository's own code.
     default: "false"
   python:
-    description: A Python of version 3.11 or later.
-    default: python3
+    description: A Python of version 3.11 or later. By default `python3`, or on Windows `python`.
+    default: ""
 runs:
   using: composite
   steps:
@@ -22,8 +22,9 @@ runs:
       env:
         PYTHON: ${{ inputs.python }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/hardwon"
-        "$RUNNER_TEMP/hardwon/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        if [ "$RUNNER_OS" = Windows ]; then usual=python programs=Scripts; else usual=python3 programs=bin; fi
+        "${PYTHON:-$usual}" -I -m venv "$RUNNER_TEMP/hardwon"
+        "$RUNNER_TEMP/hardwon/$programs/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
     - shell: bash
       env:
         BASE: ${{ inputs.base }}
@@ -67,4 +68,5 @@ runs:
         fi
         options=("$changes" --format github --fail-on "$FAIL_ON")
         if [ "$TRUST" = true ]; then options+=(--trust); fi
-        "$RUNNER_TEMP/hardwon/bin/hardwon" check "${options[@]}"
+        if [ "$RUNNER_OS" = Windows ]; then programs=Scripts; else programs=bin; fi
+        "$RUNNER_TEMP/hardwon/$programs/hardwon" check "${options[@]}"
