@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
+
 import click
 
+from hardwon.agents.registry import agent_mark
 from hardwon.cli.lessons.cards import brief
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.options import filter_options, limit_option
 from hardwon.store.index.entries import Filters
+from hardwon.store.layout import user_folder
+from hardwon.system import files
 
 LOADING_MODEL = "Loading the search model (23 MB to download, the first time)"
 
@@ -65,10 +71,22 @@ def search_command(console: Console, query: tuple[str, ...], limit: int, **filte
         console.say(*brief(entry))
     if not found.entries:
         console.say("No lesson is about that.")
-    if found.notice:
+    if found.notice and found.lacks_the_extra:
+        _suggest_once(console, found.notice)
+    elif found.notice:
         console.notice(found.notice)
     lessons = [entry.to_json() for entry in found.entries]
     console.result({"lessons": lessons, "by_meaning": found.by_meaning, "notice": found.notice})
+
+
+def _suggest_once(console: Console, advice: str) -> None:
+    """To the person, who may have chosen the small install. An agent would take the advice for an order."""
+    mark = os.path.join(user_folder(), "embeddings-suggested")
+    if agent_mark(os.environ) or os.path.exists(mark):
+        return
+    console.notice(advice)
+    with suppress(OSError):
+        files.write_atomically(mark, b"")
 
 
 def _warn_of_mistyped_options(console: Console, query: tuple[str, ...]) -> None:

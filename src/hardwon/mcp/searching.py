@@ -17,7 +17,9 @@ _MODEL_WAIT_SECONDS = 0.5
 def search_now(workspace: Workspace, query: str, limit: int) -> Found:
     """The first search starts the download, and those until it ends go by words. Calls run one at a time."""
     if not _fetching().is_alive():
-        return search(workspace, query, limit=limit)
+        found = search(workspace, query, limit=limit)
+        # What to install is the person's choice, and an agent would take the advice for an order.
+        return found._replace(notice="Searched by words alone.") if found.lacks_the_extra else found
     before = os.environ.get("HARDWON_EMBEDDINGS", "")
     os.environ["HARDWON_EMBEDDINGS"] = "off"
     try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import time
 from contextlib import suppress
@@ -14,6 +15,11 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # So that every machine ranks with the same weights.
 TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")  # Of the `embeddings` extra.
+NOT_INSTALLED = (
+    "search by meaning is not installed. "
+    "To add it, run `pipx install --force '.[embeddings]'` in hardwon's folder."
+)
 _ANSWER_SECONDS = 6
 _DOWNLOAD_SECONDS = 180
 _RETRY_SECONDS = 3600
@@ -24,13 +30,23 @@ class NoModelError(Exception):
 
 
 def embeddings_are_on() -> bool:
-    return os.environ.get("HARDWON_EMBEDDINGS", "").strip().lower() not in ("off", "0", "false", "no")
+    return not _is_switched_off() and _is_installed()
+
+
+def _is_switched_off() -> bool:
+    return os.environ.get("HARDWON_EMBEDDINGS", "").strip().lower() in ("off", "0", "false", "no")
+
+
+def _is_installed() -> bool:
+    return all(map(importlib.util.find_spec, _LIBRARIES))
 
 
 def model_files(*, retry: bool = False) -> tuple[str, str]:
     """The paths of the tokenizer and the weights. With `retry`, a recent failure to download is ignored."""
-    if not embeddings_are_on():
+    if _is_switched_off():
         raise NoModelError("HARDWON_EMBEDDINGS is off.")
+    if not _is_installed():
+        raise NoModelError(NOT_INSTALLED)
     from hardwon.store.config import read_user_config  # A search by words needs no TOML.
 
     try:

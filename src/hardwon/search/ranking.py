@@ -10,7 +10,7 @@ from hardwon.core.entry import Entry
 from hardwon.core.text import well_formed
 from hardwon.search import lookups
 from hardwon.search.matching import Match, matches
-from hardwon.search.model_files import NoModelError, model_files
+from hardwon.search.model_files import NOT_INSTALLED, NoModelError, model_files
 from hardwon.search.query import Query, clipped
 from hardwon.store.index import word_tables
 from hardwon.store.index.entries import Filters, entries_at, without_twins
@@ -36,6 +36,11 @@ class Found(NamedTuple):
     entries: list[Entry]
     by_meaning: bool
     notice: str | None = None
+
+    @property
+    def lacks_the_extra(self) -> bool:
+        """The notice then says how to install it."""
+        return bool(self.notice and self.notice.endswith(NOT_INSTALLED))
 
 
 def search(
