@@ -71,3 +71,9 @@ class StoreError(HardwonError):
 
 class GitError(HardwonError):
     code = "git"
+
+
+class UnsupportedError(HardwonError):
+    """This machine's SQLite or git will not do."""
+
+    code = "unsupported"

@@ -11,7 +11,7 @@ import time
 import hardwon.hook.quick_imports  # noqa: F401  # First, so that it serves the imports below.
 from hardwon.agents import registry
 from hardwon.core import quick_json
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, UnsupportedError
 from hardwon.hook.repositories import by_repository, in_use
 from hardwon.store.layout import layouts_above
 from hardwon.store.spool import events
@@ -52,6 +52,8 @@ def main() -> NoReturn:
     output = ""
     try:
         output = _answer(call, sys.argv[1:])
+    except UnsupportedError as error:  # It would be said at every call. Each command says it instead.
+        _fail_open(call, error.code, str(error), silently=True)
     except HardwonError as error:
         _fail_open(call, error.code, str(error))
     except BaseException as error:
@@ -131,7 +133,9 @@ def _respond(layout: Layout, event: Event) -> Answer:
         return _respond_once(layout, event)
     except Exception:
         from hardwon.store.index.checksum import discard_if_damaged
+        from hardwon.system.requirements import require_tools
 
+        require_tools()
         if not discard_if_damaged(layout.index):
             raise
     return _respond_once(layout, event)
@@ -170,11 +174,12 @@ def _watch_deadline(call: _Call) -> None:
     _leave(call.silence)
 
 
-def _fail_open(call: _Call, cause: str, message: str) -> None:
+def _fail_open(call: _Call, cause: str, message: str, *, silently: bool = False) -> None:
     try:
         if layout := call.layout or in_use(os.getcwd()):
             _record_failure(layout, call, cause, message)
-        sys.stderr.write(f"hardwon: {message}\n")
+        if not silently:
+            sys.stderr.write(f"hardwon: {message}\n")
     except BaseException:
         pass
 

@@ -19,7 +19,9 @@ _FLAGS = {
     "needs-revision": "waiting AND json_extract(entry, '$.needs_revision') IS NOT NULL",
     "conflict": "waiting AND json_extract(entry, '$.conflict')",
 }
-_NEWEST = "status = 'synced', iif(status = 'synced', 0, json_extract(entry, '$.lesson.created')) DESC"
+_NEWEST = (
+    "status = 'synced', CASE WHEN status != 'synced' THEN json_extract(entry, '$.lesson.created') END DESC"
+)
 # What applies at the path :at or below it, and what cites something there.
 _PLACED = """
     SELECT n, prefix AS path FROM places WHERE prefix = :at OR prefix > :start AND prefix < :end

@@ -53,7 +53,7 @@ def _rank(index: Index, text: str, limit: int) -> list[int]:
     rows = word_tables.scores(index, wanted, max(_CANDIDATES, limit), pages=False)
     # A rule on request that has no description is only for those who ask for it by name.
     sql = (
-        "SELECT n, heading IS NOT NULL, iif(on_request, description, NULL) FROM lessons "
+        "SELECT n, heading IS NOT NULL, CASE WHEN on_request THEN description END FROM lessons "
         "WHERE n IN ? AND NOT (on_request AND description IS NULL)"
     )
     offered = {row: (has_heading, description) for row, has_heading, description in index.among(sql, rows)}

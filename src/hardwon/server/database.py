@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,10 +11,11 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from hardwon.core.errors import HardwonError
+from hardwon.core.errors import HardwonError, UnsupportedError
 from hardwon.core.text import digest
 from hardwon.server.errors import UnavailableError
 from hardwon.system import locks
+from hardwon.system.requirements import OTHER_PYTHON
 
 # The database is down, restarting or overloaded.
 OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
@@ -107,6 +109,11 @@ def _parsed(url: str) -> sa.URL:
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # For RETURNING.
+        raise UnsupportedError(
+            f"This Python's SQLite is {sqlite3.sqlite_version}, and a server's database needs 3.35 or later.",
+            f"Name a PostgreSQL database in HARDWON_DATABASE_URL. Or: {OTHER_PYTHON}",
+        )
     path = url.database or ""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     if not os.path.exists(path):  # It will hold signing keys.

@@ -19,6 +19,7 @@ from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.store.layout import Layout, find_layout
 from hardwon.system import files
+from hardwon.system.requirements import require_tools
 
 if TYPE_CHECKING:
     from hardwon.core.actor import Actor
@@ -202,7 +203,13 @@ def with_console(function: Callable[..., int | None]) -> Callable[..., None]:
         context.meta["folder"] = os.path.join(context.meta["folder"], folder or "")
         context.meta["as_json"] |= as_json
         console = Console(os.path.normpath(context.meta["folder"]), context.meta["as_json"])
-        if status := _guarded(console, lambda: function(console, **arguments)):
+
+        def command() -> int | None:
+            if context.command.name != "uninstall":  # The way out stays open.
+                require_tools()
+            return function(console, **arguments)
+
+        if status := _guarded(console, command):
             context.exit(status)
 
     return run

@@ -155,9 +155,8 @@ class AssessmentStore:
 
     def add_tallies(self, rows: Iterable[tuple[str, str, str, int, int]]) -> None:
         added = "receipts = receipts + excluded.receipts, tokens = tokens + excluded.tokens"
-        self.db.executemany(
-            f"INSERT INTO tallies VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET {added}", rows
-        )
+        merge = f"ON CONFLICT (lesson, version, kind) DO UPDATE SET {added}"
+        self.db.executemany(f"INSERT INTO tallies VALUES (?, ?, ?, ?, ?) {merge}", rows)
 
     def written(self, path: str, since: str, until: str, holding: str = "") -> list[WrittenLines]:
         sql = (

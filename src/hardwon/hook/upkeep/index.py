@@ -60,6 +60,9 @@ def _fresh_index(
     index = open_index(layout.index)
     if index and is_fresh(layout, index, paths, depth, untracked, meanwhile):
         return index
+    from hardwon.system.requirements import require_tools
+
+    require_tools()
     try:
         trouble = _sync_detached(layout) if layout.is_writable else _UNWRITABLE
     except OSError:

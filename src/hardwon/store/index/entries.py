@@ -120,7 +120,10 @@ _TRUST: dict[Status, int] = {"admitted": 2, "synced": 1}
 
 
 def _where(index: Index, condition: str, *values: object) -> list[Entry]:
-    order = "status = 'synced', iif(status = 'synced', source_path, json_extract(entry, '$.lesson.created'))"
+    order = (
+        "status = 'synced', "
+        "CASE status WHEN 'synced' THEN source_path ELSE json_extract(entry, '$.lesson.created') END"
+    )
     sql = f"SELECT entry FROM lessons WHERE {condition} ORDER BY {order}, line, id"
     return [decode_entry(entry) for (entry,) in index.db.execute(sql, values)]
 

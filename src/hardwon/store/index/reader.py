@@ -128,7 +128,7 @@ class Index:
         """Lessons and skills for the whole repository: admitted ones, then sections as they stand."""
         sql = (
             "SELECT n FROM lessons WHERE everywhere AND on_request <= ? "
-            "ORDER BY everywhere, iif(kind = 'skill', name, ''), source_path, line"
+            "ORDER BY everywhere, CASE kind WHEN 'skill' THEN name ELSE '' END, source_path, line"
         )
         return [row for (row,) in self.db.execute(sql, (on_request,))]
 

@@ -246,7 +246,8 @@ class BundleWriter:
         counts = Counter([(_ANY_LESSON, line.kind) for line in lines])
         counts.update([(line.lesson, line.kind) for line in lines if line.lesson])
         self._db.executemany(
-            "INSERT INTO mentions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET events = events + excluded.events",
+            "INSERT INTO mentions VALUES (?, ?, ?) "
+            "ON CONFLICT (subject, bundle) DO UPDATE SET events = events + excluded.events",
             [(self._subject(about), bundle, events) for about, events in counts.items()],
         )
 

@@ -52,7 +52,7 @@ class LedgerFeed:
     def tallies(self, kinds: Sequence[str], after: int, upto: int) -> list[tuple[str, str, str, int, int]]:
         sql = (
             "SELECT lesson, coalesce(version, ''), kind, count(*), "
-            "sum(iif(kind = 'delivered', coalesce(json_extract(data, '$.tokens'), 0), 0)) "
+            "sum(coalesce(CASE kind WHEN 'delivered' THEN json_extract(data, '$.tokens') END, 0)) "
             f"FROM events NOT INDEXED WHERE {_news(kinds)} AND lesson IS NOT NULL GROUP BY 1, 2, 3"
         )
         totals: defaultdict[tuple[str, str, str], list[int]] = defaultdict(lambda: [0, 0])

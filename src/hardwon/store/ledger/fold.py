@@ -26,7 +26,7 @@ from hardwon.system.files import now, random_id, stamp
 FIRED = "kind = 'guard-ran' AND instr(data, '\"fired\":[{')"  # A query must say it so to use the index.
 _COUNT = (
     "INSERT INTO counts SELECT kind, count(*), 0 FROM events {} WHERE seq > {:d} GROUP BY kind "
-    "ON CONFLICT DO UPDATE SET events = events + excluded.events"
+    "ON CONFLICT (kind) DO UPDATE SET events = events + excluded.events"
 )
 _COUNT_TOKENS = (
     "UPDATE counts SET tokens = tokens + (SELECT total(json_extract(data, '$.tokens')) FROM events {} "
@@ -146,7 +146,8 @@ class _Writer:
 
     def store_counts(self) -> None:
         self._db.executemany(
-            "INSERT INTO counts VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET events = events + excluded.events",
+            "INSERT INTO counts VALUES (?, ?, 0) "
+            "ON CONFLICT (kind) DO UPDATE SET events = events + excluded.events",
             self._bundled.items(),
         )
         for sql in (_COUNT, _COUNT_TOKENS):
@@ -159,7 +160,7 @@ class _Writer:
             "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row
         ).rowcount
         if is_new and kind == "attempt" and attempt:
-            merge = "ON CONFLICT DO UPDATE SET data = json_patch(data, excluded.data)"
+            merge = "ON CONFLICT (id) DO UPDATE SET data = json_patch(data, excluded.data)"
             self._db.execute(f"INSERT INTO attempts VALUES (?, ?, ?) {merge}", (attempt, at, data))
 
 

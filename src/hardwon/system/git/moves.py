@@ -26,7 +26,8 @@ class Step:
 
 def steps_ahead(root: str, branch: str) -> list[Step]:
     """What a branch did since HEAD left it."""
-    return list(_steps(_quietly(root, "diff-tree", "-r", *_PAIRED, "--merge-base", "HEAD", branch, "--")))
+    base = _quietly(root, "merge-base", "HEAD", branch).strip()
+    return list(_steps(_quietly(root, "diff-tree", "-r", *_PAIRED, base, branch, "--"))) if base else []
 
 
 def departures(root: str, is_wanted: Callable[[str], bool]) -> list[Step]:

@@ -130,7 +130,9 @@ def _tip_to_push(root: str, named: str | None) -> _Tip:
 
 
 def _commit(root: str, revision: str) -> str | None:
-    return ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    if revision.startswith("-"):  # Git would read it as an option.
+        return None
+    return ask(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
 
 
 def _check_follows(root: str, branch: str, commit: str, on_server: str | None) -> None:
