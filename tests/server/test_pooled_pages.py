@@ -17,8 +17,14 @@ from hardwon.server.tables.people import audit_log
 from hardwon.store.ledger.database import open_ledger
 from tests.evidence.histories import BAD, GOOD, attempt, blocking_lesson, hook_in_this_process, summary
 from tests.evidence.recounting import comparable, recounted
+from tests.evidence.test_rule_rows import replayed
 from tests.server.pooling import assessed, project_of, publish, send
+from tests.support import TIMEOUT_GUARD, TIMEOUT_LESSON
 from tests.team_support import Device, running
+from tests.web.front_pages import links
+from tests.web.reading import form_of
+from tests.web.shown_forms import words
+from tests.web.test_rule_rows import decide, follow
 
 
 def test_two_devices_make_one_report_on_every_node(team, repo, tmp_path, monkeypatch):
@@ -133,3 +139,24 @@ def test_the_sweep_proposes_what_keeps_happening_across_devices(team):
         assessed(member)
         proposed.append(member.get("/api/lessons", params={"status": "proposed"}).json()["lessons"])
     assert proposed[0] == proposed[1] and "s113" in proposed[0][0]["title"]
+
+
+def test_a_pooled_rule_is_made_to_block_from_its_row(team, repo):
+    lesson = repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD)
+    repo.commit()
+    publish(team, repo)
+    team.join(repo)
+    for number in range(6):
+        replayed(repo, lesson, f"past-{number}", "2026-01-05", "shipped")
+    send(repo)
+    assessed(team.api())
+    member = team.browser()
+    member.follow_redirects = True
+    for address in ("/", "/evidence", f"/lesson?id={lesson}"):
+        assert "broken in 6 of 6 6 shipped" in words(member.get(address)), address
+    assert links(team.browser("viewer").get("/"), "step=block") == []
+
+    card = member.post("/lesson/edit", data=form_of(follow(member, "Make it block"), "/lesson/edit"))
+    decide(member, card, "admit")
+
+    assert "Its guard blocks it from now on." in words(member.get("/"))
