@@ -69,7 +69,8 @@ def test_a_warning_blocks_only_once_a_person_has_admitted_that(repo, site, ignor
     decide(site, card, "admit")
 
     assert repo.json("show", ignored)["guard"] == guard | {"mode": "block"}
-    assert "Make it block" not in words(site.get("/"))
+    for address in ("/", "/evidence", "/"):  # The Evidence page reads the report anew.
+        assert "Still broken. Its guard blocks it from now on." in words(site.get(address)), address
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,9 @@ def standing_rules(workspace: Workspace, report: Report) -> list[RuleRow]:
             rows.append(row)
         elif entry and entry.status in SEARCHABLE and bool(entry.lesson.guard) == bool(row.mode):
             mode = entry.lesson.guard.mode if entry.lesson.guard else None
-            rows.append(replace(row, title=entry.lesson.title, status=entry.status, mode=mode))
+            warned = row.guarded.shipped if row.mode == "warn" else row.shipped_when_warned
+            now = replace(row, title=entry.lesson.title, status=entry.status, mode=mode)
+            rows.append(replace(now, shipped_when_warned=warned))
     return rows
 
 

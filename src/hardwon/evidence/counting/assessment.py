@@ -19,7 +19,7 @@ from hardwon.core.text import source_text
 from hardwon.evidence.arrival import read_transcripts
 from hardwon.evidence.counting.assessment_store import AssessmentStore, open_assessed
 from hardwon.evidence.counting.commit_watch import Watched, committed_matches
-from hardwon.evidence.counting.guard_coverage import FOREVER, GuardCoverage, reviewed_terms
+from hardwon.evidence.counting.guard_coverage import GuardCoverage, reviewed_terms
 from hardwon.evidence.counting.later_sightings import Suspects, checked_lines, was_seen
 from hardwon.evidence.counting.tally import AssessmentPass
 from hardwon.evidence.replayed.recording import replay_what_is_new
@@ -84,9 +84,9 @@ def run_pass(workspace: Workspace, store: AssessmentStore) -> None:
 
 
 def _warned_until(watched: Sequence[Watched]) -> dict[str, str]:
-    """By lesson: when a version of its guard that only warned last gave way."""
-    ended = [(term, content.guard) for term, content in watched if term.until != FOREVER]
-    return {term.guard[0]: term.until for term, guard in ended if guard and guard.mode == "warn"}
+    """By lesson: when a version of its guard that only warned last gave way. FOREVER if it has not."""
+    guards = [(term, content.guard) for term, content in watched]
+    return {term.guard[0]: term.until for term, guard in guards if guard and guard.mode == "warn"}
 
 
 def is_hourly() -> bool:

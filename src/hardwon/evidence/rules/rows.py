@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from hardwon.core.entry import SEARCHABLE, Entry
+from hardwon.core.lesson import Lesson
 from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.counting.guard_coverage import FOREVER
 from hardwon.evidence.opportunity import Opportunity
@@ -26,6 +27,7 @@ class RuleRows:
         self._standing = {entry.lesson.id: entry for entry in entries if entry.status in SEARCHABLE}
         self._admitted: dict[str, str] = store.get("admitted", {}) | store.get("since", {})
         self._warned_until: dict[str, str] = store.get("warned_until", {})
+        self._assessed_at: str | None = store.get("at")
         self._told: dict[str, list[str]] = store.get("told", {})
         self._written: dict[str, tuple[str, str]] = {}
         for fact in store.rule_facts("rule-dated"):  # A rewording leaves a rule as old as it was.
@@ -56,6 +58,13 @@ class RuleRows:
             return RuleEvidence(corrections, *self._conducts.of(lesson, self._admitted.get(id)))
         return RuleEvidence(corrections, told=set(map(self._conducts.session_of, self._told.get(id, ()))))
 
+    def _end_of_warning(self, lesson: Lesson) -> str | None:
+        until = self._warned_until.get(lesson.id)
+        if until != FOREVER:
+            return until
+        # A page shows the last assessment, and the guard may have been made to block since.
+        return self._assessed_at if lesson.guard and lesson.guard.mode == "block" else None
+
     def _row(self, entry: Entry) -> RuleRow:
         lesson, evidence = entry.lesson, self.evidence_of(entry.lesson.id)
         written_at, path = self._written.get(lesson.id, (None, None))
@@ -69,7 +78,7 @@ class RuleRows:
             # Its words may be committed later, but the lesson has said them since its admission.
             written_at=written_at and min(written_at, admitted_at or FOREVER),
             admitted_at=admitted_at,
-            warned_until=self._warned_until.get(lesson.id),
+            warned_until=self._end_of_warning(lesson),
         )
         # A section that git cannot date was there all along, as far as anyone knows.
         divide = row.written_at or admitted_at or ("" if entry.status == "synced" else FOREVER)
