@@ -64,6 +64,18 @@ def test_only_reviewers_comments_on_merged_pull_requests_count_and_each_is_fetch
     assert gh.asked == ["pulls 1", "pulls/3/comments 1"]
 
 
+def test_what_is_kept_of_fetched_comments_holds_no_secret(repo, gh):
+    cut_in_its_token = f"+{TOKEN}\n+{'pass ' * 195}"
+    fetched = [
+        comment(1, 1, f"Do not commit {TOKEN}."),
+        comment(2, 1, "Nor this.") | {"diff_hunk": cut_in_its_token},
+    ]
+    gh.serves(PULLS, fetched)
+    learn(repo)
+    kept = (repo.root / ".git/hardwon/review-comments.json").read_text()
+    assert "Do not commit" in kept and TOKEN[-16:] not in kept
+
+
 def test_both_lists_are_read_to_their_last_page(repo, gh):
     closed = [pull(number, merged=False) for number in range(2, 102)]
     gh.serves([*closed, pull(1)], [comment(id, 1, "Why?") for id in range(1, 201)])

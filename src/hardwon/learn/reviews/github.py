@@ -9,6 +9,7 @@ from itertools import islice
 
 from pydantic import TypeAdapter, ValidationError
 
+from hardwon.core.secrets.redact import redact
 from hardwon.learn.reviews import gh
 from hardwon.learn.reviews.comments import Comment, Pull, Reviews, sifted
 from hardwon.store.layout import Layout
@@ -67,7 +68,13 @@ def _merged_pulls(root: str) -> list[Pull]:
 
 def _comments_on(root: str, pull: Pull) -> list[Comment]:
     comments = gh.listed(root, f"pulls/{pull.number}/comments", _COMMENTS)
-    return [replace(it, diff_hunk=(it.diff_hunk or "")[-_HUNK_CHARS:]) for it in comments]
+    return [_as_kept(comment) for comment in comments]
+
+
+def _as_kept(comment: Comment) -> Comment:
+    # Redacted before it is cut, since half a secret no longer looks like one.
+    hunk = redact(comment.diff_hunk or "")[-_HUNK_CHARS:]
+    return replace(comment, body=redact(comment.body or ""), diff_hunk=hunk)
 
 
 def _read_kept(layout: Layout) -> dict[str, _Fetched]:
