@@ -1,4 +1,12 @@
-"""Two nodes on one PostgreSQL, under load and faults: python -m bench.server [--receipts N] [--devices N]"""
+"""Two nodes on one PostgreSQL, under load and faults: python -m bench.server [--receipts N] [--devices N]
+
+Each simulated device has its own token and a made-up ledger with known outcomes. First the devices send a
+fifth of the receipts, two at a time, and then all send the rest at once. Meanwhile an assessment starts, the
+database crashes, a node is killed, and some answers are lost after the commit.
+
+The run fails unless the rows are exactly those that were sent, their positions have no gap, the next
+assessment runs on one node only, both nodes report the generated counts, and no answer was a 500.
+"""
 
 from __future__ import annotations
 

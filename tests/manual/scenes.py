@@ -110,11 +110,12 @@ def _bound(reader):
     Team(_serve(reader), reader.server).join(reader.repo, share=False)
 
 
-def _queued(reader):
+def _invited_with_a_queued_run(reader):
     stand_in.install(reader.repo, reader.monkeypatch)
     reader.repo.commit("Wire the agent")
     team = Team(_serve(reader), reader.server)
-    team.join(reader.repo)
+    reader.repo.git("remote", "add", "origin", ORIGIN)
+    reader.values["LINK"] = f"{team.url}/signin?token={team.token(kind='link')}"
     admin, member = team.browser("admin"), team.browser()
     playbook = form_of(admin.get("/playbooks/new"), "/playbooks/new") | {"name": "fixes"}
     admin.post("/playbooks/new", data=playbook)
@@ -131,8 +132,7 @@ _STEPS = {
     "receipts.md": [_admitted, _attempted],
     "report.md": [_admitted, _attempted],
     "server.md": [_empty_server],
-    "sharing.md": [_bound],
+    "security.md": [_bound],
     "sweep.md": [_repeated_defect, _swept],
-    "team.md": [_invited],
-    "team-pages.md": [_queued],
+    "team.md": [_invited_with_a_queued_run],
 }

@@ -1,6 +1,10 @@
 """Where a page of `web/pages` answers otherwise on a server, which has no source code, history or transcripts.
 
 Each class extends one area, and is listed in `OVERRIDES`. Playbooks differ most, and have `playbook_overrides.py`.
+
+The server cannot read what a lesson watches. An admission takes its fingerprints from the lesson's review in
+a clone, if the index job read one, or else from the push of the held commit. An organisation's lesson is
+never stale.
 """
 
 from __future__ import annotations

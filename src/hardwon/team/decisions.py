@@ -1,4 +1,13 @@
-"""Works out what `team pull` writes into the work tree of what was decided on the server."""
+"""Works out what `team pull` writes into the work tree of what was decided on the server.
+
+A pull is all or nothing, and deletes no file. A pushed lesson that this checkout lacks is left out with its
+reviews, so that `git pull` can bring it.
+
+Git gives a commit to everyone, so only the reviews of a version that has gone to every device are written. A
+rollback writes a `withdraw` review, and promoting the version again a `restore`. In a bound clone a pulled
+review counts while the installed package carries it, and within its target. In any other clone it counts
+until a withdrawal is committed.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Each workspace's signing key, and those before it."""
+"""Each workspace's signing key, and those before it.
+
+Rotating makes a key that the old one signs before it is erased, and devices follow that chain. A thief can
+sign a rotation too, so a stolen key must be replaced by one that nothing signs. A key that is in the clear is
+encrypted when it next signs, once the operator has set a secret.
+"""
 
 from __future__ import annotations
 

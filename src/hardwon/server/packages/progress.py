@@ -1,4 +1,8 @@
-"""How far a version has got: by each device's manifest, and beyond `installed` by its receipts alone."""
+"""How far a version has got: by each device's manifest, and beyond `installed` by its receipts alone.
+
+A device with sharing off sends no receipts, so whether it exposed or used a version is unknown. Every
+exposure since the version was cut is read, so this slows as a version ages.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,11 @@
-"""Members, their roles and their sign-in links. Nobody gives more than they have."""
+"""Members, their roles and their sign-in links. Nobody gives more than they have.
+
+Only an owner makes, changes, removes or gets a link for an owner, and the last one cannot leave. A limited
+admin manages only members whose projects are all among theirs.
+
+An admin could use a link that they make for a member. So all that is done through it, and through the tokens
+that come from it, names both people.
+"""
 
 from __future__ import annotations
 

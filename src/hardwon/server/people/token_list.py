@@ -1,4 +1,9 @@
-"""The tokens that members hold: listing them, making a personal one, and revoking any."""
+"""The tokens that members hold: listing them, making a personal one, and revoking any.
+
+No token makes one with a scope that it lacks. Revoking a token also ends the unused links that it made and,
+for a personal token, the personal tokens that it made. A device stays logged in until its own token is
+revoked.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""Takes in what a device sends, and keeps each clone's attempts apart from all others'."""
+"""Takes in what a device sends, and keeps each clone's attempts apart from all others'.
+
+A batch is one transaction and an id is stored once, so a batch can be sent again to any node. Both sides keep
+a mark of how far the clone has got: what a restored backup lost is sent again, and what an admin deleted is
+not.
+
+An attempt belongs to the clone that named it first. Another clone's attempt of the same id gets `~` and that
+clone's digest added. A sighting that two clones find alike is stored once.
+"""
 
 from __future__ import annotations
 

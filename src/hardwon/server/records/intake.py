@@ -1,4 +1,15 @@
-"""Takes a repository's files into its project, from a push or from the index job."""
+"""Takes a repository's files into its project, from a push or from the index job.
+
+What the commit no longer has is retracted, but a truncated push retracts nothing, and a skipped file keeps
+its earlier lessons. A lesson that was admitted here stays in force when its file goes, and waits in the
+inbox.
+
+An agent can read its device's token. With it, it can replace the instruction files and library pages that the
+server shows, add lessons and case events under any name, change an admitted lesson's tags, refs and
+provenance (which the next review signs), and supply the readings of watches. It cannot change what a package
+holds, take the id of an organisation's lesson, or rewrite a case event that a member wrote here or the index
+job read.
+"""
 
 from __future__ import annotations
 

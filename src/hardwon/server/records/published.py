@@ -1,4 +1,9 @@
-"""Deleting what a repository published."""
+"""Deleting what a repository published.
+
+What was written on the server stays, even if a clone pulled it and pushed it back. If the repository changed
+such a lesson, it returns to the server's last text. Another node drops its working copy when it next opens
+the project, or after a day, and PostgreSQL keeps dead rows until it vacuums.
+"""
 
 from __future__ import annotations
 

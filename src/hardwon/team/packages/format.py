@@ -1,4 +1,13 @@
-"""A package: a signed statement that names its items by digest. No I/O and no clock, on either side."""
+"""A package: a signed statement that names its items by digest. No I/O and no clock, on either side.
+
+A statement is JSON in a DSSE envelope, signed with Ed25519. Its `sequence` grows with every statement and
+with the server's clock, so a rollback is a newer statement that names an older version, and a restored backup
+is still accepted. It expires 30 days after it was issued, and every contact gets a new one. `items` are the
+SHA-256 of each item's text: a device names those that it holds, and the answer carries only the others.
+
+A signature does not show that a device is up to date. Whoever can block or replay the server's answers can
+hold a device on a statement, or give it one meant for another device of the project, until that expires.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""When a project takes a push. A device asks before it sends anything, and the server again under its lock."""
+"""When a project takes a push. A device asks before it sends anything, and the server again under its lock.
+
+The server has no history. So a device checks that its commit follows the one that the project holds, and
+names that one in the push; the server refuses if it holds another by then. This stops a stale clone, not a
+client that lies.
+"""
 
 from __future__ import annotations
 
