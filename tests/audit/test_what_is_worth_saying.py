@@ -98,4 +98,4 @@ def test_dead_paths_are_ranked_by_the_attempts_that_looked_for_them(repo):
         (folder / f"{session}.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in records))
     ranked = [(each["mention"], each["attempts"]) for each in found(repo, "dead-ref")]
     assert ranked == [("src/tax.py", 2), ("src/cart.py", 0)]
-    assert "2 attempts went looking for it." in repo.run("audit").stdout
+    assert "2 agent sessions went looking for it." in repo.run("audit").stdout

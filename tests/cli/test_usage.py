@@ -122,4 +122,4 @@ def test_before_any_attempt_the_receipts_say_so(repo):
     repo.write("AGENTS.md", "".join(f"## Rule {number}\nMind {number}.\n" for number in range(5)))
     repo.run("init", "--agent", "claude-code", "--agent", "codex")
     listed = repo.run("receipt", "list", "--limit", "4").stdout
-    assert "No attempt has a receipt yet" in listed and "10 receipts" in listed
+    assert "No agent has a receipt yet" in listed and "10 receipts" in listed

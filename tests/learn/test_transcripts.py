@@ -206,7 +206,7 @@ def test_with_no_model_a_person_picks_from_the_likeliest(repo):
 def test_a_model_gets_the_words_only_when_asked_and_only_once(repo, endpoint):
     write(repo.root, "one", user("is there a reason that the database is mocked?"))
     draft = {"from": [repo.json(*LEARN)["messages"][0]["key"]], "text": "Tests use a real database."}
-    assert "1 typed message from 1 attempt" in repo.run(*LEARN, "--agent", "model", "--dry-run").stderr
+    assert "1 typed message from 1 transcript" in repo.run(*LEARN, "--agent", "model", "--dry-run").stderr
     assert endpoint.asked == []
 
     endpoint.replies = [json.dumps(draft)]

@@ -179,7 +179,7 @@ def test_only_the_watched_version_counts(repo, watch, path, template):
         ("src/none.py", "matches no file"),
         ("src/pay.py::none", "defines no such symbol"),
         ("notes.txt::a", "this kind of file"),
-        ("dep:none", "no manifest"),
+        ("dep:none", "no dependency list"),
         ("!src", "cannot leave files out"),
         ("../out", "outside the repository"),
     ],

@@ -22,13 +22,13 @@ def miss(repo, lesson, attempt, agent="codex"):
 
 def test_a_page_load_assesses_nothing_and_a_state_has_no_percentage(repo, site, lesson):
     for _ in range(2):
-        assert "unassessed" in words(site.get("/evidence"))
+        assert "not counted yet" in words(site.get("/evidence"))
     for number in range(4):
         miss(repo, lesson, f"a{number}")
     miss(repo, lesson, "b", "gemini")
 
     apart = site.get("/evidence")
-    assert words(apart).count("inconclusive") == 2
+    assert words(apart).count("too few to say") == 2
     assert "%" not in words(apart).replace("95% interval", "") and 'class="interval"' not in apart.text
     merged = words(site.get("/evidence?by=lesson"))
     assert "Merged across" in merged and "0% 0% to 43%" in merged

@@ -25,7 +25,7 @@ class Kind:
 
 KINDS = {
     "dead-ref": Kind("well-formed", "rewrite", "Name what is there now, or take the reference out."),
-    "wrong-version": Kind("well-formed", "rewrite", "Point to the manifest, or state what it states."),
+    "wrong-version": Kind("well-formed", "rewrite", "Point to the file that pins it, or give that version."),
     "empty-glob": Kind("well-formed", "rewrite", "Mend the glob: nothing is delivered through it."),
     "too-long": Kind("well-formed", "rewrite", "Cut it down to the rule and its reason, or split it.", True),
     "several-insights": Kind("well-formed", "rewrite", "Make one lesson of each."),
@@ -96,7 +96,7 @@ class Flagged:
         """With the other places, and the attempts."""
         sentences = [self.message]
         if self.attempts:
-            sentences.append(f"{counted(self.attempts, 'attempt')} went looking for it.")
+            sentences.append(f"{counted(self.attempts, 'agent session')} went looking for it.")
         if self.also:
             places = [f"{each.source_path}:{each.line}" for each in self.also[:_MOST_PLACES]]
             more = f" and {len(self.also) - len(places):,} more" if self.also[_MOST_PLACES:] else ""

@@ -84,7 +84,7 @@ def _answer(learned: Learned, *, is_head: bool) -> Iterator[str]:
         if picked.siblings and not is_head:
             yield style("  That is the tree at the fix. `hardwon show ID` lists today's.", dim=True)
     if learned.origin and learned.origin.attempt:
-        yield f"Origin: attempt {learned.origin.attempt} wrote it."
+        yield f"Origin: attempt {learned.origin.attempt} (a session of an agent) wrote it."
 
 
 def _closing(learned: Learned) -> Iterator[str]:

@@ -96,7 +96,7 @@ def _overview(
 
 def _entry(number: int, likely: Likely) -> Iterator[str]:
     message = likely.message
-    repeats = f"alike in {counted(len(likely.alike), 'more attempt')}" if likely.alike else ""
+    repeats = f"alike in {counted(len(likely.alike), 'more transcript')}" if likely.alike else ""
     yield line(style(f"{number:3}.", "cyan"), shorten(message.text, 200))
     yield style(
         f"     {', '.join(filter(None, (message.at[:10], _MOMENTS[message.moment], repeats)))}", dim=True

@@ -112,7 +112,7 @@ def _name(item: Item) -> str:
 
 def _show_told(console: Console, told: Told) -> None:
     about = ", ".join(filter(None, (told.attempt.get("agent"), told.attempt.get("workflow"))))
-    times = counted(len(told.tellings), "manifest") if told.tellings else "nothing"
+    times = counted(len(told.tellings), "message") if told.tellings else "nothing"
     console.say(style(f"The hook gave {told.attempt['id']} ({about}) {times}.", bold=True))
     for each in told.tellings:
         head = f"{clock(each.at)}  {each.occasion}  {each.digest}  about {each.tokens:,} tokens"

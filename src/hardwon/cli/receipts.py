@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.layout import clock, line, style, table
 from hardwon.cli.terminal.options import limit_option
 from hardwon.core.text import counted, shorten
@@ -47,10 +48,11 @@ def list_command(
     header = ("when", "kind", "agent", "attempt", "lesson", "")
     only_installed = receipts and not (kinds or lesson) and all(it["kind"] == "installed" for it in receipts)
     if not only_installed:
-        console.say(*table(map(_row, receipts) if kinds or lesson else _folded_rows(receipts), header))
+        rows = map(_row, receipts) if kinds or lesson else _folded_rows(receipts)
+        console.say(*explained(*table(rows, header)))
     if only_installed:
         console.say(
-            "No attempt has a receipt yet. They come as an agent works here.",
+            "No agent has a receipt yet. They come as one works here.",
             f"--kind installed lists the {counted(total, 'receipt')} for what is on this device.",
         )
     elif total > len(receipts):
@@ -85,7 +87,7 @@ def show_command(console: Console, attempt: str | None, lesson: str | None) -> N
         ("parent", found["parent"]),
         *(("child", child) for child in found["children"]),
     ]
-    console.say(*table((style(name, dim=True), value) for name, value in facts if value))
+    console.say(*explained(*table((style(name, dim=True), value) for name, value in facts if value)))
     for each in found["lessons"]:
         title = shorten(each["title"] or "", 60)
         head = line(
@@ -120,7 +122,7 @@ def trace_command(console: Console, lesson: str, version: str | None) -> None:
     if found["unattributed"]:
         console.say(f"It was given {counted(found['unattributed'], 'time')} to a caller that cannot be told.")
     elif not found["attempts"]:
-        console.say(f"No attempt is on record as given {'that version of ' if version else ''}{lesson}.")
+        console.say(f"No agent is on record as given {'that version of ' if version else ''}{lesson}.")
     console.result(found)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hardwon.agents.transcripts.passage import UnreadableError
 from hardwon.cli.terminal.console import Console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.layout import clock, style, table
 from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
@@ -66,7 +67,7 @@ def _print(console: Console, read: int, applied: list[_Applied]) -> None:
     counts = Counts.of(each.played.outcome for each in applied if each.played.outcome)
     summary = f"Of {counted(read, 'past attempt')}, the rule applied in {counts.applied:,}"
     details = f" ({fates(counts)})" if fates(counts) else ""
-    console.say(f"{summary} and was broken in {counts.broken:,}{details}.")
+    console.say(*explained(f"{summary} and was broken in {counts.broken:,}{details}."))
     if applied[_SHOWN:]:
         console.say(style(f"These are the latest {_SHOWN}. --json has them all.", dim=True))
     console.say(*table(map(_row, applied[-_SHOWN:])))

@@ -14,8 +14,9 @@ from hardwon.cli.report_rules import print_rules
 from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import clock, line, style, table
 from hardwon.core.errors import HardwonError
+from hardwon.core.glossary import MEANINGS
 from hardwon.core.text import counted, shorten
-from hardwon.evidence.cells import CAVEAT, LABEL, MERGEABLE, MERGED, Cell
+from hardwon.evidence.cells import CAVEAT, LABEL, MERGEABLE, MERGED, STATE_WORDS, Cell
 from hardwon.evidence.export import write_file, write_records
 from hardwon.evidence.lesson_rows import LessonRow
 from hardwon.evidence.opportunity import CAUGHT, DID_NOT_RUN, ERROR, MISSED, NOT_APPLICABLE, Opportunity
@@ -28,12 +29,12 @@ _NUMBERS = ("delivered", "retrieved", "used", "caught", "missed", "did_not_run",
 
 
 @click.command("report")
-@click.option("--lesson", metavar="ID", help="Only this lesson, with the opportunities behind its numbers.")
+@click.option("--lesson", metavar="ID", help="Only this lesson, with the attempts behind its numbers.")
 @click.option(
     "--by",
     multiple=True,
     metavar="PART",
-    help=f"Keep cells apart only by these, and merge the rest: lesson, {', '.join(MERGEABLE)}.",
+    help=f"Keep rates apart only by these, and merge the rest: lesson, {', '.join(MERGEABLE)}.",
 )
 @click.option("--export", metavar="FILE", help="Write the records as JSON Lines, or as CSV to a .csv file.")
 @with_console
@@ -41,7 +42,9 @@ def report_command(console: Console, lesson: str | None, by: tuple[str, ...], ex
     """Show how often each rule was broken, before and after it was written and guarded."""
     parts = [part.strip() for given in by for part in given.split(",")]
     if unknown := [part for part in parts if part not in ("lesson", *MERGEABLE)]:
-        raise HardwonError(f"Cells have no part `{unknown[0]}`.", f"Use lesson, {', '.join(MERGEABLE)}.")
+        raise HardwonError(
+            f"Rates cannot be kept apart by `{unknown[0]}`.", f"Use lesson, {', '.join(MERGEABLE)}."
+        )
     if export == "-" and console.as_json:
         raise HardwonError("--json and --export - both want standard output.", "Export to a file.")
     workspace = console.workspace
@@ -70,6 +73,8 @@ def _export(console: Console, target: str, rows: Iterable[dict[str, Any]]) -> No
 def _print(console: Console, report: Report, *, detailed: bool) -> None:
     titles = {row.lesson: shorten(row.title or "(no longer here)", 60) for row in report.lessons}
     print_rules(console, report.rules, None if detailed else _MOST_ROWS)
+    if report.unchecked or report.untraced or (detailed and any(it.opportunities for it in report.cells)):
+        console.say("", style(MEANINGS["sighting"], dim=True))
     cells = [cell for cell in report.cells if detailed or cell.outcomes.total()]
     if cells:
         console.say("", line(style(f"Rate: {LABEL}.", bold=True), CAVEAT))
@@ -93,7 +98,7 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
             header = ("", "when", "attempt", "outcome", "where", "sighting", "")
             console.say(*[""] * bool(behind), *table(map(_opportunity_row, behind), header))
     if idle := len(report.cells) - len(cells):
-        console.say("", f"No attempt has worked under {counted(idle, 'guard')} yet (zero-eligible).")
+        console.say("", f"No attempt has worked under {counted(idle, 'guard')} yet.")
     most = None if detailed else _MOST_ROWS
     _section(console, "Got through unchecked", [_sighting_row(each) for each in report.unchecked], most)
     untraced = [_sighting_row(each) for each in report.untraced]
@@ -116,7 +121,7 @@ def _section(
 def _cell_lines(cell: Cell) -> list[str]:
     data, key = cell.to_json(), cell.key
     if data["state"]:
-        verdict: str = line(style(f"{data['state']}:", "yellow"), data["reason"])
+        verdict: str = line(style(f"{STATE_WORDS[data['state']]}:", "yellow"), data["reason"])
     else:
         verdict = f"{data['rate']:.0%} (95% interval {data['interval'][0]:.0%} to {data['interval'][1]:.0%})"
     outcomes = cell.outcomes
@@ -135,7 +140,7 @@ def _cell_lines(cell: Cell) -> list[str]:
         return [line(" ", verdict)]
     parts = (key.agent or "unknown agent", key.model or "unknown model", key.task and f"task {key.task}")
     who = ", ".join(part for part in parts if part and MERGED not in part.split()) or "all"
-    caught = f"{cell.numerator:,} of {cell.denominator:,} caught, {cell.unavailable:,} unavailable"
+    caught = f"{cell.numerator:,} of {cell.denominator:,} caught, {cell.unavailable:,} could not be judged"
     lines: list[str] = [line(" ", f"{who}:", style(caught, bold=True)), line("   ", verdict)]
     return [*lines, line("   ", style(details, dim=True))] if details else lines
 

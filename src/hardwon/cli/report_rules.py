@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from hardwon.cli.terminal.console import Console
 from hardwon.cli.terminal.layout import line, style, table
+from hardwon.core.glossary import MEANINGS
 from hardwon.core.text import counted, shorten
 from hardwon.evidence.rules import wording
 from hardwon.evidence.rules.records import Counts, RuleRow
@@ -29,7 +30,7 @@ def print_rules(console: Console, rows: Sequence[RuleRow], most: int | None) -> 
         return
     with_news = [row for row in rows if most is None or _has_news(row)]
     console.say(style("Rules: the attempts that broke each, of those in which it applied", bold=True))
-    console.say(style(f"An attempt is one session of an agent. {OBSERVATION}", dim=True))
+    console.say(style(f"{MEANINGS['attempt']} {OBSERVATION}", dim=True))
     for row in with_news[:most]:
         console.say("", *_row_lines(row))
     if most and with_news[most:]:

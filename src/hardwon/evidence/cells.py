@@ -30,6 +30,13 @@ RULE = (
     f"unavailable and the denominator is no larger; inconclusive, if the denominator is under {FEWEST}. "
     f"Otherwise the cell has a rate: {LABEL}. {CAVEAT}"
 )
+# For people. JSON and the export have the states' own names.
+STATE_WORDS = {
+    "unassessed": "not counted yet",
+    "capture-gap": "too little on record",
+    "zero-eligible": "nothing to count yet",
+    "inconclusive": "too few to say",
+}
 MERGEABLE = ("version", "task", "repository", "agent", "model")
 MERGED = "*"
 _Z = 1.959964  # For 95%.
@@ -81,11 +88,14 @@ class Cell:
         if not all(guard.origin for guard in self.guards):
             return "capture-gap", "the lesson's origin is unknown: it was forgotten, and had no paths"
         if not self.outcomes.total():
-            return "zero-eligible", "no eligible attempt has worked in the guard's scope"
+            return "zero-eligible", "no attempt that counts has worked where the guard applies"
         if self.unavailable and self.unavailable >= self.denominator:
-            return "capture-gap", f"{self.unavailable:,} unavailable, and only {self.denominator:,} assessed"
+            return (
+                "capture-gap",
+                f"{self.unavailable:,} could not be judged, and only {self.denominator:,} could",
+            )
         if self.denominator < FEWEST:
-            return "inconclusive", f"{self.denominator} assessed, and a rate takes {FEWEST}"
+            return "inconclusive", f"{self.denominator} judged, and a rate takes {FEWEST}"
         return None, None
 
     def to_json(self) -> dict[str, Any]:

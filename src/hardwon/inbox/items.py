@@ -50,10 +50,17 @@ WaitingKind = Literal[
 # The kind and title of requests whose subject is no lesson.
 _ABOUT_PATHS: dict[RequestAction, tuple[WaitingKind, str]] = {
     WRITE: ("allowance", "Let an agent write {} once"),  # A protection or a `path` guard refused it.
-    UNALLOWED_CHANGE: ("report", "The protected path {} changed during an agent's turn, with no allowance"),
+    UNALLOWED_CHANGE: (
+        "report",
+        "The protected path {} changed during an agent's turn, and nobody allowed it",
+    ),
     "protect": ("request", "An agent asks to protect {}"),
     "unprotect": ("request", "An agent asks to lift the protection of {}"),
 }
+
+
+def kind_in_words(kind: str) -> str:
+    return "permission" if kind == "allowance" else kind
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,7 +102,7 @@ def _why_absent(written: str, snapshots: Snapshots) -> HardwonError:
     if written[0] == "!":
         cause, advice = "a watch cannot leave files out", "Watch a narrower glob."
     elif isinstance(watch, VersionWatch):
-        cause = "no manifest, lock file or version file of this repository names it"
+        cause = "no dependency list, lock file or version file of this repository names it"
         advice = "Check the spelling, or watch the file that states the version."
     elif isinstance(watch, FileWatch) or not files_of(watch, snapshots, WORK_TREE):
         cause, advice = "it matches no file that git tracks or would track", SYNTAX

@@ -89,7 +89,7 @@ id = "{id}"
 # timeout_seconds = 1800
 #
 # [protect]
-# paths = [] # Globs that an agent may not write without a person's allowance.
+# paths = [] # Globs that an agent may not write unless a person allows it.
 """
 
 

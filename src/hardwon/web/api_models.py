@@ -95,7 +95,7 @@ class Cell(_AtLeast):
     numerator: int | None
     denominator: int | None
     unavailable: int | None
-    state: str | None = Field(description="Null when the cell has a rate.")
+    state: str | None = Field(description="Null when there is a rate.")
     events: list[str]
 
 

@@ -13,8 +13,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hardwon.core.display import ago, visible
+from hardwon.core.glossary import meanings_for
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import counted, shorten
+from hardwon.evidence.cells import STATE_WORDS
+from hardwon.inbox.items import kind_in_words
 from hardwon.system.files import now
 from hardwon.web.guard_form import guard_card
 from hardwon.web.markdown import inline_code, markdown
@@ -55,7 +58,13 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(url=url, guard_card=guard_card)
+_templates.globals.update(
+    url=url,
+    guard_card=guard_card,
+    kind_in_words=kind_in_words,
+    meanings_for=meanings_for,
+    state_words=STATE_WORDS,
+)
 _templates.filters.update(
     markdown=markdown,
     inline_code=inline_code,

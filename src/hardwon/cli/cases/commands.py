@@ -11,6 +11,7 @@ from hardwon.cases.records import SEVERITIES, STATES
 from hardwon.cli.cases import cards, sightings
 from hardwon.cli.lessons.authoring import guard_fields, guard_options, report_written
 from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.layout import style, table
 from hardwon.cli.terminal.options import limit_option, together
 from hardwon.core.errors import HardwonError
@@ -33,7 +34,7 @@ _case_options = together(
 @click.group("case")
 @with_console
 def case_command(console: Console) -> None:
-    """Follow a defect from its sighting to its prevention."""
+    """Follow a defect from where it was seen to its prevention."""
 
 
 @case_command.command("open")
@@ -56,7 +57,7 @@ def open_command(console: Console, title: str, **options: Any) -> None:
 def update_command(console: Console, id: str, **options: Any) -> None:
     """Change a case's details. Another signature is a new version of it. An empty value clears a field."""
     change = decisions.change_details(console.workspace, console.actor, id, _fields(console, options))
-    console.say(change.notice, "", *cards.details(change.after))
+    console.say(change.notice, "", *explained(*cards.details(change.after)))
     console.result(change.to_json())
 
 
@@ -85,7 +86,7 @@ def show_command(console: Console, id: str) -> None:
     from hardwon.library.pages import pages_naming  # Its parsers would slow every other case command.
 
     pages = pages_naming(console.workspace, file.case.id)
-    console.say(*cards.card(file))
+    console.say(*explained(*cards.card(file)))
     if pages:
         rows = (("", f"{page['path']}:{page['line']}", page["title"], page["state"]) for page in pages)
         console.say("", style("pages that name it", dim=True), *table(rows))

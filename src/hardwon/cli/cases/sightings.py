@@ -9,6 +9,7 @@ from hardwon.cases.timeline import parse_signature
 from hardwon.cases.tool_output.to_sightings import MAX_REPORT_BYTES, read_reports
 from hardwon.cli.cases.cards import sighting_table
 from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.options import Number, limit_option
 from hardwon.core.errors import HardwonError
 from hardwon.core.text import counted
@@ -19,7 +20,7 @@ from hardwon.lessons.came_back import decide_recurrence
 @click.group("sighting")
 @with_console
 def sighting_command(console: Console) -> None:
-    """A sighting is one observation of a defect. Recording one twice adds nothing."""
+    """A sighting is one time that a defect was seen. Recording one twice adds nothing."""
 
 
 @sighting_command.command("add")
@@ -50,7 +51,7 @@ def add_command(
         message=message,
     )
     survey(console.workspace)  # So that an agent's next start announces what now waits.
-    console.say(noted.notice)
+    console.say(*explained(noted.notice))
     console.result(noted.sighting.to_json() | {"changed": noted.is_new})
 
 
@@ -64,7 +65,8 @@ def import_command(console: Console, names: tuple[str, ...]) -> None:
     console.warn_of(read.warnings)
     if read.outside:
         console.warn_of([f"left out {counted(read.outside, 'finding')} in files outside this repository."])
-    console.say(f"Read {counted(read.found, 'finding')}, and added {counted(len(read.added), 'sighting')}.")
+    added = counted(len(read.added), "sighting")
+    console.say(*explained(f"Read {counted(read.found, 'finding')}, and added {added}."))
     console.result(read.to_json())
 
 
@@ -77,7 +79,7 @@ def list_command(console: Console, case: str | None, limit: int) -> None:
     seen = list_sightings(console.workspace, case, limit=limit)
     count = f"{len(seen.sightings):,} of {counted(seen.total, 'sighting')}."
     none = "No sightings yet. They come from guards' hits, and from `hardwon case sighting add` or `import`."
-    console.say(*sighting_table(seen.sightings), count if seen.total else none)
+    console.say(*explained(*sighting_table(seen.sightings), count if seen.total else none))
     console.result(seen.to_json())
 
 

@@ -16,7 +16,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.guard import MODES
 from hardwon.core.review import Decision
 from hardwon.core.text import shorten
-from hardwon.inbox.items import Waiting, inbox, is_lesson, settle
+from hardwon.inbox.items import Waiting, inbox, is_lesson, kind_in_words, settle
 from hardwon.learn.sweep.decisions import PARTS, topics_shown
 from hardwon.learn.sweep.run import run_sweep
 from hardwon.lessons.decisions import repropose, under_review
@@ -63,7 +63,9 @@ def review_command(console: Console, only_list: bool) -> None:
         walk(console, items)
         console.say(*commit_reminder(console.layout))
     else:
-        console.say(*table((style(item.id, "cyan"), item.kind, _title(item)) for item in items))
+        console.say(
+            *table((style(item.id, "cyan"), kind_in_words(item.kind), _title(item)) for item in items)
+        )
         console.say("", "Read one with `hardwon show ID`; decide with `hardwon review admit|reject ID`.")
         if any(item.draft for item in items):
             console.say("A drafted guard warns. To make it refuse: `hardwon review admit --mode block ID`.")

@@ -20,7 +20,7 @@ from hardwon.core.review import Decision
 from hardwon.core.text import counted
 from hardwon.inbox.drafted_guards import REJECTED_BECAUSE, DraftedGuard
 from hardwon.inbox.grounds import grounds_of
-from hardwon.inbox.items import Waiting, settle
+from hardwon.inbox.items import Waiting, kind_in_words, settle
 from hardwon.learn.sweep.topics import Topic
 from hardwon.learn.trial import guard_evidence
 from hardwon.lessons import decisions
@@ -106,7 +106,7 @@ def walk(console: Console, items: Sequence[Waiting]) -> None:
         )
     chosen: Counter[str] = Counter()  # Of the drafted guards.
     for number, item in enumerate(items, 1):
-        kind = "drafted guard" if item.draft else item.kind
+        kind = "drafted guard" if item.draft else kind_in_words(item.kind)
         console.say("", style(f"── {number} of {len(items)}: {kind} ".ljust(72, "─"), dim=True))
         if item.request:
             console.say(style(item.title, bold=True), "")

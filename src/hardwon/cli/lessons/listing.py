@@ -16,6 +16,7 @@ from hardwon.cli.lessons.cards import (
     strength_of,
 )
 from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.layout import clock, style, table
 from hardwon.cli.terminal.options import filter_options
 from hardwon.core.errors import NotFoundError
@@ -81,5 +82,6 @@ def show_command(console: Console, id: str) -> None:
         )
         console.say("", style("reviews", dim=True), *table(rows))
     if found.reached is not None:
-        console.say("", f"It has reached {counted(found.reached, 'attempt')}. {found.used:,} used it.")
+        reach = f"It has reached {counted(found.reached, 'attempt')}. {found.used:,} used it."
+        console.say("", *explained(reach))
     console.result(found.to_json())

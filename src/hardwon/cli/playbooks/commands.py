@@ -12,6 +12,7 @@ import click
 from hardwon.agents.registry import NAMES
 from hardwon.cli.playbooks import cards
 from hardwon.cli.terminal.console import FINDINGS, Console, with_console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.layout import style, table
 from hardwon.cli.terminal.options import yes_option
 from hardwon.core.errors import HardwonError
@@ -56,7 +57,7 @@ def new(console: Console, name: str | None, attempt: str | None, yes: bool, **op
     name = name and drafting.free_name(workspace, name)
     if not attempt:
         finished = drafting.finished_attempts(workspace)
-        console.say(*cards.attempts_table(finished), "")
+        console.say(*explained(*cards.attempts_table(finished)), "")
         if not (asks and name):
             console.say("Choose one: hardwon playbook new NAME --from ATTEMPT")
             console.result({"attempts": [it.to_json() for it in finished]})
@@ -102,7 +103,7 @@ def show(console: Console, name: str) -> None:
     """Show what a playbook keeps."""
     found = results.listed(console.layout, results.find_playbook(console.layout, name))
     console.say(style(found.playbook.name, bold=True), *filter(None, [found.playbook.description]), "")
-    console.say(*cards.playbook_card(found.playbook), "", f"Runs: {cards.run_counts(found)}")
+    console.say(*explained(*cards.playbook_card(found.playbook)), "", f"Runs: {cards.run_counts(found)}")
     console.result(found.to_json())
 
 
@@ -229,7 +230,7 @@ def _given(console: Console, file: str | None) -> list[Issue] | None:
 
 def _report(console: Console, ended: storage.Run) -> None:
     result = results.result_of(console.workspace, ended)
-    console.say(*cards.result_card(result))
+    console.say(*explained(*cards.result_card(result)))
     console.result(result.to_json())
 
 

@@ -59,7 +59,7 @@ class TranscriptsSource(Source):
     def describe(self, items: Sequence[Item]) -> str:
         typed = [item for item in items if item.key in self.messages]
         attempts = {item.origins[0] for item in typed}
-        said = f"{counted(len(typed), 'typed message')} from {counted(len(attempts), 'attempt')}"
+        said = f"{counted(len(typed), 'typed message')} from {counted(len(attempts), 'transcript')}"
         errors = len(items) - len(typed)
         return f"{said}, and {counted(errors, 'recurring error')}" if errors else said
 

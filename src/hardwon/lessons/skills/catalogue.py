@@ -32,9 +32,9 @@ from hardwon.sync.instructions.header import read_header
 from hardwon.system import files
 
 HOW_REACH_IS_COUNTED = (
-    "Reach: of the attempts seen on this device since a skill was first admitted (for a workflow's skill, those of "
-    "that workflow), the ones with a delivered, exposed or retrieved receipt for it. A summary counts. "
-    "Where a client loads a skill by itself and has never shown that it did, reach is unknown."
+    "Reach: of the attempts (sessions of an agent) seen on this device since a skill was first admitted (for a "
+    "workflow's skill, those of that workflow), the ones with a delivered, exposed or retrieved receipt for it. "
+    "A summary counts. Where a client loads a skill by itself and has never shown that it did, reach is unknown."
 )
 _MAX_BYTES = 4 * 1024 * 1024
 

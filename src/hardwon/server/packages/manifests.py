@@ -62,7 +62,9 @@ class Clone:
 
 def report(db: sa.Connection, caller: Caller, project: Project, manifest: DeviceManifest) -> None:
     if caller.token_kind != "device":
-        raise RefusedError("Only a device has a manifest.", "Run `hardwon team login` on it.")
+        raise RefusedError(
+            "Only a device can report what it has installed.", "Run `hardwon team login` on it."
+        )
     column, said = device_manifests.c, {"reported": now(), "manifest": manifest.model_dump()}
     # An earlier login of this device, whose token it had lost, may have reported the same clone.
     its_logins = sa.select(tokens.c.id).where(

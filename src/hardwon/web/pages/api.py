@@ -190,4 +190,4 @@ def assess_now(area: ThisArea) -> Json:
 @router.get("/report", response_model=models.Report)
 def report(area: ThisArea, by: Several, lesson: str | None = None) -> Json:
     """As of the last assessment. `by` names the parts of a cell to keep apart; the rest are merged."""
-    return area.report(_among("part of a cell", by, ("lesson", *cells.MERGEABLE)), lesson)
+    return area.report(_among("way to keep rates apart", by, ("lesson", *cells.MERGEABLE)), lesson)

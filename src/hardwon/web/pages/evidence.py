@@ -193,7 +193,7 @@ def events(
     figures = _figures(area, lesson, by)
     cells = [each for each in figures.cells if not cell or _cell_id(each) == cell]
     if cell and not cells:
-        raise NotFoundError("That cell is no longer in the report.", "Open it from the Evidence page.")
+        raise NotFoundError("That row is no longer in the report.", "Open it from the Evidence page.")
     behind = [
         each
         for found in cells
