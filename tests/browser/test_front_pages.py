@@ -129,7 +129,9 @@ def test_the_demo_opens_pages_that_can_be_written_and_are_accessible(repo, page,
                 expect(page.locator("[data-later]")).to_have_count(0)
                 assert_accessible(page)
                 with page.expect_navigation():
-                    page.keyboard.press("a")
+                    page.keyboard.press(
+                        page.locator("article.open button.primary").first.get_attribute("data-key")
+                    )
                 expect(page.get_by_role("status")).to_contain_text(":")
             page.goto("about:blank")
         finally:
