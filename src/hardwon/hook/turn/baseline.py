@@ -1,4 +1,8 @@
-"""What others have left uncommitted, noted before an attempt's call could change it."""
+"""What others have left uncommitted, noted before an attempt's call could change it.
+
+This is bounded in time and in matches, though files that a command names are always noted. If a script then
+changes a file that was not, it counts as unchecked.
+"""
 
 from __future__ import annotations
 

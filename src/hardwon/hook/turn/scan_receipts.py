@@ -1,4 +1,8 @@
-"""What a stop tells the ledger about the files that it judged. However many there are, it stays small."""
+"""What a stop tells the ledger about the files that it judged. However many there are, it stays small.
+
+Past the room, every file is still judged and every guard counted. A file without a receipt of its own leaves no
+hashes, so a defect that is found in it later is not traced to the attempt.
+"""
 
 from __future__ import annotations
 
