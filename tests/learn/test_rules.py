@@ -157,3 +157,9 @@ def test_a_secret_in_a_rule_is_not_passed_on(repo):
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
     repo.write("AGENTS.md", f"Always use the token {token}.\n")
     assert token not in json.dumps(repo.json("learn", "--rules"))
+
+
+def test_a_line_that_wraps_before_code_is_still_one_rule(drafts):
+    text = "Read `docs/api.md` first. Never edit\n`gen/client.ts`. `uv.lock` is generated.\n"
+    assert [each.guard for each in drafts(text)] == [each.guard for each in drafts(text.replace("\n`", " `"))]
+    assert fires(drafts(text)[0].guard, "gen/client.ts")

@@ -80,7 +80,8 @@ def statements(text: str) -> list[Statement]:
 
 def sentences(text: str) -> Iterator[tuple[int, str]]:
     """Each with its offset. A full stop in code ends none."""
-    masked = CODE_SPAN.sub(lambda span: "X" * len(span[0]), text)
+    # As a capitalised word: code may begin a sentence, but a wrapped line that begins with it shouts no new rule.
+    masked = CODE_SPAN.sub(lambda span: ("x" * len(span[0])).capitalize(), text)
     start = 0
     for end in [*(found.end() for found in _SENTENCE_END.finditer(masked)), len(text)]:
         if text[start:end].strip():
