@@ -202,6 +202,12 @@ def main() -> None:
     try:
         cli(prog_name="hardwon", windows_expand_args=False)
     except ImportError as error:  # Python's own status for this is 1, which here means findings.
+        if error.name == "_sqlite3":  # Installing again would not help.
+            from hardwon.cli.terminal.console import REFUSED, Console, report_error
+            from hardwon.system.requirements import NO_SQLITE, OTHER_PYTHON
+
+            console = Console(".", as_json="--json" in sys.argv)
+            sys.exit(report_error(console, "unsupported", NO_SQLITE, OTHER_PYTHON, REFUSED))
         click.echo(f"hardwon: This install is broken: {error}. Install hardwon again.", err=True)
         sys.exit(3)
     finally:

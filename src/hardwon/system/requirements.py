@@ -9,6 +9,7 @@ from hardwon.system.git.run import ask
 
 OLDEST_SQLITE = (3, 31)
 OLDEST_GIT = (2, 25)  # For `%as` in a log's format. `--end-of-options` came in 2.24.
+NO_SQLITE = "This Python was built without SQLite."
 OTHER_PYTHON = (
     "Install hardwon with a Python that brings its own SQLite. "
     "In hardwon's folder, `uv tool install --force --managed-python .` does that."
@@ -25,7 +26,7 @@ def _require_sqlite() -> None:
     try:
         import _sqlite3
     except ImportError:
-        raise UnsupportedError("This Python was built without SQLite.", OTHER_PYTHON) from None
+        raise UnsupportedError(NO_SQLITE, OTHER_PYTHON) from None
     if _release(_sqlite3.sqlite_version) < OLDEST_SQLITE:
         raise _too_old("This Python's SQLite", _sqlite3.sqlite_version, OLDEST_SQLITE, OTHER_PYTHON)
     db = _sqlite3.connect(":memory:")
