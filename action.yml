@@ -24,7 +24,7 @@ runs:
       run: |
         if [ "$RUNNER_OS" = Windows ]; then usual=python programs=Scripts; else usual=python3 programs=bin; fi
         "${PYTHON:-$usual}" -I -m venv "$RUNNER_TEMP/hardwon"
-        "$RUNNER_TEMP/hardwon/$programs/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/hardwon/$programs/python" -I -m pip install --quiet --prefer-binary "$GITHUB_ACTION_PATH"
     - shell: bash
       env:
         BASE: ${{ inputs.base }}

@@ -144,6 +144,32 @@ def test_every_door_has_one_rule_for_what_fails(repo, mode, status):
     assert action(repo, base) == (status, ["a.py"])
 
 
+@pytest.mark.parametrize(
+    ("system", "python", "programs"), [("Linux", "python3", "bin"), ("Windows", "python", "Scripts")]
+)
+def test_the_action_installs_and_runs_where_each_system_keeps_its_programs(
+    tmp_path, system, python, programs
+):
+    """The runner is stood in for: it has only that name for Python, and each program prints its call."""
+    temporary = tmp_path / "D:\\a\\_temp"
+    for program in (
+        tmp_path / python,
+        *(temporary / "hardwon" / programs / it for it in ("python", "hardwon")),
+    ):
+        program.parent.mkdir(parents=True, exist_ok=True)
+        program.write_text('#!/bin/sh\nprintf "%s\\n" "${0##*/} $*"\n')
+        program.chmod(0o755)
+    env = {"PATH": str(tmp_path), "RUNNER_OS": system, "RUNNER_TEMP": str(temporary)}
+    env |= {"GITHUB_ACTION_PATH": "D:\\a\\action", "BASE": "main"}
+    steps = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"]
+    argv = [shutil.which("bash"), "-eo", "pipefail", "-c"]
+    output = "".join(subprocess.check_output([*argv, step["run"]], env=env, text=True) for step in steps)
+    made, installed, checked = output.splitlines()
+    assert made == f"{python} -I -m venv {temporary}/hardwon"
+    assert installed.endswith(" D:\\a\\action")  # With no extra.
+    assert checked.startswith("hardwon check --base=main")
+
+
 def test_the_pre_commit_framework_gets_what_it_asks_for(repo, lesson):
     commit_file(repo, "other.py")
     base = commit_file(repo, "old.py")
