@@ -42,7 +42,7 @@ def test_it_leads_from_a_rule_to_a_refusal_and_a_commit(ruled):
     screen = converse(ruled, (WIRE, ENTER), (DRAFT, ENTER), (COUNT, ENTER), (REVIEW, ENTER), ("[q]uit", "b"))
 
     assert "1 instruction file, with 2 rules in 1 section" in screen
-    assert re.search(r"1 of \d +Never run `git push --force`", screen), screen
+    assert re.search(r"1 of 3 +Never run `git push --force`", screen), screen
     assert Agent(ruled).tries("Bash", command="git push --force")[0]
     [add] = re.findall(r"(git add .*) && git commit", screen)
     subprocess.run(add, shell=True, cwd=ruled.root, env=ruled.env, check=True)

@@ -41,7 +41,8 @@ def test_outside_a_repository_it_says_where_to_start(tmp_path):
 
 def test_sections_skills_and_lessons_are_counted_apart(repo):
     repo.write("AGENTS.md", "# One\n\n- Never run `pip`.\n\n# Two\n\n- Never run `conda`.\n")
-    repo.write(".claude/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ship it.\n---\nTag it.\n")
+    skill = "---\nname: ship\ndescription: Ship it.\n---\n# Tag\n\nTag it.\n\n# Push\n\nPush it.\n"
+    repo.write(".claude/skills/ship/SKILL.md", skill)
     repo.admit("Use UTC.")
     for command in ("sync", "status"):
         assert "2 sections and 1 skill in 2 files" in repo.run(command).stdout

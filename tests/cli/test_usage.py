@@ -4,6 +4,7 @@ import click
 import pytest
 
 from hardwon.cli.main import cli
+from hardwon.core.glossary import MEANINGS
 
 
 def commands(command=cli, words=()):
@@ -38,6 +39,15 @@ def test_a_mistake_gets_one_line_with_the_next_action(repo, words, advice):
     error = json.loads(refused.stdout)["error"]
     assert refused.stderr == f"hardwon: {error['problem']} {error['next_action']}\n"
     assert advice in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "status"), [("receipt show", 2), ("receipt list --help", 0), ("case sighting list", 0)]
+)
+def test_a_word_of_our_own_is_explained_once(repo, words, status):
+    said = " ".join(repo.run(*words.split(), status=status).output.split())
+    used = [meaning for word, meaning in MEANINGS.items() if word in said]
+    assert used and all(said.count(meaning) == 1 for meaning in used)
 
 
 def test_a_mistyped_command_cannot_drive_the_terminal(repo):

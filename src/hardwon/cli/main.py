@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hardwon import __version__
+from hardwon.core.glossary import meanings_for
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -106,6 +107,8 @@ def _usage_explained(context: click.Context) -> Iterator[None]:
 
 def _prepare(command: click.Command, *, completing: bool) -> None:
     command.short_help = " ".join((command.help or "").split()).partition(". ")[0].rstrip(".") + "."  # Uncut.
+    helps = [getattr(each, "help", None) or "" for each in (command, *command.params)]
+    command.epilog = " ".join(meanings_for(" ".join(" ".join(helps).split()))) or None
     for option in command.params:
         if isinstance(option, click.Option) and option.multiple and _REPEATS not in (option.help or ""):
             option.help = f"{option.help} {_REPEATS}"

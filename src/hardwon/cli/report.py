@@ -97,14 +97,15 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
             behind = sorted((each for cell in own for each in cell.opportunities), key=lambda each: each.at)
             header = ("", "when", "attempt", "outcome", "where", "sighting", "")
             console.say(*[""] * bool(behind), *table(map(_opportunity_row, behind), header))
-    if idle := len(report.cells) - len(cells):
+    if cells and (idle := len(report.cells) - len(cells)):
         console.say("", f"No attempt has worked under {counted(idle, 'guard')} yet.")
     most = None if detailed else _MOST_ROWS
     _section(console, "Got through unchecked", [_sighting_row(each) for each in report.unchecked], most)
     untraced = [_sighting_row(each) for each in report.untraced]
     _section(console, "Seen later, and traced to no one attempt", untraced, most)
     columns = ("", "lesson", *(name.replace("_", " ") for name in _NUMBERS), "")
-    _section(console, "Lessons", [_lesson_row(row) for row in report.lessons], most, columns)
+    active = [row for row in report.lessons if detailed or any(getattr(row, name) for name in _NUMBERS)]
+    _section(console, "Lessons", [_lesson_row(row) for row in active], most, columns)
     signs = [("", style(row.lesson, "cyan"), *sign) for row in report.lessons for sign in row.retire.items()]
     _section(console, "Worth a look before you keep them", signs, most)
 
@@ -140,7 +141,7 @@ def _cell_lines(cell: Cell) -> list[str]:
         return [line(" ", verdict)]
     parts = (key.agent or "unknown agent", key.model or "unknown model", key.task and f"task {key.task}")
     who = ", ".join(part for part in parts if part and MERGED not in part.split()) or "all"
-    caught = f"{cell.numerator:,} of {cell.denominator:,} caught, {cell.unavailable:,} could not be judged"
+    caught = f"{cell.numerator:,} of {cell.denominator:,} caught, {cell.unavailable:,} unavailable"
     lines: list[str] = [line(" ", f"{who}:", style(caught, bold=True)), line("   ", verdict)]
     return [*lines, line("   ", style(details, dim=True))] if details else lines
 

@@ -29,6 +29,12 @@ def print_rules(console: Console, rows: Sequence[RuleRow], most: int | None) -> 
         )
         return
     with_news = [row for row in rows if most is None or _has_news(row)]
+    if not with_news:
+        console.say(
+            f"Nothing to count yet: no attempt has come under your {counted(len(rows), 'rule')}.",
+            style(MEANINGS["attempt"], dim=True),
+        )
+        return
     console.say(style("Rules: the attempts that broke each, of those in which it applied", bold=True))
     console.say(style(f"{MEANINGS['attempt']} {OBSERVATION}", dim=True))
     for row in with_news[:most]:
@@ -36,7 +42,7 @@ def print_rules(console: Console, rows: Sequence[RuleRow], most: int | None) -> 
     if most and with_news[most:]:
         console.say("", f"{counted(len(with_news) - most, 'more rule')}. --json has them all.")
     if waiting := len(rows) - len(with_news):
-        console.say("", f"{counted(waiting, 'rule')} met no attempt yet: too few attempts to say.")
+        console.say("", f"{counted(waiting, 'other rule')} came up in no attempt yet.")
 
 
 def _has_news(row: RuleRow) -> bool:

@@ -32,9 +32,9 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
     if dry_run:
         console.say(*synced.index.meta("paths"))
     console.say(
-        f"{sections_and_skills(synced.index)} in {counted(summary['files'], 'file')}: "
-        f"{synced.upserted:,} new or changed, {summary['entries'] - synced.upserted:,} unchanged, "
-        f"{synced.retracted:,} gone." + (" This was a dry run." if dry_run else "")
+        f"{sections_and_skills(synced.index)} in {counted(summary['files'], 'file')}. "
+        f"Sections new or changed: {synced.upserted:,}; gone: {synced.retracted:,}."
+        + (" This was a dry run." if dry_run else "")
     )
     warn_of_gaps(console, synced)
     if not dry_run:

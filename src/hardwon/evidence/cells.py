@@ -88,14 +88,14 @@ class Cell:
         if not all(guard.origin for guard in self.guards):
             return "capture-gap", "the lesson's origin is unknown: it was forgotten, and had no paths"
         if not self.outcomes.total():
-            return "zero-eligible", "no attempt that counts has worked where the guard applies"
+            return "zero-eligible", "no eligible attempt has worked in the guard's scope"
         if self.unavailable and self.unavailable >= self.denominator:
             return (
                 "capture-gap",
-                f"{self.unavailable:,} could not be judged, and only {self.denominator:,} could",
+                f"{self.unavailable:,} unavailable, and only {self.denominator:,} assessed",
             )
         if self.denominator < FEWEST:
-            return "inconclusive", f"{self.denominator} judged, and a rate takes {FEWEST}"
+            return "inconclusive", f"{self.denominator} assessed, and a rate takes {FEWEST}"
         return None, None
 
     def to_json(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hardwon.core.text import counted
 from hardwon.learn.rules.keys import rule_keys
+from hardwon.store.index.entries import count_synced
 from hardwon.store.index.reader import Index
 from hardwon.store.workspace import Workspace
 
@@ -16,7 +17,6 @@ def instructions_in_words(workspace: Workspace) -> str:
 
 def sections_and_skills(index: Index) -> str:
     """Such as: 29 sections and 2 skills"""
-    kinds = [item.kind for item in index.all_items() if item.status == "synced"]
-    skills = kinds.count("skill")
-    said = counted(len(kinds) - skills, "section")
+    sections, skills = count_synced(index)
+    said = counted(sections, "section")
     return f"{said} and {counted(skills, 'skill')}" if skills else said

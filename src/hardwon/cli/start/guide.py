@@ -48,11 +48,9 @@ def _introduce(console: Console) -> None:
         "",
     )
     with console.working("Reading the instruction files"):
-        synced = sync(console.layout)
         found = list(found_lines(console.workspace))
     console.say(*found)
-    warn_of_gaps(console, synced)
-    suggest_rule_files(console, synced)
+    warn_of_gaps(console, sync(console.layout))
 
 
 def _offer_wiring(console: Console, wanted: Wanted) -> None:
@@ -68,11 +66,12 @@ def _offer_wiring(console: Console, wanted: Wanted) -> None:
     elif not _agrees_to_wiring(console, wanted, titles, paths):
         return
 
-    installed, _ = wire(layout, wanted)
+    installed, synced = wire(layout, wanted)
     if changed := [each for each in installed.changes if each.action != "unchanged"]:
         console.say(*change_lines(changed), *trust_lines(installed.agents))
     for notice in installed.notices:
         console.notice(f"note: {notice}")
+    suggest_rule_files(console, synced)  # Now that the file of settings that it names exists.
 
 
 def _agrees_to_wiring(console: Console, wanted: Wanted, titles: str, paths: list[str]) -> bool:

@@ -17,6 +17,7 @@ from hardwon.cli.terminal.layout import printable
 from hardwon.cli.terminal.progress import Progress
 from hardwon.core.documents import decode_document
 from hardwon.core.errors import HardwonError, RefusedError
+from hardwon.core.glossary import meanings_for
 from hardwon.store.layout import Layout, find_layout
 from hardwon.system import files
 from hardwon.system.requirements import require_tools
@@ -253,5 +254,7 @@ def _guarded(console: Console, command: Callable[[], int | None]) -> int | None:
 
 def report_error(console: Console, code: str, problem: str, next_action: str, status: int) -> int:
     console.notice(f"hardwon: {problem} {next_action}")
+    if not console.as_json and (meanings := meanings_for(problem)):
+        console.notice(" ".join(meanings))
     console.result({"error": {"code": code, "problem": problem, "next_action": next_action}})
     return status

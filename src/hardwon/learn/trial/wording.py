@@ -19,7 +19,10 @@ def of_tree(trial: Trial) -> str | None:
     where = "the tree's scripts and documents" if trial.type == "command" else "the tree"
     if not count:
         return f"It fires nowhere else in {'what was searched of ' if trial.unread else ''}{where}."
-    return f"It fires in {'at least ' if count >= MOST_COUNTED else ''}{counted(count, 'place')} in {where}."
+    places = f"{'at least ' if count >= MOST_COUNTED else ''}{counted(count, 'place')}"
+    if trial.type == "command":
+        return f"It would fire on {places} in {where}, were the agent to type those lines itself."
+    return f"It fires in {places} in {where}."
 
 
 def of_commits(trial: Trial) -> str | None:

@@ -61,6 +61,14 @@ def counts_by_status(index: Index) -> dict[Status, int]:
     return dict.fromkeys(SEARCHABLE, 0) | counts
 
 
+def count_synced(index: Index) -> tuple[int, int]:
+    """The sections, and the skills, of the instruction files. A skill is one file, whatever its headings."""
+    synced = "FROM lessons WHERE status = 'synced'"
+    (sections,) = index.db.execute(f"SELECT count(*) {synced} AND kind != 'skill'").fetchone()
+    (skills,) = index.db.execute(f"SELECT count(DISTINCT unit) {synced} AND kind = 'skill'").fetchone()
+    return sections, skills
+
+
 def ids_among(index: Index, ids: Sequence[str]) -> set[str]:
     return {id for (id,) in index.among("SELECT id FROM lessons WHERE id IN ?", ids)}
 
