@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -11,6 +12,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+gc.set_threshold(50_000)  # As `hardwon` sets it.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks all the modules and tests.
 
 
 @pytest.fixture

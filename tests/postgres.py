@@ -50,10 +50,10 @@ class Postgres:
     def url(self, database):
         return f"postgresql://hardwon@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as db:
-            db.execute(f"CREATE DATABASE {name}")
+            db.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of}")
         return self.url(name)
 
     def _run(self, program, *args, check=True):

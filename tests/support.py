@@ -11,6 +11,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from tests.made_once import lay_empty_repository
+
 BIN = Path(sys.executable).parent
 PAYLOADS = Path(__file__).with_name("payloads")
 
@@ -35,11 +37,8 @@ class Repo:
     @classmethod
     def create(cls, root, env):
         root.mkdir()
-        repo = cls(root.resolve(), env)
-        repo.git("init", "--initial-branch=main")
-        repo.git("config", "user.name", "Test")
-        repo.git("config", "user.email", "test@example.org")
-        return repo
+        lay_empty_repository(root, env)
+        return cls(root.resolve(), env)
 
     def git(self, *args):
         done = subprocess.run(["git", *args], cwd=self.root, env=self.env, capture_output=True, text=True)

@@ -3,9 +3,11 @@
 import re
 import threading
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import httpx2
 
+from hardwon.server.app import create_app
 from hardwon.server.node import Node
 from hardwon.server.people import tokens
 from hardwon.server.people.access import SCOPES
@@ -13,6 +15,7 @@ from hardwon.server.people.workspaces import create_workspace
 from hardwon.server.serve import Server
 from hardwon.server.tables.people import members
 from hardwon.system.files import now, random_id
+from tests.made_once import with_shared_routes
 from tests.support import Repo, clean_environment
 
 ORIGIN = "https://git.example.org/team/shop.git"
@@ -22,7 +25,8 @@ ORIGIN = "https://git.example.org/team/shop.git"
 def running(settings):
     """A node in this process. It runs no job by itself: a test calls `scheduler.run_job`."""
     node = Node(settings)
-    server = Server(node, "127.0.0.1", 0)
+    with patch("hardwon.server.serve.create_app", with_shared_routes(create_app)):
+        server = Server(node, "127.0.0.1", 0)
     thread = threading.Thread(target=server.run, kwargs={"with_jobs": False})
     thread.start()
     try:

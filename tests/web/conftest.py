@@ -6,6 +6,7 @@ from hardwon.store.layout import find_layout
 from hardwon.web.access import LocalAccess
 from hardwon.web.app import create_app
 from hardwon.web.place import LocalPlace
+from tests.made_once import with_shared_routes
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def open_site(repo):
     def open_site():
         layout = find_layout(str(repo.root))
         actor, access = current_actor(layout), LocalAccess(8123)
-        app = create_app(lambda _: LocalPlace(layout, actor), access)
+        app = with_shared_routes(create_app)(lambda _: LocalPlace(layout, actor), access)
         return TestClient(app, base_url=access.origin), access
 
     return open_site
