@@ -291,7 +291,7 @@ def test_trace_lists_what_was_changed_after_the_lesson_was_given(repo, lesson):
     attempt(repo, "not-given", ("other.txt", "x\n"))
     [given] = repo.json("receipt", "trace", lesson)["attempts"]
     assert (given["attempt"], given["files"]) == ("given", ["src/a.py"])
-    assert "No attempt" in repo.run("receipt", "trace", lesson, "--version", "zz").stdout
+    assert "No agent" in repo.run("receipt", "trace", lesson, "--version", "zz").stdout
 
 
 def test_csv_runs_no_formula(repo, lesson, tmp_path):

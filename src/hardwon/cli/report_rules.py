@@ -31,7 +31,7 @@ def print_rules(console: Console, rows: Sequence[RuleRow], most: int | None) -> 
     with_news = [row for row in rows if most is None or _has_news(row)]
     if not with_news:
         console.say(
-            f"Nothing to count yet: no attempt has come under your {counted(len(rows), 'rule')}.",
+            "Nothing to count yet: no attempt has met a guard or a lesson. Work with your agent, and look again.",
             style(MEANINGS["attempt"], dim=True),
         )
         return

@@ -24,7 +24,7 @@ def offer_drafts(console: Console) -> None:
         return
     heading(console, "Draft guards")
     if not rules.is_untouched:
-        console.say(f"Your rules: {rules.in_words}.")
+        console.say(f"Of your rules, {rules.in_words}.")
     if rules.not_drafted:
         _offer_plain_drafts(console)
         reopen(console)

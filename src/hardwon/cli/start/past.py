@@ -48,7 +48,7 @@ def _breaks(rows: Sequence[RuleRow], guards: Mapping[str, Guard]) -> Iterator[st
     broken = sorted((each for each in totals if each[1].broken), key=lambda each: -each[1].broken)
     if broken:
         yield "The attempts that broke each rule, of those in which it applied:"
-    lines = []
+    lines: list[tuple[str, ...]] = []
     for row, total in broken[:_MOST_ROWS]:
         share = style(f"{total.broken:,} of {total.applied:,}", bold=True)
         lines.append(("", share, shorten(row.title, 80)))

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from hardwon.cli.terminal.console import Console, with_console
+from hardwon.cli.terminal.glossary import explained
 from hardwon.cli.terminal.layout import style, table
 from hardwon.core.text import counted
 from hardwon.system.files import now
@@ -59,9 +60,8 @@ def status_command(console: Console) -> None:
 
     status = team_status(console.layout)
     if status["bound"]:
-        console.say(
-            *table((style(name, dim=True), said) for name, said in status_rows(status, now()).items())
-        )
+        rows = status_rows(status, now()).items()
+        console.say(*explained(*table((style(name, dim=True), said) for name, said in rows)))
     else:
         console.say("This repository is not bound to a team's project. Run `hardwon team bind`.")
     console.result(status)
