@@ -33,7 +33,9 @@ def next_step(
 ) -> NextStep:
     """The first that holds. Outside a repository there is no workspace. `status` is its `overview`."""
     if workspace is None:
-        return NextStep("go to a git repository, and start there", "hardwon init")
+        return NextStep(
+            "go to a git repository, or make one with `git init`, and start there", "hardwon init"
+        )
     layout = workspace.layout
     if not wired_agents(layout):
         return NextStep("wire your agent, so that guards run as it works", "hardwon init")
