@@ -60,15 +60,15 @@ def of_guard(row, records):
     compared = [("admitted", before, guarded)]
     if row["written_at"]:
         compared = [("written", before, written + guarded), ("admitted", written, guarded)]
+    shipped = [it for it in guarded if it["outcome"] == "shipped"]
     by_day = {day: counts(days[day]) for day in sorted(days) if day}
     return {
         "before": counts(before),
         "written": counts(written),
         "guarded": counts(guarded),
         "after": counts(written + guarded),
-        "shipped_when_warned": counts(it for it in guarded if it["at"] < (row["warned_until"] or ""))[
-            "shipped"
-        ],
+        "shipped_when_warned": sum(it["at"] < (row["warned_until"] or "") for it in shipped),
+        "shipped_unhooked": sum(it["seen_in"] == "transcript" for it in shipped),
         "attempts": len(records["conduct"]) + len(records["looked-at"]),
         "over_time": [
             {"day": day, "applied": it["applied"], "broken": it["broken"]}
@@ -87,6 +87,7 @@ def of_advice(earlier, later, told):
         **periods,
         "after": after,
         "shipped_when_warned": 0,
+        "shipped_unhooked": 0,
         "attempts": told,
         "over_time": [],
         "worker_changes": [],

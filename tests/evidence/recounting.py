@@ -1,15 +1,14 @@
-"""The scripts in docs/report.md and docs/recount_rules.py, and what they must agree with."""
+"""The scripts in docs/recount_cells.py and docs/recount_rules.py, and what they must agree with."""
 
 import contextlib
 import io
 import json
-import re
 import sys
 from pathlib import Path
 from unittest import mock
 
 _DOCS = Path(__file__).parents[2] / "docs"
-[SCRIPT] = re.findall(r"```python\n(.*?)```", (_DOCS / "report.md").read_text(), re.S)
+SCRIPT = (_DOCS / "recount_cells.py").read_text()
 RULES_SCRIPT = (_DOCS / "recount_rules.py").read_text()
 _NOT_COUNTED = (
     "title",

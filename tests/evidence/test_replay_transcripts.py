@@ -187,6 +187,15 @@ def test_the_report_stores_no_words_and_reads_again_only_what_changed(repo, monk
     assert b"private_" not in stored
 
 
+def test_a_history_that_was_resumed_under_a_new_id_counts_once(repo):
+    proposed(repo, TIMEOUT)
+    opening = json.loads(json.dumps(create("a.py", BAD)).replace('"call', '"toolu_01Qx7Lm2Vb9Kd4Rt'))
+    write(repo.root, "original", *opening)
+    write(repo.root, "resumed", *opening, *edit("a.py", "url", "url, timeout=1"))
+    [row] = repo.json("report")["rules"]
+    assert (row["before"]["applied"], row["before"]["mended"]) == (1, 1)
+
+
 def test_the_hook_counts_the_same_occasions(repo):
     repo.hook = hook_in_this_process
     repo.run("init", "--agent", "claude-code")

@@ -33,6 +33,7 @@ def row(before=(0, 0), written=(0, 0), guarded=(0, 0), mode="warn", mended=False
         (row((3, 9), (20, 30), (0, 20)), "broken-less", None, "admitted"),
         (row((20, 30), guarded=(0, 20), written_at=None), "broken-less", None, "admitted"),
         (row(guarded=(7, 7)), "warning-ignored", "block", None),
+        (row(guarded=(7, 7), shipped_unhooked=7), "still-broken", "block", None),
         (row(guarded=(3, 3)), "warning-ignored", "block", None),
         (row(guarded=(7, 7), mended=True), "mended", None, None),
         (row(guarded=(7, 7), mode="block"), "still-broken", "inspect", None),

@@ -129,7 +129,6 @@ _STEPS = {
     "cases.md": [_repeated_defect],
     "delivery.md": [_admitted, _attempted],
     "playbooks.md": [_agent_and_issues],
-    "receipts.md": [_admitted, _attempted],
     "report.md": [_admitted, _attempted],
     "server.md": [_empty_server],
     "security.md": [_bound],

@@ -1,4 +1,12 @@
-"""What one attempt's transcript shows, set against what the attempt was given."""
+"""What one attempt's transcript shows, set against what the attempt was given.
+
+A lesson is *exposed* if all that we gave, up to its closing mark, stands there as hook context or as the reason for a
+denied tool. The end alone is not enough, since Codex cuts out the middle. A record of the hook's raw output, a file
+that the agent read and its own echo do not count.
+
+It is *used* if the attempt's replies hold its id. A copy of our fenced text, reasoning, tool arguments, summaries for
+compaction, history inherited from a parent, a child's report and a lesson that the attempt proposed do not count.
+"""
 
 from __future__ import annotations
 

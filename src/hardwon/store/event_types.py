@@ -393,6 +393,8 @@ class Replayed(Common, total=False):
     """Guards were played over the attempt's transcript. The lists hold their signatures, by outcome."""
 
     began: Required[str]
+    history: str  # Shared by the attempts that resumed one another.
+    calls: int
     stamp: str  # Of the transcript as it was then.
     private: bool  # They are the user's own.
     kept: Sequence[str]
@@ -475,6 +477,7 @@ class EventData(TypedDict, total=False):
     broken: Sequence[str]
     by: str
     call: str
+    calls: int
     case: str
     cause: str
     channel: str
@@ -501,6 +504,7 @@ class EventData(TypedDict, total=False):
     guards: str
     hash: str
     head: str
+    history: str
     history_ends: str
     id: str
     kept: Sequence[str]

@@ -1,4 +1,9 @@
-"""Traces what was seen later, by anyone, to the attempts that it is about."""
+"""Traces what was seen later, by anyone, to the attempts that it is about.
+
+A sighting's line is looked up among the hashes of what attempts wrote. A line that several wrote makes each of them
+`unavailable`, and one that none wrote is untraced. A file that was renamed since is not followed. JUnit names no faulty
+line, so a failed test is traced only if one attempt wrote every line that was added since its case was resolved.
+"""
 
 from __future__ import annotations
 

@@ -21,6 +21,8 @@ from hardwon.store.layout import Layout, could_be_path
 from hardwon.store.ledger.database import ledger_path, open_ledger
 from hardwon.store.spool.events import spool_folders
 
+_RANDOM_ID_CHARS = 20  # A client may also just number its calls.
+
 
 @dataclass(slots=True)
 class Work:
@@ -35,6 +37,12 @@ class Work:
         """Named as the receipts name it. A subagent's does not count."""
         own = {call.event.model for call in self.calls if call.event.model and not call.event.child}
         return "+".join(sorted(own)) or None
+
+    @property
+    def history(self) -> str | None:
+        """The same for an attempt that was resumed under a new id, whose transcript begins with a copy."""
+        first = self.calls[0].event.call_id if self.calls else ""
+        return digest(f"{self.began} {first}", 12) if len(first) >= _RANDOM_ID_CHARS else None
 
 
 class Worktrees:

@@ -69,6 +69,8 @@ def _replay(layout: Layout, attempt: PastAttempt, stamp: str, guards: Mapping[_N
                 stamp=stamp,
                 private=is_private or None,
                 began=work.began,
+                history=work.history,
+                calls=len(work.calls),
                 agent=attempt.agent,
                 model=work.model,
                 **signatures,

@@ -97,11 +97,24 @@ def _outcome_of(each: Opportunity) -> Outcome:
     return "kept" if each.outcome == NOT_APPLICABLE else "unknown"
 
 
-def _latest_replays(facts: Iterable[Fact]) -> dict[str, dict[str, Conduct | None]]:
-    """By a guard's signature and the attempt. None where it did not apply. A resumed attempt is replayed again."""
+def _resumed_elsewhere(facts: Sequence[Fact]) -> set[str]:
+    """The attempts whose work another one's transcript holds too, and goes on from."""
+    lengths: defaultdict[str, dict[str, int]] = defaultdict(dict)  # By history and attempt.
+    for fact in facts:
+        if history := fact.data.get("history"):
+            lengths[history][as_first_named(fact.attempt or "")] = fact.data.get("calls", 0)
+    ranked = (sorted(each, key=lambda attempt: (each[attempt], attempt)) for each in lengths.values())
+    return {attempt for shortest_first in ranked for attempt in shortest_first[:-1]}
+
+
+def _latest_replays(facts: Sequence[Fact]) -> dict[str, dict[str, Conduct | None]]:
+    """By a guard's signature and the attempt. None where it did not apply. The latest replay stands."""
     found: defaultdict[str, dict[str, Conduct | None]] = defaultdict(dict)
+    resumed = _resumed_elsewhere(facts)
     for fact in facts:
         data, attempt = fact.data, fact.attempt or ""
+        if as_first_named(attempt) in resumed:
+            continue
         for signature in data.get("passed_by", ()):
             found[signature][attempt] = None
         for outcome in OUTCOMES:

@@ -23,7 +23,8 @@ RULE = (
     f"of breaks minus the earlier, with z = {Z}, and it and its Wilson limits are rounded to four places. Only "
     "the first that excludes 0 can be claimed as a change. worker_changes: the agent and model with the most "
     "conduct, the first by name in a tie, where they differ between the same periods. "
-    "shipped_when_warned: the guarded conduct that shipped and is earlier than warned_until."
+    "shipped_when_warned: the guarded conduct that shipped and is earlier than warned_until. "
+    "shipped_unhooked: the guarded conduct that shipped and was seen in a transcript."
 )
 # Those that no other record has.
 FIELDS = ("row_rule", "status", "mode", "written_at", "admitted_at", "warned_until", "seen_in")

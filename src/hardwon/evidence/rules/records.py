@@ -98,6 +98,7 @@ class RuleRow:
     written: Counts = Counts()  # Until a guard was admitted.
     guarded: Counts = Counts()
     shipped_when_warned: int = 0  # Of the guarded attempts that began before `warned_until`.
+    shipped_unhooked: int = 0  # Of the guarded attempts that no hook judged, so that nothing warned them.
     attempts: int = 0  # All that were looked at, whether or not the rule applied.
     corrected_before: int = 0  # Attempts in which a person had to say it.
     corrected_after: int = 0

@@ -33,9 +33,8 @@ class RuleRows:
         for fact in store.rule_facts("rule-dated"):  # A rewording leaves a rule as old as it was.
             dated = (fact.data["written"], fact.data["path"])
             self._written[fact.lesson or ""] = min(dated, self._written.get(fact.lesson or "", dated))
-        self._corrections: defaultdict[str, dict[str, str]] = defaultdict(
-            dict
-        )  # When, by lesson and attempt.
+        # When each was made, by lesson and attempt.
+        self._corrections: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for fact in (*store.rule_facts("taught"), *store.rule_facts("repeated")):
             times = self._corrections[fact.lesson or ""]
             attempt = as_first_named(self._conducts.session_of(fact.attempt)) if fact.attempt else fact.id
@@ -107,12 +106,14 @@ def _with_conduct(row: RuleRow, conducts: Sequence[Conduct], looked_at: int) -> 
         periods[period_of(conduct, row)].append(conduct)
     before, written, guarded = (Counts.of(each.outcome for each in period) for period in periods.values())
     warned = (each for each in periods["guarded"] if each.at < (row.warned_until or ""))
+    unhooked = (each for each in periods["guarded"] if each.seen_in == "transcript")
     return replace(
         row,
         before=before,
         written=written,
         guarded=guarded,
         shipped_when_warned=sum(each.outcome == "shipped" for each in warned),
+        shipped_unhooked=sum(each.outcome == "shipped" for each in unhooked),
         attempts=looked_at,
         over_time=list(_days(conducts)),
         worker_changes=list(_worker_changes(row, periods)),

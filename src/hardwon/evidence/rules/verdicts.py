@@ -71,8 +71,9 @@ def _of_broken_rule(row: RuleRow, change: Change | None) -> Verdict:
     """The first that holds."""
     guarded = row.guarded
     latest = _latest(row)
-    if row.mode == "warn" and guarded.shipped >= _FEWEST_IGNORED and 2 * guarded.shipped > guarded.broken:
-        words = f"Its warning is ignored: {guarded.shipped:,} of {counted(guarded.broken, 'break')} shipped."
+    ignored = guarded.shipped - row.shipped_unhooked
+    if row.mode == "warn" and ignored >= _FEWEST_IGNORED and 2 * ignored > guarded.broken:
+        words = f"Its warning is ignored: {ignored:,} of {counted(guarded.broken, 'break')} shipped."
         return Verdict("warning-ignored", words, "Make it block.", "block", change)
     if latest.applied < FEWEST:
         return _too_few(row, "Too few attempts to say.")

@@ -41,6 +41,10 @@ def remarks(row: RuleRow) -> list[str]:
         f"Most attempts were by {change.before} before it was {change.moment}, and by {change.after} after."
         for change in row.worker_changes
     ]
+    if row.shipped_unhooked:
+        found.append(
+            f"No hook judged {counted(row.shipped_unhooked, 'attempt')} that shipped a break since its guard."
+        )
     if row.mode and (row.corrected_before or row.corrected_after):
         found.append(
             f"A person had to say it in {counted(row.corrected_before, 'attempt')} before, "

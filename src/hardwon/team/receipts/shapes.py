@@ -89,6 +89,8 @@ _Signatures = Annotated[list[Id], Field(max_length=5000)]
 class _Replayed(_Event, total=False):
     attempt: Required[Attempt]  # type: ignore[misc]
     began: Required[Time]
+    history: Id
+    calls: Count
     kept: _Signatures
     mended: _Signatures
     shipped: _Signatures
