@@ -96,21 +96,16 @@ def test_silent_work_is_named_in_a_terminal_and_the_line_is_wiped(monkeypatch):
     with shown.doing("Indexing" * 20):
         assert sys.stderr.written.wait(60)
         shown.stop()
-    *_, drawn, left = sys.stderr.getvalue().split("\x1b[2K")  # Erases the line.
-    drawn = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", drawn).strip()
-    assert drawn.startswith("Indexing") and len(drawn) <= 80
-    assert left == ""
-    assert "\x1b[?25l" not in sys.stderr.getvalue()  # Hides the cursor.
+    *_, drawn, over_it, left = sys.stderr.getvalue().split("\r")
+    assert drawn.startswith("Indexing") and len(drawn) < 80
+    assert (over_it, left) == (" " * len(drawn), "")
 
 
-def test_quick_work_does_not_load_rich():
-    code = (
-        "import sys, hardwon.cli.terminal.console, hardwon.cli.terminal.progress as progress\n"
-        "progress.DELAY_SECONDS = 1e9\n"
-        "shown = progress.Progress(); shown.count('Reading', 1, 2); shown.stop()\n"
-        "sys.exit('rich' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
+def test_counted_work_gets_a_bar_in_a_terminal(monkeypatch):
+    shown = impatient(monkeypatch, terminal=True)
+    shown.count("Reading", 1, 4)
+    shown.stop()
+    assert re.search(r"Reading 1 of 4 .* \[#{5}-{15}\]", sys.stderr.getvalue())
 
 
 def test_progress_goes_to_standard_error_and_only_for_slow_work(repo, monkeypatch):

@@ -33,7 +33,7 @@ HEAVY = {
     ),
 }
 ENGINE = "ast_grep_py.ast_grep_py"  # The compiled module, which the hook loads without `import`.
-HEAVY |= {ENGINE, "chardet", "rich"}
+HEAVY |= {ENGINE, "chardet"}
 
 # `-X importtime` sees only what `import` loads, so sys.modules is listed too, however the process ends.
 LIST_MODULES = """

@@ -8,10 +8,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from hardwon.cli.terminal.progress_bar import ProgressBar
+from hardwon.cli.terminal.progress_bar import ProgressBar
 
 DELAY_SECONDS = 1.5
 _REDRAW_SECONDS = 0.2
@@ -89,8 +87,6 @@ class Progress:
                 self._log(text, now)
 
     def _draw_bar(self, text: str, now: float) -> None:
-        from hardwon.cli.terminal.progress_bar import ProgressBar
-
         self._bar = self._bar or ProgressBar()
         self._bar.draw(f"{text} ({now - self._since:.0f} s)", self._done, self._total)
         self._next_draw = now + _REDRAW_SECONDS
