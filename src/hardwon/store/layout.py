@@ -1,4 +1,18 @@
-"""Where a repository's stores are. The hook imports this, so it finds them without running git."""
+"""Where a repository's stores are. The hook imports this, so it finds them without running git.
+
+docs/formats.md has the stores that users meet. These working files are also under `.git/hardwon/`:
+- `requests/`, `runs/`: what agents have asked a person for, and playbooks' runs.
+- `declined-rules.json`, `rules-seen-by-a-model.json`: the rules for which a model found no guard, and all that
+  one was shown.
+- `handed-out.json`, `brief-being-read.json`, `review-comments.json`: what went into a brief, the brief that an
+  agent is paging through, and what `gh` has fetched.
+- `uncommitted*.json`: copies of decisions that no commit holds yet.
+- `turns/`, `duties/`: notes on the newest 100 attempts of a worktree.
+- `rule-keys.json`: the rules that `status` counts. Like the index, it is derived, and each worktree has its own.
+
+The user folder also has playbooks' `worktrees/`, and `visits/`: the repositories in which each recent attempt ran
+commands.
+"""
 
 from __future__ import annotations
 

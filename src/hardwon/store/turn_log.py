@@ -2,6 +2,10 @@
 
 They are no receipts: nothing folds them into the ledger. Like receipts, they hold no text of any file.
 Times are the file system's own, in nanoseconds, so that they compare with a file's on any mount.
+
+The notes say when each call ran. Before a turn's first call that could write, and before each that runs git, the
+hook also notes fingerprints of the matches that others left uncommitted. The stop compares the work with the
+newest commit that the turn did not make, and `guards/origins.py` drops the hits that were somewhere before.
 """
 
 from __future__ import annotations

@@ -2,6 +2,11 @@
 
 What is in force comes from reviews, and a new one shows in its folder's stamp or in git's index. Only a change in
 place does not. That is looked for in the files that bear on the answer, and in the rest by a detached sync.
+
+Unless a stamp has moved, a start, `near` and `search` stat only the files that are not admitted as they stand, and
+the last two also those that they show. Those three and a stop begin the detached sync at most once a minute, which
+is how a review that was edited or deleted by hand stops counting. Every other command stats the whole shelf. A
+turn's `git status` leaves out its lessons and reviews, unless they are protected paths.
 """
 
 from __future__ import annotations
