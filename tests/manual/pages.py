@@ -31,6 +31,19 @@ def code_spans(page):
     return [it.content for it in _inline(page) if it.type == "code_inline"]
 
 
+def items_under(page, heading):
+    """The source of each list item below a heading, down to the next heading of its rank or higher."""
+    tokens = _tokens(page)
+    (start,) = (
+        at for at, it in enumerate(tokens) if it.type == "heading_open" and tokens[at + 1].content == heading
+    )
+    for token in tokens[start + 1 :]:
+        if token.type == "heading_open" and token.tag <= tokens[start].tag:
+            return
+        if token.type == "inline" and token.level > 1:
+            yield " ".join(token.content.split())
+
+
 def links(page):
     return [
         it.attrs.get("href") or it.attrs["src"] for it in _inline(page) if it.type in ("link_open", "image")

@@ -1,4 +1,4 @@
-"""docs/commands.md, from the commands' own help. `make docs` writes it."""
+"""docs/commands.md, from the commands' own help and the schemas of tools and routes. `make docs` writes it."""
 
 import inspect
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from hardwon.cli.main import COMMANDS
+from tests.manual import reference_for_programs
 from tests.release.surface import commands
 
 PAGE = Path(__file__).parents[2] / "docs/commands.md"
@@ -15,7 +16,7 @@ _SEVERAL = 3
 _OPENING = """\
 # Commands
 
-<!-- Made from the commands' help by `make docs`. Edit the help, not this page. -->
+<!-- Made by `make docs` from the commands' help and the schemas. Edit those, not this page. -->
 
 Every command takes `--help`, `-C DIR` and `--json`. [Formats](formats.md#what-commands-print) has the exit statuses."""
 
@@ -29,6 +30,8 @@ def reference():
         for top in names:
             sections.append(f"## {top}")
             sections += [_entry(name, it, described) for name, it in runnable if name.split()[0] == top]
+    contents.append("| For programs | [MCP tools](#mcp-tools), [HTTP routes](#http-routes) |")
+    sections += [*reference_for_programs.tools(_prose), *reference_for_programs.routes(_prose)]
     return "\n\n".join([_OPENING, "\n".join(contents), *sections]) + "\n"
 
 

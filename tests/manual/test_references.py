@@ -1,5 +1,6 @@
 """What the manual and the messages name exists, and what can be set is in the manual."""
 
+import json
 import os
 import re
 
@@ -7,7 +8,7 @@ import pytest
 
 from hardwon.store import config
 from tests.manual import mentions, reference
-from tests.manual.pages import PAGES, ROOT, anchors, code_spans, links, text_of
+from tests.manual.pages import PAGES, ROOT, anchors, code_spans, items_under, links, text_of
 
 OTHER_PROGRAMS_OPTIONS = {
     "--force",
@@ -80,12 +81,17 @@ def test_the_manual_has_exactly_the_variables_that_the_source_has():
     assert everywhere <= set(variable.findall(source + text_of("Makefile")))
 
 
-def test_each_setting_is_listed_with_its_default():
-    rows = re.findall(r"(?m)^\| `([\w.]+)` \| (repository|user|both) \| (.*?) \|", text_of("docs/formats.md"))
-    expected = {}
-    for key, default in (config.DEFAULTS | config.USER_DEFAULTS).items():
-        place = (
-            "user" if key not in config.DEFAULTS else "both" if key in config.USER_DEFAULTS else "repository"
-        )
-        expected[key] = place, "none" if default in ("", []) else f"`{default!r}`".lower().replace("'", '"')
-    assert {key: tuple(rest) for key, *rest in rows} == expected | {"arguments.AGENT": ("user", "none")}
+@pytest.mark.parametrize(
+    ("heading", "defaults"),
+    [
+        ("The repository's settings", config.DEFAULTS),
+        ("Your own settings", config.USER_DEFAULTS | {"arguments.AGENT": []}),
+    ],
+)
+def test_each_setting_is_listed_with_its_default(heading, defaults):
+    listed = re.findall(r"`([\w.]+)` \((none|`.*?`)\)", " ".join(items_under("docs/formats.md", heading)))
+    assert dict(listed) == {key: _as_in_the_manual(default) for key, default in defaults.items()}
+
+
+def _as_in_the_manual(default):
+    return "none" if default in ("", []) else f"`{json.dumps(default)}`"

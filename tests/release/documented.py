@@ -3,35 +3,33 @@
 import re
 from functools import cache
 
-from tests.manual.pages import PAGES, code_spans, text_of
+from tests.manual.pages import PAGES, code_spans, items_under, text_of
 
-_KEYS_PAGE = "docs/json.md"
 # docs/formats.md describes these once, for every answer.
 _KEYS_OF_ANY_ANSWER = (".warnings", ".total")
 _KEYS_OF_AN_ERROR = (".error", ".error.code", ".error.problem", ".error.next_action")
-_OPERATORS_ROUTES = ("/healthz", "/metrics")  # In docs/server.md.
+_ROUTES_IN_PROSE = {"/healthz": "server.md", "/metrics": "server.md", "/api/openapi.json": "formats.md"}
 
 
 @cache
-def _words_in_code(*pages):
-    spans = (span for page in pages for span in code_spans(page))
+def _words_in_code():
+    spans = (span for page in PAGES for span in code_spans(page))
     return {word for span in spans for word in re.findall(r"[\w-]+", span)}
 
 
 def names_all(path):
     """Whether the manual has each name of a path, such as `.guard.mode`, as code."""
-    return set(re.findall(r"[\w-]+", path)) <= _words_in_code(*PAGES)
+    return set(re.findall(r"[\w-]+", path)) <= _words_in_code()
 
 
 def shows_tool(name):
-    return name in _words_in_code("docs/mcp.md")
+    return f"**`{name}`** " in text_of("docs/commands.md").partition("## MCP tools")[2]
 
 
 def shows_route(path):
-    if not path.startswith("/api/"):
-        return path in _OPERATORS_ROUTES
-    fixed_part = re.sub(r"{\w+}", "", path)
-    return set(re.findall(r"[\w-]+", fixed_part)) <= _words_in_code("docs/api.md")
+    if path in _ROUTES_IN_PROSE:
+        return path in text_of(f"docs/{_ROUTES_IN_PROSE[path]}")
+    return f" {path}`**" in text_of("docs/commands.md").partition("## HTTP routes")[2]
 
 
 def is_key_of_any_answer(key):
@@ -39,23 +37,35 @@ def is_key_of_any_answer(key):
 
 
 def listed_keys():
-    """Pairs of an answer and the path of a key in it, from the tables of the page of keys."""
+    """Pairs of an answer and the path of a key in it, from the lists under "JSON keys" in docs/formats.md.
+
+    An item is "*record*: KEYS", or "ANSWERS: KEYS; PLACES with KEYS". A *record* among the keys stands for its own.
+    """
     yield from (("error", key) for key in _KEYS_OF_AN_ERROR)
     records = {}
-    for row in re.findall(r"(?m)^\|( [`*].*)\|$", text_of(_KEYS_PAGE)):
-        cells = row.split("|")
-        keys = _code_in(cells[-1])
-        if len(cells) == 2:
-            records[cells[0].strip(" *")] = keys
+    for item in items_under("docs/formats.md", "JSON keys"):
+        subject, clauses = item.split(": ")
+        if subject.startswith("*"):
+            records[subject.strip("*")] = _code_in(clauses)
             continue
-        for record in re.findall(r"\*(\w+)\*", cells[-1]):
-            keys += records[record]
-        places = [f".{place}" for place in _code_in(cells[1])] or [""]
-        for answer in _code_in(cells[0]):
-            in_full = re.sub(r" P\b", " /api/team/projects/P", answer)
-            yield from ((in_full, f"{place}.{key}") for place in places for key in keys)
+        paths = [path for clause in clauses.split("; ") for path in _paths_in(clause, records)]
+        yield from ((_in_full(answer), path) for answer in _code_in(subject) for path in paths)
 
 
-def _code_in(cell):
+def _paths_in(clause, records):
+    inside, _, listed = clause.rpartition(" with ")
+    keys = _code_in(listed)
+    for record in re.findall(r"\*(\w+)\*", listed):
+        keys += records[record]
+    places = [f".{place}" for place in _code_in(inside)] or [""]
+    return [f"{place}.{key}" for place in places for key in keys]
+
+
+def _in_full(answer):
     """Options are left out: they only say when a key is there."""
-    return [span for span in re.findall(r"`([^`]+)`", cell) if not span.startswith("-")]
+    without_options = answer.partition(" --")[0]
+    return re.sub(r" P\b", " /api/team/projects/P", without_options)
+
+
+def _code_in(text):
+    return re.findall(r"`([^`]+)`", text)

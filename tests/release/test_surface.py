@@ -32,7 +32,7 @@ def test_all_that_is_promised_is_still_there_and_in_the_manual(repo, tmp_path, m
     runnable = {name for name, it in surface.commands() if not isinstance(it, click.Group)}
     assert runnable - run.answers.keys() == {"mcp"}, "Add the new command to the tour."
     assert sorted(surface.listed_json_lines() - shown) == [], (
-        "docs/json.md has these, but no answer of the tour."
+        "docs/formats.md has these, but no answer of the tour."
     )
     assert sorted(promised - shown) == [], "These are promised, but gone from the product or from the manual."
     if ADDING:

@@ -89,6 +89,7 @@ def _lessons(run):
     repo = run.repo
     repo.write("src/api.py", GOOD)
     fix = repo.commit("Fix the hang when the host is down\n\nIt had no timeout.")
+    run("learn", f"{fix}~..{fix}", "--dry-run")
     run("learn", "--scan")
     run("learn", "--rules", "--brief")
     run("learn", "--rules", "--dry-run")
@@ -287,6 +288,7 @@ def as_a_team(run, team):
     run("status")
     repo.commit("Take the team's decisions")
 
+    call("POST ~p/receipts", {"clone": "a script's own secret", "events": []})
     call("POST /api/assessment")
     for route in ("me", "members", "tokens", "audit-log", "keys", "projects"):
         call(f"GET ~/{route}")
