@@ -127,6 +127,23 @@ def test_a_dead_reference_is_said_while_it_is_dead(shop, agent):
     assert "`scripts/lint.sh` does not exist." in Agent(shop).start()
 
 
+@pytest.mark.parametrize("agent", [CLAUDE, GEMINI])
+def test_a_wrong_version_is_said_while_the_manifest_contradicts_it(shop, agent):
+    shop.write("go.mod", "module shop\n\ngo 1.26\n")
+    shop.write("AGENTS.md", "## Tools\n- Always use Go 1.21.\n")
+    assert "(Out of date: It says Go 1.21, but go.mod says 1.26.)" in told(shop, *agent)
+    shop.write("go.mod", "module shop\n\ngo 1.21.0\n")
+    assert "Out of date" not in told(shop, *agent)
+    shop.write("go.mod", "module shop\n\ngo 1.25\n")
+    assert "go.mod says 1.25." in Agent(shop).start()
+
+
+def test_a_rule_is_not_repeated_before_the_sentence_that_points_back_to_it(shop):
+    shop.write("AGENTS.md", "## Forms\nDo NOT leave fields empty. Always fill them in.\n")
+    text = told(shop, *CLAUDE)
+    assert text.count("Do NOT leave fields empty.") == text.count("Always fill them in.") == 1
+
+
 def test_a_muted_section_is_not_told_nor_is_its_copy_until_it_is_unmuted(shop):
     shop.write(".cursorrules", OTHER)
     assert shop.json("mute", "AGENTS.md#habits")["muted"] == ["AGENTS.md#habits"]

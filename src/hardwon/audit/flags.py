@@ -19,7 +19,7 @@ class Kind:
     test: str
     disposition: Literal["rewrite", "delete", "rescope", "merge", "keep"]
     suggestion: str
-    noisy: bool = False  # In instruction files. docs/audit.md has the measurement.
+    noisy: bool = False  # Seldom right in instruction files, so raised there only on request.
     level: Literal["warning", "note"] = "warning"  # A note is about what is missing, and never fails a build.
 
 

@@ -14,6 +14,7 @@ from hardwon.core.paths import fixed_prefix, matches
 from hardwon.guards.lost_paths import LostPaths
 from hardwon.staleness.references.dead import Resolver, references_in
 from hardwon.staleness.references.tree import Tree
+from hardwon.staleness.tool_versions import ToolVersions
 
 LONGEST_LESSON, LONGEST_SECTION = 750, 9000  # No larger section fits in one delivery.
 _TAG = re.compile(r"[a-z0-9][a-z0-9.+#]*+(?:[-_/:][a-z0-9.+#]++){0,2}")
@@ -108,3 +109,13 @@ def dead_reference_flags(
             about = " ".join([subject.heading, *subject.lesson.paths])
             for dead in resolver.dead_targets(subject.path, subject.lesson.text, about):
                 yield subject.flag("dead-ref", dead.message, dead.mention)
+
+
+def wrong_versions(subjects: Sequence[Subject], tree: Tree) -> Iterator[Flagged]:
+    """Skills are left out: many are written for any project."""
+    versions = ToolVersions(tree)
+    for subject in subjects:
+        if subject.synced and subject.lesson.kind == "skill":
+            continue
+        for mention, message in versions.contradicted(subject.prose, subject.path, subject.lesson.paths):
+            yield subject.flag("wrong-version", message, mention)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
-from hardwon.audit import changed_code, coverage, dismissals, form, history, repeats, tool_versions
+from hardwon.audit import changed_code, coverage, dismissals, form, history, repeats
 from hardwon.audit.attempts import with_attempts
 from hardwon.audit.flags import KINDS, Flagged
 from hardwon.audit.grouping import grouped, ungrouped
@@ -203,7 +203,7 @@ def _lesson_flags(
         others = [it for it in chosen if it.lesson.id not in lost and not forbids_its_paths(it.lesson)]
         yield from form.empty_globs(others, tree)
         yield from history.from_unmerged_branches(chosen, tree)
-        yield from tool_versions.contradicted(chosen, tree)
+        yield from form.wrong_versions(chosen, tree)
         yield from changed_code.flags(
             workspace, [each for each in chosen if noisy or not each.synced], resolver
         )

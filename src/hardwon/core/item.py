@@ -61,7 +61,7 @@ class Item:
     firmness: int | None
     muted: bool
     unmuted: str | None  # The body without the rules that a person muted, if it has any.
-    caveats: str | None  # JSON: what is wrong with each dead reference, by mention.
+    caveats: str | None  # JSON: what is wrong with each dead reference or tool version, by mention.
     excerpts: str | None  # JSON: `Excerpts`.
 
     def __init__(self, values: Iterable[Any]) -> None:

@@ -120,9 +120,16 @@ class Choice:
 def render_rules(rules: Sequence[Rule]) -> str:
     """Of one section. Those with no context come first, so that none seems to stand under another's."""
     by_context = {"": ""}
-    for rule in rules:
-        by_context[rule.context] = by_context.get(rule.context, "") + rule.line
+    for rule, following in zip(rules, [*rules[1:], None], strict=True):
+        if not (following and _opens(rule, following)):
+            by_context[rule.context] = by_context.get(rule.context, "") + rule.line
     return _head(rules[0].item) + "".join(context + lines for context, lines in by_context.items())
+
+
+def _opens(rule: Rule, following: Rule) -> bool:
+    """A sentence that points back, as with "them", is worded with the one before it, and so tells both."""
+    is_sentence = rule.line.rstrip("*_").endswith((".", "!"))
+    return is_sentence and following.context == rule.context and following.line.startswith(f"{rule.line} ")
 
 
 def out_of_date(dead_references: Sequence[str]) -> str:

@@ -1,4 +1,9 @@
-"""From a finished attempt to a saved playbook."""
+"""From a finished attempt to a saved playbook.
+
+Skill overrides compare the attempt's receipts with what is told today: `on` is a skill that it got and that is off,
+and `off` one that it did not get and that is given at the start, even if admitted since. The hook records a
+workflow's name but not its version, so a file written after the attempt began gets a warning.
+"""
 
 from __future__ import annotations
 

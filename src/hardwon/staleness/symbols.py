@@ -1,4 +1,8 @@
-"""Finds a symbol's definition in a file, and fingerprints its syntax."""
+"""Finds a symbol's definition in a file, and fingerprints its syntax.
+
+Layout, comments, quote style, trailing commas and wrapping parentheses do not count. The signature, decorators,
+the words of a Python docstring and the order of a class's members do.
+"""
 
 from __future__ import annotations
 

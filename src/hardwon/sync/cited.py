@@ -1,4 +1,4 @@
-"""Notes which references of each section are dead, so that the section is delivered with that said."""
+"""Notes each section's dead references and wrong tool versions, so that it is delivered with that said."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from hardwon.core.markdown import without_code_blocks
 from hardwon.core.paths import folders_above
 from hardwon.staleness.references.dead import Resolver, dead_references, references_in
 from hardwon.staleness.references.tree import Tree
+from hardwon.staleness.tool_versions import ToolVersions
 from hardwon.store.index.for_telling import Section
 from hardwon.sync.freshness import ABSENT, PRESENT, cited_state
 
@@ -47,6 +48,11 @@ def with_caveats(
     for dead in dead_references(root, texts):
         section = by_file[dead.source_path][bisect(ends[dead.source_path], dead.line - 1)]
         found[section.row][dead.mention] = dead.message
+    versions = ToolVersions(resolver.tree)
+    for section in (each for path in pages for each in by_file[path]):
+        text = without_code_blocks(section.body), section.path, json.loads(section.globs)
+        found[section.row].update(versions.contradicted(*text))
+        cited[section.path] |= {place: cited_state(root, place, "") for place in versions.consulted(*text)}
     noted = {row: json.dumps(messages) if messages else "" for row, messages in found.items()}
     return [each._replace(caveats=noted.get(each.row, each.caveats)) for each in sections], cited
 

@@ -1,4 +1,7 @@
-"""The environment recipe: one immutable file a version, so that branches merge cleanly."""
+"""The environment recipe: one immutable file a version, so that branches merge cleanly.
+
+After a merge, the version with more saves behind it is in force, and of equals the later.
+"""
 
 from __future__ import annotations
 

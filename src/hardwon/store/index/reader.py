@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hardwon.store.index.meta import Carrier, Shelved, SourceFile, Summary, Tellable, WatchMemo
     from hardwon.store.settings import Settings
 
-FORMAT = f"17/{__version__}"  # Any other is rebuilt.
+FORMAT = f"18/{__version__}"  # Any other is rebuilt.
 _UNFINISHED: Any = {}  # The summary of a first index, while it is being built.
 _ITEM = ", ".join(Item.__slots__)
 

@@ -1,4 +1,8 @@
-"""Splitting Markdown into sections, as CommonMark reads its blocks."""
+"""Splitting Markdown into sections, as CommonMark reads its blocks.
+
+Each `##` section is one, and so is the text before the first unless it is only a title. A later `#` starts a new one.
+A file with no `##` splits on its shallowest repeated heading, or stays whole.
+"""
 
 from __future__ import annotations
 

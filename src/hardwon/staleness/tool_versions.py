@@ -8,9 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from hardwon.audit.flags import Flagged
-from hardwon.audit.subjects import Subject
 from hardwon.core.paths import fixed_prefix, folders_above
 from hardwon.staleness.references.tree import Tree
 from hardwon.staleness.versions import key_of, states_versions, versions_in
@@ -50,23 +49,36 @@ class _Declared:
     is_pin: bool  # The version to work with. Otherwise the oldest that works.
 
 
-def contradicted(subjects: Sequence[Subject], tree: Tree) -> Iterator[Flagged]:
-    """Skills are left out: many are written for any project."""
-    stated = [
-        (subject, match)
-        for subject in subjects
-        if not (subject.synced and subject.lesson.kind == "skill")
-        for match in _requirements(subject.prose)
-    ]
-    declared = _declarations(tree) if stated else {}
-    for subject, match in stated:
-        version, is_minimum = _version(match["version"]), bool(match["from"] or match["onward"])
-        if against := _contradiction(
-            version, is_minimum, _governing(subject, declared.get(_tool(match), []))
-        ):
-            words = re.sub(r"[ *`|(]+", " ", match[0])
-            message = f"It says {words}, but {against.path} says {against.written}."
-            yield subject.flag("wrong-version", message, match[0])
+class ToolVersions:
+    """The manifests are read only once some text states a version.
+
+    A text is given without its code blocks, with the path of its file and the globs that it applies to.
+    """
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def contradicted(self, prose: str, path: str, globs: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """The words of each wrong version, and what is wrong with it."""
+        for match, declared in self._stated(prose, path, globs):
+            is_minimum = bool(match["from"] or match["onward"])
+            if against := _contradiction(_version(match["version"]), is_minimum, declared):
+                words = re.sub(r"[ *`|(]+", " ", match[0])
+                yield match[0], f"It says {words}, but {against.path} says {against.written}."
+
+    def consulted(self, prose: str, path: str, globs: Sequence[str]) -> list[str]:
+        """The files that the text's versions are judged by."""
+        return [each.path for _, declared in self._stated(prose, path, globs) for each in declared]
+
+    def _stated(
+        self, prose: str, path: str, globs: Sequence[str]
+    ) -> Iterator[tuple[re.Match[str], list[_Declared]]]:
+        for match in _requirements(prose):
+            yield match, _governing(path, globs, self._declared.get(_tool(match), []))
+
+    @cached_property
+    def _declared(self) -> dict[str, list[_Declared]]:
+        return _declarations(self._tree)
 
 
 def _requirements(prose: str) -> list[re.Match[str]]:
@@ -114,10 +126,10 @@ def _compared(stated: Version, other: Version) -> int:
     return (stated[:size] > other[:size]) - (stated[:size] < other[:size])
 
 
-def _governing(subject: Subject, declared: list[_Declared]) -> list[_Declared]:
+def _governing(path: str, globs: Sequence[str], declared: list[_Declared]) -> list[_Declared]:
     """Those of the nearest folder at or above where the text applies. If there is none, all of them."""
-    scopes = [fixed_prefix(glob) for glob in subject.lesson.paths]
-    start = posixpath.join(scopes[0], "any") if len(scopes) == 1 and scopes[0] else subject.path
+    scopes = [fixed_prefix(glob) for glob in globs]
+    start = posixpath.join(scopes[0], "any") if len(scopes) == 1 and scopes[0] else path
     for folder in folders_above(start):
         if nearest := [each for each in declared if posixpath.dirname(each.path) == folder]:
             return nearest
