@@ -15,6 +15,7 @@ from hardwon.mcp.calls import call
 from hardwon.store.ledger.database import open_ledger
 from hardwon.sync.run import open_workspace
 from tests.learn.by_model_support import CLOCK_GUARD, lines, write_rules
+from tests.learn.made_up_transcripts import user, write
 
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"
 LESSON = "Tests run against a real database."
@@ -165,6 +166,12 @@ def test_a_rule_that_was_said_again_can_get_its_guard_in_the_same_answer(repo):
     [lesson] = repo.json("list", "--status", "proposed")["lessons"]
     assert (lesson["id"], lesson["source_rule"]["key"], lesson["guard"]["mode"]) == (id, clock, "warn")
     assert [len(each) for each in repeats(repo).values()] == [2]
+
+
+def test_no_tool_hands_out_past_conversations(repo):
+    write(repo.root, "past", user("Stop faking the database."))
+    assert "faking" not in call(str(repo.root), "brief", {"source": "transcripts"}, {}).text
+    assert "faking" in repo.run("learn", "--transcripts", "--brief").stdout
 
 
 def test_an_agent_at_work_answers_only_for_a_brief_that_it_read_to_the_end(repo, monkeypatch):

@@ -25,7 +25,7 @@ _FILES_IN_A_GREP = 30
 
 
 def brief(caller: Caller, source: str = "rules", offset: int = 0) -> str:
-    """Get a task to draft guards from. source: rules, transcripts, reviews or a commit."""
+    """Get a task to draft guards from. source: rules, reviews or a commit."""
     from hardwon.learn.by_model.pages import page_of_brief
 
     return page_of_brief(caller.workspace, source, offset, _ROOM)
