@@ -42,7 +42,7 @@ COMMANDS = {
         ("search", "search", "Find lessons by words and meaning."),
         ("ask", "ask", "Answer a question with cited passages."),
         ("list", "lessons.listing", "List lessons."),
-        ("show", "lessons.listing", "Show one lesson with its reviews."),
+        ("show", "lessons.showing", "Show one lesson with its reviews."),
         ("preview", "preview", "Show what an agent would be told."),
     ],
     "Write": [

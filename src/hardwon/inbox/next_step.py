@@ -8,12 +8,9 @@ from typing import Any
 
 from hardwon.agents.settings.entries import wired_agents
 from hardwon.core.text import counted
-from hardwon.evidence.replayed.attempts import past_attempts
 from hardwon.gate.person import current_actor
 from hardwon.inbox.status import overview
 from hardwon.inbox.to_commit import commit_command
-from hardwon.learn.by_model.drafters import available_drafters
-from hardwon.learn.rules.run import learn_rules
 from hardwon.lessons.git_tracking import commit_reminder
 from hardwon.store.workspace import Workspace
 
@@ -56,6 +53,11 @@ def next_step(
 
 
 def _to_a_first_guard(workspace: Workspace, open_rules: int) -> NextStep:
+    # These are slow to import, and not needed once there is a guard.
+    from hardwon.evidence.replayed.attempts import past_attempts
+    from hardwon.learn.by_model.drafters import available_drafters
+    from hardwon.learn.rules.run import learn_rules
+
     drafter = next(iter(available_drafters()), None)
     by_model = f" --agent {drafter}" if drafter else ""
     if open_rules and learn_rules(workspace, current_actor(workspace.layout), dry_run=True).drafts:

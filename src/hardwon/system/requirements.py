@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from hardwon.core.errors import UnsupportedError
 from hardwon.system.git.run import ask
@@ -17,6 +18,7 @@ OTHER_PYTHON = (
 _EXTENSIONS = {"JSON1": "SELECT json('1')", "FTS5": "CREATE VIRTUAL TABLE words USING fts5(text)"}
 
 
+@cache
 def require_tools() -> None:
     _require_sqlite()
     _require_git()
