@@ -105,7 +105,9 @@ def test_only_what_is_admitted_for_everyone_is_written(repo):
     repo.run("skill", "off", "off")
     repo.run("export", "--block", "--skills", "--plugin", "plugin")
     written = b"".join(data for path, data in repo.snapshot().items() if not path.startswith(".hardwon"))
-    assert written.count(b"For everyone.") == 2
+    holding = {path: data.count(b"For everyone.") for path, data in repo.snapshot().items()}
+    places = ("AGENTS.md", "plugin/lessons.txt", "plugin/lessons.json")
+    assert ([holding[path] for path in places], written.count(b"For everyone.")) == ([1, 1, 1], 3)
     assert b"words." not in written
 
 

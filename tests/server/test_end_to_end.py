@@ -107,7 +107,8 @@ def test_one_device_learns_another_is_guarded_and_both_go_on_without_the_server(
         )
         exported = member.get("/evidence/export", params={"format": "csv"}).raise_for_status().text
         rows = csv.DictReader(io.StringIO(exported.lstrip("\ufeff")))
-        assert [(row["lesson"], row["outcome"]) for row in rows if row["outcome"]] == [(id, "ran-caught")]
+        outcomes = [(row["lesson"], row["outcome"]) for row in rows if row["outcome"]]
+        assert outcomes == [(id, "ran-caught"), (id, "mended")]  # The opportunity's row, and the rule's.
 
         # A's file is only a proposal, so the package alone guards it.
         assert hardwon(a, "team", "bind")["package"]["version"] == 1
