@@ -5,6 +5,7 @@ import re
 from fastapi.routing import iter_route_contexts
 
 from hardwon.server.app import create_app
+from tests.made_once import with_shared_routes
 
 OPEN, SIGNED_IN = "open", "signed in"
 # `~` is /api/team, and `~p` a project under it.
@@ -74,7 +75,7 @@ NOT_FOR_DEVICES = set(_listed("POST ~/tokens /tokens/new /members/link"))
 def routes_of(node):
     """From the application itself, with the names that each takes in its query."""
     found = {}
-    for route in iter_route_contexts(create_app(node).routes):
+    for route in iter_route_contexts(with_shared_routes(create_app)(node).routes):
         for method in (route.methods or set()) - {"HEAD"}:
             dependant = getattr(route, "dependant", None)
             found.setdefault((method, route.path_format), _query_names(dependant) if dependant else set())

@@ -34,6 +34,13 @@ JUNK = [
 ENDS_THE_RUN = {("DELETE", "/api/team/projects/{project}"), ("POST", "/signout")}
 
 
+def at_two_depths(name, brief, thorough):
+    """The thorough run has PostgreSQL, which refuses more values than SQLite does."""
+    slow = [pytest.mark.fault, pytest.mark.postgres]
+    runs = [pytest.param("postgres", thorough, marks=slow), ("sqlite", brief)]
+    return pytest.mark.parametrize(("database_url", name), runs, indirect=["database_url"])
+
+
 @pytest.fixture
 def unlimited(repo, database_url):
     with running(Settings(database_url, requests_a_minute=10**6)) as (node, url):
@@ -53,7 +60,7 @@ def real_ids(team):
     }
 
 
-@pytest.mark.parametrize("examples", [pytest.param(40, marks=pytest.mark.fault), 3])
+@at_two_depths("examples", brief=3, thorough=40)
 @pytest.mark.timeout(900)
 def test_schemathesis_finds_no_server_error(unlimited, examples):
     owner, ids, faults = unlimited.api("owner"), real_ids(unlimited), {}
@@ -100,7 +107,7 @@ def field_names():
     return sorted(set(re.findall(r'form\.(?:raw|text|lines|each|flag)\("(\w+)"\)', code)))
 
 
-@pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.fault), 5])
+@at_two_depths("step", brief=5, thorough=1)
 def test_junk_in_any_form_or_query_gives_no_server_error(unlimited, step):
     owner, ids, fields, faults = unlimited.browser("owner"), real_ids(unlimited), field_names(), []
     for turn, (route, query) in enumerate(routes_of(unlimited.node).items()):
