@@ -5,10 +5,15 @@ import pytest
 from tests.clients.harness import DRIVERS
 
 
+@pytest.fixture(scope="session")
+def code_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("code-cache")
+
+
 @pytest.fixture(params=list(DRIVERS))
-def client(request):
+def client(request, code_cache):
     """Each real client in turn. `@only(...)` narrows the choice."""
-    driver = DRIVERS[request.param]()
+    driver = DRIVERS[request.param](code_cache)
     if obstacle := driver.obstacle():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(obstacle)
     return driver

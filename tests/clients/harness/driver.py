@@ -23,6 +23,10 @@ class Driver:
     in_a_run = False
     full_window = None  # A reported token count that makes the client compact at once.
 
+    def __init__(self, code_cache):
+        """A folder that outlasts the test, for what a client unpacks or compiles of its own code."""
+        self.code_cache = code_cache
+
     def configure(self):
         """Writes the settings, and returns the environment that points the client at the scripted model."""
         raise NotImplementedError
@@ -69,7 +73,7 @@ class Driver:
             | {"TERM": "dumb", "SHELL": "/bin/bash", "DO_NOT_TRACK": "1"}
             | self.configure()
             | (env or {}),
-            folders=[self.root.parent, self.home],
+            folders=[self.root.parent, self.home, self.code_cache],
             route=run.route,
             timeout=timeout,
         )

@@ -12,6 +12,8 @@ class Copilot(Driver):
         return {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PKG_CACHE_HOME": str(self.code_cache / "copilot"),  # It unpacks over 200 MB.
+            "NODE_COMPILE_CACHE": str(self.code_cache / "node"),
             "COPILOT_PROVIDER_BASE_URL": f"{MODEL_URL}/v1",
             "COPILOT_PROVIDER_API_KEY": KEY,
             "COPILOT_MODEL": "claude-sonnet-4.5",

@@ -17,7 +17,12 @@ class Gemini(Driver):
                 "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
             },
         )
-        return {"GEMINI_API_KEY": KEY, "GOOGLE_GEMINI_BASE_URL": MODEL_URL, "GEMINI_CLI_NO_RELAUNCH": "true"}
+        return {
+            "GEMINI_API_KEY": KEY,
+            "GOOGLE_GEMINI_BASE_URL": MODEL_URL,
+            "GEMINI_CLI_NO_RELAUNCH": "true",
+            "NODE_COMPILE_CACHE": str(self.code_cache / "node"),
+        }
 
     def arguments(self, prompt, steps, resume):
         session = ["--resume", "latest"] if resume else []
