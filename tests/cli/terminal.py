@@ -7,6 +7,7 @@ import subprocess
 import termios
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from tests.support import BIN
 
@@ -42,6 +43,8 @@ def converse(repo, *answers, args=("init",), status=0):
                 screen += part
             if keys.isalpha():
                 _wait_for_single_keys(ours)
+            if keys == CTRL_C:
+                _wait_until_asleep(process)
             os.write(ours, keys.encode())
         while part := _read(ours):
             screen += part
@@ -59,6 +62,13 @@ def _read(terminal):
         if select.select([terminal], [], [], _PATIENCE_SECONDS)[0]:
             return os.read(terminal, 4096)
     return b""
+
+
+def _wait_until_asleep(process):
+    """Python misses a signal that comes between its prompt and its read, which no person is quick enough for."""
+    deadline, stat = time.monotonic() + _PATIENCE_SECONDS, Path(f"/proc/{process.pid}/stat")
+    while stat.exists() and ") S " not in stat.read_text() and time.monotonic() < deadline:
+        time.sleep(0.01)
 
 
 def _wait_for_single_keys(terminal):

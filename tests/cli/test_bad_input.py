@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pytest
@@ -94,11 +95,16 @@ def test_a_damaged_ledger_is_said_and_is_kept_as_it_is(repo):
     assert aside.read_text() == "not a database " * 100
 
 
+def without_progress(stderr):
+    """On a busy machine, even a short command gives a sign of life."""
+    return re.sub(rb"(?m)^(Indexing|Working)\S*\n", b"", stderr)
+
+
 def test_the_real_program_prints_any_script_in_a_c_locale(repo):
     repo.write("AGENTS.md", "## 部署\n周一发布。\n")
     env = repo.env | {"LANG": "C", "LC_ALL": "C"}
     done = subprocess.run([BIN / "hardwon", "list"], cwd=repo.root, env=env, capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, without_progress(done.stderr)) == (0, b"")
     assert "AGENTS.md#部署" in done.stdout.decode()
 
 
@@ -121,4 +127,4 @@ def test_a_reader_that_stops_early_is_not_taken_for_findings(repo):
         [BIN / "hardwon", "list"], cwd=repo.root, env=repo.env, stdout=pipe, stderr=pipe
     ) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
+        assert (without_progress(process.stderr.read()), process.wait()) == (b"", 141)
