@@ -4,11 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/ready
 RUN_VENV ?= .venv-run
-PYTEST := $(BIN)/pytest -q -n auto
+PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 PLAIN := not model and not browser and not postgres and not fault and not install
 SERVED := tests/server tests/web
+# The tour of every command, and the code that leans on Python's own parser or private modules.
+BY_VERSION := tests/release tests/core tests/staleness tests/hook/test_imports.py tests/hook/test_failing_open.py
 
-.PHONY: run test test-served test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint docs bench
+# Without bytecode, every process would compile the tests and the libraries again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run tools test test-served test-clients test-model test-browser test-postgres test-faults test-install test-python-3.13 lint docs bench
 
 # Not every shell expands the ~ of REPO=~/code.
 run: $(RUN_VENV)/ready
@@ -44,7 +49,13 @@ test-install: $(READY)
 	$(PYTEST) -m install
 
 test-python-3.13:
-	python=$$(scripts/find-python 3.13) && $(MAKE) test test-served VENV=.venv-3.13 PYTHON="$$python"
+	python=$$(scripts/find-python 3.13) && $(MAKE) test-served SERVED="$(SERVED) $(BY_VERSION)" VENV=.venv-3.13 PYTHON="$$python"
+
+# What the slower targets install, in turn: apt takes one caller at a time.
+tools:
+	scripts/install-postgres
+	scripts/install-browser
+	scripts/install-clients
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -80,6 +91,6 @@ $(RUN_VENV)/ready: pyproject.toml constraints.txt
 	@touch $@
 
 $(READY): pyproject.toml constraints.txt
-	$(call set_up,--editable '.[dev]')
+	$(call set_up,--no-compile --editable '.[dev]')
 	@$(BIN)/python -m compileall -q src
 	@touch $@
