@@ -14,7 +14,7 @@ def test_an_attempts_receipts_do_not_drown_in_installed_ones(repo):
     assert [(it["kind"], it["lesson"]) for it in listed["receipts"] if it["attempt"]] == [
         ("delivered", lesson)
     ]
-    assert len(repo.run("receipt", "list").stdout.splitlines()) == 4
+    assert len(repo.run("receipt", "list").stdout.splitlines()) == 5
     assert repo.run("receipt", "list", "--kind", "installed", "--limit", 200).stdout.count("installed") == 121
 
 
