@@ -125,7 +125,7 @@ def test_the_demo_opens_pages_that_can_be_written_and_are_accessible(repo, page,
                 expect(page.locator("[data-later]")).to_have_count(0)
                 assert_accessible(page)
             page.goto(f"{origin}/inbox")
-            for _ in range(3):
+            for _ in range(2):  # Reopening the case then brings a card that takes an edit, not a key.
                 expect(page.locator("[data-later]")).to_have_count(0)
                 assert_accessible(page)
                 with page.expect_navigation():
