@@ -79,7 +79,7 @@ def measure(cases: Sequence[Case], root: Path, env: dict[str, str], rounds: int)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """In Markdown, as docs/performance.md has it."""
+    """In Markdown, as docs/measurements.md has it."""
     lines = [f"| {' | '.join(row)} |" for row in (header, *rows)]
     print("", lines[0], "|---" * len(header) + "|", *lines[1:], sep="\n", flush=True)
 
