@@ -149,6 +149,7 @@ def _lessons(run):
         ["show", cents],
     ):
         run(*reading)
+    run("preview", "--consumer", "estimator")
     run("preview", "--path", "src/total.py", "--why", cents)
     repo.commit("Keep the lessons")
     return guard
