@@ -102,6 +102,8 @@ def test_a_wheel_has_every_file_and_runs_the_readme_and_a_server(tmp_path, model
 
 
 def test_an_install_from_a_git_url_runs_the_readme(tmp_path, model_folder):
-    url = f"git+{CHECKOUT.as_uri()}"
+    url = "git+" + CHECKOUT.as_uri().replace(
+        "://", "://localhost"
+    )  # An older pip needs a host after `NAME @`.
     install = Install(tmp_path, model_folder)
     assert_the_readme_runs(install, without=url, with_the_extra=f"hardwon[embeddings] @ {url}")
