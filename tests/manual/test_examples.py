@@ -25,6 +25,12 @@ def _timeless(output):
     return re.sub(r"\b[0-9a-f]{8,}\b|\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", "*", output)
 
 
+def test_the_examples_in_the_help_of_add_run(repo, monkeypatch):
+    lines = [it.strip() for it in repo.run("add", "--help").stdout.replace("\\\n", " ").splitlines()]
+    Reader(repo, monkeypatch).follow("\n".join(it for it in lines if it.startswith("hardwon add")))
+    assert len(repo.json("review")["items"]) == 2
+
+
 def test_every_block_names_its_language_so_that_none_escapes():
     assert [page for page in PAGES if blocks(page, "")] == []
 

@@ -115,7 +115,8 @@ def add_command(console: Console, scope: Scope | None, repeats: str | None, **op
     hardwon add "Give every request a timeout: without one it hangs the worker." \\
       --path src --guard-ast 'requests.get($URL)' --language python --mode block \\
       --bad 'requests.get(url)' --good 'requests.get(url, timeout=5)'
-    hardwon add "Don't edit the generated client." --guard-path 'src/client/**' --mode block
+    hardwon add "Don't edit the generated client." --guard-path 'src/client/**' --mode block \\
+      --bad src/client/api.ts --good src/app.ts
     """
     if not any(options[name] is not None for name in TYPES):
         for name in (each for each in ("language", "bad", "good", "mode") if options[each] is not None):
