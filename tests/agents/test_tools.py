@@ -129,11 +129,11 @@ def test_each_tool_that_writes_or_runs_is_wired_and_judged(guarded, agent):
 
 
 def test_the_manual_lists_each_clients_tools():
-    manual = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/guards.md").read_text()
     rows = manual.partition("## Tools that are judged")[2].partition("\n## ")[0].splitlines()
     for agent in registry.NAMES:
         listed = {
-            tool for row in rows if row.startswith(f"| `{agent}`") for tool in re.findall(r"`(\w+)`", row)
+            tool for row in rows if row.startswith(f"- `{agent}`") for tool in re.findall(r"`(\w+)`", row)
         }
         assert listed - {agent} == set(CALLS[agent])
 

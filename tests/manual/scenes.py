@@ -60,19 +60,6 @@ def _attempted(reader):
     reader.values["SIGHTING"] = reader.repo.json("case", "sighting", "list")["sightings"][0]["id"]
 
 
-def _repeated_defect(reader):
-    for name in ("a", "b", "c"):
-        reader.repo.write(f"src/{name}.py", _CALL.format(name, "url"))
-    reader.repo.commit("Call three more hosts")
-
-
-def _swept(reader):
-    def read_the_card():
-        reader.values["ID"] = reader.repo.json("review")["items"][0]["id"]
-
-    reader.meanwhile["hardwon review"] = read_the_card
-
-
 def _agent_and_issues(reader):
     programs = stand_in.install(reader.repo, reader.monkeypatch)
     (programs / "gh").write_text(f"#!{shutil.which('sh')}\necho '{_ISSUES}'\n")
@@ -126,12 +113,10 @@ def _invited_with_a_queued_run(reader):
 
 _STEPS = {
     "README.md": [_invited],
-    "cases.md": [_repeated_defect],
     "delivery.md": [_admitted, _attempted],
     "playbooks.md": [_agent_and_issues],
     "report.md": [_admitted, _attempted],
     "server.md": [_empty_server],
     "security.md": [_bound],
-    "sweep.md": [_repeated_defect, _swept],
     "team.md": [_invited_with_a_queued_run],
 }
