@@ -1,4 +1,10 @@
-"""What one call costs: python -m bench.calls [--lessons N]... [--part PART]... [--receipts N] [--files|--sections]"""
+"""What one call costs: python -m bench.calls [--lessons N]... [--part PART]... [--receipts N] [--files|--sections]
+
+Each figure is of a whole process with warm file caches, and is given as the ratio of its median to that of a
+`python -c pass` run before each call, in the same environment. Each hook call is the first of a new attempt, so it
+has everything to deliver. A start or a prompt also begins a turn with 10 uncommitted files, and the edits arm five
+guards, of both engines. On a busy machine a prompt costs more, since git cannot run beside it.
+"""
 
 from __future__ import annotations
 
