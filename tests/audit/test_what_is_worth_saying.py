@@ -99,3 +99,9 @@ def test_dead_paths_are_ranked_by_the_attempts_that_looked_for_them(repo):
     ranked = [(each["mention"], each["attempts"]) for each in found(repo, "dead-ref")]
     assert ranked == [("src/tax.py", 2), ("src/cart.py", 0)]
     assert "2 agent sessions went looking for it." in repo.run("audit").stdout
+
+
+def test_a_home_path_that_names_no_user_is_raised_only_on_request(repo):
+    repo.write("AGENTS.md", "## A\n\nCheck `~/src/shop`.\n\n## B\n\nCheck `/Users/alice/src/shop`.\n")
+    assert [each["line"] for each in found(repo, "home-path")] == [7]
+    assert [each["line"] for each in found(repo, "home-path", "--noisy")] == [3, 7]

@@ -195,7 +195,7 @@ def _lesson_flags(
     tree = resolver.tree
     for subject in chosen:
         yield from form.form_flags(subject, noisy=noisy)
-        yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS))
+        yield from wording_flags(subject, _QUIET if subject.synced and not noisy else set(KINDS), noisy=noisy)
     if workspace.layout.parts.source_tree is not None:
         yield from form.dead_reference_flags(chosen, workspace.index.meta("paths"), resolver)
         lost = lost_paths(workspace, [each.entry for each in chosen])

@@ -92,8 +92,9 @@ _HOME = re.compile(
     r"(?<![\w.~-])(?:/Users/|/home/|[A-Z]:\\{1,2}Users\\{1,2})"
     r"(?!(?:user|username|you|your\w*|me|name|runner|node|app|ubuntu|vscode|linuxbrew|Shared|Public|foo|example)\b)"
     r"\w[\w.-]{0,40}+[/\\][\w./\\-]{0,80}(?<!\.)"
-    r"|~/(?i:Desktop|Downloads|code|dev|projects|src|work|repos)/[\w./-]{1,80}(?<!\.)"
 )
+# It names no user, so it may be the same for everyone.
+_MAYBE_A_HOME = re.compile(r"~/(?i:Desktop|Downloads|code|dev|projects|src|work|repos)/[\w./-]{1,80}(?<!\.)")
 _QUOTED = re.compile(r'`[^`\n]{1,300}`|"[^"\n]{1,300}"')
 _ORDERS = re.compile(
     r"\b(?:must|should|shall|never|always|do not|don't|avoid|prefer|because|otherwise)\b", re.I
@@ -111,7 +112,7 @@ _SPECIFIC = re.compile(
 )
 
 
-def wording_flags(subject: Subject, wanted: set[str]) -> Iterator[Flagged]:
+def wording_flags(subject: Subject, wanted: set[str], *, noisy: bool) -> Iterator[Flagged]:
     """One of each kind, on the first words that raise it. What stands in quotes is talked about, not said."""
     said = _QUOTED.sub("…", subject.prose)
     for flag, (says, pattern) in _PATTERNS.items():
@@ -123,9 +124,10 @@ def wording_flags(subject: Subject, wanted: set[str]) -> Iterator[Flagged]:
             before, rest = said[: found.start()].rpartition("\n")[2], said[found.start() :].partition("\n")[0]
             around = ("…" if before[50:] else "") + before[-50:] + rest[:200]
             yield subject.flag(flag, f"“{words}” {says}: {shorten(around, 140)}", words)
-    if "home-path" in wanted and (found := _HOME.search(subject.lesson.text)):
-        yield subject.flag("home-path", f"`{found[0]}` is in one person's home folder.", found[0])
     text = subject.lesson.text
+    home = _HOME.search(text) or (_MAYBE_A_HOME.search(text) if noisy else None)
+    if "home-path" in wanted and home:
+        yield subject.flag("home-path", f"`{home[0]}` is in one person's home folder.", home[0])
     if "not-actionable" in wanted and _STATEMENT.match(text) and not _gives_a_hold(subject, text):
         words = text.partition("\n")[0][:80]
         yield subject.flag(

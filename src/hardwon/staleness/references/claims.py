@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
+
+from hardwon.staleness.references.wrapping import unwrapped
 
 _REACH, _LEAD_IN = 160, 600
+_MENTION = "\0"
 _BUILT = frozenset(
     "node_modules dist build out target bin obj coverage vendor tmp temp __pycache__ venv .venv .git .next "  # noqa: SIM905
     "site-packages .cache .build .gradle generated".split()
@@ -20,7 +24,11 @@ _NOT_BEFORE = re.compile(
     re.IGNORECASE,
 )
 # The names before it in a list: "not `a.py`, `b.py` or" denies the third too.
-_LISTED = re.compile(r"(?:`[^`]{1,120}`(?:,? (?:or|and|nor)|,| ?/) ?){1,8}$")
+_LISTED = re.compile(r"(?:`[^`]{1,120}`(?:(?: \w+)? n?or|,? (?:or|and|nor)|,| ?/) ?){1,8}$")
+# And the names after it: "`a.py` and `b.py` are generated" speaks of the first too.
+_LISTED_AFTER = re.compile(r"\A(?:(?:,? (?:or|and|nor)|,) `[^`]{1,120}`){1,8}")
+_SPAN = re.compile(r"`([^` ]{1,120})`")
+_WILDCARD = re.compile(r"\*+|<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
 _VERDICT_MARK = re.compile("[❌✗✘🚫✅✓✔]")
 _NOT_AFTER = re.compile(
     r"[ )*_,]*(?:\w+ )?\(?(?:(?:is|are|was|were|has been|have been) (?:now )?(?:gone|removed|deleted|renamed|moved|"
@@ -43,7 +51,9 @@ _OTHER_REPOSITORY = re.compile(
 _OTHER_PLACE = re.compile(
     r"\b(?:artifacts?|sandbox|tarball|your (?:own )?(?:project|app|repo))\b", re.IGNORECASE
 )
-_MADE = re.compile(r" (?:runtime|artifacts?|outputs?)\b")
+_MADE = re.compile(
+    r" (?:runtime|artifacts?|outputs?)\b|[ (*_,:|\u2013\u2014-]*(?:(?:\w+ )?(?:is|are) )?(?:[Aa]uto-?)?[Gg]enerated\b"
+)
 _ITEM = re.compile(r"[ \t]{0,12}[-*+] ")
 _OFTEN_MADE = re.compile(r"20\d\d-\d\d-\d\d\.|^(?:libs?|logs?|artifacts|output|public|data)(?:/[^/]*)?/$")
 _BRANCH = re.compile(r"\bbranch(?:es)?\b|分支", re.IGNORECASE)
@@ -66,21 +76,28 @@ class Sentence:
     """The words on either side of a mention."""
 
     def __init__(self, prose: str, start: int, end: int) -> None:
-        above, _, line = prose[max(start - _LEAD_IN, 0) : start].rpartition("\n")
+        self.is_in_a_command = prose.startswith("`", start) and " " in prose[start:end]
+        # One character stands for the mention, which may start or end a line.
+        lines = f"{prose[max(start - _LEAD_IN, 0) : start]}{_MENTION}{prose[end : end + _REACH]}".split("\n")
+        before, _, after = "\n".join(unwrapped(lines)).partition(_MENTION)
+        above, _, line = before.rpartition("\n")
         self._above = above if _ITEM.fullmatch(line) else ""
         self._before = line[-_REACH:].replace("e.g. ", "e.g.,").rpartition(". ")[2]
-        self._after = prose[end : end + _REACH].partition("\n")[0]
+        self._after = after.partition("\n")[0]
+        # With the other names of its list left out.
+        self._before_list = _LISTED.sub("", self._before)
+        self._after_list = _LISTED_AFTER.sub("", self._after)
 
     @property
     def denies(self) -> bool:
         """It says that the path is gone, wrong, optional or in another repository."""
-        after = _NOT_AFTER.match(self._after) or _OTHER_REPOSITORY.match(self._after)
-        return bool(after or _NOT_BEFORE.search(_LISTED.sub("", self._before)))
+        after = _NOT_AFTER.match(self._after_list) or _OTHER_REPOSITORY.match(self._after_list)
+        return bool(after or _NOT_BEFORE.search(self._before_list))
 
     @property
     def makes(self) -> bool:
         """It speaks of something that a reader, a build or a program writes."""
-        return bool(_TO_BE_MADE.search(self._before) or _MADE.match(self._after))
+        return bool(_TO_BE_MADE.search(self._before_list) or _MADE.match(self._after_list))
 
     @property
     def gives_examples(self) -> bool:
@@ -96,6 +113,15 @@ class Sentence:
         """With the line that leads into a list of paths."""
         above = [line for line in self._above.split("\n") if line.strip() and not _ITEM.match(line)][-1:]
         return " ".join([*above, self._before])
+
+    def shows_a_pattern_with(self, path: str) -> bool:
+        """Whether its clause gave a pattern for names, such as `test_*.py`, that this one fits."""
+        for span in _SPAN.findall(self._before.rpartition("; ")[2]):
+            pattern = _WILDCARD.sub("*", span.rpartition("/")[2])
+            is_more_than_an_ending = bool(pattern.rpartition(".")[0].strip("*"))
+            if "*" in pattern and is_more_than_an_ending and fnmatchcase(path.rpartition("/")[2], pattern):
+                return True
+        return False
 
     def names(self, path: str) -> bool:
         """Whether another code span of it is this path."""

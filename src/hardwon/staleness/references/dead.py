@@ -110,12 +110,14 @@ class Resolver:
 
     @cached_property
     def _left(self) -> dict[str | None, str | None]:
-        return {step.old: step.new for step in self.tree.ahead}
+        return {step.old: step.new if step.is_sure else None for step in self.tree.ahead}
 
     def _faults(self, reference: Reference, paths: list[str]) -> Iterator[DeadReference]:
         about = (reference.source_path, reference.line, reference.mention)
         if all(path in self._left for path in paths):
             yield DeadReference(*about, f"is gone on {self.tree.default_branch}", self._left[paths[0]])
+        elif _shows_a_syntax(reference) and not self._with_doubtful:
+            return
         elif (place := reference.place) and ("/" in reference.path or len(paths) == 1):
             texts = [self.tree.text(path) for path in paths]
             if not all(texts):  # An empty or unreadable file proves nothing.
@@ -171,6 +173,16 @@ class Resolver:
             if is_meant or (self._with_doubtful and evidence.is_plain_claim(each)):
                 about = (each.source_path, each.line, each.mention, DOES_NOT_EXIST)
                 yield DeadReference(*about, evidence.moved_to(each), evidence.namesake(each))
+
+
+def _shows_a_syntax(reference: Reference) -> bool:
+    """Whether its line or symbol stands for any, as in `rails test a_test.rb:42`."""
+    sentence, symbol = reference.sentence, reference.symbol
+    if sentence is None or reference.form == "link" or not reference.place:
+        return False
+    if symbol:
+        return sentence.is_in_a_command and (sentence.gives_examples or is_placeholder(f"{symbol}."))
+    return sentence.is_in_a_command or sentence.gives_examples
 
 
 def _any_offers(paths: list[str], texts: list[str], symbol: str) -> bool:

@@ -15,10 +15,11 @@ from hardwon.core.paths import folders_above
 from hardwon.staleness.references.claims import is_build_output, is_often_made
 from hardwon.staleness.references.reference import Reference
 from hardwon.staleness.references.tree import Paths, Tree
-from hardwon.system.git.moves import commits_at_hand, departures, destination, is_shallow
+from hardwon.system.git.moves import commits_at_hand, departures, is_shallow, sure_destination
 
 # With so many commits at hand, a path that none of them took away was most likely never here.
 _TELLING_HISTORY = 200
+_MOST_FOLLOWED = 10
 # A bare name with another ending is as often a file that a program reads or writes when it runs.
 _SOURCE = re.compile(
     r"[^\W_].*\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|swift|rb|php|c|cc|cpp|h|hpp|m|mm|vue|svelte|sh)"
@@ -41,19 +42,19 @@ class Evidence:
         self._gone = Paths(step.old for step in self._steps if step.old and not is_build_output(step.old))
 
     def shows_it_is_meant(self, reference: Reference) -> bool:
-        successor = self.moved_to(reference) or self.namesake(reference)
-        if (
-            successor
-            and reference.form == "code"
-            and reference.sentence
-            and reference.sentence.names(successor)
-        ):
-            return False  # The writer knows of both.
+        moved, sentence = self.moved_to(reference), reference.sentence
+        if sentence and reference.form == "code":
+            if (successor := moved or self._lookalike(reference)) and sentence.names(successor):
+                return False  # The writer knows of both.
+            if sentence.shows_a_pattern_with(reference.tail):
+                return False
+        if not moved and any(map(self._tree.ignores_below, reference.places)):
+            return False  # A folder that is there only once something has been generated in it.
         if self._was_here(reference) or self._spelled_otherwise(reference):
             return True
         if not self.is_plain_claim(reference):
             return False
-        if reference.form in ("ref", "import") or self.namesake(reference):
+        if reference.form in ("ref", "import") or self._lookalike(reference):
             return True
         if reference.form == "link" and self._folder_is_here(reference):
             return True
@@ -89,15 +90,29 @@ class Evidence:
 
     def moved_to(self, reference: Reference) -> str | None:
         olds = self._former_paths(reference)
-        moved = destination(olds[0], self._steps) if olds else None
+        is_one_file = len(olds) == 1 or (olds and olds[0] in reference.places)
+        # Several former paths may be the stations of one file.
+        ends = {sure_destination(old, self._steps) for old in olds[: 1 if is_one_file else _MOST_FOLLOWED]}
+        moved = ends.pop() if len(ends) == 1 else None
         return moved if moved and self._tree.exists(moved) else None
 
     def namesake(self, reference: Reference) -> str | None:
-        """The only likely path of that name, where git shows no move."""
+        """What the writer must have meant, where git shows no move: the same path, spelled otherwise or in full."""
+        alike = self._lookalike(reference)
+        if alike is None or self.moved_to(reference):
+            return None
+        if alike in self._spelled_otherwise(reference):
+            return alike
+        # Git saw the file go, and not to there, so this one only shares its name.
+        if self._former_paths(reference):
+            return None
+        return alike if set(reference.tail.split("/")) - {"..."} <= set(alike.split("/")) else None
+
+    def _lookalike(self, reference: Reference) -> str | None:
+        """The only likely path of that name. It shows that this repository is meant, but may be another file."""
         alike = self._tree.paths.ending(reference.tail) or self._spelled_otherwise(reference)
         alike = alike or self._namesakes(reference.tail)
-        is_likely = len(alike) == 1 and self._tree.exists(alike[0]) and not self.moved_to(reference)
-        return alike[0] if is_likely else None
+        return alike[0] if len(alike) == 1 and self._tree.exists(alike[0]) else None
 
     def _was_here(self, reference: Reference) -> bool:
         """Some folder once had a `logs/` or an `index.ts`, so a short path needs the text's word too."""

@@ -116,6 +116,16 @@ class Tree:
                     return verdict
         return False
 
+    def ignores_below(self, path: str) -> bool:
+        """Whether a .gitignore file names something in this folder."""
+        for folder in folders_above(path):
+            if (name := posixpath.join(folder, ".gitignore")) in self.paths:
+                start = path[len(folder) :].lstrip("/") + "/"
+                rules = (rule.removeprefix("**").removeprefix("/") for rule in self.text(name).split("\n"))
+                if any(rule.startswith(start) for rule in rules):
+                    return True
+        return False
+
     def _read(self, path: str) -> str:
         if path in self._in_git_only:
             with Blobs(self.root) as blobs:

@@ -13,6 +13,7 @@ from hardwon.system.git.run import git
 
 MOST_COMMITS = 3000
 _MOST_SEARCHED = 200  # Pairing files by their content is slow.
+_SURE = 70  # Percent alike. Git pairs files from 50, which shared boilerplate can reach.
 _PAIRED = ("-z", "--name-status", "-M", "-l2000")
 
 
@@ -22,6 +23,7 @@ class Step:
 
     old: str | None
     new: str | None
+    is_sure: bool = True  # False for a move that may be one file deleted and another added.
 
 
 def steps_ahead(root: str, branch: str) -> list[Step]:
@@ -76,6 +78,18 @@ def destination(path: str, steps: list[Step]) -> str | None:
     return max(folders, key=folders.__getitem__, default=None)
 
 
+def sure_destination(path: str, steps: list[Step]) -> str | None:
+    """As `destination`, by sure moves alone. A folder moved only if most of the files that left it went there."""
+    moved = destination(path, [step for step in steps if step.is_sure])
+    if moved is None:
+        return None
+    inside, there = f"{path}/", "" if moved == "." else f"{moved}/"
+    left = [step.new for step in steps if step.old and step.old.startswith(inside)]
+    left = [new for new in left if not (new and new.startswith(inside) and not new.startswith(there))]
+    arrived = [new for new in left if new and new.startswith(there)]
+    return moved if not left or 2 * len(arrived) > len(left) else None
+
+
 def _quietly(root: str, *args: str, input: str = "") -> str:
     """With no commit yet, or no common one, there is no history. A partial clone fetches nothing for this."""
     try:
@@ -89,6 +103,6 @@ def _steps(listing: str) -> Iterator[Step]:
     for status in fields:
         path = next(fields)
         if status[0] == "R":
-            yield Step(path, next(fields))
+            yield Step(path, next(fields), is_sure=int(status[1:]) >= _SURE)
         elif status in ("A", "D"):
             yield Step(None, path) if status == "A" else Step(path, None)
