@@ -143,7 +143,9 @@ def test_a_command_is_denied_and_an_agents_waiver_waits(repo):
 
     waived = f"git push --force # hardwon: allow {lesson} my own fork"
     assert agent.tries("Bash", command=waived)[0]
-    repo.run("review", "admit", repo.json("review")["items"][0]["id"])
+    request = repo.json("review")["items"][0]
+    assert request["title"].endswith(" for a command: my own fork")
+    repo.run("review", "admit", request["id"])
     assert agent.tries("Bash", command=waived) == (None, None)
 
 

@@ -278,7 +278,8 @@ def _request_item(workspace: Workspace, request: Request) -> Waiting:
         entry = None
     subject = f"“{entry.lesson.title}”" if entry else request["subject"]
     if request["action"] == "waiver":
-        kind, title = "allowance", f"Waive {subject} at {request['path']}:{request['line']}"
+        place = f"at {request['path']}:{request['line']}" if request["path"] else "for a command"
+        kind, title = "allowance", f"Waive {subject} {place}"
     elif request["action"] == "trust":  # Its subject is a digest.
         kind, title = "request", "An agent asks to trust these commands"
     else:
