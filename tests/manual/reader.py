@@ -18,7 +18,7 @@ NOT_RUN = {
     "hardwon demo --ui": "It serves until it is stopped.",
     "hardwon server run": "It serves until it is stopped. The scene serves that database instead.",
     "hardwon learn --rules --agent": "It needs a model. tests/clients runs it against a scripted one.",
-    "hardwon learn --transcripts --agent": "It needs a model.",
+    "hardwon learn --transcripts --agent": "It needs a model. tests/learn runs it against a scripted one.",
     "export": "It names hosts that do not exist.",
     "cd": "The reader is in the repository already.",
     "make": "It would run these tests again.",

@@ -1,4 +1,9 @@
-"""Whether a sighting is a case come back: a defect newly committed after the resolution."""
+"""Whether a sighting is a case come back: a defect newly committed after the resolution.
+
+A line is dated by `git blame`: moving or indenting it does not make it new, and copying or editing it does. A commit
+is new if it descends from the one checked out at the resolution; across branches, its author date decides. A failed
+test is dated by the commit that it ran on, and only if no tracked file was modified.
+"""
 
 from __future__ import annotations
 

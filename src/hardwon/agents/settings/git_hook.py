@@ -1,4 +1,8 @@
-"""The check at each commit. It goes where no hook manager erases it, and the user's own hook keeps running."""
+"""The check at each commit. It goes where no hook manager erases it, and the user's own hook keeps running.
+
+It goes at the top of a shell script. Any other hook moves to `hooks.before-hardwon/pre-commit`, and ours runs it.
+`hook_managers.py` has the place for each manager.
+"""
 
 from __future__ import annotations
 
