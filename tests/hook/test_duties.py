@@ -160,7 +160,7 @@ def outcomes(repo):
     export = repo.root.parent / "records.jsonl"
     repo.run("report", "--export", str(export))
     records = [json.loads(line) for line in export.read_text().splitlines()]
-    return {it["attempt"]: (it["outcome"], it["mended"]) for it in records if "outcome" in it}
+    return {it["attempt"]: (it["outcome"], it["mended"]) for it in records if it["record"] == "opportunity"}
 
 
 def test_an_attempt_that_kept_a_duty_is_a_clean_run_and_one_elsewhere_is_none(agent, repo):

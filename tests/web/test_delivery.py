@@ -68,13 +68,13 @@ def test_an_attempts_exact_text_holds_the_refusals_that_name_no_lesson(repo, sit
     repo.run("profile", "protect", "migrations")
     repo.commit()
     agent = Agent(repo)
-    agent.start()
+    start = agent.whole_start()
     said = [agent.write(path, "x") for path in ("migrations/1.sql", ".hardwon/config.toml")]
 
     shown = html.unescape(site.get(url("/delivery/attempt", id="session-1")).text)
 
     assert all(reason and reason in shown for reason in said)
-    assert repo.json("preview", "--attempt", "session-1")["text"] == "\n\n".join(said)
+    assert repo.json("preview", "--attempt", "session-1")["text"] == "\n\n".join([start, *said])
 
 
 def test_channels_show_drift_conflicts_and_expiry(repo, site):

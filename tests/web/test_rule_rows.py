@@ -135,8 +135,9 @@ def test_the_bars_between_two_moments_add_up_to_the_rows_numbers(attempts, momen
     applied = Counter(at[:10] for at, _ in attempts)
     breaks = Counter(at[:10] for at, broken in attempts if broken)
     days = [Day(day, applied[day], breaks[day]) for day in sorted(applied)]
+    counts = dict(zip(("before", "written", "guarded"), periods, strict=True))
 
-    chart = chart_of(RuleRow("id", "", "admitted", "warn", None, written, admitted, *periods, over_time=days))
+    chart = chart_of(RuleRow("id", "", "admitted", "warn", None, written, admitted, **counts, over_time=days))
 
     drawn = [Counts(), Counts(), Counts()]
     for bar in chart.bars:
