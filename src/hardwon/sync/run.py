@@ -52,7 +52,8 @@ def open_workspace(start: str) -> Workspace:
 
 def refresh(workspace: Workspace) -> None:
     """After a write, so that the next hook has nothing to catch up on."""
-    workspace.index = sync(workspace.layout).index
+    layout = workspace.layout
+    workspace.index = (_saved(layout) or sync(layout)).index  # It is behind, so no first look is needed.
 
 
 def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
@@ -61,14 +62,19 @@ def sync(layout: Layout, *, dry_run: bool = False) -> Synced:
         if not dry_run:
             _note_seen(layout, state, last)
         return Synced(last)
-    if not dry_run:
-        try:
-            with Locked(layout.sync_lock):
-                return _sync_on_disk(layout)
-        except (OSError, sqlite3.OperationalError):
-            pass  # A read-only .git or a full disk: this process still gets its answer.
+    if not dry_run and (saved := _saved(layout)):
+        return saved
     rebuilt = _rebuild(layout, last, state or look(layout, None), None)
     return Synced(rebuilt.index, len(rebuilt.upserted), len(rebuilt.retracted), in_memory=True)
+
+
+def _saved(layout: Layout) -> Synced | None:
+    """None with a read-only .git or a full disk, where a process must make its own answer."""
+    try:
+        with Locked(layout.sync_lock):
+            return _sync_on_disk(layout)
+    except (OSError, sqlite3.OperationalError):
+        return None
 
 
 def _sync_on_disk(layout: Layout) -> Synced:
@@ -77,6 +83,7 @@ def _sync_on_disk(layout: Layout) -> Synced:
     journal.finish(layout)
     last, state = _look(layout)  # Whoever held the lock may have done the work.
     if last and _matches(layout, last, state):
+        _note_seen(layout, state, last)
         return Synced(last)
     rebuilt = _rebuild(layout, last, state, layout.index)
     _note_seen(layout, state, rebuilt.index)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from hardwon.core.errors import HardwonError
@@ -34,8 +35,9 @@ class Item:
     comma: int | None  # The one that follows it.
 
 
+@lru_cache(maxsize=4)  # A sync asks one file for several settings.
 def read(text: str) -> Node | None:
-    """None for a text with nothing but white space and comments."""
+    """None for a text with nothing but white space and comments. The result is shared: do not change it."""
     start = skip(text, 0)
     if start == len(text):
         return None

@@ -11,7 +11,10 @@ from hardwon.system.git.run import ask, git
 
 
 def person(root: str) -> str:
-    name, email = ask(root, "config", "user.name"), ask(root, "config", "user.email")
+    listed = ask(root, "config", "--null", "--get-regexp", r"^user\.(name|email)$") or ""
+    parts = (each.partition("\n") for each in listed.split("\0"))
+    values = {key: value.strip() for key, _, value in parts}  # The last of each wins, as in git.
+    name, email = values.get("user.name"), values.get("user.email")
     return " ".join(filter(None, (name, email and f"<{email}>"))) or getpass.getuser()
 
 
