@@ -21,10 +21,10 @@ run: $(RUN_VENV)/ready
 
 # Installed clients are left to test-clients, to keep this quick. Missing ones show as skipped.
 test: $(READY)
-	$(PYTEST) $(SERVED:%=--ignore %) -m "$(PLAIN)$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
+	scripts/in-memory $(PYTEST) $(SERVED:%=--ignore %) -m "$(PLAIN)$(if $(or $(CI),$(HARDWON_CLIENTS),$(wildcard .clients)), and not client)"
 
 test-served: $(READY)
-	$(PYTEST) $(SERVED) -m "$(PLAIN) and not client"
+	scripts/in-memory $(PYTEST) $(SERVED) -m "$(PLAIN) and not client"
 
 test-clients: $(READY)
 	scripts/install-clients

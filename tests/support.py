@@ -26,6 +26,7 @@ def clean_environment(home):
         "GIT_CONFIG_GLOBAL": os.devnull,
         "GIT_CONFIG_NOSYSTEM": "1",
         "HARDWON_EMBEDDINGS": "off",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",  # A scratch repository's own tests need none of our plugins.
     }
 
 
