@@ -15,7 +15,7 @@ from hardwon.cli.terminal.console import Console, with_console
 from hardwon.cli.terminal.layout import clock, line, style, table
 from hardwon.core.errors import HardwonError
 from hardwon.core.glossary import MEANINGS
-from hardwon.core.text import counted, shorten
+from hardwon.core.text import shorten
 from hardwon.evidence.cells import CAVEAT, LABEL, MERGEABLE, MERGED, STATE_WORDS, Cell
 from hardwon.evidence.export import write_file, write_records
 from hardwon.evidence.lesson_rows import LessonRow
@@ -25,6 +25,7 @@ from hardwon.evidence.report import Report
 from hardwon.inbox.refresh_report import fresh_report
 
 _MOST_ROWS = 20
+_LESSONS = "Lessons: how often each was told (delivered), asked for (retrieved) and cited (used)"
 _NUMBERS = ("delivered", "retrieved", "used", "caught", "missed", "did_not_run", "came_back", "tokens")
 
 
@@ -77,7 +78,8 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
         console.say("", style(MEANINGS["sighting"], dim=True))
     cells = [cell for cell in report.cells if detailed or cell.outcomes.total()]
     if cells:
-        console.say("", line(style(f"Rate: {LABEL}.", bold=True), CAVEAT))
+        console.say("", style("What each guard caught while the hook ran", bold=True))
+        console.say(style(f"The rate is {LABEL}. {CAVEAT}", dim=True))
         if merged := report.cells[0].merged:
             console.say(style(f"Merged across {', '.join(merged)}.", "yellow"))
     for (lesson, version), group in groupby(cells, lambda cell: cell.key[:2]):
@@ -97,15 +99,13 @@ def _print(console: Console, report: Report, *, detailed: bool) -> None:
             behind = sorted((each for cell in own for each in cell.opportunities), key=lambda each: each.at)
             header = ("", "when", "attempt", "outcome", "where", "sighting", "")
             console.say(*[""] * bool(behind), *table(map(_opportunity_row, behind), header))
-    if cells and (idle := len(report.cells) - len(cells)):
-        console.say("", f"No attempt has worked under {counted(idle, 'guard')} yet.")
     most = None if detailed else _MOST_ROWS
     _section(console, "Got through unchecked", [_sighting_row(each) for each in report.unchecked], most)
     untraced = [_sighting_row(each) for each in report.untraced]
     _section(console, "Seen later, and traced to no one attempt", untraced, most)
     columns = ("", "lesson", *(name.replace("_", " ") for name in _NUMBERS), "")
     active = [row for row in report.lessons if detailed or any(getattr(row, name) for name in _NUMBERS)]
-    _section(console, "Lessons", [_lesson_row(row) for row in active], most, columns)
+    _section(console, _LESSONS, [_lesson_row(row) for row in active], most, columns)
     signs = [("", style(row.lesson, "cyan"), *sign) for row in report.lessons for sign in row.retire.items()]
     _section(console, "Worth a look before you keep them", signs, most)
 

@@ -29,32 +29,39 @@ def print_rules(console: Console, rows: Sequence[RuleRow], most: int | None) -> 
         )
         return
     with_news = [row for row in rows if most is None or _has_news(row)]
-    if not with_news:
-        console.say(
-            "Nothing to count yet: no attempt has met a guard or a lesson. Work with your agent, and look again.",
-            style(MEANINGS["attempt"], dim=True),
-        )
-        return
     console.say(style("Rules: the attempts that broke each, of those in which it applied", bold=True))
-    console.say(style(f"{MEANINGS['attempt']} {OBSERVATION}", dim=True))
+    console.say(style(f"{MEANINGS['attempt']} {OBSERVATION}" if with_news else MEANINGS["attempt"], dim=True))
     for row in with_news[:most]:
         console.say("", *_row_lines(row))
-    if most and with_news[most:]:
-        console.say("", f"{counted(len(with_news) - most, 'more rule')}. --json has them all.")
-    if waiting := len(rows) - len(with_news):
-        console.say("", f"{counted(waiting, 'other rule')} came up in no attempt yet.")
+    _say_how_many_more(console, with_news, most)
+    if waiting := [row for row in rows if most and not _has_news(row)]:
+        console.say("", "Nothing to count yet for these. Work with your agent, and look again.")
+        console.say(*table(map(_waiting_row, waiting[:most])))
+        _say_how_many_more(console, waiting, most)
+
+
+def _say_how_many_more(console: Console, rows: Sequence[RuleRow], most: int | None) -> None:
+    if most and rows[most:]:
+        console.say("", f"{counted(len(rows) - most, 'more rule')}. --json has them all.")
+
+
+def _waiting_row(row: RuleRow) -> tuple[str, ...]:
+    state = "proposed" if row.status == "proposed" else f"{row.mode}s" if row.mode else "advice"
+    return "", style(row.lesson, "cyan"), state, shorten(row.title, 72)
 
 
 def _has_news(row: RuleRow) -> bool:
-    return row.before + row.after != Counts() or verdict_of(row).name != "too-few"
+    total = row.before + row.after
+    return bool(total.applied or total.broken) or verdict_of(row).name != "too-few"
 
 
 def _row_lines(row: RuleRow) -> list[str]:
     about = ", ".join(filter(None, (row.place, "proposed" if row.status == "proposed" else None)))
     title = line(style(row.lesson, "cyan"), shorten(row.title, 72), style(about, dim=True), gap="  ")
+    *earlier, latest = wording.periods(row)
     periods = [
         ("", label, style(wording.share(row, counts), bold=True), wording.fates(counts))
-        for label, counts in wording.periods(row)
+        for label, counts in (*(each for each in earlier if each[1] != Counts()), latest)
     ]
     verdict = verdict_of(row)
     said = line(" ", style(verdict.words, _COLOURS.get(verdict.name)), _next_step(row, verdict))

@@ -32,7 +32,11 @@ def share(row: RuleRow, counts: Counts) -> str:
 
 def fates(counts: Counts) -> str:
     """What became of the breaks, and the attempts that are in neither number."""
-    parts = {"mended": counts.mended, "shipped": counts.shipped, "more could not be judged": counts.unknown}
+    parts = {
+        "mended": counts.mended,
+        "shipped": counts.shipped,
+        "not counted: too little on record": counts.unknown,
+    }
     return ", ".join(f"{number:,} {name}" for name, number in parts.items() if number)
 
 
