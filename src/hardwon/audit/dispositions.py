@@ -19,6 +19,7 @@ from hardwon.core.text import shorten, well_formed
 from hardwon.gate.person import pass_gate
 from hardwon.lessons import decisions
 from hardwon.lessons.authoring import checked, update
+from hardwon.lessons.review_drafts import under_review
 from hardwon.store.shelf import stored_fields
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import refresh
@@ -99,7 +100,7 @@ def rewrite(workspace: Workspace, actor: Actor, id: str, changes: Mapping[str, A
     written = update(workspace, id, changes)
     entry = written.entry
     id = entry.lesson.id
-    named = _named(decisions.under_review(workspace, entry))
+    named = _named(under_review(workspace, entry))
     if entry.status != "admitted":
         if not written.changed:
             return Outcome("rewrite", id, "unchanged", f"Nothing changed in {named}.", changed=False)

@@ -15,7 +15,7 @@ from hardwon.core.errors import HardwonError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest
 from hardwon.lessons.authoring import checked
-from hardwon.lessons.decisions import under_review
+from hardwon.lessons.review_drafts import under_review
 from hardwon.search.similar import says_the_same
 from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace

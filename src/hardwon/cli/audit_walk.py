@@ -21,7 +21,7 @@ from hardwon.core.errors import HardwonError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import shorten
 from hardwon.gate.person import pass_gate
-from hardwon.lessons import decisions
+from hardwon.lessons.review_drafts import under_review
 from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.store.workspace import Workspace
 from hardwon.system import files
@@ -71,7 +71,7 @@ def _show(console: Console, workspace: Workspace, finding: Flagged, left: int) -
     console.say("", style(f"── {left} left: {finding.flag} ".ljust(72, "─"), dim=True))
     if finding.lesson and not finding.synced:
         entry = workspace.find(finding.lesson)
-        console.say(*card(entry, decisions.under_review(workspace, entry)), "")
+        console.say(*card(entry, under_review(workspace, entry)), "")
     if finding.lesson and finding.synced and finding.other:
         console.say(*_brief(workspace.find(finding.lesson).lesson), "")
     console.say(line(f"{finding.source_path}:{finding.line}:", style(finding.full_message, "yellow")))
@@ -120,7 +120,7 @@ def _carry_out(
         return _merge(console, workspace, id, finding.other)
     if finding.synced:
         return _open_source(workspace, finding)
-    lesson = decisions.under_review(workspace, workspace.find(id))
+    lesson = under_review(workspace, workspace.find(id))
     try:
         edited = click.edit(drafts.get(id) or format_lesson(lesson), extension=".md", require_save=False)
     except click.ClickException as error:

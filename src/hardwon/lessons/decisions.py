@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Final, Literal
 
 from hardwon.cases.confirming import Unconfirmed, confirm, unconfirmed_of
@@ -14,16 +13,14 @@ from hardwon.cases.timeline import check_admissible
 from hardwon.core.actor import Actor
 from hardwon.core.entry import Entry
 from hardwon.core.errors import HardwonError, NextAction, RefusedError
-from hardwon.core.guard import Guard
 from hardwon.core.lesson import Lesson, Scope
-from hardwon.core.review import Decision, Review, heads, standing
+from hardwon.core.review import Decision, Review
 from hardwon.core.rule_tie import noted_tie, with_tie
 from hardwon.core.secrets.redact import redact
 from hardwon.core.text import well_formed
 from hardwon.delivery.required import check_decision
 from hardwon.gate.person import pass_gate
-from hardwon.guards.lost_paths import with_empty_paths_noted, with_lost_paths
-from hardwon.guards.proof import prove
+from hardwon.guards.lost_paths import with_lost_paths
 from hardwon.lessons import scope_change
 from hardwon.lessons.authoring import (
     Written,
@@ -37,7 +34,15 @@ from hardwon.lessons.authoring import (
 )
 from hardwon.lessons.decided import Forgotten, Reproposed
 from hardwon.lessons.git_tracking import keep_tracked
-from hardwon.lessons.rule_ties import with_tie_as_shown
+from hardwon.lessons.review_drafts import (
+    draft_review,
+    in_mode,
+    new_review,
+    refuse_if_changed,
+    under_review,
+    with_empty_paths,
+    with_fingerprints,
+)
 from hardwon.lessons.stamps import Stamp
 from hardwon.store import requests
 from hardwon.store.index.entries import shelved_entries
@@ -45,7 +50,6 @@ from hardwon.store.journal import Batch, together
 from hardwon.store.setup import ensure_config
 from hardwon.store.shelf import refuse_if_packaged, stored_fields
 from hardwon.store.workspace import Workspace
-from hardwon.sync.instructions.pieces import IMPORTED
 from hardwon.sync.run import refresh
 from hardwon.system import files
 
@@ -104,10 +108,10 @@ def prepare(
     if decision == "admit":
         entries = with_lost_paths(workspace, entries)
     reason = redact(well_formed(reason or "")).strip() or None
-    as_read = [_draft(workspace, entry, decision, actor, reason) for entry in entries]
+    as_read = [draft_review(workspace, entry, decision, actor, reason) for entry in entries]
     admitted = [review.content for review in as_read if decision == "admit"]
     confirmed = _check_cases(workspace, actor, admitted, seen or {})
-    reviews = [_in_mode(review, mode) for review in as_read] if mode else as_read
+    reviews = [in_mode(review, mode) for review in as_read] if mode else as_read
     changed_mode = frozenset(new.content.id for old, new in zip(as_read, reviews, strict=True) if old != new)
     if changed_mode:  # A request holds no mode, so none is left: granting it would do something else.
         pass_gate(workspace.layout, actor, "review admit --mode", [])
@@ -121,9 +125,9 @@ def prepare(
         )
     for review in as_read:
         if seen and review.content.id in seen:
-            _refuse_if_changed(workspace, review, seen[review.content.id])
+            refuse_if_changed(workspace, review, seen[review.content.id])
     if decision in ("admit", "reconfirm"):
-        reviews = _with_empty_paths(workspace, _with_fingerprints(workspace, reviews))
+        reviews = with_empty_paths(workspace, with_fingerprints(workspace, reviews))
     keep_tracked(
         workspace.layout, [review for review in reviews if review.content.scope in ("repo", "workflow")]
     )
@@ -163,12 +167,12 @@ def fold_into(workspace: Workspace, actor: Actor, gone: Entry, merged: Lesson) -
     if target.status == "admitted" and merged.version != target.lesson.version:
         check_admissible(workspace, merged, actor)
         check_decision(workspace, "admit", [merged])
-        admission = _review(
+        admission = new_review(
             workspace, with_tie(merged, target.rule), "admit", actor, f"merged with {gone.lesson.id}"
         )
-        reviews += _with_fingerprints(workspace, [admission])
+        reviews += with_fingerprints(workspace, [admission])
     if shelf.reviews(gone.lesson.id)[0]:
-        reviews.append(_review(workspace, gone.lesson, "expire", actor, f"merged into {merged.id}"))
+        reviews.append(new_review(workspace, gone.lesson, "expire", actor, f"merged into {merged.id}"))
     with together(workspace.layout) as batch:
         shelf.write(merged, batch)
         for review in reviews:
@@ -238,7 +242,7 @@ def forget(workspace: Workspace, actor: Actor, id: str, *, reason: str | None = 
     with together(workspace.layout) as batch:
         if reviewed and entry.status in ("admitted", "proposed"):
             shelf.add_review(
-                _review(workspace, lesson, "expire", actor, redact(reason or "forgotten")), batch
+                new_review(workspace, lesson, "expire", actor, redact(reason or "forgotten")), batch
             )
         shelf.delete(lesson.id, batch)
     _close_requests(workspace, [entry], "forget")
@@ -272,13 +276,13 @@ def rescope(workspace: Workspace, actor: Actor, id: str, scope: Scope, changes: 
         if workspace.shelf(scope).write(moved, batch).scope in ("repo", "workflow"):
             ensure_config(workspace.layout)
         if original:
-            note = _review(
+            note = new_review(
                 workspace, original.lesson, "move", actor, scope_change.reason_for(scope, moved.id)
             )
             workspace.shelf(original.lesson.scope).add_review(note, batch)
         if entry.status != "admitted":
             if entry.status == "proposed" and shelf.reviews(lesson.id)[0]:
-                gone = _review(
+                gone = new_review(
                     workspace, lesson, "expire", actor, f"moved {scope_change.reason_for(scope, moved.id)}"
                 )
                 shelf.add_review(gone, batch)
@@ -294,55 +298,8 @@ def _expire_originals(workspace: Workspace, actor: Actor, admitted: Sequence[Ent
     for entry in admitted:
         if original := scope_change.original_of(workspace, entry.lesson):
             reason = f"moved {scope_change.reason_for(entry.lesson.scope, entry.lesson.id)}"
-            reviews.append(_review(workspace, original.lesson, "expire", actor, reason))
+            reviews.append(new_review(workspace, original.lesson, "expire", actor, reason))
     return reviews
-
-
-def under_review(workspace: Workspace, entry: Entry) -> Lesson:
-    """The content that admitting or rejecting would cover."""
-    written = with_tie_as_shown(entry, written_lesson(workspace, entry) or entry.lesson)
-    if entry.status == "admitted" and not entry.pending:
-        return _with_admitted_key(workspace, written)
-    return written
-
-
-def _with_admitted_key(workspace: Workspace, lesson: Lesson) -> Lesson:
-    """A change of `imported` alone makes no revision, so it is on no card, and no decision may take it in."""
-    admitted = standing(workspace.shelf_of(lesson).reviews(lesson.id)[0]).decided
-    extra = {name: value for name, value in lesson.extra.items() if name != IMPORTED}
-    if admitted and IMPORTED in admitted.content.extra:
-        extra[IMPORTED] = admitted.content.extra[IMPORTED]
-    return replace(lesson, extra=extra)
-
-
-def _draft(
-    workspace: Workspace, entry: Entry, decision: Decision, actor: Actor, reason: str | None
-) -> Review:
-    lesson = entry.lesson
-    refuse_if_packaged(lesson)
-    if entry.status == "synced":
-        raise RefusedError(
-            f"{lesson.id} is a section of an instruction file: code review is its gate.",
-            NextAction(
-                f"Edit {lesson.source_path}, or make lessons of it with `hardwon import`.",
-                page=f"Edit {lesson.source_path}, or import it under Skills.",
-            ),
-        )
-    if decision == "admit":
-        return _review(workspace, _admissible(workspace, entry), decision, actor, reason)
-    if decision == "reject" and entry.status in ("proposed", "admitted"):
-        review = _review(workspace, under_review(workspace, entry), decision, actor, reason)
-        only_the_revision = entry.status == "admitted" and (entry.pending or entry.conflict)
-        return replace(review, keeps=lesson.version) if only_the_revision else review
-    if entry.status != "admitted":
-        raise RefusedError(
-            f"{lesson.id} is {entry.status}, so there is nothing to {decision}.",
-            NextAction(
-                f"See it with `hardwon show {lesson.id}`.", page="Open it under Lessons, as it now stands."
-            ),
-        )
-    lesson = with_tie_as_shown(entry, lesson)
-    return _review(workspace, _with_admitted_key(workspace, lesson), decision, actor, reason)
 
 
 def _check_cases(
@@ -362,105 +319,6 @@ def _check_cases(
         else:
             check_admissible(workspace, lesson, actor)
     return list(confirmed.values())
-
-
-def _in_mode(review: Review, mode: GuardMode) -> Review:
-    lesson = review.content
-    if review.decision != "admit" or lesson.kind == "skill":
-        return review
-    if lesson.guard is None:
-        raise HardwonError(
-            f"{lesson.id} has no guard, so it cannot {mode}.",
-            NextAction("Admit it without --mode.", page="Admit it on its own card."),
-        )
-    guard = Guard.from_dict(lesson.guard.to_dict() | {"mode": mode})
-    return replace(review, content=replace(lesson, guard=guard))
-
-
-def _refuse_if_changed(workspace: Workspace, review: Review, stamp: str) -> None:
-    lesson = review.content
-    read, now = Stamp.parse(stamp), Stamp.of(workspace, lesson)
-    if not now.version.startswith(read.version):
-        problem = f"{lesson.id} has changed since you read it, from {read.version} to {lesson.version}."
-    elif review.decision in ("admit", "reconfirm") and lesson.note("rule") and read.replaces != now.replaces:
-        problem = f"The rule that {lesson.id} would be tied to is not covered by the version that you read."
-    elif review.decision == "admit" and read.replaces != now.replaces:
-        problem = (
-            f"What {lesson.id} replaces in an instruction file is not covered by the version that you read."
-        )
-    elif review.decision == "admit" and read.readings != now.readings:
-        problem = f"A push has changed how the watches of {lesson.id} read, since you read it."
-    elif review.decision == "admit" and read.confirms and now.confirms not in ("", read.confirms):
-        problem = f"The cause or the remedy of {lesson.id} has changed since you read it."
-    else:
-        return
-    terminal = f"Read it with `hardwon show {lesson.id}`, then decide again."
-    raise RefusedError(problem, NextAction(terminal, page="Reload the page, and decide again."))
-
-
-def _admissible(workspace: Workspace, entry: Entry) -> Lesson:
-    id = entry.lesson.id
-    lesson = written_lesson(workspace, entry)
-    if entry.status == "expired":
-        raise RefusedError(
-            f"{id} has expired.",
-            NextAction(f"Run `hardwon review repropose {id}`.", page="Propose it again, on its page."),
-        )
-    if lesson is None:
-        raise RefusedError(
-            f"The file of {id} was deleted.",
-            NextAction(
-                f"Run `hardwon forget {id}` to agree, or `hardwon review reject {id}` to restore it.",
-                page="Forget it to agree, or reject the change to restore it.",
-            ),
-        )
-    if entry.needs_revision and lesson.version == entry.lesson.version:
-        raise RefusedError(
-            f"{id} needs revision ({entry.needs_revision}) and has not changed.",
-            NextAction(
-                f"Change it with `hardwon update {id}`, then admit it.", page="Edit it, then admit it."
-            ),
-        )
-    if lesson.guard:
-        try:
-            prove(lesson.guard)
-        except HardwonError as error:
-            raise type(error)(f"{id}: {error.problem}", error.advice) from None
-    return under_review(workspace, entry)
-
-
-def _review(
-    workspace: Workspace, lesson: Lesson, decision: Decision, actor: Actor, reason: str | None
-) -> Review:
-    earlier, _ = workspace.shelf(lesson.scope).reviews(lesson.id)
-    return Review(files.random_id(), decision, actor.name, files.now(), lesson, reason, tuple(heads(earlier)))
-
-
-def _with_empty_paths(workspace: Workspace, reviews: list[Review]) -> list[Review]:
-    noted = with_empty_paths_noted(workspace, [review.content for review in reviews])
-    return [replace(review, content=content) for review, content in zip(reviews, noted, strict=True)]
-
-
-def _with_fingerprints(workspace: Workspace, reviews: list[Review]) -> list[Review]:
-    if not any(review.content.watch for review in reviews):
-        return reviews
-    from hardwon.staleness.judge import Watcher
-    from hardwon.staleness.pushed_readings import fingerprints_on_server
-
-    def earlier(lesson: Lesson) -> dict[str, str]:
-        decided = standing(workspace.shelf(lesson.scope).reviews(lesson.id)[0]).decided
-        return decided.fingerprints if decided else {}
-
-    def taken_by(take: Callable[[Lesson, dict[str, str]], dict[str, str]]) -> list[Review]:
-        return [
-            replace(it, fingerprints=take(it.content, earlier(it.content))) if it.content.watch else it
-            for it in reviews
-        ]
-
-    if workspace.layout.parts.source_tree is None:
-        return taken_by(partial(fingerprints_on_server, workspace.layout))
-    with Watcher(workspace.layout, workspace.index.settings["id"]) as watcher:
-        return taken_by(watcher.fingerprints)
 
 
 def _record(workspace: Workspace, entry: Entry, review: Review, batch: Batch) -> None:

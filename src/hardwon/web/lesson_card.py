@@ -18,9 +18,9 @@ from hardwon.guards.replay.records import FATES
 from hardwon.inbox.grounds import Grounds, grounds_of
 from hardwon.learn.trial import MOST_SIBLINGS, GuardEvidence, guard_evidence, wording
 from hardwon.lessons.decided import Replaced
-from hardwon.lessons.decisions import under_review
 from hardwon.lessons.diff import changed_lines
 from hardwon.lessons.replaced_sections import imported_key, pieces_by_key
+from hardwon.lessons.review_drafts import under_review
 from hardwon.lessons.scope_change import original_of
 from hardwon.lessons.stamps import stamp_of
 from hardwon.store.workspace import Workspace

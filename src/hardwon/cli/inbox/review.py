@@ -19,9 +19,10 @@ from hardwon.core.text import shorten
 from hardwon.inbox.items import Waiting, inbox, is_lesson, kind_in_words, settle
 from hardwon.learn.sweep.decisions import PARTS, topics_shown
 from hardwon.learn.sweep.run import run_sweep
-from hardwon.lessons.decisions import repropose, under_review
+from hardwon.lessons.decisions import repropose
 from hardwon.lessons.git_tracking import commit_reminder
 from hardwon.lessons.replaced_sections import replaced_by
+from hardwon.lessons.review_drafts import under_review
 from hardwon.lessons.stamps import Stamp, stamp_to_quote
 from hardwon.lessons.undo_rejection import rejected_content, undo_rejections
 from hardwon.store.workspace import Workspace

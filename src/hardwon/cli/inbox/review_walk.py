@@ -24,6 +24,7 @@ from hardwon.inbox.items import Waiting, kind_in_words, settle
 from hardwon.learn.sweep.topics import Topic
 from hardwon.learn.trial import guard_evidence
 from hardwon.lessons import decisions
+from hardwon.lessons.review_drafts import under_review
 from hardwon.lessons.stamps import stamp_of
 
 _NOTES = {
@@ -46,9 +47,7 @@ _DECIDES: dict[str, tuple[Decision, str | None]] = {
 
 def review_card(console: Console, entry: Entry) -> str:
     """Shows what a decision would cover, and returns its stamp."""
-    lesson = (
-        entry.lesson if entry.pending == "unreadable" else decisions.under_review(console.workspace, entry)
-    )
+    lesson = entry.lesson if entry.pending == "unreadable" else under_review(console.workspace, entry)
     stamp = stamp_of(console.workspace, lesson)  # First, so that it covers nothing newer than the card.
     console.say(*card(entry, lesson), *replaced_lines(console.workspace, lesson))
     console.say(*confirmed_lines(console.workspace, lesson))
@@ -84,7 +83,7 @@ def item_card(console: Console, entry: Entry, topic: Topic | None) -> dict[str, 
 
 def _drafted_guard_card(console: Console, entry: Entry, draft: DraftedGuard) -> dict[str, str]:
     """Returns the stamp of the lesson that it showed."""
-    lesson = decisions.under_review(console.workspace, entry)
+    lesson = under_review(console.workspace, entry)
     console.say(*draft_card(lesson, draft), *confirmed_lines(console.workspace, lesson))
     if lesson.note("imported") or lesson.note("moved_from"):
         console.say(*replaced_lines(console.workspace, lesson))

@@ -23,7 +23,7 @@ from hardwon.core import front_matter
 from hardwon.core.errors import HardwonError, NotFoundError, RefusedError
 from hardwon.core.lesson import Lesson
 from hardwon.core.text import digest, shorten
-from hardwon.lessons import decisions
+from hardwon.lessons.review_drafts import under_review
 from hardwon.lessons.stamps import pushed_readings_digest
 from hardwon.store.shelf import format_lesson, parse_lesson
 from hardwon.system import files
@@ -198,7 +198,7 @@ class HealthArea(Area):
             return dispositions.merge(
                 workspace, actor, plan, text=decided.text, accepted=bool(decided.accept)
             )
-        lesson = decisions.under_review(workspace, workspace.find(id))
+        lesson = under_review(workspace, workspace.find(id))
         rewritten = parse_lesson(f"---\n{decided.header}\n---\n{decided.text}", id)
         return dispositions.rewrite(workspace, actor, id, dispositions.changes_to(lesson, rewritten))
 
@@ -231,7 +231,7 @@ class HealthArea(Area):
         except NotFoundError:
             return None
         has_file = entry.status != "synced" and entry.pending != "unreadable"
-        lesson = decisions.under_review(self.workspace, entry) if has_file else entry.lesson
+        lesson = under_review(self.workspace, entry) if has_file else entry.lesson
         return lesson, "revision pending" if entry.pending else entry.status
 
     def _seen(self, *ids: str | None) -> str:

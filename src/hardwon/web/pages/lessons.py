@@ -25,6 +25,7 @@ from hardwon.lessons.catalogue import find_lesson, list_lessons
 from hardwon.lessons.decided import Forgotten, Replaced, Settled
 from hardwon.lessons.diff import changed_lines
 from hardwon.lessons.query import FLAGS, Branch, LessonQuery
+from hardwon.lessons.review_drafts import under_review
 from hardwon.lessons.stamps import Stamp
 from hardwon.store.index.entries import Filters, entries_at
 from hardwon.store.ledger.database import open_ledger
@@ -220,7 +221,7 @@ def record_of(workspace: Workspace, entry: Entry) -> Record:
     again = None
     if entry.status == "expired":
         again = lesson_pages.successor(workspace.index, decisions.REPROPOSED_FROM, lesson.id)
-    latest = lesson if entry.pending == "unreadable" else decisions.under_review(workspace, entry)
+    latest = lesson if entry.pending == "unreadable" else under_review(workspace, entry)
     reviews = workspace.shelf_of(lesson).reviews(lesson.id)[0]
     admitted = standing(reviews).decided if entry.status == "admitted" else None
     replaced = cached_replaced(workspace, admitted.content) if admitted else []
