@@ -222,6 +222,17 @@ def test_three_similar_proposals_become_one_that_settles_them(repo, texts):
     assert (statuses(repo, ids), [each["id"] for each in items(repo)]) == (["rejected"] * 3, [other])
 
 
+def test_a_proposal_is_never_grouped_with_its_opposite(repo):
+    banned = [repo.json("add", f"{it} mock the database in tests.")["id"] for it in ("Never", "Do not")]
+    repo.run("add", "Always mock the database in tests.")
+    assert len(items(repo)) == 3
+    banned.append(repo.json("add", "Don't mock the database in unit tests.")["id"])
+    assert len(items(repo)) == 2
+    repo.run("add", "Mock the database in tests.")  # After the group has its draft.
+    (group,) = (each["sweep"] for each in items(repo) if each.get("sweep"))
+    assert sorted(group["stands_for"]) == sorted(banned)
+
+
 def test_a_group_keeps_its_key_and_follows_the_same_thresholds(repo):
     for text in ENGLISH[:3]:
         repo.run("add", text)

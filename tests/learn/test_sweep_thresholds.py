@@ -16,7 +16,7 @@ def test_the_shortcut_finds_the_groups_that_comparing_every_pair_finds(texts):
         if seed in free and len(members) >= 3:
             expected[seed] = members
             free -= set(members)
-    assert alike_groups(terms) == expected
+    assert alike_groups(terms, lambda one, other: True) == expected
 
 
 @given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("xyz"), st.integers(1, 9))), st.randoms())

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from hardwon.search.chat_model import complete
+from hardwon.search.negation import NEGATION
 from hardwon.search.passages import Passage
 from hardwon.store.index.terms import terms
 
@@ -19,7 +20,6 @@ _LEAST_SHARED = 0.7  # Of a sentence's terms.
 _CITATION = re.compile(r"(?<!\w)\[(\d{1,4}(?:, ?\d{1,4})*)\]")
 _SENTENCE_END = re.compile(r"(?<=[.!?\]])(?<!\be\.g\.)(?<!\bi\.e\.) +(?![\[.]|(?<=\] )[a-z])|\n+")
 _EXACT = re.compile(r"`([^`]+)`|([\w/:.-]*(?:\d|\w[/_.]\w)[\w/:.-]*)")  # Code, numbers and paths.
-_NEGATION = re.compile(r"\b(?:not|no|never|without|cannot|avoid)\b|n['’]t\b", re.IGNORECASE)
 
 
 def worded_answer(question: str, passages: Sequence[Passage]) -> tuple[str | None, str | None]:
@@ -56,7 +56,7 @@ def _is_supported(sentence: str, passages: Sequence[Passage]) -> bool:
         return False
     parts = (part for it in cited for part in re.split(r"(?<=[.!?]) |\n(?=\n|[-*] )", it.text))
     closest = max(parts, key=lambda part: len(said & _terms(part)))
-    return bool(_NEGATION.search(claim)) == bool(_NEGATION.search(closest))
+    return bool(NEGATION.search(claim)) == bool(NEGATION.search(closest))
 
 
 def _terms(text: str) -> set[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hardwon.core.entry import Entry
+from hardwon.search.negation import are_opposed
 from hardwon.search.query import Query
 from hardwon.store.index import word_tables
 from hardwon.store.index.entries import entries_at, rows_of_rule, without_twins
@@ -15,7 +16,7 @@ _MOST_FOUND = 5
 
 
 def similarity(a: str, b: str) -> float:
-    """From 0 to 1: the share of their terms that two texts have in common (Dice). Negation is not seen."""
+    """From 0 to 1: the share of their terms that two texts have in common (Dice). Opposites score high too."""
     first, second = set(terms(a).split()), set(terms(b).split())
     if not (first and second):
         return float(a.casefold().split() == b.casefold().split())
@@ -57,5 +58,9 @@ def _candidate_rows(workspace: Workspace, text: str) -> list[int]:
 
 
 def _likeness(text: str, other: str) -> float:
+    """0 unless it is a near-duplicate."""
     lines = [line for line in other.splitlines() if len(text) / 3 < len(line) < len(text) * 3]
-    return max(similarity(text, each) for each in (other, *lines))
+    scores = ((similarity(text, each), each) for each in (other, *lines))
+    return max(
+        (score for score, each in scores if score >= _ALIKE and not are_opposed(text, each)), default=0
+    )

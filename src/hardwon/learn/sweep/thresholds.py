@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from hardwon.cases.sighting import Sighting
@@ -65,8 +65,11 @@ def alike(first: Set[str], second: Set[str]) -> bool:
     return bool(first) and 2 * len(first & second) >= _ALIKE * (len(first) + len(second))
 
 
-def alike_groups(terms: Mapping[str, Set[str]]) -> dict[str, list[str]]:
-    """Ids by their seed: the first, in the given order, that enough others are like. Likeness is no chain."""
+def alike_groups(terms: Mapping[str, Set[str]], agree: Callable[[str, str], bool]) -> dict[str, list[str]]:
+    """Ids by their seed: the first, in the given order, that enough others are like. Likeness is no chain.
+
+    `agree` tells, by their ids, that two in like words are not opposites.
+    """
     ids = list(terms)
     holders: dict[str, int] = defaultdict(int)  # Sets of ids as bits, which spares comparing every pair.
     for number, id in enumerate(ids):
@@ -79,6 +82,7 @@ def alike_groups(terms: Mapping[str, Set[str]]) -> dict[str, list[str]]:
         fewest = max(1, math.floor(len(terms[seed]) * _ALIKE / (2 - _ALIKE)))  # That an alike text can share.
         near = free & _in_at_least(fewest, (holders[term] for term in terms[seed]))
         members = [each for each in _bits(near) if alike(terms[seed], terms[ids[each]])]
+        members = [each for each in members if agree(seed, ids[each])]
         if len(members) >= TO_PROPOSE:
             groups[seed] = sorted(ids[each] for each in members)
             free -= sum(1 << each for each in members)

@@ -23,6 +23,7 @@ from hardwon.learn.sweep.thresholds import (
     key_of,
     seed_of,
 )
+from hardwon.search.negation import are_opposed
 from hardwon.store.index.entries import shelved_entries
 from hardwon.store.index.terms import terms
 from hardwon.store.workspace import Workspace
@@ -126,14 +127,20 @@ def _similar(entries: Sequence[Entry], drafts: Mapping[str, Sequence[Entry]]) ->
         for it in entries
         if it.status in ("proposed", "rejected") and _is_only_words(it.lesson)
     }
+
+    def agree(one: str, other: str) -> bool:
+        return not are_opposed(by_id[one].lesson.text, by_id[other].lesson.text)
+
     groups = {}
     for key in sorted(drafts):  # These choose first, so a group keeps its key as it grows.
         if seed := seed_of(key):
-            like = _terms(by_id.get(seed, drafts[key][0]).lesson)
-            groups[key] = {id for id, each in free.items() if alike(like, each)}
+            first = by_id.get(seed, drafts[key][0]).lesson
+            like = _terms(first)
+            near = (id for id, each in free.items() if alike(like, each))
+            groups[key] = {id for id in near if not are_opposed(first.text, by_id[id].lesson.text)}
             free = {id: each for id, each in free.items() if id not in groups[key]}
     proposed = {id: each for id, each in free.items() if by_id[id].status == "proposed"}
-    groups |= {SIMILAR + seed: set(ids) for seed, ids in alike_groups(proposed).items()}
+    groups |= {SIMILAR + seed: set(ids) for seed, ids in alike_groups(proposed, agree).items()}
     topics = []
     for key, ids in groups.items():
         members = sorted((by_id[id] for id in ids), key=lambda it: (it.lesson.created or "", it.lesson.id))
