@@ -168,6 +168,16 @@ def test_a_rule_that_was_said_again_can_get_its_guard_in_the_same_answer(repo):
     assert [len(each) for each in repeats(repo).values()] == [2]
 
 
+def test_a_guard_beside_repeats_of_a_lesson_is_a_problem_to_mend(repo):
+    admitted = repo.admit("Use UTC.")
+    brief(repo)
+    answer = draft(repeats=admitted, guard=CLOCK_GUARD)
+    (trial,) = repo.json("try", "-", input=lines(answer), status=1)["trials"]
+    assert "names a lesson" in trial["problem"]
+    assert "names a lesson" in imported(repo, answer, status=2)["error"]["problem"]
+    assert repeats(repo) == {} and len(waiting(repo)) == 4
+
+
 def test_no_tool_hands_out_past_conversations(repo):
     write(repo.root, "past", user("Stop faking the database."))
     assert "faking" not in call(str(repo.root), "brief", {"source": "transcripts"}, {}).text

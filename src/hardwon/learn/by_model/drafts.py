@@ -65,8 +65,13 @@ class DraftReader:
         """Raises with what the drafter has to change."""
         items = self._cited(given)
         repeats = find_repeated(self._workspace, str(given["repeats"])) if given.get("repeats") else None
-        if repeats and not (repeats.rule and given.get("guard")):
+        if repeats and not given.get("guard"):
             return Draft(items, given, repeats=repeats)
+        if repeats and not repeats.rule:
+            raise HardwonError(
+                "`repeats` names a lesson, and only a written rule can get a guard in the same answer.",
+                "Leave out `guard`. Or leave out `repeats`, to propose the guard as a lesson of its own.",
+            )
         if given.get("declined") and not given.get("guard"):
             return Draft(items, given)
         if items[0].source == "reviews" and len(origins_of(items)) < 2:
