@@ -13,9 +13,7 @@ from hardwon.core.text import counted
 from hardwon.inbox.instruction_counts import sections_and_skills
 from hardwon.store.workspace import Workspace
 from hardwon.sync.run import Synced, sync
-from hardwon.sync.unread_rules import not_yet_suggested, unread_rules
-
-_MOST_SUGGESTED = 5
+from hardwon.sync.unread_rules import not_yet_suggested, note_suggested
 
 
 @click.command("sync")
@@ -54,8 +52,8 @@ def sync_command(console: Console, dry_run: bool, embed: bool) -> None:
 def suggest_rule_files(console: Console, synced: Synced) -> None:
     if console.as_json:  # Nobody would see it, and it is said only once.
         return
-    unread = unread_rules(console.layout, synced.index)
-    if new := not_yet_suggested(console.layout, unread, _MOST_SUGGESTED):
+    if new := not_yet_suggested(console.layout, synced.index):
+        note_suggested(console.layout, new)
         setting = json.dumps([*synced.index.settings["sync.files"], *new], ensure_ascii=False)
         console.notice(
             "note: Your instruction files send agents to rules that hardwon does not read. To have them read, "

@@ -15,6 +15,7 @@ from hardwon.sync.instructions.file_names import source_rank
 from hardwon.system import files
 from hardwon.system.git.run import listed_files
 
+_MOST_SUGGESTED = 5
 _DOCUMENT = re.compile(r"(?<![\w./:-])[\w./-]{1,200}\.mdc?\b")
 _SENDS = re.compile(r"\b(?:read|see|follow|consult|refer)\b", re.I)
 _OF_RULES = re.compile(r"\b(?:follow|rules?|conventions?|guidelines?|standards?|style)\b", re.I)
@@ -40,12 +41,16 @@ def _sent_to(source: str, text: str) -> Iterator[str]:
                 yield posixpath.normpath(posixpath.join(posixpath.dirname(source), written))
 
 
-def not_yet_suggested(layout: Layout, paths: list[str], most: int) -> list[str]:
-    """Notes them as suggested, so that each is named once in a clone."""
-    memo = os.path.join(layout.shared, "suggested.json")
-    earlier = files.read_state(memo)
-    new = [path for path in paths if path not in earlier]
-    if new:
-        with suppress(OSError):
-            files.write_state(memo, earlier | dict.fromkeys(new, True))
-    return new[:most]
+def not_yet_suggested(layout: Layout, index: Index) -> list[str]:
+    earlier = files.read_state(_memo(layout))
+    return [path for path in unread_rules(layout, index) if path not in earlier][:_MOST_SUGGESTED]
+
+
+def note_suggested(layout: Layout, paths: list[str]) -> None:
+    """So that each is named once in a clone."""
+    with suppress(OSError):
+        files.write_state(_memo(layout), files.read_state(_memo(layout)) | dict.fromkeys(paths, True))
+
+
+def _memo(layout: Layout) -> str:
+    return os.path.join(layout.shared, "suggested.json")

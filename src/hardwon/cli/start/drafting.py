@@ -39,6 +39,9 @@ def _offer_plain_drafts(console: Console) -> None:
     console.say(
         f"hardwon can draft guards for {counted(len(plain.drafts), 'rule')} by itself, with no model."
     )
+    if plain.declined:
+        rest = counted(len(plain.declined), "rule")
+        console.say(f"That leaves {rest} to judgement, or to a model: hardwon learn --rules --agent NAME")
     if agrees(console, "Draft them?"):
         with console.working("Drafting"):
             learned = learn_rules(console.workspace, console.actor)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import click
 
 from hardwon.agents import registry
@@ -11,14 +13,16 @@ from hardwon.cli.start.drafting import offer_drafts
 from hardwon.cli.start.past import offer_replay
 from hardwon.cli.start.steps import agrees, heading, reopen
 from hardwon.cli.start.wiring import Wanted, change_lines, found_lines, trust_lines, wire
-from hardwon.cli.sync import suggest_rule_files, warn_of_gaps
+from hardwon.cli.sync import warn_of_gaps
 from hardwon.cli.terminal.console import INTERRUPTED, Console
 from hardwon.core.text import counted
 from hardwon.inbox.items import inbox
 from hardwon.inbox.next_step import next_step
 from hardwon.inbox.to_commit import commit_command
 from hardwon.learn.sweep.run import run_sweep
-from hardwon.sync.run import sync
+from hardwon.store.config import read_config, set_config
+from hardwon.sync.run import Synced, sync
+from hardwon.sync.unread_rules import not_yet_suggested, note_suggested
 
 _GO_ON = "What is done is kept, and `hardwon init` goes on from there."
 
@@ -26,7 +30,7 @@ _GO_ON = "What is done is kept, and `hardwon init` goes on from there."
 def guide(console: Console, wanted: Wanted) -> int | None:
     try:
         _introduce(console)
-        _offer_wiring(console, wanted)
+        wired = _offer_wiring(console, wanted)
         for step in (offer_drafts, offer_replay, _offer_review):
             reopen(console)
             step(console)
@@ -37,7 +41,7 @@ def guide(console: Console, wanted: Wanted) -> int | None:
     if command := commit_command(console.layout):
         heading(console, "Commit")
         console.say("So that your team and CI get the same:", f"  {command}")
-    console.say("", next_step(console.workspace, commit_is_said=True).line)
+    console.say(*trust_lines(wired), "", next_step(console.workspace, commit_is_said=True).line)
     return None
 
 
@@ -53,7 +57,8 @@ def _introduce(console: Console) -> None:
     warn_of_gaps(console, sync(console.layout))
 
 
-def _offer_wiring(console: Console, wanted: Wanted) -> None:
+def _offer_wiring(console: Console, wanted: Wanted) -> Sequence[str]:
+    """Returns the agents that it leaves wired."""
     layout = console.layout
     agents = list(dict.fromkeys(wanted.agents)) or detected_agents(layout)
     titles = ", ".join(registry.client(agent).TITLE for agent in agents)
@@ -64,14 +69,29 @@ def _offer_wiring(console: Console, wanted: Wanted) -> None:
     if not paths and not wanted.git_hook:
         console.say(f"Wired already: {titles}.")
     elif not _agrees_to_wiring(console, wanted, titles, paths):
-        return
+        return ()
 
     installed, synced = wire(layout, wanted)
     if changed := [each for each in installed.changes if each.action != "unchanged"]:
         console.say(*change_lines(changed), *trust_lines(installed.agents))
     for notice in installed.notices:
         console.notice(f"note: {notice}")
-    suggest_rule_files(console, synced)  # Now that the file of settings that it names exists.
+    _offer_rule_files(console, synced)  # Now that the file of settings exists.
+    return installed.agents
+
+
+def _offer_rule_files(console: Console, synced: Synced) -> None:
+    paths = not_yet_suggested(console.layout, synced.index)
+    if not paths:
+        return
+    heading(console, "Read more rules")
+    console.say("Your instruction files send agents to rules that hardwon does not read yet:")
+    console.say(*(f"  {path}" for path in paths))
+    if agrees(console, "Add them to `sync.files` in .hardwon/config.toml?"):
+        listed = read_config(console.layout)["sync.files"]
+        set_config(console.layout, "sync.files", [*listed, *paths])
+        warn_of_gaps(console, sync(console.layout))
+    note_suggested(console.layout, paths)
 
 
 def _agrees_to_wiring(console: Console, wanted: Wanted, titles: str, paths: list[str]) -> bool:
