@@ -62,7 +62,7 @@ def test_a_warning_is_recorded_only_once_it_is_handed_over(repo, agent):
     before = client.context(client.write("before", "print(x)"))
     assert warned() == ([] if late else [lesson])
     after = client.context(client.write("after", "print(x)"))
-    assert "looks like a known mistake" in (after if late else before)
+    assert "seems to break the rule" in (after if late else before)
     assert warned() == [lesson] and (before + after).count(WARNING) == 1
     assert client.write("after", "print(x)") == {}
 
@@ -72,7 +72,7 @@ def test_the_warning_on_a_write_that_never_ran_is_not_given_for_the_next(repo):
     gemini = Captured(repo, "gemini")
     gemini.write("before", "print(x)")
     gemini.write("before", "log(x)")
-    assert "known mistake" not in gemini.context(gemini.write("after", "log(x)"))
+    assert "break the rule" not in gemini.context(gemini.write("after", "log(x)"))
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,31 @@ def test_it_leads_from_a_rule_to_a_refusal_and_a_commit(ruled):
     assert "?" not in again and "git add" not in again
 
 
+def test_it_says_what_is_left_to_a_model_and_ends_with_trusting_the_folder(ruled):
+    screen = converse(ruled, (WIRE, YES), (DRAFT, NO))
+    assert "That leaves 1 rule to judgement, or to a model" in screen
+    assert "only once you trust the folder" in screen.partition("git commit")[2]
+
+
+@pytest.mark.parametrize(("answer", "drafted"), [(YES, [(DRAFT, NO)]), (NO, [])])
+def test_it_offers_once_to_read_the_rules_that_a_file_points_to(repo, answer, drafted):
+    repo.write("CLAUDE.md", "Follow the rules in docs/style.md.\n")
+    repo.write("docs/style.md", "Never run `git stash`.\n")
+    repo.commit()
+    converse(repo, (WIRE, YES), ("config.toml?", CTRL_C), status=130)
+    converse(repo, ("config.toml?", answer), *drafted)
+    assert ("docs/style.md" in repo.run("sync", "--dry-run").stdout) == (answer == YES)
+    converse(repo, *drafted)
+
+
+def test_a_noisy_guard_shows_its_pattern_once_and_names_the_key(repo):
+    repo.write("CLAUDE.md", "Never call `time.sleep()`.\n")
+    repo.write("app.py", "".join(f"time.sleep({number})\n" for number in range(30)))
+    repo.commit()
+    screen = converse(repo, (WIRE, YES), (DRAFT, YES), (REVIEW, YES), ("[q]uit", "r"))
+    assert screen.count(r"time\.sleep") == 1 and "press r" in screen
+
+
 def test_declining_each_step_writes_nothing(ruled):
     before = ruled.snapshot()
     converse(ruled, (WIRE, NO), (DRAFT, NO))

@@ -103,7 +103,7 @@ def test_a_call_that_is_denied_for_another_reason_uses_no_allowance(agent, repo)
     repo.admit(TIMEOUT_LESSON, *TIMEOUT_GUARD, "--mode", "block")
     agent.edit(FIRST, "1", "2")
     allow(repo)
-    assert "known mistake" in agent.write(FIRST, "requests.get(url)\n")
+    assert "the rule below" in agent.write(FIRST, "requests.get(url)\n")
     assert "a.lock" in agent.tries("Bash", command=f"rm {FIRST} a.lock")[0]
     assert agent.write(FIRST, "up = 2\n") is None
 

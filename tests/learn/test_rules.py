@@ -5,11 +5,12 @@ import json
 import pytest
 
 from hardwon.core.globs import expand
+from hardwon.core.guard import STAND_IN
 from hardwon.core.paths import applies
 from hardwon.guards.proof import fires
 from hardwon.learn.rules.drafter import Drafter
 from hardwon.sync.instructions.rules import rule_key, rules_in
-from tests.support import Repo, clean_environment
+from tests.support import Agent, Repo, clean_environment
 
 FILES = ("api/schema.proto", "gen/client.ts", "docs/api.md", "tests/unit/test_a.py", "src/a.pb.go", "uv.lock")
 
@@ -151,6 +152,39 @@ def test_nothing_is_asked_twice_until_the_rule_changes(repo):
 
     repo.write("AGENTS.md", "- Never run `git clean`.\n- Always be very kind.\n")
     assert [rule["state"] for rule in repo.json("learn", "--rules")["rules"]] == ["proposed", "open"]
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "told"),
+    [
+        ("It is big. Always use `task`. Never run `go test`.", "Never run `go test`. Always use `task`."),
+        ("Never run `go test`. Try `task` instead. It is big.", "Never run `go test`. Try `task` instead."),
+        ("It is big. Never run `go test`. Do not use tabs.", "Never run `go test`."),
+    ],
+)
+def test_a_ban_carries_the_neighbour_that_says_what_to_do(drafts, paragraph, told):
+    assert [draft.text for draft in drafts(paragraph)] == [told]
+
+
+def test_a_list_of_commands_is_one_guard_whose_refusal_gives_the_rules_own_advice(repo):
+    rule = "Never run `go test`, `go build`, or `golangci-lint` directly."
+    repo.write("AGENTS.md", f"Always use `task` commands. {rule}\n\nDo not run `go build`.\n")
+    (id,) = repo.json("learn", "--rules")["ids"]
+    assert repo.json("learn", "--rules")["ids"] == []
+    assert repo.json("show", id)["source_rule"]["key"] == rule_key(rule)
+    assert STAND_IN not in repo.run("show", id).stdout
+    repo.run("review", "admit", id, "--mode", "block")
+    for command in ("go test ./...", "go build", "cd a && golangci-lint run"):
+        told = Agent(repo).tries("Bash", command=command)[0]
+        assert "refused this command" in told and "Always use `task` commands." in told
+        assert "This passes" not in told
+    assert not Agent(repo).tries("Bash", command="go vet")[0]
+
+
+def test_guards_of_one_rule_that_cannot_be_one_have_titles_of_their_own(repo):
+    repo.write("AGENTS.md", "Run these before committing:\n```\nmake lint\nmake test\n```\n")
+    shown = [repo.json("show", id) for id in repo.json("learn", "--rules")["ids"]]
+    assert sorted(each["text"][:15] for each in shown) == ["For `make lint`", "For `make test`"]
 
 
 def test_a_secret_in_a_rule_is_not_passed_on(repo):

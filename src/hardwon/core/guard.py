@@ -28,6 +28,8 @@ MODES: tuple[GuardMode, ...] = ("warn", "block")
 DUES: tuple[Due, ...] = ("stop", "commit", "push")
 FORMAT = 2  # The highest that this release reads. See `Guard.format`.
 _TYPES_OF_FORMAT_1 = ("regex", "ast", "command", "test")
+# An example that a proof needs and the rule does not give. It is never shown, since it would read as advice.
+STAND_IN = "anything_else"
 # The keys that only some types take.
 OPTIONS: dict[str, tuple[GuardType, ...]] = {
     "unless": ("regex", "command", "path"),
@@ -83,6 +85,11 @@ class Guard:
     @property
     def is_duty(self) -> bool:
         return self.type in DUTIES
+
+    @property
+    def examples(self) -> tuple[str, str]:
+        """The bad and the good one, to show. A stand-in is empty."""
+        return ("" if self.bad == STAND_IN else self.bad), ("" if self.good == STAND_IN else self.good)
 
     @property
     def format(self) -> int:

@@ -14,11 +14,23 @@ if TYPE_CHECKING:
     from hardwon.guards.active import Hit
     from hardwon.store.index.reader import Index
 
-REFUSED = "hardwon refused this change, so nothing was written or run: it repeats a known mistake."
-WARNED = "hardwon let this change through, but it looks like a known mistake. Mend it unless you meant it."
-SENT_BACK = "Before you finish: your changes repeat a known mistake. Mend it, or say why it must stay."
+SENT_BACK = "Before you finish: your changes break the rule below. Mend that, or say why it must stay."
 _MOST_LESSONS = 3
 _MOST_PLACES = 5
+
+
+def opening_for(hits: Sequence[Hit], *, denied: bool) -> str:
+    """It claims no earlier mistake: a guard may come from a written rule that nobody has broken yet."""
+    is_command = all(hit.active.guard.type == "command" or hit.active.guard.is_duty for hit in hits)
+    if denied and is_command:
+        return "hardwon refused this command, so none of it ran: it breaks the rule below."
+    if denied:
+        return "hardwon refused this change, so nothing was written or run: it breaks the rule below."
+    if is_command:
+        return "hardwon let this command through, but it seems to break the rule below. Keep to the rule from now on."
+    return (
+        "hardwon let this change through, but it seems to break the rule below. Mend it unless you meant it."
+    )
 
 
 def objection(index: Index, hits: Sequence[Hit], opening: str, closing: str | None = None) -> Manifest:
@@ -36,7 +48,7 @@ def objection(index: Index, hits: Sequence[Hit], opening: str, closing: str | No
     for id, found in shown:
         item = index.item(id)
         places = ", ".join(map(_place, found[:_MOST_PLACES]))
-        good = found[0].active.guard.good.strip()
+        good = found[0].active.guard.examples[1].strip()
         details = f"\nFound at: {places}" + (", …" if found[_MOST_PLACES:] else "")
         details += f"\nThis passes:\n{good}" if good else ""
         if found[0].active.guard.is_duty:

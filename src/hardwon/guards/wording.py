@@ -25,6 +25,14 @@ def in_plain_words(guard: Guard, paths: Sequence[str]) -> str:
     return _code(guard, paths)
 
 
+def above_its_patterns(guard: Guard, paths: Sequence[str]) -> str:
+    """The same for a card that goes on to show the guard's parts, so that no regex is there twice."""
+    sentence = in_plain_words(guard, paths)
+    if guard.type in ("regex", "command", "run"):
+        sentence = sentence.replace(f"that matches `{guard.pattern}`", "that matches the pattern below")
+    return sentence.replace(f"also matches `{guard.unless}`", "also matches the one under “unless”")
+
+
 def parts_of(guard: Guard) -> dict[str, str]:
     """Its options and examples by their titles, for a card that shows them under the pattern."""
     bad, good = ("Not done by", "Done by") if guard.is_duty else ("Fires on", "Silent on")
@@ -34,9 +42,8 @@ def parts_of(guard: Guard) -> dict[str, str]:
         "Only for": "new files" if guard.new_files else "",
         "Also sees": "quoted arguments and redirections" if guard.verbatim else "",
         "Counted where": guard.occasion or "",
-        bad: guard.bad,
-        good: guard.good,
     }
+    parts[bad], parts[good] = guard.examples
     return {title: text for title, text in parts.items() if text}
 
 

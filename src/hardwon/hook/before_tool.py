@@ -160,7 +160,7 @@ def _object(
     denied: bool,
     advice: str | None = None,
 ) -> Answer:
-    from hardwon.delivery.objection import REFUSED, WARNED, objection
+    from hardwon.delivery.objection import objection, opening_for
     from hardwon.delivery.telling import record_told
 
     blocks_first = sorted(hits, key=lambda hit: hit.active.guard.mode != "block")
@@ -170,7 +170,7 @@ def _object(
         opening = duty_notice.REFUSED if denied else duty_notice.WARNED
         manifest = duty_notice.duty_notice(index, blocks_first, opening)
     else:
-        manifest = objection(index, blocks_first, REFUSED if denied else WARNED, advice)
+        manifest = objection(index, blocks_first, opening_for(hits, denied=denied), advice)
     if any(hit.active.guard.is_duty for hit in hits):
         from hardwon.hook.duties.judging import note_told
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hardwon.core.entry import Entry
 from hardwon.core.lesson import Lesson
-from hardwon.guards.wording import in_plain_words
+from hardwon.guards.wording import above_its_patterns
 
 # A rejection is kept with a reason, and one key gives none.
 REJECTED_BECAUSE = "not wanted as a guard for this rule"
@@ -29,10 +29,10 @@ class DraftedGuard:
         return self.file.count("/"), self.file, self.line or 0
 
     def is_said_by(self, lesson: Lesson) -> bool:
-        """Then a card need not show both. The lesson may go on, as with the commands below a rule."""
+        """Then a card need not show both. The lesson may say more, such as the commands below a rule."""
         from hardwon.sync.instructions.rules import rule_key  # It loads a Markdown parser.
 
-        return lesson.text.startswith(self.rule) or rule_key(self.rule) == rule_key(lesson.text)
+        return self.rule in lesson.text or rule_key(self.rule) == rule_key(lesson.text)
 
 
 def drafted_guard(entry: Entry) -> DraftedGuard | None:
@@ -42,5 +42,5 @@ def drafted_guard(entry: Entry) -> DraftedGuard | None:
         return None
     if entry.status != "proposed" or entry.pending or entry.conflict:
         return None
-    effect = in_plain_words(lesson.guard, lesson.paths)
+    effect = above_its_patterns(lesson.guard, lesson.paths)
     return DraftedGuard(rule.text or lesson.text, rule.path, rule.line, effect)

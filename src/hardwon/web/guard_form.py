@@ -25,7 +25,7 @@ class GuardCard:
 def guard_card(fields: dict[str, Any]) -> GuardCard:
     guard = Guard.from_dict(fields)
     parts = list(parts_of(guard).items())
-    options = len(parts) - bool(guard.bad) - bool(guard.good)
+    options = len(parts) - sum(map(bool, guard.examples))
     return GuardCard(guard, parts[:options], parts[options:])
 
 

@@ -40,6 +40,14 @@ def short_trial(evidence: GuardEvidence) -> list[str]:
     return ["", style("Trial", dim=True), *lines] if lines else []
 
 
+def advice_on_noise(lesson: Lesson) -> list[str]:
+    advice = (
+        "It would often object to work that you accept, so press r to reject it. "
+        f"To narrow it first, press s, and use `hardwon update {lesson.id}`."
+    )
+    return [style(each, bold=True) for each in _wrapped(advice)]
+
+
 def _finding(sentence: str, places: Sequence[Place]) -> list[str]:
     lines = _wrapped(sentence)
     for place in places:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from hardwon.cli.inbox.draft_card import draft_card, short_trial
+from hardwon.cli.inbox.draft_card import advice_on_noise, draft_card, short_trial
 from hardwon.cli.inbox.grounds_card import grounds_lines
 from hardwon.cli.inbox.sweep_cards import recurrence_lines, topic_lines
 from hardwon.cli.lessons.cards import card, confirmed_lines, difference, evidence_lines, replaced_lines
@@ -91,7 +91,8 @@ def _drafted_guard_card(console: Console, entry: Entry, draft: DraftedGuard) -> 
     with console.working("Trying the guard"):
         evidence = guard_evidence(console.workspace, lesson)
     assert evidence
-    console.say(*short_trial(evidence), "")
+    is_noisy = evidence.trial and evidence.trial.noisy
+    console.say(*short_trial(evidence), *(advice_on_noise(lesson) if is_noisy else ()), "")
     return {lesson.id: stamp_of(console.workspace, lesson)}
 
 

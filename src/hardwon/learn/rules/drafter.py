@@ -10,7 +10,7 @@ from hardwon.core.guard import Guard
 from hardwon.core.paths import applies
 from hardwon.guards.proof import prove
 from hardwon.learn.rules.finding import Rule
-from hardwon.learn.rules.forms.bans import bans
+from hardwon.learn.rules.forms.bans import bans, offers_a_way
 from hardwon.learn.rules.forms.duties import duties
 from hardwon.learn.rules.forms.implied import implied_bans
 from hardwon.learn.rules.forms.places import Places
@@ -37,11 +37,8 @@ class Draft:
         }
 
     def is_covered_by(self, guard: Guard, paths: tuple[str, ...]) -> bool:
-        is_same = (guard.type, guard.pattern, guard.due) == (
-            self.guard.type,
-            self.guard.pattern,
-            self.guard.due,
-        )
+        is_a_branch = f"|{self.guard.pattern}|" in f"|{guard.pattern}|"  # The other may be several, joined.
+        is_same = is_a_branch and (guard.type, guard.due) == (self.guard.type, self.guard.due)
         theirs = [glob for glob in paths if not glob.startswith("!")]
         ours = [glob for glob in self.paths if not glob.startswith("!")] or [""]
         return is_same and all(glob in theirs or applies(theirs, glob) for glob in ours)
@@ -73,7 +70,7 @@ class Drafter:
                 except HardwonError:
                     reason = "No pattern tells the wrong way from the right one."
                 else:
-                    drafts += [Draft(rule.key, _wording(rule), each.paths, each.guard) for each in checks]
+                    drafts += [Draft(rule.key, _wording(rule, it.guard), it.paths, it.guard) for it in checks]
         return Answer(list(dict.fromkeys(drafts))) if drafts else Answer(declined=reason)
 
 
@@ -86,7 +83,7 @@ def _parts(rule: Rule) -> Iterator[Rule]:
         before = f"{before} {text}".strip()
 
 
-def _wording(rule: Rule) -> str:
+def _wording(rule: Rule, guard: Guard) -> str:
     """An agent that the guard stops sees these words alone."""
     text = rule.text
     if rule.lead_in.rstrip("*_").endswith(":"):
@@ -94,5 +91,12 @@ def _wording(rule: Rule) -> str:
     elif rule.code and rule.headings and text.startswith("`") and text.count("`") == 2:
         return f"{rule.headings[-1]}:\n\n```\n{rule.code}\n```"
     if rule.code and text.rstrip("*_").endswith(":"):
-        text += f"\n\n```\n{rule.code}\n```"
-    return text
+        return f"{text}\n\n```\n{rule.code}\n```"
+    return text if guard.is_duty else " ".join([text, *_ways_instead(rule)])
+
+
+def _ways_instead(rule: Rule) -> list[str]:
+    """The sentences on either side of a ban that say what to do. One that ends in a colon is only half said."""
+    earlier = [text for _, text in sentences(rule.before)]
+    whole = (text for text in (*earlier[-1:], rule.after) if not text.rstrip("*_").endswith(":"))
+    return [text for text in whole if offers_a_way(Sentence.of(text))]

@@ -62,6 +62,7 @@ def _without_secrets(rule: Rule) -> Rule:
         lead_in=redact(rule.lead_in),
         before=redact(rule.before),
         code=redact(rule.code),
+        after=redact(rule.after),
     )
 
 

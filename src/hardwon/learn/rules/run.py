@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from hardwon.core.actor import Actor
 from hardwon.core.guard import Guard
 from hardwon.learn.rules.drafter import Draft, Drafter
+from hardwon.learn.rules.joining import joined
 from hardwon.learn.rules.proposing import propose_drafts
 from hardwon.learn.rules.states import RuleState, rule_states
 from hardwon.store.index.entries import shelved_entries
@@ -53,7 +54,9 @@ def learn_rules(workspace: Workspace, actor: Actor, *, dry_run: bool = False) ->
             if not any(draft.is_covered_by(guard, paths) for guard, paths in taken):
                 learned.drafts.setdefault(rule.key, []).append(draft)
                 taken.append((draft.guard, draft.paths))
-        if rule.key not in learned.drafts:
+        if rule.key in learned.drafts:
+            learned.drafts[rule.key] = joined(learned.drafts[rule.key])
+        else:
             learned.declined[rule.key] = answer.declined or "Another lesson has the same guard."
     if learned.drafts and not dry_run:
         lines = [draft.to_json() for drafts in learned.drafts.values() for draft in drafts]

@@ -45,6 +45,7 @@ class Rule:
     lead_in: str = ""  # What introduces its list, or the bullet that it is nested in.
     before: str = ""  # The earlier sentences of its paragraph.
     code: str = ""  # The code block that follows it.
+    after: str = ""  # The next sentence of its paragraph.
 
     @property
     def context(self) -> str:
@@ -111,6 +112,7 @@ def _rule(statement: Statement, path: str, first_line: int, paths: tuple[str, ..
         lead_in=statement.lead_in,
         before=statement.before,
         code=statement.code,
+        after=statement.after,
     )
 
 

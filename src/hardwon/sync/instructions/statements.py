@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -38,6 +38,7 @@ class Statement:
     lead_in: str = ""
     before: str = ""
     code: str = ""
+    after: str = ""
 
 
 def statements(text: str) -> list[Statement]:
@@ -95,8 +96,9 @@ def _of_paragraph(text: str, place: Statement, *, is_bullet: bool) -> Iterator[S
         yield replace(place, text=_one_line(text))
         return
     before = ""
-    for offset, sentence in sentences(text):
-        yield replace(place, text=sentence, line=place.line + text.count("\n", 0, offset), before=before)
+    for (offset, sentence), (_, after) in pairwise([*sentences(text), (0, "")]):
+        line = place.line + text.count("\n", 0, offset)
+        yield replace(place, text=sentence, line=line, before=before, after=after)
         before = f"{before} {sentence}".strip()[-_LONGEST_STATEMENT:]
 
 

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from hardwon.core.guard import Guard
+from hardwon.core.guard import STAND_IN, Guard
 from hardwon.core.paths import is_literal
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms import patterns
@@ -76,6 +76,12 @@ def bans(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
         yield from _checks(sentence, ban, rule, places)
 
 
+def offers_a_way(sentence: Sentence) -> bool:
+    """Whether it could tell someone who was stopped by a ban what to do."""
+    is_an_order = _ORDER.search(sentence.words) and not re.search(NEVER, sentence.words)
+    return bool(is_an_order or re.search(r"\binstead\b(?! of)", sentence.words))
+
+
 def _checks(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) -> Iterator[Check]:
     banned = sentence.literals_in(ban["banned"])
     remedies = [literal for literal in sentence.literals if literal not in banned]
@@ -87,12 +93,12 @@ def _checks(sentence: Sentence, ban: re.Match[str], rule: Rule, places: Places) 
         if literal in _GIT_OPTIONS:
             guards = [patterns.banned_command(f"{git} {literal}", git) for git in _GIT_OPTIONS[literal]]
         elif is_command or (is_a_word and commands and ban.re is _CONTRAST):
-            good = commands[0] if commands else f"echo {literal.split()[0]}"
+            good = commands[0] if commands else STAND_IN
             guards = [patterns.banned_command(literal, good)]
         elif literal.startswith("-") or places.glob_of(literal, served_folder(rule.source_path)):
             continue
         else:
-            guards = [_code_guard(literal, remedies[0] if remedies else "value", sentence, ban)]
+            guards = [_code_guard(literal, remedies[0] if remedies else STAND_IN, sentence, ban)]
         for guard in filter(None, guards):
             paths = _scope(sentence, ban, rule, places, is_command=guard.type == "command")
             yield Check(

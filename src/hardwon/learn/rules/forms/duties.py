@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hardwon.core.guard import Guard
+from hardwon.core.guard import STAND_IN, Guard
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms.patterns import Required, required_commands
 from hardwon.learn.rules.forms.places import Places, anchored, code_in, example_of
@@ -15,7 +15,7 @@ from hardwon.learn.rules.forms.sentence import CONDITIONAL, LIST, NEVER, ONE, Ch
 from hardwon.sync.instructions.file_names import served_folder
 
 if TYPE_CHECKING:
-    from hardwon.core.guard import Due
+    from hardwon.core.guard import STAND_IN, Due
 
 _MOST_COMMANDS = 5  # A longer list is a menu.
 _BEFORE = r"\b(?:before|prior to) (?:you |each |every |any |a |creating |opening |making |submitting )*"
@@ -65,7 +65,7 @@ def duties(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Check]:
         raise NotPlain(CONDITIONAL)
     paths = occasion.changed or code_in(rule.paths)
     for command in _commands(sentence, rule, only_the_first=not own):
-        guard = Guard("run", command.pattern, bad="git status", good=command.example, due=occasion.due)
+        guard = Guard("run", command.pattern, bad=STAND_IN, good=command.example, due=occasion.due)
         yield Check(guard, paths)
     for found in _UPDATE.finditer(sentence.words) if occasion.changed else ():
         for glob in places.globs_of(sentence.literals_in(found[1]), home):

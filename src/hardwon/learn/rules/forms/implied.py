@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hardwon.core.guard import Guard
+from hardwon.core.guard import STAND_IN, Guard
 from hardwon.core.paths import is_literal
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms import patterns
@@ -41,19 +41,19 @@ def _guards(sentence: Sentence, rule: Rule, places: Places) -> Iterator[Guard]:
     for found in _PUSH_TO.finditer(words):
         branch = (sentence.literals_in(found[1]) or [found[1]])[0]
         pattern = rf"git push .* (\S*[:+])?{patterns.escaped(branch)}( |$)"
-        yield Guard("command", pattern, bad=f"git push origin {branch}", good="git push origin topic")
+        yield Guard("command", pattern, bad=f"git push origin {branch}", good=STAND_IN)
     for found in _IN_A_MESSAGE.finditer(words):
         for literal in sentence.literals_in(found[1]):
             pattern = f"git commit (?is:.*{patterns.escaped(literal)})"
             bad = f"git commit -m 'Fix it' -m '{literal}'"
-            yield Guard("command", pattern, bad=bad, good="git commit -m 'Fix it'", verbatim=True)
+            yield Guard("command", pattern, bad=bad, good=STAND_IN, verbatim=True)
     for found in _ON_FILES.finditer(words):
         command = "git add" if found[1] == "commit" else "rm"
         for literal in sentence.literals_in(found[2]):
             is_path = literal.startswith(".") or places.glob_of(literal, served_folder(rule.source_path))
             if is_path and is_literal(literal):
                 pattern = rf"{command}( .*)? (\S*/)?{patterns.escaped(literal.strip('/'))}(/| |$)"
-                yield Guard("command", pattern, bad=f"{command} {literal}", good=f"{command} notes.txt")
+                yield Guard("command", pattern, bad=f"{command} {literal}", good=STAND_IN)
     for found in _CHOSEN_MANAGER.finditer(words):
         yield from _other_managers(sentence.literals_in(found[1]), sentence)
 

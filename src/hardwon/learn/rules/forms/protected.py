@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hardwon.core.guard import Guard
+from hardwon.core.guard import STAND_IN, Guard
 from hardwon.learn.rules.finding import Rule
 from hardwon.learn.rules.forms.places import Places, anchored, example_of
 from hardwon.learn.rules.forms.sentence import (
@@ -67,5 +67,5 @@ def _subject(sentence: Sentence, end: int, home: str, places: Places) -> list[st
 
 
 def _check(glob: str, *, new_files: bool = False) -> Check:
-    guard = Guard("path", anchored(glob), bad=example_of(glob), good="another/file", new_files=new_files)
+    guard = Guard("path", anchored(glob), bad=example_of(glob), good=STAND_IN, new_files=new_files)
     return Check(guard, ())
