@@ -105,3 +105,17 @@ def test_a_home_path_that_names_no_user_is_raised_only_on_request(repo):
     repo.write("AGENTS.md", "## A\n\nCheck `~/src/shop`.\n\n## B\n\nCheck `/Users/alice/src/shop`.\n")
     assert [each["line"] for each in found(repo, "home-path")] == [7]
     assert [each["line"] for each in found(repo, "home-path", "--noisy")] == [3, 7]
+
+
+def test_sample_data_and_a_folder_called_home_are_nobodys_home(repo):
+    sample = '```json\n{"dir": "/Users/john/.shop"}\n```'
+    repo.write("AGENTS.md", f"## A\n\n{sample}\n\n## B\n\nSee `app/[id]/home/parts/list.tsx`.\n")
+    assert found(repo, "home-path") == []
+    assert [each["line"] for each in found(repo, "home-path", "--noisy")] == [4]
+
+
+def test_an_escaped_backtick_and_a_pair_of_names_are_no_paths(repo):
+    text = "- Use `t\\`text\\`` for words.\n- Use the browser/Node.js debugger.\n- See `src/gone.py`.\n"
+    repo.write("AGENTS.md", text)
+    repo.write("src/app.js", "1\n")
+    assert [each["mention"] for each in found(repo, "dead-ref", "--noisy")] == ["src/gone.py"]

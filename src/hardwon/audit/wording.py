@@ -89,7 +89,7 @@ _MAYBE_A_PERSON = re.compile(
     rf"{_NAME} prefers\b|\b(?:[Aa]sk|[Pp]ing|[Ww]aiting (?:on|for)|[Tt]alk to) {_NAME}(?! [A-Z])"
 )
 _HOME = re.compile(
-    r"(?<![\w.~-])(?:/Users/|/home/|[A-Z]:\\{1,2}Users\\{1,2})"
+    r"(?<![\w.~)\]}>*-])(?:/Users/|/home/|[A-Z]:\\{1,2}Users\\{1,2})"
     r"(?!(?:user|username|you|your\w*|me|name|runner|node|app|ubuntu|vscode|linuxbrew|Shared|Public|foo|example)\b)"
     r"\w[\w.-]{0,40}+[/\\][\w./\\-]{0,80}(?<!\.)"
 )
@@ -125,7 +125,8 @@ def wording_flags(subject: Subject, wanted: set[str], *, noisy: bool) -> Iterato
             around = ("…" if before[50:] else "") + before[-50:] + rest[:200]
             yield subject.flag(flag, f"“{words}” {says}: {shorten(around, 140)}", words)
     text = subject.lesson.text
-    home = _HOME.search(text) or (_MAYBE_A_HOME.search(text) if noisy else None)
+    # A code block shows sample data as often as a command.
+    home = (_HOME.search(text) or _MAYBE_A_HOME.search(text)) if noisy else _HOME.search(subject.prose)
     if "home-path" in wanted and home:
         yield subject.flag("home-path", f"`{home[0]}` is in one person's home folder.", home[0])
     if "not-actionable" in wanted and _STATEMENT.match(text) and not _gives_a_hold(subject, text):

@@ -58,6 +58,8 @@ def mentions_in(prose: str) -> Iterator[Mention]:
             target = unquote(written).replace("\\", "/")
             if _could_be_path(cited_path(target).replace(" ", "_")):
                 yield Mention(target, "link", *match.span())
+        elif written.endswith("\\") and prose[match.end() : match.end() + 1].isalnum():
+            continue  # The writer tried to escape a backtick.
         elif match.lastgroup == "code" and " " not in written:
             yield from (Mention(each, "code", *match.span()) for each in _checked(written, quoted=True))
         elif "/" in written or "\\" in written:
@@ -80,9 +82,10 @@ def _checked(written: str, *, quoted: bool) -> list[str]:
     path = cited_path(mention)
     if not _could_be_path(path):
         return []
-    is_file = is_file_name(path.rpartition("/")[2])
-    if not quoted:  # Prose is full of and/or.
-        return [mention] if is_file and "/" in path else []
+    name = path.rpartition("/")[2]
+    is_file = is_file_name(name)
+    if not quoted:  # Prose is full of and/or, as in browser/Node.js.
+        return [mention] if is_file and "/" in path and _could_be_path(name) else []
     # `/review` is a command or a route, and `\d+` a pattern.
     return [mention] if is_file or ("/" in path and not path.startswith("/")) else []
 
