@@ -66,7 +66,8 @@ def test_what_an_agent_adds_is_only_proposed_and_its_guard_is_proved(repo, ask):
     assert lesson["author"] == "attempt child@parent"
     assert "No person has checked" in ask("search", query="sleep")
     assert ask("near", paths=["tests/a.py"]) == "No lesson applies there."
-    assert f"near-duplicate of {lesson['id']}" in ask("add", text="Always sleep!")
+    assert f"near-duplicate of {lesson['id']}" in ask("add", text="Do not sleep!")
+    assert "near-duplicate" not in ask("add", text="Always sleep!")
 
 
 @pytest.mark.parametrize("field", ["author", "attempt", "status", "required", "pinned", "scope"])
