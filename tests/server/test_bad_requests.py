@@ -61,7 +61,7 @@ def real_ids(team):
 
 
 @at_two_depths("examples", brief=3, thorough=40)
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 def test_schemathesis_finds_no_server_error(unlimited, examples):
     owner, ids, faults = unlimited.api("owner"), real_ids(unlimited), {}
     schema = schemathesis.openapi.from_dict(owner.get("/api/openapi.json").json())

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from hardwon.server.people.access import DEVICE_SCOPES, ROLES, SCOPES
 from tests.server.routes import NEEDS, NOT_FOR_DEVICES, OPEN, SIGNED_IN, WHOLE_WORKSPACE, filled, routes_of
 from tests.web.shown_forms import words
@@ -109,6 +111,7 @@ def _takes_away(route):
     return path == "/signout", route == ("DELETE", "/api/team/projects/{project}"), removes, method != "GET"
 
 
+@pytest.mark.timeout(900)
 def test_every_route_as_every_caller(team, outsiders):
     routes = routes_of(team.node)
     assert routes.keys() - NEEDS.keys() == set(), "Say in tests/server/routes.py what these need."

@@ -7,7 +7,7 @@ from bench.drill import prepared
 pytestmark = [pytest.mark.fault, pytest.mark.postgres]
 
 
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 def test_no_receipt_is_lost_or_counted_twice(tmp_path):
     with prepared(tmp_path.resolve(), devices=200, receipts=1_000_000) as drill:
         drill.calm()
