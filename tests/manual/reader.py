@@ -19,6 +19,8 @@ NOT_RUN = {
     "hardwon server run": "It serves until it is stopped. The scene serves that database instead.",
     "hardwon learn --rules --agent": "It needs a model. tests/clients runs it against a scripted one.",
     "hardwon learn --transcripts --agent": "It needs a model. tests/learn runs it against a scripted one.",
+    "hardwon learn v1.2..HEAD --agent": "It needs a model. tests/learn runs it against a scripted one.",
+    "hardwon learn --reviews --brief": "It needs GitHub. tests/learn runs it against a scripted `gh`.",
     "export": "It names hosts that do not exist.",
     "cd": "The reader is in the repository already.",
     "make": "It would run these tests again.",

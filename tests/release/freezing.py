@@ -25,10 +25,11 @@ from tests.team_support import Team, client, running
 
 SAMPLES = Path(__file__).with_name("samples")
 _DERIVED = shutil.ignore_patterns(
-    "index.db*", "assessment.db", "seen.json", "tracked.json", "*lock", "worktrees", "trusted"
+    "index.db*", "assessment.db", "seen.json", "tracked.json", "*lock", "worktrees", "trusted", "program"
 )
 # What depends on when or where a store is read.
 _PASSING = {"assessed_at", "expired", "last_seen", "trusted", "worktree"}
+_PASSING |= {"words", "next_step"}  # A verdict is worded anew at each reading.
 
 
 def device_readings(repo):
@@ -89,6 +90,7 @@ def restore_database(sample, url, postgres=None):
 def freeze(sample):
     sample.mkdir(parents=True)
     with _toured(lambda scratch: f"sqlite:///{scratch}/server.db") as (repo, team, scratch):
+        shutil.rmtree(Path.home() / ".claude/projects")  # Transcripts are the client's, and it deletes them.
         _save(sample / "device.json", lasting(device_readings(repo), scratch))
         _save(sample / "server-sqlite.json", lasting(server_readings(team.node, team.url), scratch))
         member, path = team.api(), f"/api/team/projects/{team.project}/package"

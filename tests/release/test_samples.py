@@ -34,7 +34,7 @@ def differences(then, now, path=""):
     """Keys that a later release has added are none."""
     if path == ".review.items[].title" and then.startswith("An agent asks"):  # Worded anew at each reading.
         then, now = then.split()[:5], now.split()[:5]
-    if path.endswith("/queue.items[].version"):  # What else a decision covers follows the version.
+    if path.endswith("/queue.items[].version") and "~" not in then:  # What else a decision covers follows it.
         now = now.partition("~")[0]
     if isinstance(then, dict) and isinstance(now, dict):
         return [it for key in then for it in differences(then[key], now.get(key, "gone"), f"{path}.{key}")]
