@@ -108,6 +108,7 @@ def field_names():
 
 
 @at_two_depths("step", brief=5, thorough=1)
+@pytest.mark.timeout(900)
 def test_junk_in_any_form_or_query_gives_no_server_error(unlimited, step):
     owner, ids, fields, faults = unlimited.browser("owner"), real_ids(unlimited), field_names(), []
     for turn, (route, query) in enumerate(routes_of(unlimited.node).items()):

@@ -173,7 +173,7 @@ def resolved(folder: str | None, word: str) -> str | None:
         word = os.path.expanduser("~").replace(os.sep, "/") + slash + rest
     elif first in _HERE:
         word = f".{slash}{rest}"
-    if not word or word == "{}" or word.startswith(("~", "/dev/")) or any(char in word for char in "$\n\0"):
+    if not word or word == "{}" or word[0] == "~" or is_device(word) or any(char in word for char in "$\n\0"):
         return None
     if word.startswith("/") or word[1:3] == ":/":
         path = word
@@ -182,3 +182,8 @@ def resolved(folder: str | None, word: str) -> str | None:
     else:
         path = posixpath.join(folder, word)
     return posixpath.normpath(path) if len(path) <= _LONGEST_PATH else None
+
+
+def is_device(path: str) -> bool:
+    """/dev/shm holds ordinary files, and may hold a repository."""
+    return path.startswith("/dev/") and not path.startswith("/dev/shm/")

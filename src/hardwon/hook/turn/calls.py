@@ -228,7 +228,7 @@ def _writers(event: Event) -> list[str]:
     for line in _lines(event):
         for command in commands.commands(line):
             program, *arguments = command.argv or [""]
-            if any(not target.startswith("/dev/") for target in command.writes):
+            if any(not commands.is_device(target) for target in command.writes):
                 writers.append("sh")
             if program not in _READERS and not (program == "git" and "".join(arguments[:1]) in _GIT_READERS):
                 writers.append(os.path.basename(program))
