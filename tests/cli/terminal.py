@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import signal
 import subprocess
 import termios
 import time
@@ -18,6 +19,7 @@ _PATIENCE_SECONDS = 30
 def _take_the_terminal():
     """Opening it makes it the controlling one, so that Ctrl-C is a signal."""
     os.close(os.open(os.ttyname(0), os.O_RDWR))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # A suite that runs in the background ignores it.
 
 
 def converse(repo, *answers, args=("init",), status=0):
