@@ -77,4 +77,6 @@ def _result(block: dict[str, Any]) -> ToolResult:
     id = text_at(block, "tool_use_id")
     if block.get("is_error"):  # The tool did not run.
         return ToolResult(id, "denied", output)
-    return ToolResult(id, "failed" if any(part.get("success") is False for part in parts) else "ok", output)
+    has_failed = any(part.get("success") is False for part in parts)
+    before = "" if output.startswith("File created successfully") else None
+    return ToolResult(id, "failed" if has_failed else "ok", output, before)

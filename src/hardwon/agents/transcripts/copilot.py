@@ -64,7 +64,8 @@ def steps(source: Source) -> Iterator[Step]:
             yield ToolUse(id, tool, data.get("arguments"), time, cwd, model, version, child)
         elif kind == "tool.execution_complete":
             output = text_at(data, "result", "content") or text_at(data, "error", "message")
-            yield ToolResult(text_at(data, "toolCallId"), _outcome(data), output)
+            before = "" if output.startswith("Created file ") else None
+            yield ToolResult(text_at(data, "toolCallId"), _outcome(data), output, before)
         elif child:
             continue
         elif kind == "abort":

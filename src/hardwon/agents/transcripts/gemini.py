@@ -90,7 +90,8 @@ def _result(call: dict[str, Any]) -> ToolResult:
         or text_at(part, "functionResponse", "response", "error")
         for part in list_at(call, "result")
     )
-    before = text_at(call, "resultDisplay", "originalContent") or None
+    shown = text_at(call, "resultDisplay", "originalContent") or None
+    before = "" if output.startswith("Successfully created") else shown
     return ToolResult(text_at(call, "id"), _outcome(call["status"], output), output, before)
 
 

@@ -95,9 +95,14 @@ def steps(source: Source) -> Iterator[Step]:
             yield ToolUse(call, tool, state.get("input"), created, cwd, model, str(version))
             error = text_at(state, "error")
             if state.get("status") in ("completed", "error"):
-                yield ToolResult(call, _outcome(state), text_at(state, "output") or error)
+                yield ToolResult(call, _outcome(state), text_at(state, "output") or error, _before(state))
             if error.startswith(_REJECTED + _WITH_WORDS):
                 yield Typed(str(id), moment(updated), error.partition(_WITH_WORDS)[2].strip(), "rejection")
+
+
+def _before(state: dict[str, Any]) -> str | None:
+    about = state.get("metadata")
+    return "" if isinstance(about, dict) and about.get("exists") is False else None
 
 
 def _outcome(state: dict[str, Any]) -> Outcome:

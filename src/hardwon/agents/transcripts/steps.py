@@ -29,7 +29,7 @@ class ToolResult(NamedTuple):
     id: str
     outcome: Outcome
     output: str = ""
-    before: str | None = None  # The whole file before an edit.
+    before: str | None = None  # The whole file before an edit: empty if the edit created it.
 
 
 class Said(NamedTuple):
