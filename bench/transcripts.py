@@ -104,10 +104,10 @@ def _replaying(root: Path, env: dict[str, str]) -> tuple[Case, Case]:
     lines = "".join(json.dumps({"text": "A rule.", "guard": guard}) + "\n" for guard in _guards())
     subprocess.run([BIN / "hardwon", "import", "-"], input=lines.encode(), cwd=root, env=env, check=True)
     forget = "rm -rf .git/hardwon/ledger.db* .git/hardwon/assessment.db .git/hardwon/spool"
-    first = Case(
-        "The first `report`, with 30 guards", ["sh", "-c", f'{forget} && "$0" report', BIN / "hardwon"]
-    )
-    return first, Case("`report`, with nothing new", [BIN / "hardwon", "report"])
+    program = BIN / "hardwon"
+    afresh: list[str | Path] = ["sh", "-c", f'{forget} && "$0" report', program]
+    first = Case("The first `report`, with 30 guards", afresh, expect=b"broken")
+    return first, Case("`report`, with nothing new", [program, "report"], expect=b"broken")
 
 
 def main() -> None:

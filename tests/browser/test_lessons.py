@@ -81,7 +81,15 @@ def test_hostile_text_in_every_field_stays_text(repo, page):
         for field in page.locator("main :is(textarea, input[type=text])").all():
             name = field.get_attribute("name")
             # A watch must name something, and a guard must fire on its bad example alone.
-            field.fill({"watch": "", "language": "", "pattern": "<script>", "good": "<b>"}.get(name, HOSTILE))
+            # Its occasion must match both examples.
+            valid = {
+                "watch": "",
+                "language": "",
+                "pattern": "<script>",
+                "good": "<b>",
+                "occasion": "<img|<b>",
+            }
+            field.fill(valid.get(name, HOSTILE))
         if kind == "lessons":
             page.locator("[name=guard]").select_option("regex")
         page.keyboard.press("Control+Enter")

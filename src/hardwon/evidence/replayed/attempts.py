@@ -154,8 +154,9 @@ def _named_by_receipts(layout: Layout) -> Iterator[Source]:
     with open_ledger(layout) as ledger:
         attempts = ledger.attempts()
     for id, attempt in attempts.items():
-        with suppress(UnreadableError):
-            yield transcripts.locate({**attempt, "id": id})
+        if attempt.get("transcript"):
+            with suppress(UnreadableError):
+                yield transcripts.locate({**attempt, "id": id})
 
 
 def _modified(path: str) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from typing import Literal
 
 from hardwon.core.entry import SEARCHABLE, Entry
 from hardwon.core.lesson import Lesson
@@ -13,7 +13,16 @@ from hardwon.evidence.counting.assessment_store import AssessmentStore
 from hardwon.evidence.counting.guard_coverage import FOREVER
 from hardwon.evidence.opportunity import Opportunity
 from hardwon.evidence.rules.conduct import Conducts
-from hardwon.evidence.rules.records import Conduct, Counts, Day, Period, RuleEvidence, RuleRow, WorkerChange
+from hardwon.evidence.rules.records import (
+    BREAKS,
+    Conduct,
+    Counts,
+    Day,
+    Period,
+    RuleEvidence,
+    RuleRow,
+    WorkerChange,
+)
 from hardwon.evidence.rules.sessions import as_first_named
 
 
@@ -104,39 +113,39 @@ def _with_conduct(row: RuleRow, conducts: Sequence[Conduct], looked_at: int) -> 
     periods: dict[Period, list[Conduct]] = {"before": [], "written": [], "guarded": []}
     for conduct in conducts:
         periods[period_of(conduct, row)].append(conduct)
-    before, written, guarded = (Counts.of(each.outcome for each in period) for period in periods.values())
-    warned = (each for each in periods["guarded"] if each.at < (row.warned_until or ""))
-    unhooked = (each for each in periods["guarded"] if each.seen_in == "transcript")
+    before, written, guarded = (Counts.of([each.outcome for each in period]) for period in periods.values())
+    shipped = [each for each in periods["guarded"] if each.outcome == "shipped"]
     return replace(
         row,
         before=before,
         written=written,
         guarded=guarded,
-        shipped_when_warned=sum(each.outcome == "shipped" for each in warned),
-        shipped_unhooked=sum(each.outcome == "shipped" for each in unhooked),
+        shipped_when_warned=sum(each.at < (row.warned_until or "") for each in shipped),
+        shipped_unhooked=sum(each.seen_in == "transcript" for each in shipped),
         attempts=looked_at,
-        over_time=list(_days(conducts)),
+        over_time=_days(conducts),
         worker_changes=list(_worker_changes(row, periods)),
     )
 
 
-def _days(conducts: Sequence[Conduct]) -> Iterator[Day]:
-    dated = sorted((each.at[:10], each.outcome) for each in conducts if each.at)
-    for day, group in groupby(dated, key=lambda each: each[0]):
-        counts = Counts.of(outcome for _, outcome in group)
-        if counts.applied:
-            yield Day(day, counts.applied, counts.broken)
+def _days(conducts: Sequence[Conduct]) -> list[Day]:
+    applied = Counter([each.at[:10] for each in conducts if each.outcome != "unknown"])
+    broken = Counter([each.at[:10] for each in conducts if each.outcome in BREAKS])
+    return [Day(day, applied[day], broken[day]) for day in sorted(applied) if day]
 
 
 def _worker_changes(row: RuleRow, periods: dict[Period, list[Conduct]]) -> Iterator[WorkerChange]:
     before, written, guarded = periods.values()
+    compared: dict[Literal["written", "admitted"], tuple[list[Conduct], list[Conduct]]]
     if row.written_at:
-        was, now = _main_worker(before), _main_worker(written + guarded)
+        compared = {"written": (before, written + guarded), "admitted": (written, guarded)}
+    else:
+        compared = {"admitted": (before, guarded)}
+    for moment, (earlier, later) in compared.items():
+        was = _main_worker(earlier)
+        now = was and _main_worker(later)
         if was and now and was != now:
-            yield WorkerChange("written", was, now)
-    was, now = _main_worker(written if row.written_at else before), _main_worker(guarded)
-    if was and now and was != now:
-        yield WorkerChange("admitted", was, now)
+            yield WorkerChange(moment, was, now)
 
 
 def _main_worker(conducts: Sequence[Conduct]) -> str | None:
