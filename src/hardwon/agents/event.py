@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from hardwon.agents.notebook import CellEdit
     from hardwon.agents.patch import FilePatch
 
+MAX_COMMAND_CHARS = 20_000  # Of a longer command, only the start is parsed.
+
 
 class Edit:
     """A write that an agent is about to make: whole content, replacements, an insertion, a patch or a cell."""

@@ -6,8 +6,8 @@ A `warn` guard lets it through with a warning.
 
 from __future__ import annotations
 
-from hardwon.agents.event import Answer
-from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
+from hardwon.agents.event import MAX_COMMAND_CHARS, Answer
+from hardwon.hook.paths import inside
 from hardwon.hook.protection.off_limits import off_limits
 from hardwon.hook.repositories import answers_for
 from hardwon.hook.upkeep.index import current_index

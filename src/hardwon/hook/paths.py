@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.core.text import well_formed
 
 TYPE_CHECKING = False
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from hardwon.agents.event import Event
     from hardwon.store.layout import Layout
 
-MAX_COMMAND_CHARS = 20_000  # Of a longer command, only the start is parsed.
 _MOST_PATHS = 50
 
 

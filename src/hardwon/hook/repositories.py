@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from itertools import pairwise
 
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.core.text import well_formed
-from hardwon.hook.paths import MAX_COMMAND_CHARS
 from hardwon.store.layout import could_be_path, layouts_above
 
 TYPE_CHECKING = False

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.agents.transcripts.calls import Call
 from hardwon.core.shell import commands as shell
 from hardwon.core.text import well_formed
 from hardwon.evidence.replayed.attempts import Worktrees
-
-_MOST_COMMAND_CHARS = 20_000  # As for the hook.
 
 
 class Places(NamedTuple):
@@ -28,4 +27,4 @@ class Places(NamedTuple):
 
 
 def shell_lines(call: Call) -> list[str]:
-    return [well_formed(line[:_MOST_COMMAND_CHARS]) for line in call.event.commands]
+    return [well_formed(line[:MAX_COMMAND_CHARS]) for line in call.event.commands]

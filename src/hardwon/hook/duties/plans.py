@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.core.text import well_formed
 from hardwon.hook.duties.results import call_id, note_for_owners, own_log
-from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
+from hardwon.hook.paths import inside
 from hardwon.store.turn_log import changed_at
 
 TYPE_CHECKING = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hardwon.hook.paths import MAX_COMMAND_CHARS
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.store.layout import MAX_PATH_CHARS, user_folder
 
 TYPE_CHECKING = False

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.core.paths import is_literal
 from hardwon.core.text import well_formed
-from hardwon.hook.paths import MAX_COMMAND_CHARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

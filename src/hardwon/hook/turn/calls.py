@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 
+from hardwon.agents.event import MAX_COMMAND_CHARS
 from hardwon.core.changes import line_hash
 from hardwon.core.errors import HardwonError
 from hardwon.core.shell import commands
 from hardwon.core.text import digest, well_formed
-from hardwon.hook.paths import MAX_COMMAND_CHARS, inside
+from hardwon.hook.paths import inside
 from hardwon.hook.subagents import turn_owners
 from hardwon.hook.turn.state import Turn, begin_turn, note_baseline
 from hardwon.hook.upkeep.index import current_index
