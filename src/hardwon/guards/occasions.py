@@ -13,20 +13,20 @@ if TYPE_CHECKING:
     from hardwon.store.index.reader import Index
 
 
-def met_by_edit(index: Index, path: str, before: str, after: str) -> list[str]:
-    """The lessons whose guard names an occasion, and for which this is one."""
-    covering = [active for active in _with_an_occasion(index) if active.covers(path)]
+def met_by_edit(index: Index, rows: list[int], path: str, before: str, after: str) -> list[str]:
+    """The lessons for which this is an occasion. `rows` are those of the guards that name one."""
+    covering = [active for active in _loaded(index, rows) if active.covers(path)]
     added = added_text(before, after) if covering else ""
     return [active.lesson for active in covering if is_occasion(active, added)]
 
 
-def met_by_command(index: Index, line: str) -> list[str]:
-    on_commands = (active for active in _with_an_occasion(index) if active.guard.type == "command")
+def met_by_command(index: Index, rows: list[int], line: str) -> list[str]:
+    on_commands = (active for active in _loaded(index, rows) if active.guard.type == "command")
     return [active.lesson for active in on_commands if is_occasion(active, line)]
 
 
-def _with_an_occasion(index: Index) -> list[ActiveGuard]:
-    return [ActiveGuard.from_dict(index.guard_spec(row)) for row in index.rows_with_an_occasion()]
+def _loaded(index: Index, rows: list[int]) -> list[ActiveGuard]:
+    return [ActiveGuard.from_dict(index.guard_spec(row)) for row in rows]
 
 
 def added_text(before: str, after: str) -> str:

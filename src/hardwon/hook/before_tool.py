@@ -127,10 +127,10 @@ def _record_edit(
 
     if edit.verdict:
         fields = guard_ran(index, "edit", edit.path, edit.verdict)
-        if index.rows_with_an_occasion():
+        if rows := index.rows_with_an_occasion():
             from hardwon.guards.occasions import met_by_edit
 
-            fields["occasions"] = met_by_edit(index, edit.path, edit.before, edit.after)
+            fields["occasions"] = met_by_edit(index, rows, edit.path, edit.before, edit.after)
         spool.append("guard-ran", **fields, denied=denied or None, model=event.model)
     if not denied:
         spool.append("write", path=edit.path, lines="".join(edit.hashes[:MOST_HASHES]))
@@ -143,10 +143,10 @@ def _record_command(
     from hardwon.guards.receipts import guard_ran
 
     fields = guard_ran(index, "edit", None, command.verdict)
-    if index.rows_with_an_occasion():
+    if rows := index.rows_with_an_occasion():
         from hardwon.guards.occasions import met_by_command
 
-        fields["occasions"] = met_by_command(index, command.line)
+        fields["occasions"] = met_by_command(index, rows, command.line)
     spool.append("guard-ran", **fields, places=command.places, denied=denied or None, model=event.model)
 
 
